@@ -1,0 +1,1 @@
+"""The phase graph, and the passes that answer questions about it."""

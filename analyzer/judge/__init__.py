@@ -1,0 +1,1 @@
+"""Profiles, verdict, score and suggested fixes."""

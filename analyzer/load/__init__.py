@@ -1,0 +1,1 @@
+"""Finding skills, decoding them, and reading their frontmatter and configuration."""

@@ -1,0 +1,57 @@
+"""A loaded skill: its main file, its frontmatter, and a way to the files around it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from .source import Source
+
+_TRUE = ("true", "yes", "on", "1")
+
+
+@dataclass(frozen=True)
+class Frontmatter:
+    fields: Mapping[str, object] = field(default_factory=dict)
+    lines: Mapping[str, int] = field(default_factory=dict)
+    """The line of each top-level key."""
+    body_line: int = 1
+    """The first line after the frontmatter."""
+    problem: str | None = None
+    """Why it is missing or invalid. The analysis goes on with what could be read."""
+
+    def text(self, key: str) -> str:
+        value = self.fields.get(key)
+        if isinstance(value, list):
+            return " ".join(map(str, value))
+        return "" if value is None else str(value)
+
+    def is_true(self, key: str) -> bool:
+        return self.text(key).strip().lower() in _TRUE
+
+
+class Surroundings(Protocol):
+    """The files and skills that a skill can reach. Nothing outside its repository is read."""
+
+    @property
+    def known(self) -> bool:
+        """False for pasted text, where no file can be called missing."""
+
+    def exists(self, path: str, origin: Source) -> bool:
+        """Whether a relative path is under origin's folder or the skill, plugin or repository."""
+
+    def open(self, path: str, origin: Source) -> Source | None:
+        """The file that `exists` finds, or None. Raises InputError if it cannot be read."""
+
+    def is_bundled(self, source: Source) -> bool:
+        """Whether an opened file lies in the skill's own folder."""
+
+    def skill(self, name: str) -> "Skill | None":
+        """Another skill of the repository, looked up in this one's own skills folder first."""
+
+
+@dataclass(frozen=True, eq=False)
+class Skill:
+    name: str
+    source: Source
+    frontmatter: Frontmatter
+    surroundings: Surroundings

@@ -1,0 +1,70 @@
+"""A decoded text file, and positions in it."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+
+# One character for one, so that an offset means the same in `text` and in `plain`.
+_TYPOGRAPHIC = {"‘": "'", "’": "'", "“": '"', "”": '"', "\u00a0": " ", "\u202f": " "}
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    path: str
+    """As shown to the user: it opens from the working directory."""
+    text: str
+    """Without a byte order mark, and with `\\n` for every line ending."""
+    raw: bytes | None = None
+    """The bytes on disk, which a diff has to match. None for pasted text and archive members."""
+
+    @cached_property
+    def plain(self) -> str:
+        """The text with typographic quotes and spaces made plain. Readers work on this."""
+        text = self.text
+        for fancy, simple in _TYPOGRAPHIC.items():
+            text = text.replace(fancy, simple)
+        return text
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self.line_starts, offset)
+
+    def line_span(self, line: int) -> "Span":
+        start = self.line_starts[line - 1]
+        return Span(self, start, start + len(self.lines[line - 1]))
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """The characters from `start` up to `end` in a source."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.source.plain[self.start : self.end]
+
+    @property
+    def line(self) -> int:
+        return self.source.line_at(self.start)
+
+    @property
+    def end_line(self) -> int:
+        return self.source.line_at(max(self.start, self.end - 1))
+
+    def part(self, start: int, end: int) -> "Span":
+        """A span inside this one, by offsets from its start."""
+        return Span(self.source, self.start + start, self.start + end)
+
+    def contains(self, other: "Span") -> bool:
+        return self.source is other.source and self.start <= other.start < self.end

@@ -1,0 +1,1 @@
+"""Markdown, prose, shell and Python in; typed facts with exact positions out."""

@@ -1,0 +1,90 @@
+"""The parts of a Markdown file: sections, blocks, sentences and pieces of code."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Literal
+
+from ..load.source import Source, Span
+
+BlockKind = Literal["heading", "paragraph", "row", "code", "comment"]
+Origin = Literal["fence", "inline", "load-time", "script"]
+
+
+class Role(Enum):
+    """What a block is for. Only an instruction tells the running agent to do something."""
+
+    INSTRUCTION = "instruction"
+    TRIGGER = "trigger"
+    EXAMPLE = "example"
+    ANTI_PATTERN = "anti-pattern"
+    TEMPLATE = "output template"
+    REFERENCE = "reference"
+    FOR_OTHERS = "content for somebody else"
+
+
+@dataclass(eq=False, slots=True)
+class Section:
+    """A heading, bold lead-in or XML-like tag, and what stands under it."""
+
+    title: str
+    level: int
+    at: Span
+    parent: "Section | None"
+    role: Role = Role.INSTRUCTION
+    condition: str | None = None
+    blocks: "list[Block]" = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
+class Block:
+    kind: BlockKind
+    at: Span
+    text: str
+    """As long as `at`, offset for offset: quote markers, and prose line breaks, become spaces."""
+    section: Section
+    index: int
+    """Its place among the file's blocks."""
+    parent: "Block | None" = None
+    """The list item that it is nested in, the paragraph that introduces it, or its table head."""
+    children: "list[Block]" = field(default_factory=list)
+    marker: str = ""
+    """For the first block of a list item, its bullet or number."""
+    quoted: bool = False
+    language: str = ""
+    role: Role = Role.INSTRUCTION
+    condition: str | None = None
+    """The condition inherited from the headings and list items above it."""
+    sentences: "list[Sentence]" = field(default_factory=list)
+
+
+@dataclass(eq=False, slots=True)
+class Sentence:
+    at: Span
+    text: str
+    block: Block
+
+
+@dataclass(eq=False, slots=True)
+class Snippet:
+    """A piece of code: a fence, inline code, a load-time command or a whole bundled script."""
+
+    at: Span
+    text: str
+    """As long as `at`, offset for offset. Fences in list items keep their indentation."""
+    language: str
+    """`shell`, `python`, or the name of a language that is not analysed."""
+    origin: Origin
+    block: Block
+    """Where it stands. For a script, the block that runs it."""
+    runs: bool
+    """Whether the agent is told to run it, as opposed to being shown it."""
+    sentence: Sentence | None = None
+    """For inline code, the sentence around it."""
+
+
+@dataclass(eq=False, slots=True)
+class Document:
+    source: Source
+    sections: list[Section]
+    blocks: list[Block]
+    snippets: list[Snippet] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""Reports as terminal text, JSON, SARIF, Markdown and HTML."""

@@ -1,0 +1,1 @@
+"""Recorded runs: transcript readers, audit, repair and postmortems."""

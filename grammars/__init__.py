@@ -1,0 +1,1 @@
+"""The grammar of an instruction, and its word lists."""

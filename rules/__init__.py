@@ -1,0 +1,1 @@
+"""The text and examples of each rule, and the tables of commands and hosts."""
