@@ -1,0 +1,58 @@
+"""The phrases that every format shares. What they return is not yet escaped."""
+
+from ..model import Category, Entry, Finding, Location, Severity, SkillReport
+
+CATEGORIES: dict[Category, str] = {
+    "interactive": "Interactive dependencies",
+    "input": "Input gaps",
+    "context": "Context assumptions",
+    "output": "Output format drift",
+    "silent": "Silent failure paths",
+}
+SEVERITIES: dict[Severity, str] = {
+    "critical": "will break",
+    "warning": "may produce wrong output",
+    "info": "minor quality loss",
+}
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(names: list[str], limit: int = 5) -> str:
+    shown = ", ".join(names[:limit])
+    return f"{shown} and {len(names) - limit:,} more" if len(names) > limit else shown
+
+
+def score(skill: SkillReport) -> str:
+    return "not scored" if skill.score is None else f"{skill.score}/10"
+
+
+def verdict(skill: SkillReport) -> str:
+    """The verdict with all that qualifies it. One that depends on a mode names the flag."""
+    text = skill.verdict_text
+    if skill.mode and skill.mode.flag not in text:
+        text += f" with `{skill.mode.flag}`, {skill.mode.verdict_without} without"
+    if skill.reference_only and "reference" not in text:
+        text += " (reference material)"
+    if skill.interactive_by_design and "interactive" not in text:
+        text += " (interactive by design)"
+    return text
+
+
+def reach(finding: Finding) -> str:
+    """Which runs meet the finding, where the analysis knows."""
+    if finding.always:
+        return "on every run"
+    return f"only on some runs: {finding.condition}" if finding.condition else ""
+
+
+def chain(skill: SkillReport, finding: Finding) -> str:
+    """The calls that lead from the skill to an inherited finding."""
+    return " -> ".join([skill.name, *finding.via]) if finding.via else ""
+
+
+def place(item: Entry | Location, skill: SkillReport) -> str:
+    """A line of the skill's own file needs no path."""
+    return f"line {item.line}" if item.path == skill.path else f"{item.path}:{item.line}"
