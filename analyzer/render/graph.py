@@ -1,0 +1,87 @@
+"""The phase graph as Mermaid or DOT."""
+
+from ..model import Node, PhaseGraph, SkillReport
+from . import escape, wording
+from .terminal import shorten
+
+_MERMAID_CLASSES = {
+    "stops": "fill:#fde8e6,stroke:#c0271d,stroke-width:2px,color:#7a1710",
+    "mayStop": "fill:#fdf2d6,stroke:#a86500,color:#5f3a00",
+    "unreached": "fill:#f4f4f5,stroke:#9a9aa2,stroke-dasharray:4 3,color:#66666e",
+}
+_DOT_STYLES = {
+    "stops": 'fillcolor="#fde8e6", color="#c0271d", penwidth=2',
+    "mayStop": 'fillcolor="#fdf2d6", color="#a86500"',
+    "unreached": 'style="rounded,dashed", color="#9a9aa2", fontcolor="#66666e"',
+}
+_STATES = {"stops": "agent stops here", "mayStop": "agent may stop", "unreached": "never reached"}
+
+
+def render_mermaid(skill: SkillReport) -> str:
+    graph, ids = _graph(skill)
+    rows = ["flowchart TD", f"  accTitle: {escape.mermaid(_title(skill))}"]
+    for node in graph.nodes:
+        label = "<br>".join(map(escape.mermaid, _label(node)))
+        left, right = {"phase": ("[", "]"), "step": ("(", ")")}.get(node.kind, ("([", "])"))
+        style = f":::{state}" if (state := _state(node)) else ""
+        rows.append(f'  {ids[node.id]}{left}"{label}"{right}{style}')
+    for edge in graph.edges:
+        arrow = "-.->" if edge.kind in ("error", "loop", "jump") else "-->"
+        text = _edge_label(edge.kind, edge.condition)
+        label = f'|"{escape.mermaid(text)}"|' if text else ""
+        rows.append(f"  {ids[edge.source]} {arrow}{label} {ids[edge.target]}")
+    used = set(map(_state, graph.nodes))
+    rows += [f"  classDef {name} {css}" for name, css in _MERMAID_CLASSES.items() if name in used]
+    return "\n".join(rows) + "\n"
+
+
+def render_dot(skill: SkillReport) -> str:
+    graph, ids = _graph(skill)
+    rows = [
+        "digraph skill {",
+        f'  graph [label="{escape.dot(_title(skill))}", labelloc=t, fontname="Helvetica"];',
+        '  node [shape=box, style="rounded,filled", fillcolor=white, fontname="Helvetica"];',
+        '  edge [fontname="Helvetica", fontsize=10];',
+    ]
+    for node in graph.nodes:
+        label = "\\n".join(map(escape.dot, _label(node)))
+        shape = {"phase": "", "step": "fontsize=11"}.get(node.kind, "shape=oval")
+        attributes = [f'label="{label}"', shape, _DOT_STYLES.get(_state(node), "")]
+        rows.append(f"  {ids[node.id]} [{', '.join(filter(None, attributes))}];")
+    for edge in graph.edges:
+        text = _edge_label(edge.kind, edge.condition)
+        dashed = ", style=dashed" if edge.kind in ("error", "loop", "jump") else ""
+        label = f' [label="{escape.dot(text)}"{dashed}]' if text else ""
+        rows.append(f"  {ids[edge.source]} -> {ids[edge.target]}{label};")
+    return "\n".join([*rows, "}"]) + "\n"
+
+
+def _graph(skill: SkillReport) -> tuple[PhaseGraph, dict[str, str]]:
+    """The graph, and ids for its nodes that are no keyword of either language."""
+    if skill.graph is None:
+        raise ValueError(f"{skill.path}: only a full report has a phase graph")
+    return skill.graph, {node.id: f"n{index}" for index, node in enumerate(skill.graph.nodes)}
+
+
+def _title(skill: SkillReport) -> str:
+    return f"{skill.name} - {wording.verdict(skill)}"
+
+
+def _state(node: Node) -> str:
+    if not node.reached:
+        return "unreached"
+    return {"always": "stops", "sometimes": "mayStop", None: ""}[node.stops]
+
+
+def _label(node: Node) -> list[str]:
+    lines = (
+        f"lines {node.line}-{node.end_line}" if node.end_line > node.line else f"line {node.line}"
+    )
+    details = [lines if node.kind in ("phase", "step") else "", _STATES.get(_state(node), "")]
+    return list(filter(None, [shorten(node.label, 60), ", ".join(filter(None, details))]))
+
+
+def _edge_label(kind: str, condition: str | None) -> str:
+    if condition:
+        return shorten(condition, 50)
+    return {"error": "on error", "loop": "repeat", "jump": "jump"}.get(kind, "")

@@ -1,0 +1,122 @@
+"""The parts of a full report that text, Markdown and HTML share. Nothing here is escaped yet."""
+
+from typing import NamedTuple
+
+from ..judge.copies import Group
+from ..judge.readiness import Readiness, Standing, serious
+from ..model import AgentProfile, Entry, Finding, HumanProfile, SkillReport
+from . import wording
+
+STANDINGS: dict[Standing, tuple[str, str]] = {
+    "ready": ("Ready", "can be scheduled as it is"),
+    "flagged": ("Ready with a flag", "can be scheduled if the caller passes its flag"),
+    "risky": ("Risky", "may stop on some runs, or return something wrong"),
+    "blocked": ("Blocked", "every unattended run stops, or cannot start"),
+    "unknown": ("Unknown", "most of the prose could not be read"),
+    "reference": ("Reference", "holds no procedure, so there is nothing to schedule"),
+}
+
+
+class Section(NamedTuple):
+    title: str
+    entries: list[Entry]
+    remark: str
+    """Stands before the entries, or in their place."""
+
+
+def _section(title: str, entries: list[Entry], if_empty: str = "none found") -> Section:
+    return Section(title, entries, "" if entries else if_empty)
+
+
+def human_sections(profile: HumanProfile) -> list[Section]:
+    return [
+        _section("Inputs provided", profile.inputs),
+        _section("Context assumed", profile.context),
+        _section("Errors caught", profile.errors_caught),
+        _section("Who reads the output", profile.readers, "not stated"),
+    ]
+
+
+def agent_sections(profile: AgentProfile) -> list[Section]:
+    """The first four answer the human profile's four, in order."""
+    structured = "structured" if profile.structured_output else "not structured"
+    parseable = "parseable" if profile.parseable_output else "not parseable"
+    stops = [profile.first_stop] if profile.first_stop else []
+    return [
+        _section("Inputs needed up front", profile.inputs),
+        _section("Context lacking", profile.context_lacking),
+        _section("Unrecoverable errors", profile.unrecoverable_errors),
+        Section("Output format", profile.output, f"{structured}, {parseable}"),
+        _section("First stop", stops),
+        _section("Phases never reached", profile.unreached_phases, "none"),
+    ]
+
+
+def numbered(skill: SkillReport) -> list[tuple[int, Finding]]:
+    """Findings by severity. A fix carries the number of its finding."""
+    info = [finding for finding in skill.findings if finding.severity == "info"]
+    return list(enumerate([*serious(skill), *info], 1))
+
+
+def remarks(skill: SkillReport, finding: Finding) -> list[str]:
+    """What qualifies a finding: which runs meet it, how it is inherited, how sure it is."""
+    texts = [
+        wording.reach(finding),
+        f"via {wording.chain(skill, finding)}" if finding.via else "",
+        "low confidence" if finding.confidence == "low" else "",
+        "in the baseline" if finding.baselined else "",
+    ]
+    return [text for text in texts if text]
+
+
+def main_obstacle(skill: SkillReport) -> Finding | None:
+    return min(serious(skill), key=lambda f: (f.severity != "critical", not f.always), default=None)
+
+
+def headline(readiness: Readiness) -> str:
+    if not readiness.groups:
+        return "No skill was analysed"
+    if not readiness.runnable:
+        return "There is nothing to schedule: every skill is reference material"
+    skills = wording.count(readiness.runnable, "skill")
+    return f"{readiness.schedulable:,} of {skills} can run unattended"
+
+
+def caveats(readiness: Readiness) -> list[str]:
+    """The sentences that say what the headline counts."""
+    flagged = len(readiness.standings["flagged"])
+    reference = len(readiness.standings["reference"])
+    distinct = wording.count(len(readiness.groups), "distinct skill")
+    texts = []
+    if flagged:
+        texts.append(f"{flagged:,} of them only with a flag.")
+    if reference and readiness.runnable:
+        texts.append(f"Not counted: {wording.count(reference, 'skill')} of reference material.")
+    if readiness.files > len(readiness.groups):
+        texts.append(f"{readiness.files:,} files hold {distinct}; copies are counted once.")
+    return texts
+
+
+def copies(group: Group) -> str:
+    """As in "2 copies, 1 translation; 1 with another verdict"."""
+    relations = [copy.relation for copy in group.copies]
+    nouns = {"copy": "copies", "translation": "translations", "version": "versions"}
+    text = ", ".join(
+        wording.count(number, noun, plural)
+        for noun, plural in nouns.items()
+        if (number := sum(relation == noun for relation in relations))
+    )
+    differ = len(group.disagreeing)
+    return f"{text}; {differ} with another verdict" if differ else text
+
+
+def asides(skill: SkillReport) -> dict[str, list[str]]:
+    """What follows the fixes, by heading. Empty headings are left out."""
+    texts = {
+        "Suppressed": [
+            f"{item.finding.rule} ({wording.place(item.finding, skill)}): {item.reason}"
+            for item in skill.suppressed
+        ],
+        "Notes": [f"{note.text} ({wording.place(note, skill)})" for note in skill.notes],
+    }
+    return {title: lines for title, lines in texts.items() if lines}

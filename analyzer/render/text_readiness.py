@@ -1,0 +1,94 @@
+"""The readiness report of many skills, for a terminal."""
+
+from ..judge.readiness import Readiness, standing
+from . import sections, wording
+from .escape import terminal
+from .terminal import Paint, pad, shorten, width, wrap
+
+_BAR = 40
+_MAX_ONE_FIX = 20
+
+
+def readiness_blocks(readiness: Readiness, paint: Paint) -> list[list[str]]:
+    summary = " ".join([f"{sections.headline(readiness)}.", *sections.caveats(readiness)])
+    blocks = [[paint("AGENT READINESS REPORT", "bold"), *wrap(summary)]]
+    if not readiness.groups:
+        return blocks
+    parts = {
+        "VERDICTS": _verdicts(readiness, paint),
+        "SCORES": _scores(readiness),
+        "FINDINGS BY CATEGORY": _categories(readiness),
+        "ONE FIX FROM READY": _one_fix(readiness, paint),
+        "SKILLS THAT BLOCK OTHERS": _blockers(readiness),
+        "ALL SKILLS": _skills(readiness, paint),
+    }
+    blocks += [[paint(title, "bold"), *(rows or ["  none"])] for title, rows in parts.items()]
+    return [*blocks, ["For one skill's findings and fixes, run: asymmetry report PATH"]]
+
+
+def _verdicts(readiness: Readiness, paint: Paint) -> list[str]:
+    return [
+        f"  {paint(pad(label, 18), name)}{len(readiness.standings[name]):>6,}  {meaning}"
+        for name, (label, meaning) in sections.STANDINGS.items()
+        if readiness.standings[name] or name in ("ready", "risky", "blocked")
+    ]
+
+
+def _scores(readiness: Readiness) -> list[str]:
+    most = max(readiness.scores)
+    return [
+        f"  {score:>2}/10 {number:>6,}  {'#' * max(1, number * min(most, _BAR) // most)}"
+        for score, number in reversed(list(enumerate(readiness.scores)))
+        if number
+    ]
+
+
+def _categories(readiness: Readiness) -> list[str]:
+    rows = [f"  {'':<24}{'critical':>10}{'warning':>10}{'info':>10}  commonest"]
+    for item in readiness.categories:
+        counts = "".join(f"{item.severities[severity]:>10,}" for severity in wording.SEVERITIES)
+        rule = terminal(item.commonest_rule or "-")
+        rows.append(f"  {wording.CATEGORIES[item.category]:<24}{counts}  {rule}")
+    return rows
+
+
+def _one_fix(readiness: Readiness, paint: Paint) -> list[str]:
+    rows = []
+    for item in readiness.one_fix[:_MAX_ONE_FIX]:
+        where = terminal(f"{item.finding.path}:{item.finding.line}")
+        rows.append(f"  {paint(terminal(item.skill.name), 'bold')}  {paint(where, 'dim')}")
+        rows += [*wrap(item.finding.message, "    "), *wrap(item.finding.fix, "    Fix: ")]
+    if (more := len(readiness.one_fix) - _MAX_ONE_FIX) > 0:
+        rows.append(f'  ... and {more:,} more, marked "one fix" below')
+    return rows
+
+
+def _blockers(readiness: Readiness) -> list[str]:
+    rows = []
+    for blocker in readiness.blockers:
+        effects = [
+            f"{verb} {wording.listing([skill.name for skill in skills], 10)}"
+            for verb, skills in (("blocks", blocker.blocks), ("puts at risk", blocker.endangers))
+            if skills
+        ]
+        rows += wrap(f"{blocker.name} {'; '.join(effects)}", "  ", "    ")
+    return rows
+
+
+def _skills(readiness: Readiness, paint: Paint) -> list[str]:
+    names = [shorten(terminal(group.original.name), 36) for group in readiness.groups]
+    column = max(map(width, names))
+    one_fix = {item.skill.path for item in readiness.one_fix}
+    rows = []
+    for name, group in zip(names, readiness.groups, strict=True):
+        skill = group.original
+        label = "reference" if standing(skill) == "reference" else skill.verdict
+        score = "-" if skill.score is None else wording.score(skill)
+        path = terminal(skill.path) + (" (one fix)" if skill.path in one_fix else "")
+        rows.append(f"  {paint(pad(label, 9), label)} {score:>5}  {pad(name, column)}  {path}")
+        verdict = wording.verdict(skill)
+        remarks = [verdict if label != "reference" and verdict != label else ""]
+        remarks.append(sections.copies(group))
+        remarks += [f"{c.skill.path}: {wording.verdict(c.skill)}" for c in group.disagreeing]
+        rows += [row for text in remarks if text for row in wrap(text, " " * 21)]
+    return rows
