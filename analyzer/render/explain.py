@@ -1,0 +1,79 @@
+"""What `asymmetry explain` prints: one rule, or the list."""
+
+import re
+from collections.abc import Iterable
+from typing import Protocol
+
+from markdown_it import MarkdownIt
+
+from . import wording
+from .escape import terminal
+from .terminal import Paint, pad, width, wrap
+
+
+class Rule(Protocol):
+    @property
+    def id(self) -> str: ...
+    @property
+    def category(self) -> str: ...
+    @property
+    def severity(self) -> str: ...
+    @property
+    def message(self) -> str: ...
+    @property
+    def fix(self) -> str: ...
+    @property
+    def body(self) -> str: ...
+
+
+def render_rule(rule: Rule, *, color: bool) -> str:
+    paint = Paint(color)
+    header = [
+        f"{paint(terminal(rule.id), 'bold')} ({paint(rule.severity, rule.severity)})",
+        *wrap(_with_placeholders(rule.message), "Message: "),
+        *wrap(_with_placeholders(rule.fix), "Fix:     "),
+    ]
+    return "\n\n".join("\n".join(block) for block in [header, *_body(rule.body, paint)]) + "\n"
+
+
+def render_rule_list(rules: Iterable[Rule], *, color: bool) -> str:
+    paint = Paint(color)
+    ordered = sorted(rules, key=lambda rule: rule.id)
+    column = max((width(terminal(rule.id)) for rule in ordered), default=0)
+    blocks = []
+    for category, title in wording.CATEGORIES.items():
+        rows = []
+        for rule in (rule for rule in ordered if rule.category == category):
+            indent = " " * (column + 14)
+            first, *rest = wrap(_with_placeholders(rule.message), indent)
+            severity = paint(pad(rule.severity, 8), rule.severity)
+            rows += [f"  {pad(terminal(rule.id), column)}  {severity}  {first.lstrip()}", *rest]
+        if rows:
+            blocks.append("\n".join([paint(title, "bold"), *rows]))
+    blocks.append("For a rule's reasons and examples, run: asymmetry explain RULE")
+    return "\n\n".join(blocks) + "\n"
+
+
+def _with_placeholders(template: str) -> str:
+    """A message as the reader would write it: `<subject>` for the field `{subject}`."""
+    marked = re.sub(r"(?<!\{)\{(\w+)\}(?!\})", r"<\1>", template)
+    return marked.replace("{{", "{").replace("}}", "}")
+
+
+def _body(text: str, paint: Paint) -> list[list[str]]:
+    blocks: list[list[str]] = []
+    previous = marker = ""
+    for token in MarkdownIt("commonmark").parse(text):
+        if token.type == "list_item_open":
+            marker = f"{token.info}{token.markup} "
+        elif token.type in ("fence", "code_block"):
+            bar = paint("  |", "gutter")
+            lines = token.content.expandtabs(4).splitlines()
+            blocks.append([f"{bar} {terminal(line)}".rstrip() for line in lines])
+        elif token.type == "inline" and previous == "heading_open":
+            blocks.append([paint(terminal(token.content), "bold")])
+        elif token.type == "inline":
+            blocks.append(wrap(token.content, marker))
+            marker = ""
+        previous = token.type
+    return blocks
