@@ -1,0 +1,103 @@
+"""`.skill` and `.zip` bundles, read in place."""
+
+import os
+import stat
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ..errors import InputError
+from . import layout
+from .decode import decode, open_regular
+from .limits import MAX_ARCHIVE_BYTES, MAX_ARCHIVE_MEMBERS, MAX_FILE_BYTES, size_text, too_large
+from .source import Source
+
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    ValueError,
+    NotImplementedError,
+)
+
+
+class Archive:
+    """A tree whose paths run through the archive as if it were a folder."""
+
+    def __init__(self, path: str) -> None:
+        self.root = os.path.abspath(path)
+        self._shown = path
+        with self._open() as archive:
+            members = archive.infolist()
+        if len(members) > MAX_ARCHIVE_MEMBERS:
+            raise InputError(path, f"holds more than the limit of {MAX_ARCHIVE_MEMBERS:,} files")
+        if sum(member.file_size for member in members) > MAX_ARCHIVE_BYTES:
+            raise self._too_large()
+        self._files: dict[str, zipfile.ZipInfo] = {}
+        self._folders = {self.root}
+        for member in members:
+            inside = self.resolve(os.path.join(self.root, member.filename.replace("\\", "/")))
+            if inside is None or inside == self.root or "__MACOSX/" in member.filename:
+                continue
+            if not member.is_dir():
+                self._files[inside] = member
+            for folder in layout.ancestors(inside if member.is_dir() else os.path.dirname(inside)):
+                if folder in self._folders:
+                    break
+                self._folders.add(folder)
+
+    def skills(self) -> list[str]:
+        """The main file of each skill inside, from the top of the archive."""
+        members = (layout.relative_to(path, self.root) for path in self._files)
+        return sorted(
+            member
+            for member in members
+            if (layout.is_skill_file(member) or layout.is_command_file(member))
+            and not any(part in layout.NEVER_SEARCHED for part in member.split("/"))
+        )
+
+    def resolve(self, path: str) -> str | None:
+        path = os.path.normpath(path)
+        return path if layout.is_within(path, self.root) else None
+
+    def exists(self, path: str) -> bool:
+        return path in self._files or path in self._folders
+
+    def is_folder(self, path: str) -> bool:
+        return path not in self._files and path in self._folders
+
+    def read(self, path: str) -> Source:
+        member = self._files[path]
+        shown = f"{self._shown}/{layout.relative_to(path, self.root)}"
+        if member.file_size > MAX_FILE_BYTES:
+            raise too_large(shown)
+        if member.flag_bits & 1:
+            raise InputError(shown, "is encrypted")
+        if stat.S_ISLNK(member.external_attr >> 16):
+            raise InputError(shown, "is a link, and links in an archive are not followed")
+        # Only these two are expanded a piece at a time, whatever size the header claims.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise InputError(shown, "is compressed with a method other than deflate")
+        with self._open() as archive, archive.open(member) as file:
+            return Source(shown, decode(file.read(MAX_FILE_BYTES), shown))
+
+    def skill_files(self, name: str) -> list[str]:
+        paths = (os.path.normpath(os.path.join(self.root, member)) for member in self.skills())
+        return [path for path in paths if layout.invocation_name(path).lower() == name]
+
+    @contextmanager
+    def _open(self) -> Iterator[zipfile.ZipFile]:
+        with open_regular(self.root, self._shown) as file:
+            if os.fstat(file.fileno()).st_size > MAX_ARCHIVE_BYTES:
+                raise self._too_large()
+            try:
+                with zipfile.ZipFile(file) as archive:
+                    yield archive
+            except _DAMAGE as error:
+                raise InputError(self._shown, f"is not a readable zip archive: {error}") from None
+
+    def _too_large(self) -> InputError:
+        limit = size_text(MAX_ARCHIVE_BYTES)
+        return InputError(self._shown, f"expands past the archive size limit of {limit}")

@@ -1,0 +1,120 @@
+"""Where hosts and authors keep skills, and which files are skills."""
+
+import os
+from collections.abc import Iterator
+
+PROJECT_LOCATIONS = (
+    ".claude/skills",
+    ".agents/skills",
+    ".codex/skills",
+    ".cursor/skills",
+    ".gemini/skills",
+    ".github/skills",
+    ".opencode/skills",
+    ".claude/commands",
+)
+HOME_LOCATIONS = (
+    ".claude/skills",
+    ".agents/skills",
+    ".codex/skills",
+    ".copilot/skills",
+    ".cursor/skills",
+    ".gemini/skills",
+    ".config/opencode/skills",
+    ".claude/commands",
+)
+HOST_FOLDERS = {location.partition("/")[0] for location in PROJECT_LOCATIONS}
+PLUGIN_MARKERS = (".claude-plugin", ".codex-plugin", ".cursor-plugin", "gemini-extension.json")
+NEVER_SEARCHED = (".git", "node_modules")
+
+_FIXTURE_FOLDERS = (
+    "test",
+    "tests",
+    "__tests__",
+    "fixture",
+    "fixtures",
+    "__fixtures__",
+    "testdata",
+    "test-data",
+    "test_data",
+    "test-fixtures",
+    "test_fixtures",
+)
+
+
+def is_skill_file(path: str) -> bool:
+    return os.path.basename(path).lower() == "skill.md"
+
+
+def is_command_file(path: str) -> bool:
+    """Claude Code runs each Markdown file under `.claude/commands` as a skill."""
+    path = path.replace(os.sep, "/").lower()
+    in_commands = "/.claude/commands/" in f"/{path}"
+    return in_commands and path.endswith(".md") and not path.endswith("/readme.md")
+
+
+def is_archive(path: str) -> bool:
+    return path.lower().endswith((".skill", ".zip"))
+
+
+def is_fixture(relative: str) -> bool:
+    """Whether a skill lies in a test folder. A skill, or a group of skills, may be named `test`."""
+    folders = relative.replace(os.sep, "/").lower().split("/")[:-1]
+    if is_skill_file(relative):
+        folders = folders[:-1]
+    parents = ["", *folders]
+    return any(
+        folder in _FIXTURE_FOLDERS and parent not in ("skills", "commands")
+        for parent, folder in zip(parents, folders, strict=False)
+    )
+
+
+def invocation_name(path: str) -> str:
+    """The name that a host invokes a skill by: its folder's, or a command file's own."""
+    if is_skill_file(path):
+        return os.path.basename(os.path.dirname(path))
+    return os.path.splitext(os.path.basename(path))[0]
+
+
+def skill_file_in(folder: str) -> str | None:
+    usual = os.path.join(folder, "SKILL.md")
+    if os.path.lexists(usual):
+        return usual
+    try:
+        names = sorted(filter(is_skill_file, os.listdir(folder)))
+    except (OSError, ValueError):
+        return None
+    return os.path.join(folder, names[0]) if names else None
+
+
+def ancestors(folder: str, top: str | None = None) -> Iterator[str]:
+    """An absolute folder and those above it, as far as `top`."""
+    while True:
+        yield folder
+        parent = os.path.dirname(folder)
+        if folder in (top, parent):
+            return
+        folder = parent
+
+
+def repository_root(folder: str) -> str | None:
+    """The top of the git repository around a real, absolute folder."""
+    return next((f for f in ancestors(folder) if os.path.lexists(os.path.join(f, ".git"))), None)
+
+
+def boundary_of(folder: str) -> str:
+    """What may be read on behalf of a folder: its git repository, or else itself."""
+    real = os.path.realpath(folder)
+    return repository_root(real) or real
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def relative_to(path: str, folder: str = os.curdir) -> str:
+    """With forward slashes. On Windows, a path on another drive stays absolute."""
+    try:
+        return os.path.relpath(path, folder).replace(os.sep, "/")
+    except ValueError:
+        return path

@@ -1,0 +1,139 @@
+"""Finding the files and the other skills that a skill names."""
+
+import os
+from dataclasses import replace
+from functools import cached_property
+
+from ..errors import InputError
+from . import layout
+from .frontmatter import read_frontmatter
+from .skill import Skill, Surroundings
+from .source import Source
+from .trees import Tree
+
+
+def make_skill(source: Source, surroundings: Surroundings, location: str) -> Skill:
+    """`location` names the skill where its frontmatter does not."""
+    if not source.text or source.text.isspace():
+        raise InputError(source.path, "is empty")
+    frontmatter = read_frontmatter(source)
+    if frontmatter.body_line == 1 and layout.is_command_file(location):
+        frontmatter = replace(frontmatter, problem=None)  # A command needs none.
+    name = " ".join(frontmatter.text("name").split()) or layout.invocation_name(location)
+    return Skill(name or "skill", source, frontmatter, surroundings)
+
+
+class Nowhere:
+    """The surroundings of pasted text."""
+
+    known = False
+
+    def exists(self, path: str, origin: Source) -> bool:
+        return False
+
+    def open(self, path: str, origin: Source) -> Source | None:
+        return None
+
+    def is_bundled(self, source: Source) -> bool:
+        return False
+
+    def skill(self, name: str) -> Skill | None:
+        return None
+
+
+class Repository:
+    """What one analysis has read. Opening a file or a skill twice gives the same object."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.paths: dict[Source, str] = {}
+        self._sources: dict[str, Source] = {}
+        self._skills: dict[str, Skill] = {}
+
+    def source(self, path: str, already_read: Source | None = None) -> Source:
+        if path not in self._sources:
+            self._sources[path] = already_read or self.tree.read(path)
+            self.paths[self._sources[path]] = path
+        return self._sources[path]
+
+    def skill(self, path: str, already_read: Source | None = None) -> Skill:
+        if path not in self._skills:
+            source = self.source(path, already_read)
+            self._skills[path] = make_skill(source, InRepository(self, path), path)
+        return self._skills[path]
+
+
+class InRepository:
+    """The surroundings of a skill on disk or in an archive."""
+
+    known = True
+
+    def __init__(self, repository: Repository, main_file: str) -> None:
+        self._repository = repository
+        self._tree = repository.tree
+        self._main_file = main_file
+        self._folder = os.path.dirname(main_file)
+
+    def exists(self, path: str, origin: Source) -> bool:
+        """A path that leads where we may not look cannot be called missing."""
+        if "\0" in path:
+            return False
+        beside = os.path.join(self._folder_of(origin), path)
+        return self._find(path, origin) is not None or self._tree.resolve(beside) is None
+
+    def open(self, path: str, origin: Source) -> Source | None:
+        found = None if "\0" in path else self._find(path, origin)
+        if found is None or self._tree.is_folder(found):
+            return None
+        return self._repository.source(found)
+
+    def is_bundled(self, source: Source) -> bool:
+        return layout.is_within(self._repository.paths.get(source, ""), self._folder)
+
+    def skill(self, name: str) -> Skill | None:
+        name = name.lstrip("/$").lower()
+        if not name or name.startswith(".") or any(mark in name for mark in "/\\\0"):
+            return None
+        plugin, _, bare = name.rpartition(":")
+        found = self._sibling(name.replace(":", "-")) or self._nearest(bare, plugin)
+        return self._repository.skill(found) if found else None
+
+    def _sibling(self, name: str) -> str | None:
+        if layout.is_skill_file(self._main_file):
+            folder = os.path.join(os.path.dirname(self._folder), name)
+            candidates = [os.path.join(folder, file) for file in ("SKILL.md", "skill.md")]
+        elif layout.is_command_file(self._main_file):
+            candidates = [os.path.join(self._folder, f"{name}.md")]
+        else:
+            return None
+        return self._first_existing(candidates)
+
+    def _nearest(self, name: str, plugin: str) -> str | None:
+        def closeness(path: str) -> tuple[bool, int]:
+            in_plugin = plugin in path[len(self._tree.root) :].lower().split(os.sep)
+            return in_plugin, len(os.path.commonpath([path, self._folder]))
+
+        return max(sorted(self._tree.skill_files(name)), key=closeness, default=None)
+
+    def _find(self, path: str, origin: Source) -> str | None:
+        roots = dict.fromkeys([self._folder_of(origin), *self._roots])
+        return self._first_existing([os.path.join(root, path) for root in roots])
+
+    def _first_existing(self, paths: list[str]) -> str | None:
+        resolved = map(self._tree.resolve, paths)
+        return next((path for path in resolved if path and self._tree.exists(path)), None)
+
+    def _folder_of(self, source: Source) -> str:
+        return os.path.dirname(self._repository.paths.get(source, self._main_file))
+
+    @cached_property
+    def _roots(self) -> list[str]:
+        """The skill's folder, then its plugin's or project's, then the repository's."""
+        roots = [self._folder]
+        for folder in layout.ancestors(self._folder, self._tree.root):
+            name = os.path.basename(folder)
+            if any(self._tree.exists(os.path.join(folder, m)) for m in layout.PLUGIN_MARKERS):
+                roots.append(folder)
+            if name in ("skills", "commands") or name in layout.HOST_FOLDERS:
+                roots.append(os.path.dirname(folder))
+        return [*roots, self._tree.root]

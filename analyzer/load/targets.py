@@ -1,0 +1,70 @@
+"""From a file, an archive member or pasted text to a loaded skill."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..errors import InputError
+from . import layout
+from .decode import normalize, read_source
+from .limits import MAX_FILE_BYTES, too_large
+from .skill import Skill
+from .source import Source
+from .surroundings import Nowhere, Repository, make_skill
+from .trees import Folder
+
+STDIN = "<stdin>"
+
+
+def new_search() -> str:
+    return os.urandom(8).hex()
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """Where one skill is. It is small and can be pickled, so that a worker does the reading."""
+
+    file: str
+    boundary: str = ""
+    """Nothing outside this folder is read. By default, the file's repository or its folder."""
+    member: str | None = None
+    """The skill's main file, where `file` is an archive."""
+    text: str | None = None
+    """Pasted content, where `file` is only a label."""
+    search: str = field(default_factory=new_search, compare=False)
+    """Equal for the targets of one search, which may share what they learn of the repository."""
+
+    @property
+    def path(self) -> str:
+        """As shown in reports."""
+        return f"{self.file}/{self.member}" if self.member else self.file
+
+
+def load_skill(target: Target) -> Skill:
+    """Raises InputError for what is missing, binary, empty or past a limit."""
+    if target.text is not None:
+        return skill_from_text(target.text, target.file)
+    if target.member is not None:
+        from .archive import Archive
+
+        archive = Archive(target.file)
+        member = os.path.normpath(os.path.join(archive.root, target.member))
+        return Repository(archive).skill(member)
+    real = os.path.realpath(target.file)
+    boundary = target.boundary or layout.boundary_of(os.path.dirname(real))
+    tree = Folder(boundary, target.file, target.search)
+    return Repository(tree).skill(real, read_source(target.file))
+
+
+def skill_from_file(path: Path) -> Skill:
+    return load_skill(Target(path.as_posix()))
+
+
+def skill_from_text(text: str, path: str = STDIN) -> Skill:
+    if len(text) > MAX_FILE_BYTES:
+        raise too_large(path)
+    if "\0" in text:
+        raise InputError(path, "is a binary file, not text")
+    # A lone surrogate could not be written to any report.
+    text = text.encode("utf-8", "replace").decode("utf-8")
+    return make_skill(Source(path, normalize(text)), Nowhere(), path)
