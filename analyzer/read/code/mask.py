@@ -1,0 +1,46 @@
+"""Makes shell as skills write it parseable, without moving a character."""
+
+import re
+
+ANGLE_PLACEHOLDER = r"(?<!<)<(?![<(&\s/])[^<>\n&;$]{0,79}[^<>\s&;$]>"
+_CHOICE = r"(?<!\$)[\[{][\w\-.=]{1,40}(?: ?\| ?[\w\-.=]{1,40}){1,12}[\]}]"
+_PROMPT = r"(?m)^[ \t]*\$ "
+
+
+def mask(text: str) -> bytes:
+    """One ASCII byte for each character, so that the parser's offsets are the text's."""
+    if "$ " in text and re.search(_PROMPT, text):
+        text = _without_prompts(text)
+    if "<" in text:
+        text = re.sub(ANGLE_PLACEHOLDER, _blank_placeholder, text)
+    if "|" in text:
+        text = re.sub(_CHOICE, lambda match: "_" * len(match[0]), text)
+    if not text.isascii():
+        text = re.sub(r"[^\x00-\x7f]", "%", text)
+    return text.encode() + b"\n"
+
+
+def _blank_placeholder(match: re.Match[str]) -> str:
+    # `sort <in.txt 2>log` holds two redirections, and `<"a>` ends a string.
+    if re.search(r"\s[12]>$", match[0]) or match[0].count('"') % 2:
+        return match[0]
+    return "%" * len(match[0])
+
+
+def _without_prompts(transcript: str) -> str:
+    """Blanks the `$ ` prompts of a terminal transcript, and the output between them."""
+    lines = []
+    continued, here_end = False, ""
+    for line in transcript.split("\n"):
+        prompted = line.lstrip().startswith("$ ")
+        if here_end:
+            here_end = "" if line.strip() == here_end else here_end
+        elif prompted or continued:
+            line = line.replace("$", " ", 1) if prompted else line
+            continued = line.rstrip().endswith(("\\", "|", "&&"))
+            if opened := re.search(r"(?<!<)<<-? ?['\"]?(\w+)", line):
+                here_end = opened[1]
+        else:
+            line = " " * len(line)
+        lines.append(line)
+    return "\n".join(lines)

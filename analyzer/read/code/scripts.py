@@ -1,0 +1,48 @@
+"""Finds the script that a command runs."""
+
+import re
+from typing import NamedTuple
+
+from .syntax import Call
+
+_INTERPRETERS = r"(?:ba|z|da)?sh|source|\.|python[\d.]*|node|bun|deno|tsx|ts-node|ruby|perl|pwsh"
+_SCRIPT = r"[\w.\-/]+\.(?:sh|bash|zsh|py|js|mjs|cjs|ts|mts|rb|pl|ps1)"
+# A variable or a fill-in that stands for the skill's or the plugin's own folder.
+_OWN_FOLDER = (
+    r"(?i)(?:\$\{?|\{\{?|<|\[|(?=[A-Z_]+/))[\w .\-]{0,40}?(?:skill|plugin|base_?dir|script_?dir)"
+    r"[^/\n]{0,40}/|DIR/|\$\(dirname [^)]{1,40}\)/"
+)
+
+
+class ScriptRun(NamedTuple):
+    path: str
+    anchored: bool
+    arguments: tuple[str, ...]
+
+
+def script_run(call: Call) -> ScriptRun | None:
+    words = call.words
+    if re.fullmatch(_INTERPRETERS, call.program):
+        words = words[1:]
+        while words and (words[0].startswith("-") or words[0] == "run"):
+            if words[0] in ("-c", "-m", "-e", "-p", "-n", "-", "--check"):
+                return None
+            words = words[1:]
+    elif "/" not in words[0] and "uv run" not in call.wrappers:
+        return None
+    if not words:
+        return None
+    path, anchored = without_own_folder(words[0])
+    is_script = re.fullmatch(_SCRIPT, path) or re.fullmatch(r"(?:scripts|bin)/[\w.\-/]+", path)
+    if not is_script or path.startswith("/"):
+        return None
+    return ScriptRun(path, anchored, words[1:])
+
+
+def without_own_folder(path: str) -> tuple[str, bool]:
+    """The path from the skill's or plugin's folder, and whether it was written from there."""
+    first = path.partition("/")[0]
+    is_name = first.isupper() or first[:1] in ("$", "{", "<", "[")
+    if is_name and (match := re.match(_OWN_FOLDER, path)):
+        return path[match.end() :], True
+    return path.removeprefix("./"), False

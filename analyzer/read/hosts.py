@@ -1,0 +1,92 @@
+"""What each host does with a skill, from `rules/hosts.toml`, and which host a skill is for."""
+
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import cast
+
+from ..load.skill import Skill
+from ..model import Host
+
+_LOAD_TIME_COMMAND = r"(?<!\S)!`[^`\n]+`|```!\s"
+
+
+@dataclass(frozen=True)
+class HostProfile:
+    """For the fields that may be None, None means that we do not know."""
+
+    title: str
+    skill_folders: Sequence[str]
+    ask_tools: Sequence[str]
+    ask_unattended: str
+    """What becomes of the ask tool with nobody there. It follows the tool's name in a sentence."""
+    headless: Sequence[str]
+    """The command line of an unattended run. One word is `{prompt}`."""
+    headless_note: str = ""
+    invocation: str = "Use the {name} skill."
+    allow_option: str = ""
+    allow_rule: str = ""
+    """The rule that pre-approves `{command}` with any arguments."""
+    forks: bool = False
+    load_time_commands: bool | None = None
+    substitutes_arguments: bool | None = None
+    honours_allowed_tools: bool | None = None
+    fresh_shell_each_call: bool | None = None
+    kills_background_work: bool | None = None
+    default_timeout: int | None = None
+    """For one shell call, in seconds. It is the limit for a load-time command too."""
+    longest_timeout: int | None = None
+    variables: Sequence[str] = ()
+    """Replaced in the skill's text before the model reads it."""
+    own_fields: Sequence[str] = ()
+    """Frontmatter keys that give the host away, as `own_syntax` does in the body."""
+    own_syntax: Sequence[str] = ()
+    tolerated_at_load: Sequence[str] = ()
+    transparent_wrappers: Sequence[str] = ()
+    read_only: Sequence[str] = ()
+    protected_paths: Sequence[str] = ()
+    unprotected_paths: Sequence[str] = ()
+    protection: str = ""
+    """What happens to a write to a protected path. It follows "the write" in a sentence."""
+
+    def headless_command(self, skill_name: str, arguments: str = "") -> list[str]:
+        prompt = f"{self.invocation.replace('{name}', skill_name)} {arguments}".strip()
+        return [prompt if word == "{prompt}" else word for word in self.headless]
+
+    def protected_part(self, path: str) -> str | None:
+        """The protected folder or file that a path lies in, if any."""
+        if any(f"/{free}/" in f"/{path}/" for free in self.unprotected_paths):
+            return None
+        return next((part for part in path.split("/") if part in self.protected_paths), None)
+
+
+@cache
+def host_profiles() -> Mapping[Host, HostProfile]:
+    text = files("asymmetry.rules").joinpath("hosts.toml").read_text(encoding="utf-8")
+    return {cast(Host, name): HostProfile(**row) for name, row in tomllib.loads(text).items()}
+
+
+def infer_host(skill: Skill) -> Host | None:
+    """The one host whose own syntax the skill uses. None if there is none, or more than one."""
+    found = [host for host, profile in host_profiles().items() if _uses_syntax(skill, profile)]
+    if len(found) != 1:
+        return None
+    # A skill that says it is for another host has borrowed the syntax, perhaps by mistake.
+    declared = skill.frontmatter.text("compatibility").lower()
+    named = [host for host in host_profiles() if host.partition("-")[0] in declared]
+    if named and found[0] not in named:
+        return named[0] if len(named) == 1 else None
+    return found[0]
+
+
+def _uses_syntax(skill: Skill, profile: HostProfile) -> bool:
+    text, frontmatter = skill.source.plain, skill.frontmatter
+    return (
+        any(field in frontmatter.fields for field in profile.own_fields)
+        or any(syntax in text for syntax in profile.own_syntax)
+        or bool(profile.honours_allowed_tools and "Bash(" in frontmatter.text("allowed-tools"))
+        or bool(profile.load_time_commands and "!" in text and re.search(_LOAD_TIME_COMMAND, text))
+    )

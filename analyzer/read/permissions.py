@@ -1,0 +1,151 @@
+"""Matches shell commands against Claude Code's permission rules, and builds rules for them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ..model import Host
+from .code.shell import split_commands
+from .code.syntax import Call
+from .hosts import HostProfile, host_profiles
+
+_RULE = r"([A-Za-z_][\w*\-]*)(?:\(((?:[^()]|\([^()]*\))*)\))?"
+_SUBCOMMAND = r"[a-z][a-z\-]*"
+# How many words after the program say what it does: `gh pr view`, `git push`.
+_DEPTHS = {"gh": 2, "glab": 2, "aws": 2, "az": 2, "gcloud": 2, "npm run": 2, "docker compose": 2}
+_HAS_SUBCOMMANDS = (
+    "git|npm|pnpm|yarn|bun|cargo|go|docker|kubectl|helm|terraform|uv|pip3?|poetry|make|dotnet|brew"
+)
+_RUNS_ANYTHING = r"(?:ba|z)?sh|python[\d.]*|node|ruby|perl"
+_MAKES_IT_WRITE = {
+    "find": ("-exec", "-execdir", "-ok", "-delete"),
+    "sed": ("-i", "--in-place"),
+    "sort": ("-o",),
+}
+# These only list, unless they are given one of these words or, with no option, a name.
+_LISTS_ONLY = ("git branch", "git tag", "git remote")
+_CHANGES_REFS = ("-d", "-D", "-m", "-M", "-f", "--delete", "add", "remove", "set-url", "rename")
+
+
+class PermissionRule(NamedTuple):
+    """`Tool` or `Tool(specifier)`."""
+
+    tool: str
+    specifier: str | None = None
+
+    def __str__(self) -> str:
+        return self.tool if self.specifier is None else f"{self.tool}({self.specifier})"
+
+    def matches(self, command: str) -> bool:
+        """Whether it covers one simple command, given as text."""
+        if self.tool != "Bash":
+            return False
+        pattern = _plain(self.specifier or "*")
+        if pattern.endswith(":*"):
+            pattern = pattern[:-2] + " *"
+        command = _plain(command)
+        return _glob(pattern, command) or (pattern.endswith(" *") and _glob(pattern[:-2], command))
+
+
+def parse_rules(declared: object) -> list[PermissionRule]:
+    """Reads a list of rules, or one string of them separated by spaces or commas."""
+    text = " ".join(map(str, declared)) if isinstance(declared, list) else str(declared or "")
+    return [PermissionRule(match[1], match[2]) for match in re.finditer(_RULE, text)]
+
+
+def matched_text(call: Call) -> str:
+    """The command as the host compares it with a rule."""
+    return " ".join([*(f"{k}={v}" for k, v in call.assignments.items()), *_matched_words(call)])
+
+
+def is_read_only(call: Call) -> bool:
+    """Whether the host runs it with no rule at all."""
+    words = _matched_words(call)
+    if words[0] == "git" and words[1:2] in (("-C",), ("--no-pager",)):
+        words = ("git", *words[3 if words[1] == "-C" else 2 :])
+    if any(redirect.writes_file for redirect in call.place.redirects):
+        return False
+    if any(word.startswith(_MAKES_IT_WRITE.get(words[0], ())) for word in words[1:]):
+        return False
+    if " ".join(words[:2]) in _LISTS_ONLY and words[2:]:
+        lists = words[2].startswith("-") or words[2] in ("get-url", "show")
+        annotates = words[1] == "tag" and words[2] in ("-a", "-s")
+        return lists and not annotates and not any(word in _CHANGES_REFS for word in words)
+    return any(" ".join(words[:length]) in _claude().read_only for length in (1, 2, 3))
+
+
+def is_allowed(call: Call, rules: Sequence[PermissionRule]) -> bool:
+    """Whether it runs without a prompt under these allow rules."""
+    text = matched_text(call)
+    return is_read_only(call) or any(rule.matches(text) for rule in rules)
+
+
+def unapproved(command_line: str, rules: Sequence[PermissionRule]) -> list[Call]:
+    """The parts of a command line that would prompt. Every part has to match by itself."""
+    return [call for call in split_commands(command_line) if not is_allowed(call, rules)]
+
+
+def command_prefix(call: Call) -> str:
+    """The first words of a command, enough to say what it does: `gh pr view`, `bash run.sh`."""
+    words = _matched_words(call)
+    inner = max(len(words) - len(call.words), 0)
+    depth = _DEPTHS.get(" ".join(call.words[:2])) or _DEPTHS.get(call.program, 0)
+    depth = depth or int(bool(re.fullmatch(_HAS_SUBCOMMANDS, call.program)))
+    end = inner + 1
+    if re.fullmatch(_RUNS_ANYTHING, call.program):
+        # A rule for the bare interpreter would approve any code.
+        operands = (i for i in range(end, len(words)) if not words[i].startswith("-"))
+        inline = call.arguments[:1] in (("-c",), ("-e",))
+        end = end + 1 if inline else next(operands, end - 1) + 1
+    while end < min(len(words), inner + 1 + depth) and re.fullmatch(_SUBCOMMAND, words[end]):
+        end += 1
+    return " ".join([*(f"{name}=*" for name in call.assignments), *words[:end]])
+
+
+def allow_rule(call: Call, host: Host = "claude-code") -> str | None:
+    """The narrowest useful rule for a command, or None if the host's syntax is not known."""
+    template = host_profiles()[host].allow_rule
+    return template.replace("{command}", command_prefix(call)) if template else None
+
+
+def allow_rules(calls: Iterable[Call], host: Host = "claude-code") -> list[str]:
+    """The rules that these commands need, each once, in the order first needed."""
+    needed = (call for call in calls if host != "claude-code" or not is_read_only(call))
+    return list(dict.fromkeys(rule for call in needed if (rule := allow_rule(call, host))))
+
+
+def _claude() -> HostProfile:
+    return host_profiles()["claude-code"]
+
+
+def _matched_words(call: Call) -> tuple[str, ...]:
+    """Only some wrappers are stripped, and `xargs` only when it has no options."""
+    words = call.written
+    for index, wrapper in enumerate(call.wrappers):
+        has_options = wrapper == "xargs" and words[1].startswith("-")
+        if wrapper not in _claude().transparent_wrappers or has_options:
+            return words
+        inner = [*call.wrappers, call.words[0]][index + 1].split()[0]
+        words = words[words.index(inner, 1) :] if inner in words[1:] else call.words
+    return words
+
+
+def _plain(text: str) -> str:
+    """Without the quotes and braces that do not change what a command is."""
+    return " ".join(re.sub(r"\$\{(\w+)\}", r"$\1", text).replace('"', "").replace("'", "").split())
+
+
+def _glob(pattern: str, text: str) -> bool:
+    """`*` matches anything. Taking each piece at its first place needs no backtracking."""
+    if "*" not in pattern:
+        return pattern == text
+    first, *middle, last = pattern.split("*")
+    if not text.startswith(first):
+        return False
+    position = len(first)
+    for piece in middle:
+        position = text.find(piece, position)
+        if position < 0:
+            return False
+        position += len(piece)
+    return text[position:].endswith(last)
