@@ -1,0 +1,106 @@
+"""The one model that every transcript format is read into."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+ToolKind = Literal["shell", "edit", "read", "ask", "plan", "skill", "subagent", "other"]
+Outcome = Literal["pending", "ok", "error", "suspected-error", "denied", "unanswered"]
+ChangeKind = Literal["added", "edited", "written", "moved", "removed"]
+SignalKind = Literal["interruption", "api-error", "stopped", "hook-stop", "unknown-skill"]
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class Step:
+    position: int
+    """The line of a JSONL or text file, or the index in a single document. Counted from 1."""
+    thread: str = ""
+    """Empty for the main conversation; otherwise it names a subagent."""
+    order: int = 0
+    """The index among the run's steps. Positions repeat, and this does not."""
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class Message(Step):
+    role: Literal["user", "agent", "caller"]
+    """A caller is the agent that wrote a subagent's prompt."""
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    kind: ChangeKind
+    """`written` is a whole file that may or may not have been there before."""
+    path: str
+    to: str = ""
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class Call(Step):
+    tool: str
+    kind: ToolKind
+    subject: str
+    """The command, file, question or skill name."""
+    arguments_hash: int = 0
+    changes: tuple[Change, ...] = ()
+    outcome: Outcome = "pending"
+    result_position: int = 0
+    output: str = ""
+    """The start and end of the result."""
+    exit_code: int | None = None
+    denied_by: Literal["person", "policy"] | None = None
+    feedback: str = ""
+    """What the person typed when refusing the call."""
+    prompted: bool = False
+    """The record shows that approval was asked for."""
+
+    @property
+    def failed(self) -> bool:
+        return self.outcome in ("error", "suspected-error")
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class Signal(Step):
+    """Something that the host did or reported."""
+
+    kind: SignalKind
+    text: str
+
+
+@dataclass(eq=False, slots=True, kw_only=True)
+class SkillLoad(Step):
+    name: str
+    body: str = ""
+
+
+@dataclass(eq=False)
+class Run:
+    path: str
+    format: str = ""
+    headless: bool | None = None
+    cwd: str = ""
+    steps: list[Step] = field(default_factory=list)
+    calls_recorded: bool = True
+    damaged_lines: list[int] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def calls(self) -> list[Call]:
+        return [step for step in self.steps if isinstance(step, Call)]
+
+    @property
+    def loads(self) -> list[SkillLoad]:
+        return [step for step in self.steps if isinstance(step, SkillLoad)]
+
+    @property
+    def conversation(self) -> list[Step]:
+        """The main thread. A subagent's own file has no other."""
+        return [step for step in self.steps if not step.thread] or self.steps
+
+    @property
+    def first_request(self) -> str | None:
+        messages = (step for step in self.conversation if isinstance(step, Message))
+        return next((message.text for message in messages if message.role != "agent"), None)
+
+
+def is_user(step: Step) -> bool:
+    return isinstance(step, Message) and step.role == "user"

@@ -1,0 +1,129 @@
+"""Anthropic content blocks, as Claude Code's session files and streams both hold them."""
+
+import re
+from dataclasses import replace
+
+from ..events import Call
+from . import results
+from .recorder import Recorder
+from .values import Record, error_text, first_string, mapping, mappings, string, text, texts
+
+_BASE_DIRECTORY = "Base directory for this skill:"
+_INJECTED = re.compile(
+    r"<(?:local-command-|bash-|task-notification|user-prompt-submit-hook|teammate-message"
+    r"|user-memory-input|[a-z-]{1,30}-hook>)|Caveat: The messages below|Stop hook feedback:"
+    r"|This session is being continued from a previous conversation"
+)
+_ASIDE = re.compile(r"<(system-reminder|ide_[a-z_]{1,30})>.*?(?:</\1>|\Z)", re.S)
+UNKNOWN_SKILL = ("Unknown skill: ", "Unknown slash command: ", "Unknown command: /")
+# Built-in commands that, like a skill, are followed by a prompt.
+_BUILT_IN = {"init", "review", "security-review", "pr-comments", "statusline", "insights"}
+
+
+class Blocks:
+    def __init__(self, recorder: Recorder) -> None:
+        self.recorder = recorder
+        self._awaiting_body: dict[str, str] = {}
+        """Skills called and not yet followed by a body, by the id of the call."""
+        self._typed = ""
+        """A slash command, which only its body shows to be a skill."""
+
+    def assistant(self, record: Record) -> None:
+        self._typed = ""
+        self._awaiting_body.clear()
+        content = mapping(record.get("message")).get("content")
+        if record.get("isApiErrorMessage") or record.get("error"):
+            self.recorder.signal("api-error", text(content) or error_text(record.get("error")))
+            return
+        self.recorder.say("agent", text(content))
+        for block in mappings(content):
+            if block.get("type") == "tool_use":
+                self.recorder.call(block.get("id"), block.get("name"), block.get("input"))
+
+    def user(self, record: Record) -> None:
+        content = mapping(record.get("message")).get("content")
+        for block in mappings(content):
+            if block.get("type") == "tool_result":
+                self._result(block, record)
+        if record.get("isCompactSummary"):
+            return
+        if record.get("isMeta") or record.get("isSynthetic"):
+            self._injected(text(content), string(record.get("sourceToolUseID")))
+            return
+        said = [self._spoken(_ASIDE.sub("", part).strip()) for part in texts(content)]
+        self.recorder.say("user", "\n".join(said))
+
+    def _spoken(self, part: str) -> str:
+        """What a person wrote in one text block. What the host wrote is recorded as that."""
+        if part.startswith("[Request interrupted by user"):
+            marker, bracket, rest = part.partition("]")
+            self.recorder.signal("interruption", marker + bracket)
+            return rest
+        if part.startswith("Operation stopped by hook"):
+            self.recorder.signal("hook-stop", part)
+        elif part.startswith(UNKNOWN_SKILL):
+            self.recorder.signal("unknown-skill", part)
+        elif part.startswith(("<command-name>", "<command-message>")):
+            self._typed = f"{_tagged(part, 'command-name')} {_tagged(part, 'command-args')}".strip()
+        elif part.startswith(_BASE_DIRECTORY) and (self._typed or self._awaiting_body):
+            self._injected(part, "")
+        elif part.startswith("<local-command-std"):
+            self._typed = ""
+        elif not _INJECTED.match(part):
+            self._typed = ""
+            return part
+        return ""
+
+    def _injected(self, body: str, call_id: str) -> None:
+        if body.startswith(("[Request interrupted by user", "Operation stopped by hook")):
+            self._spoken(body)
+            return
+        if not body or _INJECTED.match(body) or body.startswith("<system-reminder>"):
+            return
+        folder = ""
+        if body.startswith(_BASE_DIRECTORY):
+            header, _, body = body.partition("\n")
+            folder = re.split(r"[/\\:]", header.strip().rstrip("/\\"))[-1].strip()
+            body = body.removeprefix("\n")
+        if self._awaiting_body:
+            call_id = call_id if call_id in self._awaiting_body else next(iter(self._awaiting_body))
+            self.recorder.load_skill(self._awaiting_body.pop(call_id), body)
+        elif self._typed:
+            name = self._typed.split()[0].lstrip("/")
+            self.recorder.say("user", self._typed)
+            self._typed = ""
+            if folder or name not in _BUILT_IN:
+                self.recorder.load_skill(name, body)
+        else:
+            self.recorder.load_skill(folder, body)
+
+    def _result(self, block: Record, record: Record) -> None:
+        call = self.recorder.answered(block.get("tool_use_id"))
+        output, code = text(block.get("content")), None
+        failed = bool(block.get("is_error"))
+        if failed:
+            code, output = results.split_exit_code(output, trailing=False)
+        self.recorder.finish(call, output, failed, code)
+        self._permission(call, record, failed)
+        details = mapping(record.get("toolUseResult") or record.get("tool_use_result"))
+        if details.get("type") in ("create", "update"):
+            created = details["type"] == "create"
+            call.changes = tuple(
+                replace(change, kind="added" if created else "edited") for change in call.changes
+            )
+        if call.kind == "skill" and call.outcome == "ok":
+            self._awaiting_body[string(block.get("tool_use_id"))] = call.subject
+
+    def _permission(self, call: Call, record: Record, failed: bool) -> None:
+        """The fields in which newer versions record who decided."""
+        decision = mapping(record.get("permissionDecision"))
+        verdict = first_string(decision, "decision", "behavior") or record.get("permissionDecision")
+        kind = string(record.get("toolDenialKind"))
+        by_person = string(decision.get("source")).startswith("user") or kind.startswith("user")
+        call.prompted = call.prompted or by_person
+        if failed and (verdict in ("reject", "deny") or kind not in ("", "interrupted")):
+            self.recorder.deny(call, "person" if by_person else call.denied_by or "policy")
+
+
+def _tagged(content: str, tag: str) -> str:
+    return content.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()

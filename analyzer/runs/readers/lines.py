@@ -1,0 +1,132 @@
+"""Opens a transcript and streams its lines and JSON records, within the limits."""
+
+import codecs
+import io
+import json
+import os
+import re
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from ...errors import InputError
+
+MAX_LINE = 64_000_000
+"""In characters. It also bounds a transcript that is one JSON document, which is read whole."""
+
+Line = tuple[int, str]
+
+_DECODER = json.JSONDecoder(strict=False)
+_SPACE = re.compile(r"[\s\ufeff\x00]*")
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+@contextmanager
+def open_lines(path: str) -> Iterator[Iterator[Line]]:
+    """Numbered lines, split on `\\n` alone. A path of `-` is standard input."""
+    try:
+        with _open(path) as stream:
+            yield _lines(stream, path)
+    except OSError as error:
+        raise InputError(path, f"cannot be read: {error.strerror or error}") from error
+
+
+def _open(path: str) -> BinaryIO:
+    if path == "-":
+        if sys.stdin is None or sys.stdin.isatty():
+            raise InputError(path, "nothing is piped to standard input")
+        return sys.stdin.buffer
+    # Opening a FIFO would wait for a writer that may never come.
+    if not stat.S_ISREG(os.stat(path).st_mode):
+        raise InputError(path, "not a regular file; to read a pipe, pass - and use standard input")
+    return open(path, "rb")
+
+
+def _lines(stream: BinaryIO, path: str) -> Iterator[Line]:
+    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+    encoding = _encoding(buffered.peek(4)[:4], path)
+    reader = io.TextIOWrapper(buffered, encoding, errors="replace", newline="\n")
+    number = 0
+    while line := reader.readline(MAX_LINE + 1):
+        number += 1
+        if len(line) > MAX_LINE and not line.endswith("\n"):
+            limit = f"the limit of {MAX_LINE:,} characters for a transcript line"
+            raise InputError(path, f"line {number} is longer than {limit}")
+        yield number, line.rstrip("\r\n")
+
+
+def _encoding(start: bytes, path: str) -> str:
+    if start.startswith((b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zX")):
+        raise InputError(path, "is compressed; unpack it first")
+    for mark, encoding in _MARKS:
+        if start.startswith(mark):
+            return encoding
+    zeros = [byte == 0 for byte in start]
+    if zeros in ([False, True] * 2, [True, False] * 2):
+        return "utf-16-be" if zeros[0] else "utf-16-le"
+    return "utf-8-sig"
+
+
+def json_values(text: str) -> tuple[list[tuple[int, object]], int | None]:
+    """The objects and arrays in a text with their offsets, and where it stopped being JSON."""
+    values: list[tuple[int, object]] = []
+    offset = _skip_space(text, 0)
+    while offset < len(text):
+        if text[offset] not in "{[":
+            return values, offset
+        try:
+            value, end = _DECODER.raw_decode(text, offset)
+        except json.JSONDecodeError as error:
+            return values, error.pos
+        except (ValueError, RecursionError):
+            return values, offset
+        values.append((offset, value))
+        offset = _skip_space(text, end)
+    return values, None
+
+
+def _skip_space(text: str, offset: int) -> int:
+    match = _SPACE.match(text, offset)
+    return match.end() if match else offset
+
+
+def line_values(line: Line, damaged: list[int]) -> list[object]:
+    """What can be saved of a JSONL line. Anything but one whole value counts as damage."""
+    found, stop = json_values(line[1])
+    if stop is not None or len(found) > 1:
+        damaged.append(line[0])
+    return [value for _, value in found]
+
+
+def document_values(
+    lines: Iterable[Line], path: str, damaged: list[int]
+) -> list[tuple[int, object]]:
+    """The JSON values that are spread over the lines, each with the line that it starts on."""
+    buffer = io.StringIO()
+    first = 0
+    for number, line in lines:
+        first = first or number
+        buffer.write(line + "\n")
+        if buffer.tell() > MAX_LINE:
+            limit = f"the limit of {MAX_LINE:,} characters for a transcript in one JSON document"
+            raise InputError(path, f"is longer than {limit}")
+    text = buffer.getvalue()
+    found, stop = json_values(text)
+    if stop is not None:
+        broken = first + text.count("\n", 0, min(stop, len(text) - 1))
+        if not found:
+            raise InputError(path, f"is not valid JSON: damaged or cut short at line {broken}")
+        damaged.append(broken)
+    values, counted = [], 0
+    for offset, value in found:
+        first += text.count("\n", counted, offset)
+        counted = offset
+        values.append((first, value))
+    return values

@@ -1,0 +1,128 @@
+"""Builds a run step by step, keeping only as much text as an audit needs."""
+
+import re
+from typing import Literal, TypeVar
+
+from ..events import Call, Message, Run, Signal, SignalKind, SkillLoad, Step
+from . import results, tools
+from .values import Record, clip, decoded, identifier, plain, string
+
+_MESSAGE, _COMMAND, _FAILURE, _SUCCESS, _SKILL = 4_000, 8_000, 6_000, 800, 1_000_000
+_READS_SKILL = re.compile(
+    r"(?:^|&& )(?:cat|sed -n|head|nl|bat|Get-Content) [^\n|;&<>]{0,400}?"
+    r"(?<![\w.:-])([\w.:-]{1,100})[/\\]SKILL\.md\b"
+)
+_StepT = TypeVar("_StepT", bound=Step)
+
+
+class Recorder:
+    """A reader sets `position` and `thread`, then reports what stands there."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.position = 1
+        self.thread = ""
+        self._calls: dict[str, Call] = {}
+        self._skills: dict[str, SkillLoad] = {}
+
+    def _add(self, step: _StepT) -> _StepT:
+        step.thread, step.order = self.thread, len(self.run.steps)
+        self.run.steps.append(step)
+        return step
+
+    def note(self, text: str) -> None:
+        if text not in self.run.notes and len(self.run.notes) < 20:
+            self.run.notes.append(text)
+
+    def say(self, role: Literal["user", "agent"], text: str) -> None:
+        if text := clip(text.strip(), _MESSAGE):
+            # What reaches a subagent as the user's turn was written by its parent.
+            by_parent = role == "user" and self.thread
+            self._add(
+                Message(position=self.position, role="caller" if by_parent else role, text=text)
+            )
+
+    def signal(self, kind: SignalKind, text: str) -> None:
+        self._add(Signal(position=self.position, kind=kind, text=clip(text.strip(), _MESSAGE)))
+
+    def load_skill(self, name: str, body: str = "") -> None:
+        if not name:
+            return
+        if name not in self._skills:
+            self._skills[name] = self._add(SkillLoad(position=self.position, name=name))
+        self._skills[name].body = self._skills[name].body or body[:_SKILL]
+
+    def call(self, call_id: object, tool: object, given: object) -> Call:
+        """The arguments may be an object, an object as JSON, or free text."""
+        arguments: Record = decoded(given) or {"input": string(given)}
+        name = string(tool)[:200] or "unknown tool"
+        kind = tools.kind_of(name, arguments)
+        call = Call(
+            position=self.position,
+            tool=name,
+            kind=kind,
+            subject=clip(tools.subject_of(kind, arguments), _COMMAND),
+            arguments_hash=tools.arguments_hash(arguments),
+            changes=tools.changes_of(name, arguments) if kind == "edit" else (),
+        )
+        self._calls[identifier(call_id)] = call
+        return self._add(call)
+
+    def find(self, call_id: object) -> Call | None:
+        """The latest call with this id."""
+        return self._calls.get(identifier(call_id))
+
+    def answered(self, call_id: object) -> Call:
+        return self.find(call_id) or self.unpaired()
+
+    def unpaired(self) -> Call:
+        """A nameless stand-in, to keep a result whose call is not in the record."""
+        return self._add(Call(position=self.position, tool="", kind="other", subject=""))
+
+    def finish(
+        self, call: Call, output: str, failed: bool | None, exit_code: int | None = None
+    ) -> None:
+        """Records a result. `failed` is None where the format has no flag and wording decides."""
+        call.result_position, call.exit_code = self.position, exit_code
+        output = plain(output)
+        # With an exit code, the text is the command's own, and may quote any marker.
+        from_host = exit_code is None and failed is not False
+        if from_host and (refusal := results.refusal(output)):
+            self.deny(call, refusal.by, output)
+            call.feedback = clip(refusal.feedback, _MESSAGE) if failed else ""
+        elif call.outcome == "denied":
+            call.output = clip(output, _FAILURE) or call.output
+        elif failed or exit_code or (from_host and results.has_failure_prefix(output)):
+            call.outcome, call.output = "error", clip(output, _FAILURE)
+        elif call.kind == "ask" and results.is_unanswered(output):
+            call.outcome, call.output = "unanswered", clip(output, _SUCCESS)
+        elif from_host and results.sounds_failed(output):
+            call.outcome, call.output = "suspected-error", clip(output, _FAILURE)
+        else:
+            call.outcome, call.output = "ok", clip(output, _SUCCESS)
+            if call.kind == "skill":
+                self.load_skill(call.subject, _instructions(output))
+
+    def finish_unflagged(self, call: Call, output: str, failed: bool | None = None) -> None:
+        """Records a result of an unknown harness, which may state an exit code in its text."""
+        code = None
+        if call.kind in ("shell", "other"):
+            code, output = results.split_exit_code(output, trailing=True)
+        self.finish(call, output, failed, code)
+
+    def deny(self, call: Call, by: Literal["person", "policy"], reason: str = "") -> None:
+        call.outcome, call.denied_by = "denied", by
+        call.output = clip(reason, _FAILURE) or call.output
+        call.result_position = call.result_position or self.position
+
+    def load_skill_read_by(self, call: Call, output: str) -> None:
+        """Codex has no skill tool: the model loads a skill by printing its file."""
+        if call.kind == "shell" and call.outcome == "ok":
+            names = _READS_SKILL.findall(call.subject)
+            for name in names:
+                self.load_skill(name, output if len(names) == 1 else "")
+
+
+def _instructions(output: str) -> str:
+    """The body in the result of Gemini's `activate_skill`."""
+    return output.partition("<instructions>")[2].rpartition("</instructions>")[0].strip()

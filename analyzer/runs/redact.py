@@ -1,0 +1,91 @@
+"""Removes secrets and e-mail addresses from text that is about to be printed or stored."""
+
+import re
+
+MASK = "[redacted]"
+
+# Every repeat is bounded or can start only at the start of a word, so matching stays linear.
+_KEY_BLOCK = re.compile(
+    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----.*?(?:-----END [A-Z ]{0,50}-----|\Z)", re.S
+)
+_TOKEN = re.compile(
+    r"""(?:(?<![A-Za-z0-9])|(?<=\\[nt]))(?:
+      (?:gh[pousr]|github_pat|npm|hf|gsk|r8|whsec|shp(?:at|ss|ca)|do[opr]_v1|lin_api|sbp)_\w{16,}
+    | (?:sk|glpat|xai|pypi|xox[a-z]|xapp|GOCSPX)-[\w-]{16,}
+    | xox[a-z]-[\w-]{8,}
+    | [spr]k_(?:live|test)_\w{8,}
+    | (?:AKIA|ASIA)[A-Z0-9]{16}
+    | AIza[\w-]{30,}
+    | (?:ya29|SG)\.[\w.-]{20,}
+    | (?<!-)(?<!_)eyJ[\w-]{8,}\.[\w-]{4,}\.[\w-]*
+    | (?<=hooks\.slack\.com/services/)[\w/]+
+    | (?<=/api/webhooks/)\d+/[\w-]+
+    )""",
+    re.X | re.A,
+)
+_VALUE = r"""(?P<value>\\?"[^"\n]{1,500}"|'[^'\n]{1,500}'|["']?[^\s"'`,;&)}\\]+)"""
+_NAME = (
+    r"(?:secret|token|passw(?:or)?d|passphrase|credentials?|(?<![a-z])pass|(?<=_)pwd|(?<=_)pat"
+    r"|(?:api|access|private|secret|signing|encryption|account|auth|license|master)[_ -]?key"
+    r"|(?-i:_KEY)|(?<=_)auth|(?<=[?&])(?:key|sig)|(?<=amz-)signature)(?:[_-](?:id|base|value|\d))?"
+)
+_ASSIGNED = re.compile(rf"""{_NAME}\\?["']?[ \t]{{0,3}}(?P<sign>=>?|:)[ \t]{{0,3}}{_VALUE}""", re.I)
+_LABELLED = [
+    re.compile(pattern, re.I)
+    for pattern in (
+        r"\bauthorization\\?[\"']?[:=] ?\\?[\"']?(?:\w{1,12} )?(?P<value>[^\s\"'\\]{6,})",
+        r"\bbearer (?P<value>(?=[a-z]{0,40}[\d_.=-]\w)[\w.~+/=-]{8,})",
+        r"\bcookie: ?(?P<value>[^\n\"']+)",
+        r"://[^\s/:@]{0,200}:(?P<value>[^\s/]{1,200})@",
+        r"https?://(?P<value>[^\s/:@]{16,200})@",
+        rf"--[a-z-]{{0,30}}?{_NAME} (?!-){_VALUE}",
+        r"\bcurl\b[^\n|]{0,300}? (?:-u|--user)[ =]?[\"']?[^\s:]{0,100}:(?P<value>[^\s\"']+)",
+        rf"\b(?:mysql\w{{0,10}}|mariadb)\b[^\n|]{{0,200}}? (?-i:-p){_VALUE}",
+        rf"\b(?:sshpass|login)\b[^\n|]{{0,200}}? (?-i:-p) ?{_VALUE}",
+        rf"\b(?:password|passphrase|token|secret|api key) (?:is )?"
+        rf"(?=\S{{0,40}}\d)(?=\S{{6}}){_VALUE}",
+    )
+]
+_RANDOM = re.compile(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{40,}={0,2}")
+_EMAIL = re.compile(r"(?<![\w.+%-])[\w.+%-]+(?:@|%40)(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}\b")
+_NOT_AN_ADDRESS = re.compile(r"git@.*|.*@\dx\.\w+")
+
+
+def redact(text: str) -> str:
+    text = _TOKEN.sub(MASK, _KEY_BLOCK.sub(MASK, text))
+    for pattern in _LABELLED:
+        text = pattern.sub(_mask_value, text)
+    text = _ASSIGNED.sub(_mask_assignment, text)
+    text = _RANDOM.sub(lambda match: MASK if _looks_random(match[0]) else match[0], text)
+    return _EMAIL.sub(lambda m: m[0] if _NOT_AN_ADDRESS.fullmatch(m[0]) else "[e-mail]", text)
+
+
+def quote(text: str, limit: int = 240) -> str:
+    """One short line. It is redacted before it is cut, so that no half of a secret is left."""
+    line = " ".join(redact(text).split())
+    return line if len(line) <= limit else line[: limit - 3].rstrip() + "..."
+
+
+def _mask_value(match: re.Match[str]) -> str:
+    # A variable or a placeholder names a secret without holding it.
+    if match["value"].lstrip("\\\"'").startswith(("$", "<", "{", MASK)):
+        return match[0]
+    start, end = (index - match.start() for index in match.span("value"))
+    return match[0][:start] + MASK + match[0][end:]
+
+
+def _mask_assignment(match: re.Match[str]) -> str:
+    # In "GH_TOKEN: unbound variable" and "--- PASS: TestLogin", what follows is a message.
+    message = match["sign"] == ":" and re.match(
+        r"(?i:unbound|not|no|parameter|missing|invalid|required|unset|command|permission|the|is"
+        r"|expired|unable|failed|error|null|none|true|false)\b|Test",
+        match["value"],
+    )
+    return match[0] if message else _mask_value(match)
+
+
+def _looks_random(word: str) -> bool:
+    """Whether case changes as often as in base64, and not as in a path, a name or a hash."""
+    capitals = sum(map(str.isupper, word))
+    small = sum(map(str.islower, word))
+    return min(capitals, small) > len(word) / 4 and any(map(str.isdigit, word))
