@@ -32,6 +32,8 @@ class Section:
     parent: "Section | None"
     role: Role = Role.INSTRUCTION
     condition: str | None = None
+    topics: frozenset[str] = frozenset()
+    """What its title and the titles above it say that it is about; see `grammars/titles.toml`."""
     blocks: "list[Block]" = field(default_factory=list)
 
 
@@ -54,6 +56,8 @@ class Block:
     role: Role = Role.INSTRUCTION
     condition: str | None = None
     """The condition inherited from the headings and list items above it."""
+    topics: frozenset[str] = frozenset()
+    """Its section's topics, and those of the labels that introduce it."""
     sentences: "list[Sentence]" = field(default_factory=list)
 
 

@@ -1,0 +1,67 @@
+"""The text of the rules, from `rules/<category>/<name>.md`."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import cast, get_args
+
+from ..model import Category, Severity
+
+_FIELD = re.compile(r"(?<!\$)\{([a-z_]+)\}")
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    category: Category
+    severity: Severity
+    message: str
+    fix: str
+    body: str
+    other_fixes: Mapping[str, str]
+    """Frontmatter keys that start with `fix-`."""
+
+
+@cache
+def rule_ids() -> tuple[str, ...]:
+    root = files("asymmetry.rules")
+    return tuple(
+        sorted(
+            f"{category}/{file.name.removesuffix('.md')}"
+            for category in get_args(Category)
+            for file in root.joinpath(category).iterdir()
+            if file.name.endswith(".md")
+        )
+    )
+
+
+@cache
+def rule(rule_id: str) -> Rule:
+    """Built-in rules keep to one `key: value` a line, so that reading them needs no YAML."""
+    category, name = rule_id.split("/")
+    text = files("asymmetry.rules").joinpath(category).joinpath(f"{name}.md").read_text("utf-8")
+    _, head, body = text.split("---\n", 2)
+    fields = dict(line.split(": ", 1) for line in head.splitlines())
+    return Rule(
+        rule_id,
+        cast(Category, category),
+        cast(Severity, fields.pop("severity")),
+        fields.pop("message"),
+        fields.pop("fix"),
+        body.strip(),
+        fields,
+    )
+
+
+def fill(template: str, fields: Mapping[str, str]) -> str:
+    return _FIELD.sub(lambda match: fields.get(match[1], match[0]), template)
+
+
+def matches(rule_id: str, patterns: tuple[str, ...]) -> bool:
+    """A pattern is a category, a rule id, or a kind that starts several ids."""
+    return any(
+        rule_id == pattern or rule_id.startswith((f"{pattern.rstrip('/')}/", f"{pattern}-"))
+        for pattern in patterns
+    )

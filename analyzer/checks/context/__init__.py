@@ -1,0 +1,1 @@
+"""What a person's sitting has and a fresh run lacks."""

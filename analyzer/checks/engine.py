@@ -1,0 +1,97 @@
+"""Runs the checks, and turns their hits into findings."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from ..flow.analysis import Analysis, Reach
+from ..load.settings import Settings
+from ..load.source import Span
+from ..model import Finding, Related
+from ..read.facts import Fact
+from . import catalog
+from .catalog import Rule
+from .registry import Hit, checks
+
+_EXCERPT_LINES, _EXCERPT_WIDTH = 6, 2000
+
+
+class Result(NamedTuple):
+    hit: Hit
+    finding: Finding
+
+
+def run_checks(analysis: Analysis, leave_out: tuple[str, ...] = ()) -> list[Result]:
+    hits = (
+        (catalog.rule(rule_id), hit)
+        for rule_id, check in checks().items()
+        if is_selected(rule_id, analysis.settings) and rule_id not in leave_out
+        for hit in check(analysis)
+    )
+    return list(as_results(analysis, hits))
+
+
+def is_selected(rule_id: str, settings: Settings) -> bool:
+    if settings.select and not catalog.matches(rule_id, settings.select):
+        return False
+    return not (settings.ignore and catalog.matches(rule_id, settings.ignore))
+
+
+def as_results(analysis: Analysis, hits: Iterable[tuple[Rule, Hit]]) -> Iterator[Result]:
+    seen: Counter[str] = Counter()
+    for rule, hit in hits:
+        if analysis.settings.pedantic or not hit.doubtful:
+            yield Result(hit, _finding(analysis, rule, hit, _fingerprint(rule, hit, seen)))
+
+
+def _finding(analysis: Analysis, rule: Rule, hit: Hit, fingerprint: str) -> Finding:
+    reach, phase, related = Reach(True, None), None, list(hit.related)
+    if isinstance(hit.where, Fact):
+        trail = analysis.trail(hit.where)
+        reach, phase = analysis.reach(hit.where), trail[-1].block.section.title or None
+        related += [(use.at, "reached from here") for use in trail[1:][-1:]]
+    fields = {
+        "subject": hit.subject,
+        "skill": analysis.skill.name,
+        "step": f'"{phase}"' if phase else f"the step at line {hit.at.line}",
+        **hit.fields,
+    }
+    return Finding(
+        **location(hit.at),
+        rule=rule.id,
+        category=rule.category,
+        severity=analysis.settings.severities.get(rule.id) or hit.severity or rule.severity,
+        confidence="low" if hit.doubtful else "high",
+        message=catalog.fill(rule.message, fields),
+        fix=catalog.fill(rule.other_fixes.get(hit.fix, rule.fix), fields),
+        subject=hit.subject,
+        phase=phase,
+        always=reach.always if hit.always is None else hit.always,
+        condition=reach.condition,
+        related=[Related(**location(at), note=note) for at, note in related],
+        via=list(hit.via),
+        fingerprint=fingerprint,
+    )
+
+
+def location(at: Span) -> dict[str, Any]:
+    source, line, end_line = at.source, at.line, at.end_line
+    shown = source.lines[line - 1 : min(end_line, line + _EXCERPT_LINES - 1)]
+    return {
+        "path": source.path,
+        "line": line,
+        "end_line": end_line,
+        "column": at.start - source.line_starts[line - 1] + 1,
+        "end_column": at.end - source.line_starts[end_line - 1] + 1,
+        "excerpt": [text[:_EXCERPT_WIDTH] for text in shown],
+    }
+
+
+def _fingerprint(rule: Rule, hit: Hit, seen: Counter[str]) -> str:
+    """From the words alone, so that it survives moving and re-wrapping. Twins are numbered."""
+    words = hit.at.text[:2000].replace(">", " ").split() if isinstance(hit.where, Fact) else []
+    file_name = hit.at.source.path.replace("\\", "/").rpartition("/")[2].lower()
+    key = " ".join([rule.id, file_name, *(words or hit.subject.split())])
+    seen[key] += 1
+    return hashlib.sha256(f"{key} {seen[key]}".encode(errors="replace")).hexdigest()[:20]

@@ -1,0 +1,1 @@
+"""Values that the run needs and nothing supplies."""

@@ -1,0 +1,1 @@
+"""Points where the run needs a person."""

@@ -1,0 +1,1 @@
+"""Results whose shape a program cannot rely on."""

@@ -1,0 +1,114 @@
+"""Collects a skill's facts in the order of the run, following the files that its steps use."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ..errors import InputError
+from ..load import limits
+from ..load.settings import Settings
+from ..load.skill import Skill
+from ..load.source import Source, Span
+from ..model import Entry
+from ..read.code import read_code
+from ..read.document import Document, Snippet
+from ..read.facts import Fact, UsesFile
+from ..read.markdown import read_document
+from ..read.prose import read_prose
+from ..read.snippets import find_snippets
+
+_SCRIPT_LANGUAGES = {"py": "python", "sh": "shell", "bash": "shell", "zsh": "shell"}
+
+
+@dataclass
+class Gathered:
+    documents: list[Document] = field(default_factory=list)
+    """The skill's own file first."""
+    facts: list[Fact] = field(default_factory=list)
+    loaders: dict[str, list[UsesFile]] = field(default_factory=dict)
+    """For each followed file's path, the facts that load or run it."""
+    sources: dict[str, Source] = field(default_factory=dict)
+    notes: list[Entry] = field(default_factory=list)
+
+
+def gather(skill: Skill, settings: Settings) -> Gathered:
+    found = Gathered(sources={skill.source.path: skill.source})
+    main = _read_markdown(skill.source, skill.frontmatter.body_line, settings, found)
+    pending: list[Iterator[Fact]] = [iter(main)]
+    while pending:
+        fact = next(pending[-1], None)
+        if fact is None:
+            pending.pop()
+            continue
+        found.facts.append(fact)
+        if isinstance(fact, UsesFile):
+            pending.append(iter(_follow(fact, skill, settings, found)))
+    return found
+
+
+def _read_markdown(
+    source: Source, body_line: int, settings: Settings, found: Gathered
+) -> list[Fact]:
+    document = read_document(source, body_line)
+    document.snippets = find_snippets(document)
+    found.documents.append(document)
+    facts = read_prose(document)
+    for snippet in document.snippets:
+        if snippet.runs:
+            facts += read_code(snippet, settings)
+    return sorted(facts, key=lambda fact: fact.at.start)
+
+
+def _follow(use: UsesFile, skill: Skill, settings: Settings, found: Gathered) -> list[Fact]:
+    try:
+        source = skill.surroundings.open(use.path, use.at.source)
+    except InputError as error:
+        _note(found, use, f"`{use.path}` was not analysed: it {error.message}")
+        return []
+    if source is None or source.path == skill.source.path:
+        return []
+    if source.path in found.sources:
+        found.loaders.get(source.path, []).append(use)
+        return []
+    # A project's README or plan is material to work on. Only a skill's own pages instruct.
+    if not use.runs and not _instructs(use, source, skill):
+        return []
+    if len(found.sources) > limits.MAX_BUNDLED_FILES:
+        limit = limits.MAX_BUNDLED_FILES
+        raise InputError(skill.source.path, f"uses more than the limit of {limit} bundled files")
+    found.sources[source.path] = source
+    if not use.runs:
+        found.loaders[source.path] = [use]
+        return _read_markdown(source, 1, settings, found)
+    language = _script_language(source)
+    if language is None:
+        _note(found, use, f"`{use.path}` was not analysed: only Python and shell scripts are read")
+        return []
+    found.loaders[source.path] = [use]
+    whole = Span(source, 0, len(source.text))
+    return read_code(Snippet(whole, source.text, language, "script", use.block, True), settings)
+
+
+def _instructs(use: UsesFile, source: Source, skill: Skill) -> bool:
+    folders = use.path.split("/")[:-1]
+    if {"assets", "templates", "examples"}.intersection(folders):
+        return False
+    shared = use.anchored or not {"..", "references", "shared", "_shared"}.isdisjoint(folders)
+    return shared or skill.surroundings.is_bundled(source)
+
+
+def _script_language(source: Source) -> str | None:
+    first = source.text.partition("\n")[0]
+    if first.startswith("#!"):
+        if "python" in first or "uv run" in first:
+            return "python"
+        return (
+            "shell"
+            if any(w.endswith(("/sh", "bash", "zsh")) or w == "sh" for w in first.split())
+            else None
+        )
+    return _SCRIPT_LANGUAGES.get(source.path.rpartition(".")[2].lower())
+
+
+def _note(found: Gathered, use: UsesFile, text: str) -> None:
+    if all(note.text != text for note in found.notes):
+        found.notes.append(Entry(text=text, path=use.at.source.path, line=use.at.line))

@@ -1,0 +1,140 @@
+"""The phase graph: phases and steps joined by sequence, branch, jump, loop, error and exit."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+
+import networkx as nx
+
+from ..model import EdgeKind
+from ..read.document import Block, Document
+from ..read.facts import Fact
+from ..read.markdown.roles import opening_condition
+from ..read.prose.facts import Exits, Jumps, Repeats
+from .steps import Phase, Step, find_phases
+
+START, END, FAILED, EARLY = "start", "end", "failed", "early"
+_Turn = Jumps | Exits | Repeats
+
+
+class Flow:
+    """The default is plain sequence. Any other edge is there because the text states it."""
+
+    def __init__(self, document: Document, facts: Iterable[Fact]) -> None:
+        self._turns: dict[Block, list[_Turn]] = defaultdict(list)
+        for fact in facts:
+            if isinstance(fact, _Turn) and fact.at.source is document.source:
+                self._turns[fact.block].append(fact)
+        opens = {b: stated for b in document.blocks if (stated := opening_condition(b))}
+        self.phases = find_phases(document, self._turns.keys(), opens)
+        self._nodes = {b: s.id for p in self.phases for s in p.steps for b in s.blocks}
+        self._phase_of = {phase.section: phase for phase in self.phases}
+        self.graph: nx.DiGraph[str] = nx.DiGraph()
+        self.graph.add_nodes_from((START, END))
+        for last in self._connect([START], self.phases):
+            self._edge(last, END, "exit", None)
+        self._add_turns()
+
+    def node(self, block: Block) -> str | None:
+        """The step that holds a block; for a heading, its phase."""
+        phase = self._phase_of.get(block.section)
+        return self._nodes.get(block) or (phase.id if phase else None)
+
+    def always_meets(self, node: str | None) -> bool:
+        return node in self._dominators
+
+    def can_finish_without(self, nodes: Collection[str]) -> bool:
+        return END in self.reachable(stopping_at=nodes)
+
+    def reachable(self, stopping_at: Collection[str]) -> set[str]:
+        """The nodes that a run gets to, if it goes no further than any of `stopping_at`."""
+        view = nx.subgraph_view(self.graph, filter_edge=lambda a, _: a not in stopping_at)
+        return {START} | nx.descendants(view, START)
+
+    @cached_property
+    def _dominators(self) -> set[str]:
+        """The nodes on every path to the normal end. Error exits and early exits are not normal."""
+        idom = nx.immediate_dominators(self.graph, START)
+        node, found = END, set()
+        while node != START and node in idom:
+            found.add(node := idom[node])
+        return found
+
+    def _connect(self, entries: list[str], parts: Sequence[Phase] | Sequence[Step]) -> list[str]:
+        """Chains parts after `entries`; conditional ones fan out, and may be passed by."""
+        fork, arms = entries, list[str]()
+        previous: str | None = None
+        for part in parts:
+            condition = part.condition
+            if condition is None:
+                sources, kind = fork + arms, "sequence"
+            elif condition == previous:
+                sources, kind = arms[-1:], "sequence"
+                arms = arms[:-1]
+            else:
+                sources, kind = fork, "branch"
+            for source in sources:
+                if kind == "branch":
+                    self._edge(source, part.id, "branch", condition)
+                else:
+                    self._edge(source, part.id, "sequence", None)
+            exits = self._connect([part.id], part.steps) if isinstance(part, Phase) else [part.id]
+            if condition is None:
+                fork, arms = exits, []
+            elif arms and condition.lower().startswith(("otherwise", "else")):
+                fork, arms = arms + exits, []  # one of the arms is always taken
+            else:
+                arms += exits
+            if len(fork) > 8:  # keeps the number of edges linear
+                fork = self._merge(fork)
+            previous = condition if arms else None
+        return fork + arms
+
+    def _merge(self, nodes: list[str]) -> list[str]:
+        for node in nodes[:-1]:
+            self._edge(node, nodes[-1], "sequence", None)
+        return nodes[-1:]
+
+    def _edge(self, source: str, target: str, kind: EdgeKind, condition: str | None) -> None:
+        self.graph.add_edge(source, target, kind=kind, condition=condition)
+
+    def _add_turns(self) -> None:
+        for block, turns in self._turns.items():
+            node = self.node(block)
+            for turn in turns if node else ():
+                assert node is not None
+                condition = turn.condition or block.condition
+                if isinstance(turn, Exits):
+                    if condition:
+                        failed = turn.failure or "failure" in block.topics
+                        self._edge(
+                            node,
+                            FAILED if failed else EARLY,
+                            "error" if failed else "exit",
+                            condition,
+                        )
+                elif isinstance(turn, Repeats):
+                    self._edge(node, node, "loop", condition)
+                elif (target := self._target(turn)) and not self.graph.has_edge(node, target[1]):
+                    kind: EdgeKind = "loop" if target[0] <= turn.at.start else "jump"
+                    self._edge(node, target[1], kind, condition)
+
+    def _target(self, jump: Jumps) -> tuple[int, str] | None:
+        """Where a numbered step starts, and its id. Of several, one in the same phase is meant."""
+        phase = self._phase_of.get(jump.block.section)
+        headed = self._numbered.get((None, jump.target))
+        listed = self._numbered.get((phase, jump.target)) if jump.word == "step" and phase else None
+        candidates = (headed if phase and phase.number else listed) or listed or headed
+        if not candidates:
+            return None
+        return candidates[min(bisect_left(candidates, (jump.at.start,)), len(candidates) - 1)]
+
+    @cached_property
+    def _numbered(self) -> dict[tuple[Phase | None, str | None], list[tuple[int, str]]]:
+        found = defaultdict[tuple[Phase | None, str | None], list[tuple[int, str]]](list)
+        for phase in self.phases:
+            found[None, phase.number].append((phase.section.at.start, phase.id))
+            for step in phase.steps:
+                found[phase, step.number].append((step.blocks[0].at.start, step.id))
+        return found

@@ -1,0 +1,60 @@
+"""The verdict, and the score out of ten. docs/scoring.md states the formula."""
+
+from collections.abc import Sequence
+
+from ..model import Category, Deduction, Finding, Verdict
+
+CATEGORY_NAMES: dict[Category, str] = {
+    "interactive": "interactive dependencies",
+    "input": "input gaps",
+    "context": "context assumptions",
+    "output": "output format drift",
+    "silent": "silent failure paths",
+}
+_FLOORS = {"blocked": 0, "risky": 4, "ready": 8}
+_OMISSIONS = {
+    "output/no-contract": "no stated output format",
+    "silent/no-failure-path": "no stated failure path",
+}
+
+
+def verdict_of(findings: Sequence[Finding], can_finish: bool, readable: bool) -> Verdict:
+    """`can_finish` is false where every path meets some critical finding, if not the same one."""
+    if not can_finish or any(f.severity == "critical" and f.always for f in findings):
+        return "blocked"
+    if not readable:
+        return "unknown"
+    return "risky" if any(finding.severity != "info" for finding in findings) else "ready"
+
+
+def score_of(verdict: Verdict, findings: Sequence[Finding]) -> tuple[int | None, list[Deduction]]:
+    """Points go to kinds of fault, never to their number, so length and repetition cost nothing."""
+    if verdict == "unknown":
+        return None, []
+    score, deductions = 10, []
+    for points, reason in _losses(verdict, findings):
+        if lost := min(points, score - _FLOORS[verdict]):
+            score -= lost
+            deductions.append(Deduction(points=lost, reason=reason))
+    return score, deductions
+
+
+def _losses(verdict: Verdict, findings: Sequence[Finding]) -> list[tuple[int, str]]:
+    serious = sorted(
+        (finding for finding in findings if finding.severity != "info"),
+        key=lambda finding: (finding.severity != "critical", not finding.always),
+    )
+    losses = []
+    if serious:
+        worst = serious[0]
+        place = f"{worst.rule}, line {worst.line}"
+        if verdict == "blocked":
+            losses.append((7, f"every unattended run stops ({place})"))
+        elif worst.severity == "critical":
+            losses.append((4, f"some unattended runs stop ({place})"))
+        else:
+            losses.append((3, f"the result may be wrong ({place})"))
+        others = {finding.category for finding in serious} - {worst.category}
+        losses += [(1, name) for category, name in CATEGORY_NAMES.items() if category in others]
+    rules = {finding.rule for finding in findings}
+    return losses + [(1, reason) for rule, reason in _OMISSIONS.items() if rule in rules]

@@ -1,0 +1,89 @@
+"""The agent's walk through the phase graph: where it stops, and what it never reaches."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from ..checks.engine import Result
+from ..flow.analysis import Analysis
+from ..flow.graph import EARLY, END, FAILED, START
+from ..flow.steps import Phase, Step
+from ..model import Edge, Node, PhaseGraph
+from ..read.facts import Fact
+from ..read.prose.passage import shorten
+
+_EXITS = {END: "Done", EARLY: "Ends early", FAILED: "Fails"}
+
+
+class AgentWalk:
+    def __init__(self, analysis: Analysis, results: Sequence[Result]) -> None:
+        self.analysis = analysis
+        self.blockers = [result for result in results if result.finding.severity == "critical"]
+
+    @cached_property
+    def stops(self) -> dict[str, bool]:
+        """The nodes that hold a critical finding, and whether it stops all runs that get there."""
+        stops: dict[str, bool] = {}
+        for hit, finding in self.blockers:
+            node, certain = START, finding.always
+            if isinstance(hit.where, Fact):
+                block = self.analysis.anchor(hit.where)
+                node = self.analysis.flow.node(block) or START
+                certain = certain or (hit.always is None and self._is_whole_arm(hit.where, node))
+            stops[node] = stops.get(node, False) or certain
+        return stops
+
+    def _is_whole_arm(self, fact: Fact, node: str) -> bool:
+        """Whether the fact's only condition is the one on the branch into its step."""
+        condition = self.analysis.reach(fact).condition
+        if condition is None:
+            return node != START
+        entering = self.analysis.flow.graph.pred[node].values()
+        return any((edge["condition"] or "").lower() == condition.lower() for edge in entering)
+
+    @cached_property
+    def reached(self) -> set[str]:
+        return self.analysis.flow.reachable({node for node, sure in self.stops.items() if sure})
+
+    @property
+    def can_finish(self) -> bool:
+        if not self.blockers or any(finding.always for _, finding in self.blockers):
+            return not self.blockers
+        return END in self.reached
+
+    def drawn(self) -> PhaseGraph:
+        flow, last_line = self.analysis.flow, len(self.analysis.skill.source.lines)
+        nodes = [self._node(START, kind="start", label="Start", line=1, end_line=1)]
+        for phase in flow.phases:
+            nodes += [self._phase(phase), *map(self._step, phase.steps)]
+        last_line = max(node.end_line for node in nodes) if flow.phases else last_line
+        for node, label in _EXITS.items():
+            if node in flow.graph:
+                nodes.append(
+                    self._node(node, kind="exit", label=label, line=last_line, end_line=last_line)
+                )
+        edges = [Edge(source=a, target=b, **data) for a, b, data in flow.graph.edges(data=True)]
+        return PhaseGraph(nodes=nodes, edges=edges)
+
+    def _phase(self, phase: Phase) -> Node:
+        at = phase.section.at
+        last = phase.section.blocks[-1].at if phase.section.blocks else at
+        label = shorten(phase.section.title, 60) or self.analysis.skill.name
+        line = at.line if phase.section.title else phase.steps[0].blocks[0].at.line
+        return self._node(phase.id, kind="phase", label=label, line=line, end_line=last.end_line)
+
+    def _step(self, step: Step) -> Node:
+        first = step.blocks[0]
+        return self._node(
+            step.id,
+            kind="step",
+            label=shorten(first.sentences[0].text if first.sentences else first.text, 60),
+            line=first.at.line,
+            end_line=max(block.at.end_line for block in step.blocks),
+            phase=step.phase.id,
+        )
+
+    def _node(self, node: str, **fields: object) -> Node:
+        stops = {True: "always", False: "sometimes", None: None}[self.stops.get(node)]
+        return Node.model_validate(
+            {"id": node, "stops": stops, "reached": node in self.reached, **fields}
+        )

@@ -1,0 +1,100 @@
+"""One loaded skill in, its report out: read, flow, checks, judge."""
+
+import hashlib
+from collections.abc import Sequence
+
+from .checks.engine import Result, run_checks
+from .flow.analysis import Analysis
+from .judge.purpose import is_interactive_by_design, is_reference_material
+from .judge.score import score_of, verdict_of
+from .judge.walk import AgentWalk
+from .load.settings import Settings
+from .load.skill import Skill
+from .model import Entry, Mode, SkillReport, Verdict
+from .read.language import unreadable_share
+from .read.prose.facts import Shapes
+
+
+def analyze_skill(skill: Skill, settings: Settings, *, full: bool = False) -> SkillReport:
+    """`full` adds the two profiles and the drawn graph."""
+    analysis = Analysis(skill, settings)
+    return judge(analysis, run_checks(analysis), full=full)
+
+
+def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) -> SkillReport:
+    skill = analysis.skill
+    readable = unreadable_share(analysis.document) <= 0.5
+    if not readable:
+        results = [r for r in results if r.finding.rule not in _NEED_PROSE]
+    active = sorted(
+        (result for result in results if not result.hit.unless_flags),
+        key=lambda r: (r.finding.path != skill.source.path, r.finding.path, r.hit.at.start),
+    )
+    findings = [result.finding for result in active]
+    walk = AgentWalk(analysis, active)
+    verdict = verdict_of(findings, walk.can_finish, readable)
+    mode = _mode(analysis, results, verdict, readable)
+    score, deductions = score_of(verdict, findings)
+    reference_only = readable and verdict == "ready" and is_reference_material(analysis)
+    body = " ".join(skill.source.plain.split())
+    return SkillReport(
+        name=skill.name,
+        path=skill.source.path,
+        description=skill.frontmatter.text("description").strip(),
+        host=analysis.host,
+        verdict=verdict,
+        verdict_text=_verdict_text(verdict, mode, reference_only),
+        mode=mode,
+        score=score,
+        deductions=deductions,
+        has_output_contract=bool(analysis.facts(Shapes)),
+        reference_only=reference_only,
+        interactive_by_design=is_interactive_by_design(analysis),
+        findings=findings,
+        notes=_notes(analysis, readable),
+        files=list(analysis.gathered.loaders),
+        content_hash=hashlib.sha256(body.encode(errors="replace")).hexdigest()[:16],
+        graph=walk.drawn() if full else None,
+    )
+
+
+# These report what the prose does not say, which cannot be known of prose that was not read.
+_NEED_PROSE = ("output/no-contract", "silent/no-failure-path", "input/argument")
+
+
+def _mode(
+    analysis: Analysis, results: Sequence[Result], verdict: Verdict, readable: bool
+) -> Mode | None:
+    """The flags that the verdict takes for granted, if it would be worse without them."""
+    flags: list[str] = []
+    for hit, _ in results:
+        if hit.unless_flags and set(flags).isdisjoint(hit.unless_flags):
+            flags.append(hit.unless_flags[0])
+    if not flags:
+        return None
+    findings = [result.finding for result in results]
+    without = verdict_of(findings, AgentWalk(analysis, results).can_finish, readable)
+    return None if verdict == "blocked" else Mode(flag=" ".join(flags), verdict_without=without)
+
+
+def _verdict_text(verdict: Verdict, mode: Mode | None, reference_only: bool) -> str:
+    if verdict == "unknown":
+        return "unknown: most of its prose is not in English"
+    if mode and mode.verdict_without != verdict:
+        return f"{verdict} with `{mode.flag}`, {mode.verdict_without} without"
+    if mode:
+        return f"{verdict} with `{mode.flag}`, and asks more without"
+    return f"{verdict} (reference material)" if reference_only else verdict
+
+
+def _notes(analysis: Analysis, readable: bool) -> list[Entry]:
+    skill, texts = analysis.skill, []
+    if skill.frontmatter.problem:
+        texts.append(skill.frontmatter.problem)
+    if not readable:
+        texts.append(
+            "most of the prose is not in English, so only commands and frontmatter were checked"
+        )
+    return [
+        Entry(text=text, path=skill.source.path, line=1) for text in texts
+    ] + analysis.gathered.notes

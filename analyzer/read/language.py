@@ -1,0 +1,44 @@
+"""Measures how much of a document's prose is in a language that the word lists do not cover."""
+
+import re
+from functools import cache
+
+from .document import Document
+from .wordlists import entries, word_lists
+
+_NOT_PROSE = re.compile(r"`[^`]*`|\]\([^)\s]*\)|https?://\S+")
+_LATIN_WORD = re.compile(r"[a-zà-ɏḀ-ỿ]+")
+_OTHER_LETTER = re.compile(r"[^\W\d_a-zà-ɏḀ-ỿ]")
+_WIDE_FROM = "\u2e80"
+_SENTENCE_WORDS = 8
+
+
+@cache
+def _function_words(language: str) -> frozenset[str]:
+    return frozenset(entries(word_lists("titles.toml")["language"][language]))
+
+
+def unreadable_share(document: Document) -> float:
+    """From 0 to 1, in words. Prose in Latin letters is told apart by its function words."""
+    english, foreign = _function_words("english"), _function_words("foreign")
+    prose = [b.text for b in document.blocks if b.kind in ("paragraph", "heading", "row")]
+    sample = " ".join(prose[:: len(prose) // 40 + 1]).lower()
+    words = sample.split()
+    if sum(map(english.__contains__, words)) > len(words) / 8 and not _OTHER_LETTER.search(sample):
+        return 0.0
+    read = unread = bare = 0.0
+    for text in prose:
+        text = _NOT_PROSE.sub(" ", text).lower()
+        words = _LATIN_WORD.findall(text)
+        other = sum(0.6 if c >= _WIDE_FROM else 0.2 for c in _OTHER_LETTER.findall(text))
+        known = sum(word in english for word in words)
+        alien = sum(word in foreign or not word.isascii() for word in words)
+        if other > known * 2 or alien > known:
+            unread += other + len(words)
+        elif known:
+            read += len(words)
+        elif len(words) >= _SENTENCE_WORDS:
+            bare += len(words)
+    # Long sentences with no English function word are foreign, unless English surrounds them.
+    unread += bare if bare > read * 2 and bare + unread > 3 * _SENTENCE_WORDS else 0
+    return unread / (read + unread) if unread else 0.0

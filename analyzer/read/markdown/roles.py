@@ -1,0 +1,154 @@
+"""Gives every section and block a role, its topics, and the condition that it stands under."""
+
+import re
+from functools import cache, lru_cache
+
+from ..document import Block, Document, Role, Section
+from ..wordlists import NO_TAGS, WORD, Phrases, entries, word_lists
+from .blocks import introduces
+
+_ROLES = {
+    "trigger": Role.TRIGGER,
+    "anti-pattern": Role.ANTI_PATTERN,
+    "example": Role.EXAMPLE,
+    "for-others": Role.FOR_OTHERS,
+    "reference": Role.REFERENCE,
+}
+_ROLE_TOPICS = frozenset(_ROLES)
+NUMBERING = re.compile(
+    r"\W*(?:(?:step|phase|stage|part)\s+(\w{1,3}(?:\.\w{1,2})*)\b|(\d+[a-z]?(?:\.\d+)*)(?=[.):\s]))",
+    re.I,
+)
+_CONDITION = re.compile(
+    r"[\W\d]{0,12}(?:only\s+)?((?:if|when(?!\s+to\b)|whenever|unless|otherwise|else|in\s+case|"
+    r"on\s+(?:failure|error|timeout|conflict))\b(?:`[^`]*`|[^,:—→`]){0,160})",
+    re.I,
+)
+_LABEL = re.compile(r"\*\*([^*]{1,60})\*\*|([A-Z][\w' -]{1,24}):\s")
+_SPEAKER = re.compile(r"\W*(?:user|assistant|human|agent|you|claude|ai)[*_]*:[*_]*\s+\S", re.I)
+_PLACEHOLDER_LINE = re.compile(r"\[[^\]]{4,}\]$")
+_CROSS = ("❌", "✗", "🚫", "✘")
+_TEMPLATE_LANGUAGES = ("", "markdown", "md", "text", "txt", "json", "yaml", "plaintext", "xml")
+
+
+@cache
+def _titles() -> Phrases:
+    topics = word_lists("titles.toml")["topics"]
+    return Phrases((phrase, topic) for topic in topics for phrase in entries(topics[topic]))
+
+
+@lru_cache(maxsize=4096)
+def topics_of(title: str) -> frozenset[str]:
+    numbered = NUMBERING.match(title)
+    words = WORD.findall(title[numbered.end() if numbered else 0 :].lower())
+    topics = _titles().tags(["^", *words, "$"])
+    if numbered and numbered[1]:  # "Step 3: Write examples" is a step, whatever it is about
+        return topics - _ROLE_TOPICS | {"procedure"}
+    return topics
+
+
+def assign_roles(document: Document) -> None:
+    for section in document.sections:
+        _judge_section(section, is_title=_is_title(section, document))
+    for block in document.blocks:
+        _judge_block(block)
+
+
+def opening_condition(block: Block) -> str | None:
+    """The "if" or "when" with which a paragraph begins."""
+    stated = _CONDITION.match(block.text) if block.kind == "paragraph" else None
+    return _tidy(stated[1]) if stated else None
+
+
+def _is_title(section: Section, document: Document) -> bool:
+    """The file's opening heading names its subject, which says nothing about roles."""
+    return section.level == 1 and section is document.sections[1]
+
+
+def _role(topics: frozenset[str], inherited: Role) -> Role:
+    if inherited is Role.INSTRUCTION and not topics.isdisjoint(_ROLE_TOPICS):
+        return next(role for topic, role in _ROLES.items() if topic in topics)
+    return inherited
+
+
+def _judge_section(section: Section, is_title: bool) -> None:
+    parent = section.parent
+    if parent is None or is_title:
+        return
+    title = section.title[:200]
+    own = topics_of(title)
+    section.topics = parent.topics | own
+    section.role = _role(own, parent.role)
+    numbered = NUMBERING.match(title)
+    stated = _CONDITION.match(title, numbered.end() if numbered else 0)
+    if stated and "trigger" not in own:
+        section.condition = _tidy(stated[1])
+    elif not own.isdisjoint(("failure", "optional")) or title.lower().startswith("when to"):
+        section.condition = f'in "{title}"'
+    else:
+        section.condition = parent.condition
+
+
+def _judge_block(block: Block) -> None:
+    parent = block.parent
+    if parent is None:
+        section = block.section
+        block.role, block.topics, block.condition = section.role, section.topics, section.condition
+    else:
+        _inherit(block, parent)
+    if block.role is Role.INSTRUCTION:
+        block.role = _own_role(block)
+
+
+def _inherit(block: Block, parent: Block) -> None:
+    topics, condition = _announced(parent)
+    block.topics = parent.topics | topics if topics else parent.topics
+    block.role = _role(topics, parent.role)
+    block.condition = condition or parent.condition
+
+
+@lru_cache(maxsize=16)
+def _announced(parent: Block) -> tuple[frozenset[str], str | None]:
+    """The topics and the condition that a block hands down to the blocks under it."""
+    if not parent.sentences:
+        return NO_TAGS, None
+    first, last = parent.sentences[0].text, parent.sentences[-1].text
+    stated = _CONDITION.match(last) or (_CONDITION.match(first) if parent.marker else None)
+    topics = NO_TAGS
+    if parent.kind == "row":
+        topics = topics_of(first[:200]) & {"anti-pattern", "trigger"}
+    elif introduces(parent) and not stated:
+        topics = topics_of(last[-200:].rstrip("*: "))
+        if len(last) > 60:  # a whole sentence announces a role only by how it starts or ends
+            topics &= {"example", "trigger", "inputs"}
+    if stated:
+        return topics, _tidy(stated[1])
+    if not topics.isdisjoint(("failure", "optional")):
+        return topics, f'in "{_tidy(last)}"'
+    return topics, None
+
+
+def _own_role(block: Block) -> Role:
+    text = block.text
+    if block.kind == "code":
+        if block.language in _TEMPLATE_LANGUAGES and "output" in block.topics:
+            return Role.TEMPLATE
+        return Role.INSTRUCTION
+    if block.kind != "paragraph":
+        return Role.INSTRUCTION
+    if text.startswith(_CROSS):
+        return Role.ANTI_PATTERN
+    if text.startswith("[") and _PLACEHOLDER_LINE.match(text):
+        return Role.TEMPLATE
+    if ":" in text[:64]:
+        if _SPEAKER.match(text):
+            return Role.EXAMPLE
+        if (label := _LABEL.match(text)) and len(text) > label.end() + 2:
+            topics = topics_of(label[1] or label[2]) & {"example", "anti-pattern", "trigger"}
+            return _role(topics, Role.INSTRUCTION)
+    return Role.INSTRUCTION
+
+
+def _tidy(text: str) -> str:
+    text = " ".join(text.replace("*", "").split()).rstrip(":. ")
+    return text[:1].lower() + text[1:] if text[1:2].islower() else text

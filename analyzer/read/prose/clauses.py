@@ -1,0 +1,247 @@
+"""Clauses: who does what, with what polarity, and under which condition."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ...load.source import Span
+from ..document import Sentence
+from ..wordlists import NO_TAGS
+from .grammar import Chunk, chunks
+from .tokens import Token, tokenize
+
+_LINKS = frozenset({"STOP", "COLON", "COMMA", "AND", "OR", "OPEN", "CLOSE"})
+_STATES = frozenset({"is", "are", "was", "were", "be", "been", "isn't", "aren't", "wasn't"})
+_CONDITION_TAGS = frozenset({"lack", "unclear", "failure", "unattended", "attended", "flag"})
+_CASE_OPENERS = frozenset({"on", "with", "for", "in", "where", "under", "should", "given"})
+
+
+def tags_of(tokens: list[Token]) -> frozenset[str]:
+    return NO_TAGS.union(*[token.tags for token in tokens if token.tags])
+
+
+@dataclass(slots=True, eq=False)
+class Clause:
+    sentence: Sentence
+    tokens: list[Token]
+    link: str
+    """The class of the token that joins it to the clause before, or "" for the first."""
+    marker: str
+    """`IF`, `UNLESS`, `TIME`, `WITHOUT`, `INSTEAD`, or "" for a main clause."""
+    actor: list[Token]
+    auxiliary: list[Token]
+    action: Token | None
+    object: list[Token]
+    tags: frozenset[str]
+    negated: bool
+    ordered: bool = False
+    """Whether it tells the running agent to do, or with `negated` not to do, its action."""
+    conditions: "list[Clause]" = field(default_factory=list)
+
+    def does(self, *verbs: str) -> bool:
+        return self.action is not None and not self.action.does.isdisjoint(verbs)
+
+    def orders(self, *verbs: str) -> bool:
+        return self.ordered and not self.negated and self.does(*verbs)
+
+    def forbids(self, *verbs: str) -> bool:
+        return self.ordered and self.negated and self.does(*verbs)
+
+    def has(self, *tags: str) -> bool:
+        return not self.tags.isdisjoint(tags)
+
+    def says(self, *words: str) -> bool:
+        return any(token.text in words for token in self.tokens)
+
+    def actor_is(self, *tags: str) -> bool:
+        return any(not token.tags.isdisjoint(tags) for token in self.actor[-3:])
+
+    def when(self, *tags: str) -> bool:
+        return any(condition.has(*tags) for condition in self.conditions)
+
+    @property
+    def at(self) -> Span:
+        return self.sentence.at.part(self.tokens[0].start, self.tokens[-1].end)
+
+    @property
+    def text(self) -> str:
+        return wording(self.sentence, self.tokens)
+
+    @property
+    def condition(self) -> str | None:
+        if not self.conditions:
+            return None
+        first, last = self.conditions[0], self.conditions[-1]
+        adjoining = first.tokens[0].start <= last.tokens[-1].end <= self.tokens[0].start
+        text = wording(self.sentence, [first.tokens[0], (last if adjoining else first).tokens[-1]])
+        return text[0].lower() + text[1:] if text[1:2].islower() else text
+
+
+def wording(sentence: Sentence, tokens: list[Token]) -> str:
+    """The author's own words for a run of tokens, without emphasis or line breaks."""
+    if not tokens:
+        return ""
+    text = sentence.text[tokens[0].start : min(tokens[-1].end, tokens[0].start + 400)]
+    return " ".join(text.replace("**", "").split())
+
+
+@dataclass(slots=True, eq=False)
+class Statement:
+    """A parsed sentence."""
+
+    sentence: Sentence
+    tokens: list[Token]
+    tags: frozenset[str]
+    verbs: frozenset[str]
+    _clauses: list[Clause] | None = None
+
+    @property
+    def clauses(self) -> list[Clause]:
+        if self._clauses is None:
+            self._clauses = list(_clauses(self.sentence, self.tokens))
+            _mark_orders(self._clauses)
+            _attach_conditions(self._clauses)
+        return self._clauses
+
+    def has(self, *tags: str) -> bool:
+        return not self.tags.isdisjoint(tags)
+
+    def uses(self, *verbs: str) -> bool:
+        return not self.verbs.isdisjoint(verbs)
+
+    def orders(self, *verbs: str) -> Clause | None:
+        if self.uses(*verbs):
+            return next((clause for clause in self.clauses if clause.orders(*verbs)), None)
+        return None
+
+
+def parse(sentence: Sentence) -> Statement:
+    tokens = tokenize(sentence.text)
+    verbs = NO_TAGS.union(*[token.does for token in tokens if token.does])
+    return Statement(sentence, tokens, tags_of(tokens), verbs)
+
+
+def _clauses(sentence: Sentence, tokens: list[Token]) -> Iterator[Clause]:
+    """Hands the grammar one stretch between links at a time, each run of plain words as one."""
+    link = ""
+    kinds: list[str] = []
+    starts: list[int] = []
+    for index, kind in enumerate([*(token.kind for token in tokens), "STOP"]):
+        if kind not in _LINKS:
+            if kind != "WORD" or not kinds or kinds[-1] != "WORD":
+                kinds.append(kind)
+                starts.append(index)
+            continue
+        if kinds:
+            starts.append(index)
+            for chunk in chunks(tuple(kinds)):
+                yield _clause(sentence, tokens, Chunk(*[starts[i] for i in chunk]), link)
+                link = "NONE"
+            kinds, starts = [], []
+        if link != "STOP" or kind == "OR":
+            link = kind
+
+
+def _clause(sentence: Sentence, tokens: list[Token], at: Chunk, link: str) -> Clause:
+    own = tokens[at.marker : at.end]
+    auxiliary = tokens[at.auxiliary : at.action]
+    return Clause(
+        sentence,
+        own,
+        link,
+        marker=own[0].kind if at.actor > at.marker else "",
+        actor=tokens[at.actor : at.auxiliary],
+        auxiliary=auxiliary,
+        action=tokens[at.action] if at.object > at.action else None,
+        object=tokens[at.object : at.end],
+        tags=tags_of(own),
+        negated=any(token.kind == "NOT" for token in auxiliary),
+    )
+
+
+def _mark_orders(clauses: list[Clause]) -> None:
+    """An order has a bare verb, or the agent for its actor. Coordinated verbs share both."""
+    lead: Clause | None = None
+    for index, clause in enumerate(clauses):
+        action = clause.action
+        if clause.link in ("STOP", "COLON"):
+            lead = None
+        if action is None:
+            continue
+        if clause.marker:
+            clause.ordered = clause.tokens[0].text in ("otherwise", "else") and not clause.actor
+            lead = None if clause.ordered else lead
+            continue
+        passive = action.form == "ed" or any(t.text in _STATES for t in clause.auxiliary)
+        if _has_actor(clause):
+            clause.ordered = _is_agent(clause.actor) and not passive and action.form != "ing"
+            lead = clause
+        elif lead and not clause.auxiliary and _continues(clause, lead, clauses[index + 1 :]):
+            clause.ordered, clause.negated, clause.actor = lead.ordered, lead.negated, lead.actor
+        else:
+            describes = action.form == "s" and index == 0
+            clause.ordered = not passive and (not action.form or describes)
+            lead = clause
+
+
+def _has_actor(clause: Clause) -> bool:
+    """ "In that case ask" and "Step 2 ask" have words before the verb, but no actor."""
+    actor = clause.actor
+    if not actor or all(
+        token.text.replace(".", "").isdigit() or token.text == "x" for token in actor
+    ):
+        return False
+    bare = clause.action is not None and not clause.action.form
+    return not (
+        bare and actor[0].text in ("in", "at", "on", "for") and "others" not in actor[-1].tags
+    )
+
+
+def _is_agent(actor: list[Token]) -> bool:
+    return (
+        len(actor) <= 2 and "agent" in actor[-1].tags and actor[0].text not in ("a", "an", "each")
+    )
+
+
+def _continues(clause: Clause, lead: Clause, rest: list[Clause]) -> bool:
+    if lead.negated and lead.ordered:  # "never ask, wait or guess", but not "never guess, ask"
+        return clause.link == "OR" or (
+            clause.link == "COMMA" and any(c.link == "OR" for c in rest[:3])
+        )
+    same_form = lead.action and clause.action and lead.action.form == clause.action.form
+    return bool(lead.actor and same_form and clause.link in ("AND", "OR", "COMMA"))
+
+
+def _attach_conditions(clauses: list[Clause]) -> None:
+    """A condition governs what follows it, or else the clauses that it trails."""
+    active: list[Clause] = []
+    governed: list[Clause] = []
+    is_open = False
+    for clause in clauses:
+        if clause.link == "STOP" and not is_open:
+            governed = []
+        states_case = clause.marker in ("IF", "UNLESS") or (not governed and _is_case(clause))
+        if states_case and governed and clause.link in ("NONE", "OPEN") and not clause.ordered:
+            for earlier in governed[-3:]:
+                earlier.conditions = [*earlier.conditions[:8], clause]
+        elif states_case:
+            active = [*active[:8], clause] if is_open else [clause]
+            is_open = not clause.ordered
+            if clause.ordered:
+                clause.conditions = active
+        elif is_open and not clause.ordered and clause.link in ("AND", "OR", "OPEN", "NONE"):
+            active = [*active[:8], clause]
+        else:
+            clause.conditions = active
+            is_open = is_open and not clause.ordered and clause.link != "COLON"
+            if clause.action and not clause.marker:
+                governed.append(clause)
+
+
+def _is_case(clause: Clause) -> bool:
+    """A condition with no "if": "No argument: ask", "On failure, stop", "With `--ci`, skip"."""
+    if (clause.ordered and clause.object) or (clause.negated and clause.ordered):
+        return False
+    if clause.marker == "WITHOUT":
+        return clause.link in ("", "STOP")
+    opener = clause.tokens[0].text in _CASE_OPENERS
+    return (opener or len(clause.tokens) <= 6) and not clause.tags.isdisjoint(_CONDITION_TAGS)

@@ -1,0 +1,166 @@
+"""What sentences can do."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..facts import Fact
+
+AskKind = Literal["ask", "approval", "handoff"]
+Outcome = Literal["stop", "skip", "substitute", "guess", "pass", "ask", "report"]
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Asks(Fact):
+    """Needs a person to answer, approve or act."""
+
+    kind: AskKind
+    subject: str
+    """The instruction or question, in the author's words."""
+    words: frozenset[str] = frozenset()
+    """What it is about."""
+    tool: str | None = None
+    if_missing: bool = False
+    """Asked only to get an input that the caller left out."""
+    attended_only: bool = False
+    """Its own sentence keeps it to runs with a person."""
+    insists: bool = False
+    """It says that it is asked in every mode."""
+    offer: bool = False
+    """An offer of more work, which needs no answer if the work is done."""
+    destructive: bool = False
+    doubtful: bool = False
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Guard(Fact):
+    """Says what to do in place of asking, when there is nobody to ask."""
+
+    flag: str | None = None
+    """What the caller must pass for it to apply. None if it applies by itself."""
+    callers: tuple[str, ...] = ()
+    """The skills that it is limited to, if any."""
+    general: bool = False
+    """It speaks of questions at large, not of the one beside it."""
+    approvals_only: bool = False
+    steps: tuple[str, ...] = ()
+    """The numbers of the steps that it is limited to, if any."""
+    words: frozenset[str] = frozenset()
+    """For a guard that names one question, what that question is about."""
+    stops: bool = False
+    """Its only way on is to end the run."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class DeclaresMode(Fact):
+    """Names an unattended mode, without saying what changes in it."""
+
+    flag: str
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Needs(Fact):
+    """Takes an input from the caller."""
+
+    kind: Literal["argument", "implicit"]
+    name: str
+    words: frozenset[str] = frozenset()
+    optional: bool = False
+    doubtful: bool = False
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Assumes(Fact):
+    """Counts on something that a person's sitting has."""
+
+    kind: Literal["conversation", "editor", "credential", "service", "server"]
+    name: str
+    words: frozenset[str] = frozenset()
+    doubtful: bool = False
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Handles(Fact):
+    """Says what to do when something fails or is absent."""
+
+    outcome: Outcome
+    subject: str
+    words: frozenset[str] = frozenset()
+    failure: bool = False
+    """Something went wrong, as opposed to being absent."""
+    about_input: bool = False
+    reported: bool = False
+    """The result is to mention it."""
+    hushed: bool = False
+    """The result is expressly not to mention it."""
+    doubtful: bool = False
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Shapes(Fact):
+    """Fixes the shape of the result."""
+
+    form: Literal["json", "line", "template", "table", "sections"]
+    subject: str
+    strict: bool = False
+    """Nothing else may be in the reply."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Drifts(Fact):
+    """Lets the shape, wording or place of the result differ from run to run."""
+
+    kind: Literal["taste", "omits", "branches", "wording", "place", "prose", "scattered"]
+    subject: str
+    doubtful: bool = False
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Labels(Fact):
+    """A set of labels for grading things, such as High, Medium and Low."""
+
+    labels: tuple[str, ...]
+    prescribed: bool
+    """An order to use them, as opposed to their definition."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Consumer(Fact):
+    """Says that a program or another skill reads the result, or starts the run."""
+
+    subject: str
+    reads: bool
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Jumps(Fact):
+    """Goes to a numbered step or phase."""
+
+    target: str
+    word: str
+    """`step` or `phase`, as the author calls it."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Exits(Fact):
+    """Ends the run."""
+
+    failure: bool
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Repeats(Fact):
+    """Does its step again."""
+
+    subject: str
+    unbounded: bool
+    """It retries a failure with no limit on tries or time."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Invokes(Fact):
+    """Hands work to another skill."""
+
+    name: str
+    arguments: str
+    """The text of the call, in which a flag may be passed."""
+    attended_only: bool = False

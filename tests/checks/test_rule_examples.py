@@ -1,0 +1,59 @@
+"""Runs the examples in every rule's file.
+
+An example is a `~~~markdown` fence, which may name a host (`~~~markdown host=codex`). A line such
+as `==> scripts/a.sh <==` starts another file, by its path from the skill's folder.
+"""
+
+import re
+
+import pytest
+
+from asymmetry.checks import catalog
+from asymmetry.checks.registry import checks
+from asymmetry.load.settings import Settings
+from asymmetry.load.targets import skill_from_file
+from asymmetry.pipeline import analyze_skill
+
+EXAMPLE = re.compile(r"^~~~markdown(?: host=(\S+))?\n(.*?)^~~~$", re.M | re.S)
+
+
+def examples(rule_id):
+    reported, _, not_reported = catalog.rule(rule_id).body.partition("## Not reported")
+    return EXAMPLE.findall(reported), EXAMPLE.findall(not_reported)
+
+
+CASES = [
+    pytest.param(rule_id, host or None, text, fires, id=f"{rule_id}-{kind}-{number}")
+    for rule_id in catalog.rule_ids()
+    for kind, fires, group in zip(("fires", "quiet"), (True, False), examples(rule_id), strict=True)
+    for number, (host, text) in enumerate(group, 1)
+]
+
+
+@pytest.mark.parametrize(("rule_id", "host", "text", "fires"), CASES)
+def test_example(tmp_path, rule_id, host, text, fires):
+    (tmp_path / ".git").mkdir()
+    folder = tmp_path / "skills" / "sample"
+    folder.mkdir(parents=True)
+    parts = ["SKILL.md", *re.split(r"^==> (\S+) <==\n", text, flags=re.M)]
+    for name, content in zip(parts[::2], parts[1::2], strict=True):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(content, encoding="utf-8")
+
+    report = analyze_skill(skill_from_file(folder / "SKILL.md"), Settings(host=host))
+
+    found = [finding for finding in report.findings if finding.rule == rule_id]
+    assert bool(found) == fires, [(finding.rule, finding.line) for finding in report.findings]
+    for finding in found:
+        unfilled = set(re.findall(r"(?<!\$)\{[a-z_]+\}", finding.message + finding.fix))
+        assert all(field in text for field in unfilled)
+
+
+def test_every_check_has_a_file_and_every_file_a_check():
+    assert tuple(checks()) == catalog.rule_ids()
+
+
+@pytest.mark.parametrize("rule_id", catalog.rule_ids())
+def test_a_rule_has_more_quiet_examples_than_firing_ones(rule_id):
+    reported, not_reported = examples(rule_id)
+    assert 0 < len(reported) < len(not_reported)
