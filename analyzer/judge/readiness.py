@@ -74,11 +74,7 @@ def assess(report: Report) -> Readiness:
         standings=standings,
         scores=[scores[score] for score in range(11)],
         categories=[_count(category, skills) for category in get_args(Category)],
-        one_fix=[
-            OneFix(skill, found[0])
-            for skill in skills
-            if len(found := serious(skill)) == 1 and not skill.reference_only
-        ],
+        one_fix=[OneFix(skill, found) for skill in skills if (found := only_obstacle(skill))],
         blockers=_blockers(groups, report.skills),
     )
 
@@ -95,6 +91,13 @@ def serious(skill: SkillReport) -> list[Finding]:
     """The findings that keep a skill from `ready`: critical ones, then warnings."""
     found = [finding for finding in skill.findings if finding.severity != "info"]
     return sorted(found, key=lambda finding: finding.severity != "critical")
+
+
+def only_obstacle(skill: SkillReport) -> Finding | None:
+    """The finding whose fix would make the skill schedulable, if one is enough."""
+    found = serious(skill)
+    fixable = skill.verdict in ("blocked", "risky") and not skill.reference_only
+    return found[0] if fixable and len(found) == 1 else None
 
 
 def _worst_first(skill: SkillReport) -> tuple[int, int, str, str]:

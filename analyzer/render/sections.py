@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..judge.copies import Group
+from ..judge.copies import Copy, Group
 from ..judge.readiness import Readiness, Standing, serious
 from ..model import AgentProfile, Entry, Finding, HumanProfile, SkillReport
 from . import wording
@@ -108,6 +108,12 @@ def copies(group: Group) -> str:
     )
     differ = len(group.disagreeing)
     return f"{text}; {differ} with another verdict" if differ else text
+
+
+def has_own_page(copy: Copy, group: Group) -> bool:
+    """An exact copy differs only through what lies around it, such as a missing script."""
+    rules = [[f.rule for f in skill.findings] for skill in (copy.skill, group.original)]
+    return copy.relation != "copy" or rules[0] != rules[1]
 
 
 def asides(skill: SkillReport) -> dict[str, list[str]]:
