@@ -17,8 +17,6 @@ _WORST_FIRST: list[Standing] = ["blocked", "risky", "unknown", "flagged", "ready
 class CategoryCount:
     category: Category
     severities: Counter[Severity]
-    skills: int
-    """How many skills have a critical or warning finding in it."""
     commonest_rule: str | None
 
 
@@ -106,17 +104,14 @@ def _worst_first(skill: SkillReport) -> tuple[int, int, str, str]:
 
 def _count(category: Category, skills: list[SkillReport]) -> CategoryCount:
     distinct: dict[tuple[str, int, int, str], Finding] = {}
-    affected = set()
     for skill in skills:
         for finding in skill.findings:
             if finding.category == category:
                 distinct[finding.path, finding.line, finding.column, finding.rule] = finding
-                if finding.severity != "info":
-                    affected.add(skill.path)
     rules = Counter(found.rule for found in distinct.values() if found.severity != "info")
     severities = Counter(finding.severity for finding in distinct.values())
     commonest = max(sorted(rules), key=lambda rule: rules[rule], default=None)
-    return CategoryCount(category, severities, len(affected), commonest)
+    return CategoryCount(category, severities, commonest)
 
 
 def _blockers(groups: list[Group], every_file: list[SkillReport]) -> list[Blocker]:
