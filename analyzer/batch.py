@@ -1,0 +1,144 @@
+"""Analysing many skills: in order, with bounded memory, on any executor."""
+
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from .errors import InputError
+from .load.discover import problem
+from .load.settings import Settings
+from .load.targets import Target, load_skill
+from .model import Problem, SkillReport
+from .pipeline import analyze_skill
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+Outcome = SkillReport | Problem
+
+# With fewer skills than this to do, a worker costs more to start than it saves.
+_SKILLS_PER_WORKER = 16
+_CHUNK = 8
+_CHUNKS_AHEAD_PER_WORKER = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    target: Target
+    settings: Settings
+    full: bool = False
+
+
+def run_job(job: Job) -> Outcome:
+    """Never raises: one skill's failure must not cost the results of the others."""
+    try:
+        return analyze_skill(load_skill(job.target), job.settings, full=job.full)
+    except InputError as error:
+        if error.path == job.target.path:
+            return problem(error.path, error.message)
+        return problem(job.target.path, str(error))
+    except Exception as error:
+        if os.environ.get("ASYMMETRY_DEBUG"):
+            raise
+        cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
+        advice = "ASYMMETRY_DEBUG=1 with --jobs 1 shows the traceback"
+        return problem(job.target.path, f"internal error ({cause}); {advice}")
+
+
+def run_jobs(
+    jobs: Sequence[Job], workers: int | None = 1, executor: "Executor | None" = None
+) -> Generator[Outcome, None, None]:
+    """One outcome a job, in order. `workers` is an upper bound; None means every core."""
+    workers = workers or available_cores()
+    if executor is None:
+        workers = min(workers, len(jobs) // _SKILLS_PER_WORKER)
+        if workers < 2:
+            yield from map(run_job, jobs)
+            return
+    yield from _run_on(executor, jobs, workers)
+
+
+def available_cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _run_chunk(jobs: Sequence[Job]) -> list[Outcome]:
+    return [run_job(job) for job in jobs]
+
+
+def _run_on(given: "Executor | None", jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
+    from concurrent.futures import BrokenExecutor
+
+    executor = given or _new_pool(workers)
+    waiting = deque(jobs[start : start + _CHUNK] for start in range(0, len(jobs), _CHUNK))
+    running: deque[tuple[Sequence[Job], Future[list[Outcome]]]] = deque()
+    try:
+        while waiting or running:
+            try:
+                while waiting and len(running) < workers * _CHUNKS_AHEAD_PER_WORKER:
+                    running.append((waiting[0], executor.submit(_run_chunk, waiting[0])))
+                    waiting.popleft()
+            except BrokenExecutor:
+                # What it was running has failed too, and is retried below.
+                if executor is not given:
+                    executor.shutdown()
+                executor = _new_pool(min(workers, available_cores()))
+                continue
+            chunk, future = running.popleft()
+            try:
+                outcomes = future.result()
+            except Exception:
+                outcomes = _run_isolated(chunk)
+            yield from outcomes
+    finally:
+        for _, future in running:
+            future.cancel()
+        if executor is not given:
+            executor.shutdown(wait=not running, cancel_futures=True)
+
+
+def _run_isolated(jobs: Sequence[Job]) -> list[Outcome]:
+    """A dead worker fails every job in flight. One at a time shows which of them killed it."""
+    from concurrent.futures import BrokenExecutor
+
+    outcomes: list[Outcome] = []
+    while len(outcomes) < len(jobs):
+        with _new_pool(1) as pool:
+            for job in jobs[len(outcomes) :]:
+                try:
+                    outcomes.append(pool.submit(run_job, job).result())
+                except BrokenExecutor:
+                    died = "its worker process died, perhaps for lack of memory"
+                    outcomes.append(problem(job.target.path, died))
+                    break
+    return outcomes
+
+
+def _new_pool(workers: int) -> "Executor":
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    # A forked worker starts with everything imported, but forking is unsafe beside threads.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    context = multiprocessing.get_context("fork" if can_fork else None)
+    return ProcessPoolExecutor(workers, context, initializer=_follow_parent)
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to its parent, and ends the moment that the parent does."""
+    import multiprocessing
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,49 @@
+"""`asymmetry baseline`."""
+
+import os
+from typing import Annotated
+
+import typer
+
+from ..errors import InputError
+from ..judge.baseline import Baseline
+from ..plan import make_plan
+from ..render.wording import count
+from . import options as shared
+from .output import complain, files_read, print_problems, write_output
+from .running import run_plan
+
+
+def baseline(
+    targets: shared.TargetsArgument = None,
+    output: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write here, not to the usual file."),
+    ] = None,
+    host: shared.HostOption = None,
+    given: shared.GivenOption = None,
+    select: shared.SelectOption = None,
+    ignore: shared.IgnoreOption = None,
+    pedantic: shared.PedanticOption = False,
+    config: shared.ConfigOption = None,
+    no_config: shared.NoConfigOption = False,
+    jobs: shared.JobsOption = None,
+) -> None:
+    """Accept today's findings, so that `check` fails only on new ones."""
+    if "-" in (targets or ()):
+        raise InputError("-", "pasted text has no path to record in a baseline")
+    options = shared.analysis_options(host, given, select, ignore, pedantic, config, no_config)
+    plan = make_plan(targets or [], options)
+    path = plan.project.baseline_file if output is None else output
+    has_content = os.path.isfile(path) and os.path.getsize(path) > 0
+    before = Baseline.read(path) if has_content else Baseline(path, {})
+    report = run_plan(plan, jobs)
+    print_problems(report.errors, report.skipped)
+    if report.skills:
+        after = before.updated(report.skills)
+        inputs = [*plan.inputs, *(file for skill in report.skills for file in files_read(skill))]
+        write_output(after.as_json(), path, inputs)
+        findings = count(sum(len(entry.findings) for entry in after.skills.values()), "finding")
+        complain(f"Wrote {path}: {findings} in {count(len(after.skills), 'skill')}. Commit it.")
+    if report.errors:
+        raise typer.Exit(2)

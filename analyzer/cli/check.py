@@ -1,0 +1,166 @@
+"""`asymmetry check`."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
+
+import typer
+
+from ..batch import Outcome
+from ..errors import InputError
+from ..judge.gate import Gate
+from ..load.config import Project, find_project
+from ..load.config_model import FailOn
+from ..load.discover import discover
+from ..load.layout import boundary_of, repository_root
+from ..model import SkillReport
+from ..plan import plan_for
+from . import options as shared
+from .formats import Destinations, deliver, requested_files
+from .output import complain
+from .running import outcomes_of
+
+if TYPE_CHECKING:
+    from ..judge.baseline import Baseline
+    from ..load.changes import Changes
+
+Format = Literal["text", "concise", "json", "jsonl", "sarif", "github", "markdown"]
+
+_FAILURES_NAMED = 5
+
+
+def check(
+    targets: shared.TargetsArgument = None,
+    format: Annotated[
+        Format | None, typer.Option(help="By default text, or what --output's name implies.")
+    ] = None,
+    output: shared.OutputOption = None,
+    also: shared.AlsoOption = None,
+    show_info: Annotated[
+        bool, typer.Option("--show-info", help="Show info findings. JSON always has them.")
+    ] = False,
+    fail_on: Annotated[
+        FailOn | None, typer.Option(help="What makes it exit 1. By default, critical.")
+    ] = None,
+    min_score: Annotated[
+        int | None, typer.Option(min=0, max=10, metavar="N", help="Exit 1 for a lower score.")
+    ] = None,
+    gate_interactive: Annotated[
+        bool,
+        typer.Option("--gate-interactive", help="Let skills that are meant for a person fail too."),
+    ] = False,
+    since: Annotated[
+        str | None, typer.Option(metavar="REF", help="Check only what changed since a git ref.")
+    ] = None,
+    changed: Annotated[
+        bool,
+        typer.Option("--changed", help="The targets are changed files: check their skills."),
+    ] = False,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Use this baseline, not the usual one.")
+    ] = None,
+    no_baseline: Annotated[
+        bool, typer.Option("--no-baseline", help="Treat every finding as new.")
+    ] = False,
+    host: shared.HostOption = None,
+    given: shared.GivenOption = None,
+    select: shared.SelectOption = None,
+    ignore: shared.IgnoreOption = None,
+    pedantic: shared.PedanticOption = False,
+    config: shared.ConfigOption = None,
+    no_config: shared.NoConfigOption = False,
+    jobs: shared.JobsOption = None,
+) -> None:
+    """Lint skills: findings with their source, one summary line, and an exit code."""
+    if changed and since is not None:
+        raise InputError("--since", "cannot be used with --changed")
+    if baseline is not None and no_baseline:
+        raise InputError("--baseline", "cannot be used with --no-baseline")
+    files = requested_files(format, output, also, get_args(Format))
+    options = shared.analysis_options(host, given, select, ignore, pedantic, config, no_config)
+    names = [] if changed else targets or []
+    project = find_project(names, options.config)
+    gate = Gate(
+        fail_on or project.config.fail_on,
+        project.config.min_score if min_score is None else min_score,
+        gate_interactive or project.config.gate_interactive,
+    )
+    to = Destinations(files, gate, show_info)
+    known = _read_baseline(project, baseline, automatic=not (no_baseline or no_config))
+    changes = _changes(project, targets or [], since, changed)
+    found = changes.narrow(names or [os.curdir]) if changes else discover(names, project)
+    plan = plan_for(found, options, full=to.need_full_reports)
+
+    failures: list[str] = []
+    with closing(outcomes_of(plan, jobs, to.leave_room_for_progress)) as outcomes:
+        judged = _judged(outcomes, changes, known, gate, failures)
+        readable = deliver(plan, judged, to, [known.path] if known else [], quiet_if_empty=changed)
+    if failures:
+        _explain_failures(failures, advise=gate.fail_on != "never")
+    raise typer.Exit(2 if not readable else 1 if failures else 0)
+
+
+def _read_baseline(project: Project, named: str | None, automatic: bool) -> "Baseline | None":
+    usual = project.baseline_file
+    if named is None and not (automatic and (project.config.baseline or os.path.lexists(usual))):
+        return None
+    from ..judge.baseline import Baseline
+
+    return Baseline.read(usual if named is None else named)
+
+
+def _changes(
+    project: Project, targets: list[str], since: str | None, changed: bool
+) -> "Changes | None":
+    if since is None and not changed:
+        return None
+    from ..load import git
+    from ..load.changes import Changes
+
+    if since is None:
+        repository = repository_root(os.getcwd())
+        deleted = git.staged_deletions(repository) if repository else []
+        return Changes([*targets, *deleted], project)
+    files = []
+    for target in targets or [os.curdir]:
+        repository = repository_root(boundary_of(target if os.path.exists(target) else os.curdir))
+        if repository is None:
+            raise InputError(target, "is not in a git repository, which --since needs")
+        files.append(repository)
+    return Changes([f for top in set(files) for f in git.changed_since(since, top)], project)
+
+
+def _judged(
+    outcomes: Iterable[Outcome],
+    changes: "Changes | None",
+    known: "Baseline | None",
+    gate: Gate,
+    failures: list[str],
+) -> Iterator[Outcome]:
+    """Applies the baseline and the gate on the way past, so that JSON Lines can stream."""
+    for outcome in outcomes:
+        skill = outcome if isinstance(outcome, SkillReport) else None
+        if changes and not changes.concern(outcome.path, skill):
+            continue
+        if skill is not None:
+            outcome = skill = known.mark(skill) if known else skill
+            known_unknown = known is not None and known.accepts_unknown(skill)
+            if reason := gate.failure(skill, known_unknown=known_unknown):
+                failures.append(f"{skill.path}: {reason}")
+        yield outcome
+
+
+def _explain_failures(failures: list[str], advise: bool) -> None:
+    for failure in failures[:_FAILURES_NAMED]:
+        complain(f"failed: {failure}")
+    if len(failures) > _FAILURES_NAMED:
+        complain(f"failed: {len(failures) - _FAILURES_NAMED:,} more")
+    if advise:
+        complain(
+            "To pass, apply each fix, or accept a finding with "
+            "<!-- asymmetry-ignore RULE: reason --> above it."
+        )
+        complain(
+            'A skill that is meant for a person can say so: interactive: "true" under metadata.'
+        )

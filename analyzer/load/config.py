@@ -1,0 +1,169 @@
+"""Finding and reading the configuration, and the settings that it gives one skill."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from ..errors import InputError
+from ..model import Severity
+from . import layout
+from .config_model import Config, SkillSettings
+from .decode import read_source
+from .near import did_you_mean
+from .settings import Settings
+from .walk import is_pattern
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+BASELINE_NAME = ".asymmetry-baseline.json"
+
+
+@dataclass(frozen=True)
+class Project:
+    """A configuration and the folder that its paths start from."""
+
+    root: str
+    config: Config
+    file: str | None = None
+
+    def path(self, relative: str) -> str:
+        return layout.relative_to(os.path.join(self.root, relative))
+
+    @property
+    def baseline_file(self) -> str:
+        return self.path(self.config.baseline or BASELINE_NAME)
+
+    @cached_property
+    def rule_folders(self) -> tuple[str, ...]:
+        return tuple(os.path.join(self.root, folder) for folder in self.config.rule_folders)
+
+    def excludes(self, path: str) -> bool:
+        return self._matches(path, self.config.exclude)
+
+    def settings_for(self, path: str) -> Settings:
+        overrides = [o for o in self.config.overrides if self._matches(path, o.paths)]
+        layers: list[SkillSettings] = [self.config, *overrides]
+        severities: dict[str, Severity] = {}
+        for layer in layers:
+            # Broad names first, so that a rule's own entry beats its category's.
+            for name in sorted(layer.severity, key=len):
+                severities.pop(name, None)
+                severities[name] = layer.severity[name]
+
+        def last(key: str) -> Any:
+            values = (getattr(layer, key) for layer in reversed(layers))
+            return next((value for value in values if value not in (None, [])), None)
+
+        return Settings(
+            host=last("host"),
+            given=tuple(name for layer in layers for name in layer.given),
+            select=tuple(last("select") or ()),
+            ignore=tuple(name for layer in layers for name in layer.ignore),
+            severities=severities,
+            pedantic=bool(last("pedantic")),
+            interactive=bool(last("interactive")),
+            rule_folders=self.rule_folders,
+            commands=tuple(self.config.commands),
+        )
+
+    def _matches(self, path: str, patterns: list[str]) -> bool:
+        if not patterns:
+            return False
+        # A skill may be known by the path of a link to it, or by its real one.
+        places = {os.path.abspath(path), os.path.realpath(path)}
+        return any(
+            _compiled(tuple(patterns)).match_file(layout.relative_to(place, self.root))
+            for place in places
+            if layout.is_within(place, self.root)
+        )
+
+
+@lru_cache(maxsize=256)
+def _compiled(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(pattern.removeprefix("./") for pattern in patterns)
+
+
+def find_project(targets: Sequence[str], config: str | bool = True) -> Project:
+    """The nearest configuration above the targets. `config` may name a file, or be False."""
+    if isinstance(config, str):
+        project = _read_project(config)
+        if project is None:
+            raise InputError(config, "has no [tool.asymmetry] table")
+        return project
+    start = _common_folder(targets)
+    repository = layout.repository_root(start)
+    folders = list(layout.ancestors(start, repository))
+    for folder in folders if config else ():
+        for name in ("asymmetry.toml", "pyproject.toml"):
+            file = os.path.join(folder, name)
+            if os.path.lexists(file) and (project := _read_project(layout.relative_to(file))):
+                return project
+    with_baseline = (f for f in folders if os.path.lexists(os.path.join(f, BASELINE_NAME)))
+    root = next(with_baseline, None) or repository
+    if root is None:
+        root = os.getcwd() if layout.is_within(start, os.getcwd()) else start
+    return Project(root, Config.model_construct())
+
+
+def _common_folder(targets: Sequence[str]) -> str:
+    paths = [os.path.realpath(target) for target in targets if os.path.exists(target)]
+    folders = [path if os.path.isdir(path) else os.path.dirname(path) for path in paths]
+    try:
+        return os.path.commonpath(folders)
+    except ValueError:  # No target is a path, or they are on several drives.
+        return os.getcwd()
+
+
+def _read_project(file: str) -> Project | None:
+    text = read_source(file).plain
+    in_pyproject = os.path.basename(file) == "pyproject.toml"
+    if in_pyproject and "asymmetry" not in text:
+        return None
+    import tomllib
+
+    try:
+        table: Any = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(file, f"is not valid TOML: {error}") from None
+    tools = table.get("tool")
+    if isinstance(tools, dict) and "asymmetry" in tools and (in_pyproject or len(table) == 1):
+        table = tools["asymmetry"]
+    elif in_pyproject:
+        return None
+    try:
+        config = Config.model_validate(table)
+    except ValidationError as error:
+        raise InputError(file, describe(error, Config)) from None
+    for pattern in (*config.exclude, *(p for o in config.overrides for p in o.paths)):
+        if not is_pattern(pattern):
+            raise InputError(file, f"`{pattern}` is not a valid path pattern")
+    return Project(os.path.realpath(os.path.dirname(file)), config, file)
+
+
+def describe(error: ValidationError, model: type[BaseModel]) -> str:
+    """The first fault in a validated file, in one line. A misspelt key explains a missing one."""
+    fault: Mapping[str, Any] = min(error.errors(), key=lambda e: e["type"] != "extra_forbidden")
+    parts = (f"[{part}]" if isinstance(part, int) else f".{part}" for part in fault["loc"])
+    key = "".join(parts).lstrip(".")
+    if fault["type"] == "extra_forbidden":
+        *tables, name = fault["loc"]
+        return f"unknown key `{key}`{did_you_mean(str(name), _keys(model, tables))}"
+    if fault["type"] == "missing":
+        return f"`{key}` is missing"
+    problem = str(fault["msg"]).removeprefix("Input ").removeprefix("Value error, ")
+    return f"`{key}` {problem[0].lower()}{problem[1:]}" if key else problem
+
+
+def _keys(model: type[BaseModel], tables: list[str | int]) -> list[str]:
+    fields = {field.alias or name: field for name, field in model.model_fields.items()}
+    if not tables:
+        return list(fields)
+    inner = get_args(fields[str(tables[0])].annotation)[-1]
+    return _keys(inner, tables[2:])

@@ -1,0 +1,107 @@
+"""What one run will do: the skills that were found, each with its settings."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import get_args
+
+from .batch import Job, Outcome
+from .checks import catalog
+from .checks.team import all_rule_ids, team_rules
+from .errors import InputError
+from .load.config import Project, find_project
+from .load.discover import Discovery, discover
+from .load.near import did_you_mean
+from .load.settings import Settings
+from .model import Host, Problem, Report, SkillReport
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the caller asks for. It wins over the configuration."""
+
+    host: Host | None = None
+    given: Sequence[str] = ()
+    select: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    pedantic: bool = False
+    config: str | bool = True
+    """A configuration file, True for the nearest one, or False for none."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    project: Project
+    jobs: list[Job]
+    errors: list[Problem]
+    skipped: list[Problem]
+
+    @property
+    def inputs(self) -> list[str]:
+        """The files that the run is sure to read."""
+        files = [job.target.file for job in self.jobs if job.target.text is None]
+        return [*files, self.project.file] if self.project.file else files
+
+    def report(self, outcomes: Iterable[Outcome]) -> Report:
+        skills, errors = [], list(self.errors)
+        for outcome in outcomes:
+            if isinstance(outcome, SkillReport):
+                skills.append(outcome)
+            else:
+                errors.append(outcome)
+        return Report(skills=skills, errors=errors, skipped=self.skipped)
+
+
+def make_plan(targets: Sequence[str], options: Options, *, full: bool = False) -> Plan:
+    """Raises InputError for bad options or configuration. A bad target is only recorded."""
+    return plan_for(discover(targets, find_project(targets, options.config)), options, full=full)
+
+
+def plan_for(discovery: Discovery, options: Options, *, full: bool = False) -> Plan:
+    project = discovery.project
+    team_rules.cache_clear()  # A long-lived caller may have edited them since the last run.
+    _validate(project, options)
+    jobs = [
+        Job(target, _settings(project, options, target.path), full) for target in discovery.targets
+    ]
+    return Plan(project, jobs, discovery.errors, discovery.skipped)
+
+
+def _settings(project: Project, options: Options, path: str) -> Settings:
+    configured = project.settings_for(path)
+    # Selecting a rule on the command line brings it back from the configuration's `ignore`.
+    ignore = [name for name in configured.ignore if name not in options.select]
+    known = all_rule_ids(project.rule_folders) if configured.severities else []
+    return replace(
+        configured,
+        host=options.host or configured.host,
+        given=(*configured.given, *options.given),
+        select=tuple(options.select) or configured.select,
+        ignore=(*ignore, *options.ignore),
+        pedantic=options.pedantic or configured.pedantic,
+        severities={
+            rule: severity
+            for name, severity in configured.severities.items()
+            for rule in known
+            if catalog.matches(rule, (name,))
+        },
+    )
+
+
+def _validate(project: Project, options: Options) -> None:
+    if options.host not in (None, *get_args(Host)):
+        near = did_you_mean(str(options.host), get_args(Host))
+        raise InputError("host", f"unknown host `{options.host}`{near}")
+    named = [("--select", name) for name in options.select]
+    named += [("--ignore", name) for name in options.ignore]
+    for table in (project.config, *project.config.overrides):
+        in_table = (*table.select, *table.ignore, *table.severity)
+        named += [(project.file or "", name) for name in in_table]
+    known = all_rule_ids(project.rule_folders) if named or project.config.rule_folders else []
+    for where, name in named:
+        if not any(catalog.matches(rule, (name,)) for rule in known):
+            raise unknown_rule(where, name, known)
+
+
+def unknown_rule(where: str, name: str, known: list[str]) -> InputError:
+    near = did_you_mean(name, [*known, *(rule.partition("/")[0] for rule in known)])
+    return InputError(where, f"unknown rule `{name}`{near or '; `asymmetry explain` lists them'}")

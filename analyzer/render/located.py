@@ -1,0 +1,60 @@
+"""What the formats for code hosts share: each finding once, at a path in the repository."""
+
+import os
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..judge.gate import Gate
+from ..load import layout
+from ..model import Finding, Report, Severity, SkillReport
+from . import wording
+
+
+class Located(NamedTuple):
+    finding: Finding
+    skill: SkillReport
+    level: Severity
+    """`info` where the gate excuses the skill, since a code host fails a change on an error."""
+
+    @property
+    def text(self) -> str:
+        finding, skill = self.finding, self.skill
+        rows = [finding.message]
+        if finding.condition:
+            rows.append(f"When: {wording.reach(finding)}")
+        if finding.via:
+            rows.append(f"Via: {wording.chain(skill, finding)}")
+        if skill.mode or skill.interactive_by_design:
+            rows.append(f"Verdict: {wording.verdict(skill)}")
+        return "\n".join([*rows, f"Fix: {finding.fix}"])
+
+
+@dataclass(frozen=True)
+class View:
+    root: str
+    """The top of the repository, which code hosts take paths from."""
+    gate: Gate
+    show_info: bool = False
+
+    def path(self, path: str) -> str:
+        """From the root, or absolute for a file outside it."""
+        real = os.path.realpath(path)
+        return layout.relative_to(real, self.root) if layout.is_within(real, self.root) else real
+
+    def findings(self, report: Report) -> list[Located]:
+        """Where skills share a file, the one for which the finding matters most speaks for all."""
+        once: dict[tuple[object, ...], Located] = {}
+        for skill in report.skills:
+            for finding in skill.findings:
+                if finding.severity == "info" and not self.show_info:
+                    continue
+                level = "info" if self.gate.exempts(skill) else finding.severity
+                item = Located(finding, skill, level)
+                key = (finding.path, finding.line, finding.column, finding.rule, finding.subject)
+                key_with_chain = (*key, *finding.via)
+                once[key_with_chain] = min(once.get(key_with_chain, item), item, key=urgency)
+        return list(once.values())
+
+
+def urgency(item: Located) -> tuple[bool, int]:
+    return item.finding.baselined, list(wording.SEVERITIES).index(item.level)

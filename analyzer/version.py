@@ -1,0 +1,7 @@
+"""The installed version."""
+
+
+def version() -> str:
+    from importlib import metadata
+
+    return metadata.version("skill-asymmetry")
