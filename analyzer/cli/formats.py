@@ -60,7 +60,11 @@ def requested_files(
 
 
 def deliver(
-    plan: Plan, outcomes: Iterable[Outcome], to: Destinations, inputs: Iterable[str] = (), quiet_if_empty: bool = False,
+    plan: Plan,
+    outcomes: Iterable[Outcome],
+    to: Destinations,
+    inputs: Iterable[str] = (),
+    quiet_if_empty: bool = False,
 ) -> bool:
     """Writes every format and prints the problems. Returns whether there was no error.
 

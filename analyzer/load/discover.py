@@ -181,7 +181,11 @@ def _installed_skills() -> Iterator[tuple[str, str]]:
     projects = layout.ancestors(here, layout.repository_root(here) or here)
     home = os.path.expanduser("~")
     locations = [
-        *(layout.relative_to(f"{p}/{place}") for p in projects for place in layout.PROJECT_LOCATIONS),
+        *(
+            layout.relative_to(f"{p}/{place}")
+            for p in projects
+            for place in layout.PROJECT_LOCATIONS
+        ),
         *(os.path.join(home, place) for place in layout.HOME_LOCATIONS),
     ]
     for location in locations:

@@ -31,7 +31,7 @@ def render_check(report: Report, *, concise: bool, show_info: bool, color: bool)
         noted.update(skill.notes)
         if skill.mode or skill.verdict == "unknown" or (shown and not concise):
             blocks.append(_verdict(skill, paint))
-    blocks.append(_summary(report, show_info, paint))
+    blocks.append(render_summary(report, show_info=show_info, color=color))
     return ("\n" if concise else "\n\n").join(blocks) + "\n"
 
 
@@ -108,7 +108,8 @@ def _verdict(skill: SkillReport, paint: Paint) -> str:
     return f"{paint(terminal(skill.path), 'bold')}: {verdict}, {wording.score(skill)}"
 
 
-def _summary(report: Report, show_info: bool, paint: Paint) -> str:
+def render_summary(report: Report, *, show_info: bool, color: bool = False) -> str:
+    paint = Paint(color)
     findings = [finding for skill in report.skills for finding in skill.findings]
     new = {_identity(finding): finding.severity for finding in findings if not finding.baselined}
     severities = Counter(new.values())
