@@ -7,6 +7,7 @@ from .checks.engine import Result, run_checks
 from .flow.analysis import Analysis
 from .judge.purpose import is_interactive_by_design, is_reference_material
 from .judge.score import score_of, verdict_of
+from .judge.suppress import apply_suppressions
 from .judge.walk import AgentWalk
 from .load.settings import Settings
 from .load.skill import Skill
@@ -26,6 +27,7 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
     readable = unreadable_share(analysis.document) <= 0.5
     if not readable:
         results = [r for r in results if r.finding.rule not in _NEED_PROSE]
+    results, suppressed, comment_notes = apply_suppressions(analysis, results)
     active = sorted(
         (result for result in results if not result.hit.unless_flags),
         key=lambda r: (r.finding.path != skill.source.path, r.finding.path, r.hit.at.start),
@@ -51,7 +53,8 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
         reference_only=reference_only,
         interactive_by_design=is_interactive_by_design(analysis),
         findings=findings,
-        notes=_notes(analysis, readable),
+        suppressed=suppressed,
+        notes=_notes(analysis, readable) + comment_notes,
         files=list(analysis.gathered.loaders),
         content_hash=hashlib.sha256(body.encode(errors="replace")).hexdigest()[:16],
         graph=walk.drawn() if full else None,

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from ..flow.analysis import Analysis, Reach
@@ -13,6 +14,7 @@ from ..read.facts import Fact
 from . import catalog
 from .catalog import Rule
 from .registry import Hit, checks
+from .team import team_hits
 
 _EXCERPT_LINES, _EXCERPT_WIDTH = 6, 2000
 
@@ -29,7 +31,8 @@ def run_checks(analysis: Analysis, leave_out: tuple[str, ...] = ()) -> list[Resu
         if is_selected(rule_id, analysis.settings) and rule_id not in leave_out
         for hit in check(analysis)
     )
-    return list(as_results(analysis, hits))
+    team = (item for item in team_hits(analysis) if is_selected(item[0].id, analysis.settings))
+    return list(as_results(analysis, chain(hits, team)))
 
 
 def is_selected(rule_id: str, settings: Settings) -> bool:

@@ -15,7 +15,7 @@ from .output import use_color, write_output
 
 def explain(
     rule: Annotated[
-        str | None, typer.Argument(metavar="[RULE]", help="A rule, or a kind or category to list.")
+        str | None, typer.Argument(metavar="RULE", help="A rule, or a kind or category to list.")
     ] = None,
     output: shared.OutputOption = None,
     config: shared.ConfigOption = None,

@@ -17,7 +17,7 @@ _RULES = "a rule, kind or category. Repeat it, or separate with commas."
 TargetArgument = Annotated[str, typer.Argument(metavar="TARGET", help=_TARGET)]
 TargetsArgument = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[TARGET]...", help=f"{_TARGET} By default, the current folder."),
+    typer.Argument(metavar="TARGET", help=f"{_TARGET} By default, the current folder."),
 ]
 OutputOption = Annotated[
     str | None,
