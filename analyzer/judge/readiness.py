@@ -86,9 +86,11 @@ def standing(skill: SkillReport) -> Standing:
 
 
 def serious(skill: SkillReport) -> list[Finding]:
-    """The findings that keep a skill from `ready`: critical ones, then warnings."""
+    """The findings that keep a skill from `ready`: what stops every run first, warnings last."""
     found = [finding for finding in skill.findings if finding.severity != "info"]
-    return sorted(found, key=lambda finding: finding.severity != "critical")
+    return sorted(
+        found, key=lambda f: (0, not f.always) if f.severity == "critical" else (1, False)
+    )
 
 
 def only_obstacle(skill: SkillReport) -> Finding | None:

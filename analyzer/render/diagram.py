@@ -1,14 +1,19 @@
-"""Lays a phase graph out as one column of boxes, with arcs beside it for edges that leave it."""
+"""Lays a phase graph out as one column of boxes, with arcs beside it for edges that skip a box."""
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from itertools import groupby, pairwise
 
 from ..model import Edge, Finding, Node, PhaseGraph, SkillReport
 from .sections import numbered
 
 MAX_LANES = 5
-MAX_STEPS = 24
-"""In a graph with more steps than this, only those where an agent stops are listed."""
+MAX_ARCS = 200
+"""More would be one solid band. The boxes still give each condition in words."""
+MAX_STEPS = 16
+"""In a graph with more steps, only those where an agent stops are listed."""
+MAX_BOXES = 12
+"""In a graph with more boxes, a run of phases in which nothing happens shares one."""
 
 
 @dataclass
@@ -19,22 +24,29 @@ class Route:
     target: Node
 
 
-@dataclass
+@dataclass(eq=False)
 class Box:
-    """A phase with its steps, or a node that belongs to no phase."""
+    """A phase with its steps, a run of uneventful phases, or a start or exit."""
 
     node: Node
     steps: list[Node] = field(default_factory=list)
-    unlisted: int = 0
+    run: list[Node] = field(default_factory=list)
+    condition: str | None = None
+    """That of the branch which leads into it."""
     routes: list[Route] = field(default_factory=list)
     findings: list[tuple[int, Finding]] = field(default_factory=list)
     leads_on: bool = False
     """Whether an edge joins it to the box below."""
+    passable: bool = False
+    """Whether an unattended run can go on from it to another phase, or to the normal end."""
 
     @property
     def stops(self) -> str | None:
-        stops = {node.stops for node in [self.node, *self.steps] if node.reached}
-        return next((kind for kind in ("always", "sometimes") if kind in stops), None)
+        """A step that always stops may itself lie on a branch, which other runs pass by."""
+        stops = {node.stops for node in [self.node, *self.steps] if node.reached and node.stops}
+        if "always" in stops and not self.passable:
+            return "always"
+        return "sometimes" if stops else None
 
 
 @dataclass(frozen=True)
@@ -56,58 +68,98 @@ class Diagram:
 
 
 def lay_out(graph: PhaseGraph, skill: SkillReport) -> Diagram:
-    boxes: list[Box] = []
-    row: dict[str, int] = {}
+    box_of = _boxes(graph)
+    boxes = list(dict.fromkeys(box_of.values()))
+    links = _connect(graph, boxes, box_of)
+    _pin_findings(boxes, skill)
+    if len(boxes) > MAX_BOXES:
+        boxes = _fold(boxes, {box for ends in links for box in ends})
+    row = {box: index for index, box in enumerate(boxes)}
+    return Diagram(boxes, _arcs({(row[a], row[b]): kind for (a, b), kind in links.items()}))
+
+
+def _boxes(graph: PhaseGraph) -> dict[str, Box]:
+    box_of: dict[str, Box] = {}
     crowded = sum(node.kind == "step" for node in graph.nodes) > MAX_STEPS
     for node in graph.nodes:
-        if node.kind == "phase" or node.phase not in row:
-            row[node.id] = len(boxes)
-            boxes.append(Box(node))
+        if node.phase is None:
+            box_of[node.id] = Box(node)
             continue
-        row[node.id] = row[node.phase]
-        box = boxes[row[node.id]]
+        box_of[node.id] = box_of[node.phase]
         if not crowded or (node.stops and node.reached):
-            box.steps.append(node)
-        else:
-            box.unlisted += 1
+            box_of[node.id].steps.append(node)
+    return box_of
 
+
+def _connect(
+    graph: PhaseGraph, boxes: list[Box], box_of: dict[str, Box]
+) -> dict[tuple[Box, Box], str]:
+    """Notes each edge on its box. Returns those that need an arc, with their kinds."""
     nodes = {node.id: node for node in graph.nodes}
-    links: dict[tuple[int, int], str] = {}
+    below = dict(pairwise(boxes))
+    links: dict[tuple[Box, Box], str] = {}
     for edge in graph.edges:
-        source, target = row[edge.source], row[edge.target]
-        if target == source + 1:
-            boxes[source].leads_on = True
-        elif target != source:
+        source, target = box_of[edge.source], box_of[edge.target]
+        if edge.kind == "branch":
+            if target is not source:
+                target.condition = edge.condition
+        elif edge.condition or edge.kind in ("loop", "jump"):
+            source.routes.append(Route(edge, nodes[edge.target]))
+        if target is source:
+            continue
+        if target is below.get(source):
+            source.leads_on = True
+        else:
             links.setdefault((source, target), edge.kind)
-        if edge.kind in ("loop", "jump") or (target != source and edge.condition):
-            boxes[source].routes.append(Route(edge, nodes[edge.target]))
-    _pin_findings(boxes, skill)
-    return Diagram(boxes, _arcs(links))
+        start = nodes[edge.source]
+        aside = edge.kind in ("loop", "error") or (edge.kind == "exit" and edge.condition)
+        if start.reached and start.stops != "always" and not aside:
+            source.passable = True
+    return links
 
 
 def _pin_findings(boxes: list[Box], skill: SkillReport) -> None:
-    placed = sorted(
-        (box for box in boxes if box.node.kind in ("phase", "step")), key=lambda b: b.node.line
-    )
-    starts = [box.node.line for box in placed]
+    phases = [box for box in boxes if box.node.kind in ("phase", "step")]
+    starts = [box.node.line for box in phases]
     for number, finding in numbered(skill):
         index = bisect_right(starts, finding.line) - 1
         if finding.severity == "info" or finding.path != skill.path or index < 0:
             continue
-        if finding.line <= placed[index].node.end_line:
-            placed[index].findings.append((number, finding))
+        if finding.line <= max(
+            node.end_line for node in [phases[index].node, *phases[index].steps]
+        ):
+            phases[index].findings.append((number, finding))
+
+
+def _fold(boxes: list[Box], linked: set[Box]) -> list[Box]:
+    def state(box: Box) -> tuple[bool, bool]:
+        eventful = box in linked or box.stops or box.findings or box.routes or box.condition
+        return box.node.kind == "phase" and box.leads_on and not eventful, box.node.reached
+
+    folded = []
+    for (quiet, _), members in groupby(boxes, state):
+        run = list(members)
+        if quiet and len(run) > 2:
+            folded.append(Box(run[0].node, run=[box.node for box in run], leads_on=True))
+        else:
+            folded += run
+    return folded
 
 
 def _arcs(links: dict[tuple[int, int], str]) -> list[Arc]:
-    """Short arcs take the inner lanes. Arcs that overlap share a lane only to share a target."""
-    lanes: list[dict[int, int]] = [{} for _ in range(MAX_LANES)]
+    """Short arcs take the inner lanes. Arcs that overlap share a lane only to share an end."""
+    lanes: list[list[tuple[int, int]]] = [[] for _ in range(MAX_LANES)]
     arcs = []
-    for (source, target), kind in sorted(links.items(), key=lambda x: abs(x[0][0] - x[0][1])):
-        rows = range(min(source, target), max(source, target) + 1)
-        free = (
-            n for n, taken in enumerate(lanes) if all(taken.get(r, target) == target for r in rows)
-        )
-        lane = next(free, MAX_LANES - 1)
-        lanes[lane].update(dict.fromkeys(rows, target))
-        arcs.append(Arc(source, target, kind, lane + 1))
+    for link, kind in sorted(links.items(), key=lambda item: abs(item[0][0] - item[0][1]))[
+        :MAX_ARCS
+    ]:
+        free = (n for n, lane in enumerate(lanes) if not any(_clash(link, other) for other in lane))
+        number = next(free, MAX_LANES - 1)
+        lanes[number].append(link)
+        arcs.append(Arc(*link, kind, number + 1))
     return arcs
+
+
+def _clash(one: tuple[int, int], other: tuple[int, int]) -> bool:
+    overlap = min(one) <= max(other) and min(other) <= max(one)
+    return overlap and one[0] != other[0] and one[1] != other[1]

@@ -82,7 +82,8 @@ def _longest_backtick_run(text: str) -> int:
 
 def mermaid(text: str) -> str:
     """The inside of a double-quoted Mermaid label."""
-    return re.sub(r"[^\w ,.'?!/()=+-]", lambda match: f"#{ord(match[0])};", visible(text)) or " "
+    unsafe = r"(?!: )[^\w ,.'?!/()=+…—–-]"
+    return re.sub(unsafe, lambda match: f"#{ord(match[0])};", visible(text)) or " "
 
 
 def dot(text: str) -> str:

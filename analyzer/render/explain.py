@@ -2,28 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from typing import Protocol
 
 from markdown_it import MarkdownIt
 
+from ..checks.catalog import Rule, fill
 from . import wording
 from .escape import terminal
 from .terminal import Paint, pad, width, wrap
-
-
-class Rule(Protocol):
-    @property
-    def id(self) -> str: ...
-    @property
-    def category(self) -> str: ...
-    @property
-    def severity(self) -> str: ...
-    @property
-    def message(self) -> str: ...
-    @property
-    def fix(self) -> str: ...
-    @property
-    def body(self) -> str: ...
 
 
 def render_rule(rule: Rule, *, color: bool) -> str:
@@ -33,6 +18,8 @@ def render_rule(rule: Rule, *, color: bool) -> str:
         *wrap(_with_placeholders(rule.message), "Message: "),
         *wrap(_with_placeholders(rule.fix), "Fix:     "),
     ]
+    for case, fix in rule.other_fixes.items():
+        header += wrap(f"({case.removeprefix('fix-')}) {_with_placeholders(fix)}", "  or:    ")
     return "\n\n".join("\n".join(block) for block in [header, *_body(rule.body, paint)]) + "\n"
 
 
@@ -56,8 +43,7 @@ def render_rule_list(rules: Iterable[Rule], *, color: bool) -> str:
 
 def _with_placeholders(template: str) -> str:
     """A message as the reader would write it: `<subject>` for the field `{subject}`."""
-    marked = re.sub(r"(?<!\{)\{(\w+)\}(?!\})", r"<\1>", template)
-    return marked.replace("{{", "{").replace("}}", "}")
+    return fill(template, {name: f"<{name}>" for name in re.findall(r"\{(\w+)\}", template)})
 
 
 def _body(text: str, paint: Paint) -> list[list[str]]:

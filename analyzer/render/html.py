@@ -32,6 +32,7 @@ def render_html(report: Report) -> str:
         lay_out=diagram.lay_out,
         only_obstacle=readiness.only_obstacle,
         sections=sections,
+        serious=readiness.serious,
         source_lines=_source_lines,
         standing=readiness.standing,
         wording=wording,

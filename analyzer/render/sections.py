@@ -70,7 +70,7 @@ def remarks(skill: SkillReport, finding: Finding) -> list[str]:
 
 
 def main_obstacle(skill: SkillReport) -> Finding | None:
-    return min(serious(skill), key=lambda f: (f.severity != "critical", not f.always), default=None)
+    return next(iter(serious(skill)), None)
 
 
 def headline(readiness: Readiness) -> str:

@@ -44,8 +44,8 @@ def verdict(skill: SkillReport) -> str:
 def reach(finding: Finding) -> str:
     """Which runs meet the finding, where the analysis knows."""
     if finding.always:
-        return "on every run"
-    return f"only on some runs: {finding.condition}" if finding.condition else ""
+        return "" if finding.severity == "info" else "on every run"
+    return f'only on the path "{finding.condition}"' if finding.condition else ""
 
 
 def chain(skill: SkillReport, finding: Finding) -> str:

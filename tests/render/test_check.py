@@ -30,7 +30,7 @@ def test_a_finding_in_full(make):
         " 3 | In CI, skip step 1.\n"
         "   | ------------------- not covered\n"
         "   |\n"
-        "   = when: only on some runs: if it is unclear\n"
+        '   = when: only on the path "if it is unclear"\n'
         "   = via: a -> b\n"
         "   = fix: Default to `main`.\n"
         "\n"

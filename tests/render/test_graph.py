@@ -2,9 +2,11 @@ import json
 import re
 import shutil
 import subprocess
+from itertools import pairwise
 
 import pytest
 
+from asymmetry.model import Edge, Node, PhaseGraph
 from asymmetry.render.diagram import lay_out
 from asymmetry.render.graph import render_dot, render_mermaid
 
@@ -54,3 +56,42 @@ def test_the_diagram_folds_steps_into_phases_and_keeps_arcs_apart(make):
         ("Done", None, []),
     ]
     assert [(arc.source, arc.target, arc.lane) for arc in diagram.arcs] == [(2, 1, 1), (1, 4, 2)]
+
+
+def chain(make, phases, steps, stop=None):
+    """Phases of steps in plain sequence. An agent stops at the node named `stop`."""
+    nodes, reached = [], True
+    for phase in range(phases):
+        for step in range(steps + 1):
+            name, line = f"{phase}.{step}", len(nodes) + 1
+            kind = {"kind": "step", "phase": f"{phase}.0"} if step else {"kind": "phase"}
+            state = {"stops": "always" if name == stop else None, "reached": reached}
+            nodes.append(Node(id=name, label=name, line=line, end_line=line, **kind, **state))
+            reached = reached and name != stop
+    edges = [Edge(source=a.id, target=b.id, kind="sequence") for a, b in pairwise(nodes)]
+    return make.skill(graph=PhaseGraph(nodes=nodes, edges=edges))
+
+
+def test_a_graph_past_mermaids_limits_keeps_its_phases_and_its_stop(make):
+    text = render_mermaid(chain(make, phases=30, steps=20, stop="3.7"))
+    assert text.count("-->") == 29
+    assert 'n3["3.0<br>line 64, agent stops here"]:::stops' in text
+    assert "Steps are left out" in text
+
+
+def test_uneventful_phases_share_a_box(make):
+    skill = chain(make, phases=20, steps=2, stop="8.1")
+    boxes = lay_out(skill.graph, skill).boxes
+    assert [(len(box.run), box.stops, box.node.reached) for box in boxes] == [
+        (8, None, True),
+        (0, "always", True),
+        (10, None, False),
+        (0, None, False),
+    ]
+    assert [step.label for step in boxes[1].steps] == ["8.1"]
+
+
+def test_a_phase_whose_stop_can_be_passed_by_only_may_stop(make):
+    skill = chain(make, phases=2, steps=1, stop="0.1")
+    skill.graph.edges.append(Edge(source="0.0", target="1.0", kind="sequence"))
+    assert lay_out(skill.graph, skill).boxes[0].stops == "sometimes"

@@ -119,7 +119,7 @@ def test_a_skills_page(show, make):
     human, agent = (profile.bounding_box() for profile in page.locator(".profile").all())
     assert human["y"] == agent["y"]
     assert human["x"] + human["width"] < agent["x"]
-    page.get_by_role("link", name="Finding 1").click()
+    page.locator(".diagram").get_by_role("link", name="Finding 1").click()
     finding = page.locator(".finding.critical")
     expect(finding).to_be_focused()
     expect(finding.locator("mark").first).to_have_text("Ask the user which branch.")
