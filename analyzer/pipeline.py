@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from .checks.engine import Result, run_checks
 from .flow.analysis import Analysis
+from .flow.calls import find_calls
 from .judge.purpose import is_interactive_by_design, is_reference_material
 from .judge.score import score_of, verdict_of
 from .judge.suppress import apply_suppressions
@@ -56,6 +57,13 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
         suppressed=suppressed,
         notes=_notes(analysis, readable) + comment_notes,
         files=list(analysis.gathered.loaders),
+        calls=sorted(
+            {
+                c.callee.skill.source.path
+                for c in analysis.result_of(find_calls)
+                if len(c.chain) == 1
+            }
+        ),
         content_hash=hashlib.sha256(body.encode(errors="replace")).hexdigest()[:16],
         graph=walk.drawn() if full else None,
     )
@@ -98,6 +106,6 @@ def _notes(analysis: Analysis, readable: bool) -> list[Entry]:
         texts.append(
             "most of the prose is not in English, so only commands and frontmatter were checked"
         )
-    return [
-        Entry(text=text, path=skill.source.path, line=1) for text in texts
-    ] + analysis.gathered.notes
+    return [Entry(text=text, path=skill.source.path, line=1) for text in texts] + list(
+        analysis.gathered.notes.values()
+    )

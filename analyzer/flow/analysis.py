@@ -1,7 +1,7 @@
 """One skill's facts and graph, with the questions that checks ask of them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple, TypeVar, cast
 
@@ -16,6 +16,7 @@ from .gather import gather
 from .graph import Flow
 
 F = TypeVar("F", bound=Fact)
+T = TypeVar("T")
 
 
 class Reach(NamedTuple):
@@ -31,6 +32,7 @@ class Analysis:
         self.gathered = gather(skill, settings)
         self.document = self.gathered.documents[0]
         self._order = {fact: index for index, fact in enumerate(self.gathered.facts)}
+        self._passes: dict[object, object] = {}
         self._by_kind: dict[type[Fact], list[Fact]] = defaultdict(list)
         for fact in self.gathered.facts:
             self._by_kind[type(fact)].append(fact)
@@ -38,6 +40,12 @@ class Analysis:
     def facts(self, kind: type[F]) -> list[F]:
         """The facts of one kind from all of the skill's files, in the order of the run."""
         return cast(list[F], self._by_kind.get(kind, []))
+
+    def result_of(self, flow_pass: Callable[["Analysis"], T]) -> T:
+        """Runs a pass once, however many checks query it."""
+        if flow_pass not in self._passes:
+            self._passes[flow_pass] = flow_pass(self)
+        return cast(T, self._passes[flow_pass])
 
     def order(self, fact: Fact) -> int:
         return self._order[fact]

@@ -13,7 +13,7 @@ from ..read.code import read_code
 from ..read.document import Document, Snippet
 from ..read.facts import Fact, UsesFile
 from ..read.markdown import read_document
-from ..read.prose import read_prose
+from ..read.prose import read_description, read_prose
 from ..read.snippets import find_snippets
 
 _SCRIPT_LANGUAGES = {"py": "python", "sh": "shell", "bash": "shell", "zsh": "shell"}
@@ -27,12 +27,17 @@ class Gathered:
     loaders: dict[str, list[UsesFile]] = field(default_factory=dict)
     """For each followed file's path, the facts that load or run it."""
     sources: dict[str, Source] = field(default_factory=dict)
-    notes: list[Entry] = field(default_factory=list)
+    notes: dict[str, Entry] = field(default_factory=dict)
+
+    def note(self, fact: Fact, text: str) -> None:
+        self.notes.setdefault(text, Entry(text=text, path=fact.at.source.path, line=fact.at.line))
 
 
 def gather(skill: Skill, settings: Settings) -> Gathered:
     found = Gathered(sources={skill.source.path: skill.source})
     main = _read_markdown(skill.source, skill.frontmatter.body_line, settings, found)
+    if description := _description(skill):
+        found.facts += read_description(description, found.documents[0])
     pending: list[Iterator[Fact]] = [iter(main)]
     while pending:
         fact = next(pending[-1], None)
@@ -43,6 +48,21 @@ def gather(skill: Skill, settings: Settings) -> Gathered:
         if isinstance(fact, UsesFile):
             pending.append(iter(_follow(fact, skill, settings, found)))
     return found
+
+
+def _description(skill: Skill) -> Span | None:
+    lines, source = skill.frontmatter.lines, skill.source
+    if "description" not in lines:
+        return None
+    first = lines["description"]
+    following = min(
+        (n for n in lines.values() if n > first), default=skill.frontmatter.body_line - 1
+    )
+    line = source.line_span(first)
+    start = line.start + line.text.find(":") + 1
+    end = source.line_span(max(following - 1, first)).end
+    start += len(text := source.plain[start:end]) - len(text.lstrip(" \"'>|-\n"))
+    return Span(source, start, max(start, end - source.plain.endswith(('"', "'"), start, end)))
 
 
 def _read_markdown(
@@ -62,7 +82,7 @@ def _follow(use: UsesFile, skill: Skill, settings: Settings, found: Gathered) ->
     try:
         source = skill.surroundings.open(use.path, use.at.source)
     except InputError as error:
-        _note(found, use, f"`{use.path}` was not analysed: it {error.message}")
+        found.note(use, f"`{use.path}` was not analysed: it {error.message}")
         return []
     if source is None or source.path == skill.source.path:
         return []
@@ -81,7 +101,7 @@ def _follow(use: UsesFile, skill: Skill, settings: Settings, found: Gathered) ->
         return _read_markdown(source, 1, settings, found)
     language = _script_language(source)
     if language is None:
-        _note(found, use, f"`{use.path}` was not analysed: only Python and shell scripts are read")
+        found.note(use, f"`{use.path}` was not analysed: only Python and shell scripts are read")
         return []
     found.loaders[source.path] = [use]
     whole = Span(source, 0, len(source.text))
@@ -107,8 +127,3 @@ def _script_language(source: Source) -> str | None:
             else None
         )
     return _SCRIPT_LANGUAGES.get(source.path.rpartition(".")[2].lower())
-
-
-def _note(found: Gathered, use: UsesFile, text: str) -> None:
-    if all(note.text != text for note in found.notes):
-        found.notes.append(Entry(text=text, path=use.at.source.path, line=use.at.line))

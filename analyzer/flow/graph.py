@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 import networkx as nx
 
 from ..model import EdgeKind
-from ..read.document import Block, Document
+from ..read.document import Block, Document, Section
 from ..read.facts import Fact
 from ..read.markdown.roles import opening_condition
 from ..read.prose.facts import Exits, Jumps, Repeats
@@ -41,11 +41,19 @@ class Flow:
         phase = self._phase_of.get(block.section)
         return self._nodes.get(block) or (phase.id if phase else None)
 
+    def numbers(self, block: Block) -> Iterator[str]:
+        """The numbers of the list items and phases that a block stands in."""
+        item: Block | None = block
+        while item:
+            yield item.marker.rstrip(".)")
+            item = item.parent
+        section: Section | None = block.section
+        while section:
+            yield Phase("", section).number or ""
+            section = section.parent
+
     def always_meets(self, node: str | None) -> bool:
         return node in self._dominators
-
-    def can_finish_without(self, nodes: Collection[str]) -> bool:
-        return END in self.reachable(stopping_at=nodes)
 
     def reachable(self, stopping_at: Collection[str]) -> set[str]:
         """The nodes that a run gets to, if it goes no further than any of `stopping_at`."""

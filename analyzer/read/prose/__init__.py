@@ -1,19 +1,45 @@
 """Sentences in, facts out. Word lists make tokens, a grammar makes clauses, readers make facts."""
 
-from ..document import Block, Document
+from ...load.source import Span
+from ..document import Block, Document, Role
 from ..facts import Fact
+from ..markdown.sentences import split_sentences
 from .asks import read_asks
+from .assumptions import read_assumptions
 from .clauses import parse
 from .control import read_control
+from .drift import read_drift
+from .failures import read_failures
+from .guards import read_guards
+from .inputs import read_inputs
+from .outputs import consumer, read_outputs
 from .passage import Passage
 from .references import read_references
 
-_READERS = (read_asks, read_control, read_references)
+_READERS = (
+    read_asks,
+    read_guards,
+    read_inputs,
+    read_assumptions,
+    read_failures,
+    read_outputs,
+    read_drift,
+    read_control,
+    read_references,
+)
 
 
 def read_prose(document: Document) -> list[Fact]:
     passage = Passage(document)
     return [fact for reader in _READERS for fact in reader(passage)]
+
+
+def read_description(at: Span, document: Document) -> list[Fact]:
+    """A description gives no orders, but it may say who starts the skill or reads its result."""
+    block = Block("paragraph", at, at.text.replace("\n", " "), document.sections[0], 0)
+    block.role = Role.TRIGGER
+    block.sentences = split_sentences(block)
+    return list(filter(None, (consumer(parse(sentence)) for sentence in block.sentences)))
 
 
 def gives_order(block: Block) -> bool:

@@ -163,4 +163,5 @@ class Invokes(Fact):
     name: str
     arguments: str
     """The text of the call, in which a flag may be passed."""
+    passes_input: bool = False
     attended_only: bool = False

@@ -86,6 +86,7 @@ def _invocations(passage: Passage, statement: Statement) -> Iterator[Invokes]:
                     condition=clause.condition or passage.inherited_condition(statement),
                     name=named[1],
                     arguments=sentence.text[token.start : token.start + 400],
+                    passes_input=" " in token.text or clause.says("with", "on", "passing"),
                     attended_only=clause.when("attended"),
                 )
                 break

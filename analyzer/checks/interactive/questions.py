@@ -1,0 +1,69 @@
+"""Questions, approvals and hand-offs that an unattended run can reach."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...flow.analysis import Analysis
+from ...flow.questions import Question, open_questions
+from ..registry import Hit, rule
+
+
+def _hit(question: Question) -> Hit:
+    ask, cover = question.ask, question.cover
+    related = [(other.at, "asked again here") for other in question.repeats[:2]]
+    if cover.missed_by and not cover.flags:
+        related.append((cover.missed_by.at, "this unattended mode does not cover it"))
+    return Hit(
+        ask,
+        ask.subject,
+        fields={"tool": question.tool_note},
+        doubtful=ask.doubtful,
+        related=related,
+        unless_flags=tuple(cover.flags),
+        unless_callers=tuple(cover.callers),
+    )
+
+
+def _waiting(analysis: Analysis, kind: str) -> Iterator[Question]:
+    questions = analysis.result_of(open_questions)
+    return (
+        q for q in questions if q.ask.kind == kind and not q.cover.stop and not q.is_closing_offer
+    )
+
+
+@rule("interactive/ask")
+def ask(analysis: Analysis) -> Iterator[Hit]:
+    for question in _waiting(analysis, "ask"):
+        if not question.condition:
+            yield _hit(question)
+
+
+@rule("interactive/ask-if")
+def ask_if(analysis: Analysis) -> Iterator[Hit]:
+    for question in _waiting(analysis, "ask"):
+        if question.condition:
+            yield replace(_hit(question), fix="fix-missing" if question.ask.if_missing else "fix")
+
+
+@rule("interactive/approval")
+def approval(analysis: Analysis) -> Iterator[Hit]:
+    for question in _waiting(analysis, "approval"):
+        yield replace(_hit(question), fix="fix-destructive" if question.ask.destructive else "fix")
+
+
+@rule("interactive/handoff")
+def handoff(analysis: Analysis) -> Iterator[Hit]:
+    return map(_hit, _waiting(analysis, "handoff"))
+
+
+@rule("interactive/closing-offer")
+def closing_offer(analysis: Analysis) -> Iterator[Hit]:
+    return (_hit(q) for q in analysis.result_of(open_questions) if q.is_closing_offer)
+
+
+@rule("interactive/unattended-stop")
+def unattended_stop(analysis: Analysis) -> Iterator[Hit]:
+    """A loud stop is no finding, unless every unattended run meets it."""
+    for question in analysis.result_of(open_questions):
+        if (guard := question.cover.stop) and analysis.reach(question.ask).always:
+            yield replace(_hit(question), related=[(guard.at, "the run stops here instead")])

@@ -1,0 +1,44 @@
+"""Failures and gaps that the prose lets pass without a word in the result."""
+
+from collections.abc import Iterator
+
+from ...flow.analysis import Analysis
+from ...read.prose.facts import Handles, Repeats
+from ..registry import Hit, rule
+
+
+def _unreported(analysis: Analysis, *outcomes: str) -> Iterator[Handles]:
+    for fact in analysis.facts(Handles):
+        if fact.outcome in outcomes and (fact.hushed or not fact.reported):
+            yield fact
+
+
+@rule("silent/fallback")
+def fallback(analysis: Analysis) -> Iterator[Hit]:
+    for fact in _unreported(analysis, "skip", "substitute"):
+        is_default = fact.outcome == "substitute" and not fact.failure
+        if fact.hushed or not (is_default or (fact.about_input and not fact.failure)):
+            doubtful = not fact.hushed and (fact.doubtful or fact.outcome == "substitute")
+            yield Hit(fact, fact.subject, doubtful=doubtful)
+
+
+@rule("silent/guess")
+def guess(analysis: Analysis) -> Iterator[Hit]:
+    return (
+        Hit(fact, fact.subject, doubtful=fact.doubtful) for fact in _unreported(analysis, "guess")
+    )
+
+
+@rule("silent/empty-passes")
+def empty_passes(analysis: Analysis) -> Iterator[Hit]:
+    return (Hit(fact, fact.subject) for fact in analysis.facts(Handles) if fact.outcome == "pass")
+
+
+@rule("silent/quiet-exit")
+def quiet_exit(analysis: Analysis) -> Iterator[Hit]:
+    return (Hit(fact, fact.subject) for fact in _unreported(analysis, "stop"))
+
+
+@rule("silent/unbounded-retry")
+def unbounded_retry(analysis: Analysis) -> Iterator[Hit]:
+    return (Hit(fact, fact.subject) for fact in analysis.facts(Repeats) if fact.unbounded)

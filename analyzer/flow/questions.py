@@ -1,0 +1,84 @@
+"""The questions that remain once guards, given inputs and repetitions are accounted for."""
+
+from dataclasses import dataclass, field
+
+from ..read.document import Block
+from ..read.hosts import host_profiles
+from ..read.prose.facts import Asks
+from .analysis import Analysis
+from .guards import Cover, Guards
+from .inputs import is_given
+
+
+@dataclass
+class Question:
+    ask: Asks
+    cover: Cover
+    condition: str | None
+    is_closing_offer: bool
+    tool_note: str
+    """What the host does with the ask tool that it calls, as the end of a message."""
+    repeats: list[Asks] = field(default_factory=list)
+
+
+def open_questions(analysis: Analysis) -> list[Question]:
+    guards = Guards(analysis)
+    questions: list[Question] = []
+    for ask, *repeats in _grouped(analysis.facts(Asks)):
+        cover = guards.cover(ask)
+        if cover.safe or (ask.if_missing and is_given(analysis, ask.words)):
+            continue
+        condition = analysis.reach(ask).condition
+        questions.append(
+            Question(ask, cover, condition, ask.offer, _tool_note(analysis, ask), repeats)
+        )
+    return questions
+
+
+def _grouped(asks: list[Asks]) -> list[list[Asks]]:
+    """An instruction to ask, its questions and the wait for the answer are one point."""
+    groups: list[list[Asks]] = []
+    previous: Asks | None = None
+    for ask in asks:
+        if previous and _continues(previous, groups[-1][0], ask):
+            group = groups[-1]
+            group.insert(0 if _outranks(ask, group[0]) else len(group), ask)
+        else:
+            groups.append([ask])
+        previous = ask
+    return groups
+
+
+def _continues(previous: Asks, first: Asks, ask: Asks) -> bool:
+    if ask.block.section is not previous.block.section:
+        return False
+    if ask.block is previous.block or _is_under(ask.block, first.block):
+        return True
+    return previous.block.kind == "heading" and ask.block.index - previous.block.index <= 2
+
+
+def _is_under(block: Block | None, ancestor: Block) -> bool:
+    while block and block is not ancestor:
+        block = block.parent
+    return block is not None
+
+
+def _outranks(ask: Asks, first: Asks) -> bool:
+    if first.block.kind == "heading" or first.doubtful > ask.doubtful:
+        return True
+    return (
+        ask.block is first.block
+        and not ask.doubtful
+        and (first.offer > ask.offer or bool(first.condition and not ask.condition))
+    )
+
+
+def _tool_note(analysis: Analysis, ask: Asks) -> str:
+    if not ask.tool or not analysis.host:
+        return ""
+    host = host_profiles()[analysis.host]
+    if ask.tool not in host.ask_tools:
+        return f"; {host.title} has no `{ask.tool}` tool"
+    if host.forks and analysis.skill.frontmatter.text("context") == "fork":
+        return f"; a forked skill never has `{ask.tool}`"
+    return f"; on {host.title}, `{ask.tool}` {host.ask_unattended}"

@@ -1,0 +1,77 @@
+"""What the readers of questions, approvals and hand-offs share."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from ..wordlists import WORD
+from .clauses import Clause
+from .tokens import Token, lexicon
+
+_DETERMINERS = ("the", "your", "a", "an", "our", "this", "that")
+
+
+class Evidence(IntEnum):
+    NONE = 0
+    WEAK = 1
+    """Enough only in a skill that plainly talks to a person elsewhere."""
+    SURE = 2
+
+
+NONE, WEAK, SURE = Evidence
+
+
+class Addressee(NamedTuple):
+    who: str
+    """`user`, `person`, `them`, `oneself`, `others`, or "" if nobody is named."""
+    rest: list[Token]
+
+
+def addressee(tokens: list[Token]) -> Addressee:
+    """Who a run of tokens starts by naming, as in "the user for a path"."""
+    start = 0
+    while start < min(len(tokens), 2) and tokens[start].text in _DETERMINERS:
+        start += 1
+    for index in range(start, min(start + 1 + bool(start), len(tokens))):
+        token = tokens[index]
+        rest = tokens[index + 1 :]
+        if "persons" in token.tags or token.kind not in ("WORD", "VERB"):
+            break
+        if "oneself" in token.tags:
+            return Addressee("oneself", rest)
+        if "them" in token.tags:
+            return Addressee("them", rest)
+        if "person" in token.tags:
+            while rest and "person" in rest[0].tags:
+                rest = rest[1:]
+            if rest and "about-users" in rest[0].tags:  # "user input", "user stories"
+                break
+            return Addressee("user" if "the-user" in token.tags else "person", rest)
+        if "others" in token.tags:
+            return Addressee("others", rest)
+    return Addressee("", tokens)
+
+
+def after(clause: Clause, *prepositions: str) -> Addressee:
+    """Who is named after one of the prepositions in a clause's object."""
+    tokens = clause.object[:24]
+    for index, token in enumerate(tokens):
+        if token.text in prepositions and (found := addressee(tokens[index + 1 :])).who:
+            return found
+    return Addressee("", [])
+
+
+def strength(who: str) -> Evidence:
+    return {"user": SURE, "person": WEAK, "them": WEAK}.get(who, NONE)
+
+
+def actor_of(clause: Clause) -> str:
+    named = addressee(clause.actor[-3:] if len(clause.actor) <= 3 else [])
+    return named.who if not named.rest else ""
+
+
+def speaks_to_person(text: str) -> Evidence:
+    """How surely a question is put to somebody else: "May I…?" is; "Is it tested?" is not."""
+    if "?" not in text and "y/n" not in text.lower() and "yes/no" not in text.lower():
+        return NONE
+    tags = lexicon().words.tags(WORD.findall(text[:600].lower().replace("/", " ")))
+    return SURE if "addressing" in tags else WEAK if "second-person" in tags else NONE
