@@ -9,7 +9,7 @@ from ..load.settings import Settings
 from ..load.skill import Skill
 from ..load.source import Source, Span
 from ..model import Entry
-from ..read.code import read_code
+from ..read.code import read_code, read_mentions
 from ..read.document import Document, Snippet
 from ..read.facts import Fact, UsesFile
 from ..read.markdown import read_document
@@ -71,7 +71,7 @@ def _read_markdown(
     document = read_document(source, body_line)
     document.snippets = find_snippets(document)
     found.documents.append(document)
-    facts = read_prose(document)
+    facts = read_prose(document) + read_mentions(document)
     for snippet in document.snippets:
         if snippet.runs:
             facts += read_code(snippet, settings)

@@ -84,6 +84,12 @@ class Snippet:
     """Whether the agent is told to run it, as opposed to being shown it."""
     sentence: Sentence | None = None
     """For inline code, the sentence around it."""
+    step: bool = True
+    """Whether it is part of a procedure, as opposed to a listing to pick from."""
+    lead_in: str = ""
+    """For code that runs, the prose just before it."""
+    sequel: str = ""
+    """For code that runs, the prose just after it."""
 
 
 @dataclass(eq=False, slots=True)

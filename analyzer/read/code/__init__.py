@@ -3,14 +3,21 @@
 from ...load.settings import Settings
 from ..document import Snippet
 from ..facts import Fact
+from .mentions import read_mentions
 from .shell import split_commands
 from .shell_facts import read_shell
 
-__all__ = ["read_code", "split_commands"]
+__all__ = ["read_code", "read_mentions", "split_commands"]
 
 
 def read_code(snippet: Snippet, settings: Settings) -> list[Fact]:
     """The facts of a snippet that runs, in source order. Other languages give none."""
     if snippet.language == "shell":
-        return list(read_shell(snippet, settings))
-    return []
+        facts = read_shell(snippet, settings)
+    elif snippet.language == "python":
+        from .python_facts import read_python
+
+        facts = read_python(snippet)
+    else:
+        return []
+    return sorted(facts, key=lambda fact: fact.at.start)

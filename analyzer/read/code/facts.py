@@ -1,10 +1,12 @@
 """The facts that only code states."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from ..document import Snippet
 from ..facts import Fact
 from .syntax import Call
+from .table import Edit, Entry
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -27,3 +29,113 @@ class Command(CodeFact):
     def words(self) -> tuple[str, ...]:
         """The program as written and its arguments, without quotes."""
         return self.call.words
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Stalls(CodeFact):
+    """A command from the table: it needs a person, or never exits."""
+
+    name: str
+    entry: Entry
+    edit: Edit | None
+    """Its offset is into the source."""
+    skipped_by: frozenset[str] = frozenset()
+    """The script's own flags and variables that lead around it."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Prompts(CodeFact):
+    """Reads a typed answer, with no test for a terminal first."""
+
+    name: str
+    skipped_by: frozenset[str] = frozenset()
+    """The script's own flags and variables that lead around it."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Swallows(CodeFact):
+    """Lets a failure pass for a success."""
+
+    how: Literal["status", "errors", "pipe", "exception", "exit-zero"]
+    subject: str
+    means: str = ""
+    """The code that does it, such as `|| true`."""
+    doubtful: bool = False
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class SetsVariable(CodeFact):
+    name: str
+    computed: bool
+    """Its value is the output of a command."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class UsesVariable(CodeFact):
+    """The first use of a variable that the code neither sets nor gives a default."""
+
+    name: str
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Placeholder(CodeFact):
+    """A blank in a command, such as `<ticket-id>`."""
+
+    text: str
+    name: str
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Waits(CodeFact):
+    """A sleep, or a loop of them."""
+
+    seconds: float | None
+    """The longest that it can take. None if it has no bound."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class CallsServer(CodeFact):
+    """Sends a request to this machine."""
+
+    address: str
+    probes: bool
+    """Only to learn whether it is up."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class ReadsBranchName(CodeFact):
+    """Asks git for the current branch in a way that succeeds when there is none."""
+
+    answer: str
+    """What it gets on a detached checkout."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class UsesPath(Fact):
+    """Reads, writes or tests for a path, in code or in a step's sentence."""
+
+    path: str
+    """With `~` for `$HOME`."""
+    how: Literal["reads", "runs", "writes", "probes"]
+    step: bool = True
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Substitution(Fact):
+    """A token that some hosts replace before the model reads the skill: `$ARGUMENTS`, `$1`."""
+
+    token: str
+    snippet: Snippet | None
+    """The code that it stands in, if any."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class LeavesRunning(Fact):
+    """Starts work in the background and ends the turn without waiting for it."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Remarks(Fact):
+    """The prose shows that the author has thought of a hazard."""
+
+    about: Literal["detached-head", "fresh-shell", "literal-arguments", "skill-folder"]

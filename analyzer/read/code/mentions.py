@@ -1,0 +1,145 @@
+"""What a document says about code outside the commands that it runs: paths, tokens, remarks."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import Literal
+
+from ..document import Document, Role, Sentence, Snippet
+from ..facts import Fact
+from .facts import LeavesRunning, Remarks, Substitution, UsesPath
+from .places import How, is_outside_project, with_tilde
+
+_TOKEN = r"(?<!\\)\$(?:ARGUMENTS\b(?:\[\d+\])?|\d(?![\d,.]?\d))"
+_WRITES = (
+    r"(?i)\b(?:write|save|append|create|store|add|update|edit|record|persist|put|copy|log|install"
+    r"|overwrite|generate|move|modify)\b"
+)
+_OPENS = r"(?i)\b(?:open|read|load|use|run|scan|parse|import|cd|go to|switch to|upload|consult)\b"
+_PROBES = (
+    r"(?i)\b(?:if|unless|when|whether|check|look for|exists?|missing|absent|optional\w*|defaults?"
+    r"|e\.g|for example|such as|otherwise|or)\b"
+)
+_NOT_OURS = r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|user (?:can|should|must|to))\b"
+_BACKGROUND = r"(?i)background|\bnohup\b|&`"
+_ENDS_TURN = (
+    r"(?i)\b(?:end|finish|yield) (?:your|the|this) (?:turn|response|reply)"
+    r"|\byou(?:'ll| will)? (?:be|get|are) (?:\w+ )?(?:notified|woken|re-?invoked|a notification)"
+    r"|\b(?:wait for|until|when|once) (?:the|its|a|your) (?:\w+ )?notification"
+    r"|\b(?:do not|don't|no need to|without) wait(?:ing)?\b|\breturn (?:immediately|at once|control)"
+    r"|\b(?:reply|respond|finish|stop) (?:right away|immediately|at once|straight away)"
+)
+_Hazard = Literal["detached-head", "fresh-shell", "literal-arguments", "skill-folder"]
+# A word that is cheap to look for, and the pattern that confirms it.
+_REMARKS: dict[_Hazard, tuple[tuple[str, ...], str]] = {
+    "detached-head": (("detached", "head_ref"), r"detached|head_ref"),
+    "fresh-shell": (
+        ("shell", "persist", "substitut", "same bash", "single bash", "one bash"),
+        r"\b(?:same|one|single|fresh|new|separate) (?:shell|bash (?:call|invocation|command))"
+        r"|(?:variables?|state) (?:do|does|will)(?: not|n't) (?:persist|survive|carry)"
+        r"|substitute (?:the |its |that )?(?:literal|actual|value)",
+    ),
+    "literal-arguments": (
+        ("$arguments",),
+        r"(?:not|n't|un)[ -]?(?:substitut|expand|replac)|literal\w* (?:\w+ )?`?\$arguments",
+    ),
+    "skill-folder": (
+        ("skill",),
+        r"(?:relative to|from|against|cd (?:in)?to|inside) (?:the |this )?(?:[\w']+ ){0,4}"
+        r"`?skill(?:'s|\.md)?`?(?: own)?(?: (?:dir|folder|root|base|file)|\W)",
+    ),
+}
+
+
+def read_mentions(document: Document) -> list[Fact]:
+    facts: list[Fact] = [*_substitutions(document), *_remarks(document), *_left_running(document)]
+    for snippet in document.snippets:
+        if snippet.sentence and not snippet.runs and snippet.block.role is Role.INSTRUCTION:
+            facts += _path(snippet, snippet.sentence)
+    return facts
+
+
+def _substitutions(document: Document) -> Iterator[Substitution]:
+    if "$" not in document.source.plain:
+        return
+    snippets = sorted(document.snippets, key=lambda snippet: snippet.at.start)
+    starts = [snippet.at.start for snippet in snippets]
+    for block in document.blocks:
+        for token in re.finditer(_TOKEN, block.text) if "$" in block.text else ():
+            at = block.at.part(*token.span())
+            before = bisect_right(starts, at.start)
+            inside = (
+                snippets[before - 1] if before and snippets[before - 1].at.contains(at) else None
+            )
+            yield Substitution(at=at, block=block, token=token[0], snippet=inside)
+
+
+def _remarks(document: Document) -> Iterator[Remarks]:
+    text = document.source.plain.lower()
+    for hazard, (cues, pattern) in _REMARKS.items():
+        if document.blocks and any(cue in text for cue in cues) and _said(text, cues, pattern):
+            yield Remarks(at=document.blocks[0].at, block=document.blocks[0], about=hazard)
+
+
+def _said(text: str, cues: tuple[str, ...], pattern: str) -> bool:
+    """Searches only around the cues, which is far quicker than searching the whole text."""
+    search = re.compile(pattern).search
+    return any(
+        search(text, max(cue.start() - 60, 0), cue.end() + 60)
+        for word in cues
+        for cue in re.finditer(re.escape(word), text)
+    )
+
+
+def _left_running(document: Document) -> Iterator[LeavesRunning]:
+    if "background" not in document.source.plain and "nohup" not in document.source.plain:
+        return
+    for block in document.blocks:
+        if block.role is not Role.INSTRUCTION or not re.search(_BACKGROUND, block.text):
+            continue
+        near = document.blocks[block.index : block.index + 3]
+        text = " ".join(other.text[:1000] for other in near if other.section is block.section)
+        # A host waits for its own subagents; only shell commands are killed.
+        if re.search(r"(?i)agents?\b|\bworkers?\b|\btask tool", text) or "`" not in text:
+            continue
+        ending = re.search(_ENDS_TURN, text)
+        started = re.search(
+            r"(?i)run_in_background|\bin the background|background (?:job|task|shell|command|process)|nohup",
+            block.text,
+        )
+        if started and ending and not _is_denied(text, ending.start()):
+            if not _is_denied(block.text, started.start()):
+                yield LeavesRunning(at=block.at, block=block)
+
+
+def _is_denied(text: str, position: int) -> bool:
+    before = text[max(position - 50, 0) : position]
+    return bool(re.search(r"(?i)\b(?:never|not|don't|before you)\b[^.;:]*$", before))
+
+
+def _path(snippet: Snippet, sentence: Sentence) -> Iterator[UsesPath]:
+    """A path in inline code, with what its sentence does to it."""
+    path = with_tilde(snippet.text)
+    if " " in path or not ("/" in path or "\\" in path or path.startswith(".")):
+        return
+    outside = is_outside_project(path)
+    if not outside and not re.search(r"(?:^|/)\.[a-z]", path):
+        return
+    start = snippet.at.start - sentence.at.start
+    before = re.sub(r"`[^`]*`", "", sentence.text[max(start - 200, 0) : start - 1])
+    after = re.sub(r"`[^`]*`", "", sentence.text[start + len(snippet.text) + 1 :][:200])
+    if re.search(_NOT_OURS, before):
+        return
+    how: How | None = None
+    step = snippet.step
+    verbs = list(re.finditer(f"{_WRITES}|{_OPENS.removeprefix('(?i)')}", before[-80:]))
+    if (verbs and re.match(_WRITES, verbs[-1][0]) and not before.rstrip().endswith("from")) or re.match(
+        rf"[^.]{{0,20}}{_WRITES.removeprefix('(?i)')}[^.]{{0,40}}\b(?:it|there)\b", after
+    ):
+        how = "writes"
+    elif outside and re.search(_PROBES, f"{before} {after}"):
+        how = "probes"
+    elif outside:
+        how, step = "reads", step and bool(verbs)
+    if how:
+        yield UsesPath(at=snippet.at, block=snippet.block, path=path, how=how, step=step)

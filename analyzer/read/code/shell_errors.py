@@ -1,0 +1,185 @@
+"""Finds the places where shell code lets a failure pass for a success."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal
+
+from ..document import Snippet
+from .facts import Swallows
+from .syntax import Call, ShellCode
+from .vocabulary import command_words, is_a, reports_error
+
+# What follows `||` and stands for an ordinary, empty result.
+_AS_IF_EMPTY = (
+    r"""(?:true|:|exit 0|return 0|continue|(?:echo|printf|\w+=) ?["']?(?:0|\[\]|\{\})?["']?)\s*$"""
+)
+_SAYS_ALL_IS_WELL = r"(?i)\b(?:ok|clean|pass(?:ed)?|success\w*|all good|no \w+(?: \w+)? found)\b"
+_GOES_BY_STATUS = (
+    r"(?i)\b(?:exit|return)[ -](?:code|status)|\bnon-?zero|\bexit(?:s|ed)? (?:with )?`?\d|\$\?"
+    r"|\bif (?:it|that|this|the command) (?:fails|succeeds)"
+)
+_TESTS_THE_OUTCOME = (
+    r"(?i)\b(?:if|when|unless|otherwise|whether|whichever|empty|missing|absent|exists?)\b"
+)
+_IS_A_PROBE = r"(?i)\b(?:check|detect|probe|look for|whether|if|verify|determine|optional\w*)\b"
+
+
+class SwallowReader:
+    def __init__(self, snippet: Snippet, code: ShellCode) -> None:
+        self.snippet, self.code = snippet, code
+        self.in_script = snippet.origin == "script"
+
+    def read(self) -> Iterator[Swallows]:
+        # A load-time command that fails aborts the skill, so its host advises `|| true`.
+        if self.snippet.origin == "load-time":
+            return
+        seen = set()
+        for call in self.code.calls:
+            place = call.place
+            suspect = place.fallback or place.piped_to or place.redirects
+            if not suspect or place.statement in seen or is_a(call, "trivial", "best_effort"):
+                continue
+            if found := self._status(call) or self._pipe(call) or self._errors(call):
+                seen.add(place.statement)
+                yield found
+        if self.in_script:
+            yield from self._exits_zero()
+
+    def _status(self, call: Call) -> Swallows | None:
+        fallback = call.place.fallback
+        lies = fallback.startswith("echo") and re.search(_SAYS_ALL_IS_WELL, fallback)
+        if not (re.match(_AS_IF_EMPTY, fallback) or (lies and is_a(call, "verdicts"))):
+            return None
+        if self._is_probe(call) or self._is_looked_at(call) or call.place.piped_in:
+            return None
+        saved = any(r.writes_file for r in call.place.redirects) or "--output" in "".join(
+            call.words
+        )
+        doubtful = not self.in_script and (saved or self._prose_tests())
+        return self._fact(call, "status", f"|| {fallback}", doubtful)
+
+    def _errors(self, call: Call) -> Swallows | None:
+        place = call.place
+        if not call.hides_errors or place.tested or place.fallback or place.background:
+            return None
+        if self._is_probe(call) or self._is_looked_at(call) or self._status_is_read(call):
+            return None
+        status_lost = bool(place.piped_to) or (place.captured is not None and not self._strict)
+        if self.in_script and self._strict and not (status_lost and not self._pipefail):
+            return None
+        matters = _scans(call) or is_a(call, "remote", "verdicts")
+        return self._fact(call, "errors", "2>/dev/null", not matters or self._prose_tests())
+
+    def _pipe(self, call: Call) -> Swallows | None:
+        place = call.place
+        last = place.piped_to.partition(" ")[0]
+        if place.piped_in or last not in ("tail", "head", "tee", "cat", "sed", "grep", "sort"):
+            return None
+        if self._pipefail or is_a(call, "probes") or call.program == "find":
+            return None
+        if last == "grep" and (place.tested or place.fallback):  # the match is what is tested
+            return None
+        in_code = place.tested or place.fallback or self._status_is_read(call)
+        in_prose = re.search(_GOES_BY_STATUS, f"{self.snippet.lead_in} {self.snippet.sequel}")
+        verdict = is_a(call, "verdicts")
+        if not (in_code or in_prose or verdict):
+            return None
+        sure = in_code or in_prose or (self.in_script and verdict)
+        return self._fact(call, "pipe", f"| {last}", not sure)
+
+    def _exits_zero(self) -> Iterator[Swallows]:
+        calls = self.code.calls
+        for said, then in pairwise([*calls, None]):
+            assert said is not None
+            if said.program not in ("echo", "printf") or said.place.guard is None:
+                continue
+            if said.place.captured is not None or not reports_error(" ".join(said.arguments)):
+                continue
+            leaves = then is not None and then.words in (("exit", "0"), ("exit",))
+            if then and leaves and then.place.guard is said.place.guard:
+                end = then.end
+            elif then is None and not said.place.function and not said.place.loop:
+                end = said.end
+            else:
+                continue
+            at = self.snippet.at.part(said.start, end)
+            yield Swallows(
+                at=at,
+                block=self.snippet.block,
+                snippet=self.snippet,
+                how="exit-zero",
+                subject=" ".join(said.arguments)[:60],
+            )
+
+    def _is_probe(self, call: Call) -> bool:
+        asks = call.has_flag("--version", "--help") or not {"status", "version"}.isdisjoint(
+            call.arguments[:2]
+        )
+        # `grep` exits 1 for no match, which `|| true` is there to allow.
+        return asks or (is_a(call, "probes") and not (_scans(call) and call.hides_errors))
+
+    def _is_looked_at(self, call: Call) -> bool:
+        """Whether the output goes into a variable that is tested, other than to declare success."""
+        name = call.place.captured
+        if not name or name not in self._tested:
+            return False
+        return not any(re.search(_SAYS_ALL_IS_WELL, said) for said in self._said_if_empty[name])
+
+    def _prose_tests(self) -> bool:
+        if self.in_script:
+            return False
+        snippet = self.snippet
+        return not snippet.step or bool(
+            re.search(_TESTS_THE_OUTCOME, snippet.sequel[:200])
+            or re.search(_IS_A_PROBE, snippet.lead_in)
+        )
+
+    def _status_is_read(self, call: Call) -> bool:
+        end = call.place.statement[1]
+        return "$?" in "".join(self.snippet.text[end : end + 200].lstrip().split("\n")[:1])
+
+    @cached_property
+    def _tested(self) -> set[str]:
+        return {use.name for use in self.code.expansions if use.in_test or use.operator}
+
+    @cached_property
+    def _said_if_empty(self) -> dict[str, list[str]]:
+        said = defaultdict(list)
+        for call in self.code.calls:
+            if call.program == "echo" and (guard := call.place.guard):
+                test = re.search(r"""(-[zn]) ["']?\$\{?(\w+)""", guard.text)
+                if test and guard.holds == (test[1] == "-z"):
+                    said[test[2]].append(" ".join(call.arguments))
+        return said
+
+    @cached_property
+    def _pipefail(self) -> bool:
+        return bool(re.search("pipefail|PIPESTATUS|pipestatus", self.snippet.text))
+
+    @cached_property
+    def _strict(self) -> bool:
+        return any(call.program == "set" and call.has_flag("-e") for call in self.code.calls)
+
+    def _fact(
+        self, call: Call, how: Literal["status", "errors", "pipe"], means: str, doubtful: bool
+    ) -> Swallows:
+        words = command_words(call)
+        named = [word for word in words[1:3] if re.fullmatch(r"[a-z][a-z:\-]*", word)]
+        return Swallows(
+            at=self.snippet.at.part(call.start, call.end),
+            block=self.snippet.block,
+            snippet=self.snippet,
+            how=how,
+            subject=" ".join([words[0], *(named if words[1:2] == tuple(named[:1]) else [])]),
+            means=means,
+            doubtful=doubtful or not self.snippet.step,
+        )
+
+
+def _scans(call: Call) -> bool:
+    """A search through folders, where one that cannot be read looks like one with no match."""
+    recursive = call.program == "grep" and call.has_flag("-r", "-R")
+    return recursive or call.program in ("find", "rg")

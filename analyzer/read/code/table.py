@@ -1,0 +1,202 @@
+"""The table of commands that need a person or never exit: `rules/commands.toml`."""
+
+import tomllib
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal, NamedTuple, get_args
+
+from ...errors import InputError
+from .syntax import Call, has_flag
+from .vocabulary import command_words, is_a
+
+Need = Literal["terminal", "editor", "browser", "answer", "stdin", "never-exits"]
+
+_ONLY_INFORMS = ("--help", "-help", "--version", "--dry-run")
+# Options that may stand, with a value, between a program and its subcommand.
+_GLOBAL_OPTIONS = ("-c", "-C", "-f", "-n", "-p", "-R", "--context", "--namespace", "--profile")
+_EDITS = ("flag", "prefix", "redirect")
+
+
+class Edit(NamedTuple):
+    """Text to insert that makes a command safe."""
+
+    offset: int
+    text: str
+    destructive: bool
+    """It consents to something that cannot be undone, so no tool may offer it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    match: Sequence[str]
+    needs: Need
+    instead: str
+    when: Sequence[str] = ()
+    safe: Sequence[str] = ()
+    edit: Mapping[str, Any] | None = None
+    doubtful: bool = False
+    checked: str = ""
+
+
+class Match(NamedTuple):
+    entry: Entry
+    name: str
+    """The words that matched, as in `git rebase --continue`."""
+    edit: Edit | None
+
+
+_Index = Mapping[str, list[tuple[list[str], Entry]]]
+
+
+def read_entry(row: Mapping[str, object], path: str) -> Entry:
+    """Raises InputError, naming `path`, for a row that is not of the table's form."""
+    fields: dict[str, Any] = dict(row)
+
+    def refuse(problem: str) -> InputError:
+        return InputError(path, f"the command entry {row.get('match', dict(row))!r} {problem}")
+
+    if unknown := sorted(fields.keys() - Entry.__annotations__.keys()):
+        raise refuse(f"has the unknown key `{unknown[0]}`")
+    for key in ("match", "when", "safe"):
+        value = fields.get(key, [])
+        fields[key] = value = [value] if isinstance(value, str) else value
+        if not isinstance(value, list) or not all(isinstance(v, str) and v.strip() for v in value):
+            raise refuse(f"needs a list of strings for `{key}`")
+    if not fields["match"] or not isinstance(fields.get("instead"), str):
+        raise refuse("needs `match` and `instead`")
+    if fields.get("needs") not in get_args(Need):
+        raise refuse(f"needs `needs`, one of {', '.join(get_args(Need))}")
+    edit = fields.get("edit")
+    if edit is not None and not (
+        isinstance(edit, Mapping) and any(isinstance(edit.get(key), str) for key in _EDITS)
+    ):
+        raise refuse("needs a `flag`, `prefix` or `redirect` in `edit`")
+    return Entry(**fields)
+
+
+@cache
+def built_in_entries() -> tuple[Entry, ...]:
+    text = files("asymmetry.rules").joinpath("commands.toml").read_text(encoding="utf-8")
+    return tuple(read_entry(row, "commands.toml") for row in tomllib.loads(text)["command"])
+
+
+class Table:
+    """A team's entries come first. A `*` entry applies only where no other names the command."""
+
+    def __init__(self, own: Iterable[Mapping[str, object]] = ()) -> None:
+        self._own = _index(read_entry(row, "configuration") for row in own)
+
+    def match(self, call: Call, exported: Collection[str] = ()) -> Match | None:
+        """`exported` holds the variables that were set before the command."""
+        if has_flag(call.arguments, _ONLY_INFORMS) or call.arguments[-1:] == ("-h",):
+            return None
+        words = command_words(call)
+        for index, key in ((self._own, words[0]), (_built_in(), words[0]), (_built_in(), "*")):
+            if key == "*" and is_a(call, *_ORDINARY) and not is_a(call, "verdicts"):
+                break
+            named = list(_named(index.get(key, ()), words))
+            for entry, depth, name in named:
+                if _applies(entry, _Usage(call, words[1:], words[depth:], exported)):
+                    return Match(entry, _with_cause(name, entry, words), _edit(entry, call, depth))
+            if named:
+                return None
+        return self._sudo(call)
+
+    def _sudo(self, call: Call) -> Match | None:
+        if "sudo" not in call.wrappers:
+            return None
+        options = call.written[: len(call.written) - len(call.words)]
+        entry = (self._own.get("sudo") or _built_in()["sudo"])[0][1]
+        applies = _applies(entry, _Usage(call, options, options, ()))
+        return Match(entry, "sudo", None) if applies else None
+
+
+_ORDINARY = ("trivial", "probes", "best_effort", "writes_all", "writes_last")
+
+
+@cache
+def _built_in() -> _Index:
+    return _index(built_in_entries())
+
+
+def _index(entries: Iterable[Entry]) -> _Index:
+    index: dict[str, list[tuple[list[str], Entry]]] = {}
+    for entry in entries:
+        for pattern in entry.match:
+            program, *subcommand = pattern.split()
+            index.setdefault(program, []).append((subcommand, entry))
+    return index
+
+
+def _named(
+    candidates: Iterable[tuple[list[str], Entry]], words: tuple[str, ...]
+) -> Iterator[tuple[Entry, int, str]]:
+    """The entries whose subcommand this is, each with the number of words that it takes up."""
+    for subcommand, entry in candidates:
+        depth = 1
+        for expected in subcommand:
+            while depth < len(words) and words[depth].startswith("-"):
+                depth += 2 if words[depth] in _GLOBAL_OPTIONS else 1
+            if words[depth : depth + 1] != (expected,):
+                break
+            depth += 1
+        else:
+            yield entry, depth, " ".join([words[0], *subcommand])
+
+
+class _Usage(NamedTuple):
+    call: Call
+    arguments: tuple[str, ...]
+    rest: tuple[str, ...]
+    """The arguments after the subcommand."""
+    exported: Collection[str]
+
+    def meets(self, tests: Sequence[str]) -> bool:
+        """Any test will do. Within one, spaces mean "and" and bars mean "or"."""
+        return any(
+            all(any(map(self._has, term.split("|"))) for term in test.split()) for test in tests
+        )
+
+    def _has(self, token: str) -> bool:
+        if token == "<":
+            return self.call.has_input
+        if token == "-*":
+            return any(word.startswith("-") for word in self.rest)
+        if token[0] == "+" and token[1:].isdigit():
+            return sum(not word.startswith("-") for word in self.rest) >= int(token[1:])
+        if token.endswith("="):
+            is_set = token[:-1] in self.call.assignments or token[:-1] in self.exported
+            return is_set or any(word.startswith(token) for word in self.arguments)
+        # `-m"text"` and `-n1` carry their value with them.
+        attached = len(token) == 2 and any(
+            word.startswith(token) and not word[2:].isalpha() for word in self.rest
+        )
+        return attached or has_flag(self.rest, (token,))
+
+
+def _applies(entry: Entry, usage: _Usage) -> bool:
+    call = usage.call
+    bounded = call.place.background or any(w.endswith("timeout") for w in call.wrappers)
+    if entry.needs == "never-exits" and bounded:
+        return False
+    return (not entry.when or usage.meets(entry.when)) and not usage.meets(entry.safe)
+
+
+def _with_cause(name: str, entry: Entry, words: tuple[str, ...]) -> str:
+    flags = tuple(" ".join(entry.when).replace("|", " ").split())
+    causes = [word for word in words[1:] if word[:1] == "-" and has_flag((word,), flags)]
+    return " ".join([name, *causes[:2]])
+
+
+def _edit(entry: Entry, call: Call, depth: int) -> Edit | None:
+    if not entry.edit:
+        return None
+    destructive = bool(entry.edit.get("destructive"))
+    if prefix := entry.edit.get("prefix"):
+        return Edit(call.start, f"{prefix} ", destructive)
+    if redirect := entry.edit.get("redirect"):
+        return Edit(call.word_ends[-1], f" {redirect}", destructive)
+    after = len(command_words(call)) - depth
+    return Edit(call.word_ends[-1 - after], f" {entry.edit['flag']}", destructive)

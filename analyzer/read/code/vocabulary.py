@@ -1,0 +1,63 @@
+"""Looks commands and variables up in the word lists of `grammars/code.toml`."""
+
+import re
+from functools import cache
+
+from ..wordlists import entries, word_lists
+from .syntax import Call
+
+ERROR_WORDS = (
+    r"(?i)\b(?:error|fail(?:s|ed|ure)?|fatal|could ?n[o']t|can ?not|can't|unable|invalid|abort\w*"
+    r"|not (?:found|set|installed|exist)|no such|missing|required)\b|❌"
+)
+HARMLESS_WORDS = (
+    r"(?i)\b(?:warn\w*|skip\w*|nothing to|no (?:errors?|failures?|missing)|0 (?:errors|failed)"
+    r"|optional|retry\w*|fall\w* back|continuing|note|up.to.date)\b"
+)
+
+
+@cache
+def listed(group: str, name: str) -> frozenset[str]:
+    return frozenset(entries(word_lists("code.toml")[group][name]))
+
+
+def command_words(call: Call) -> tuple[str, ...]:
+    """Its words from the real program on: `python -m pytest -q` is `pytest -q`."""
+    rest = call.arguments
+    if call.program.startswith("python") and rest:
+        if rest[0] == "-m" and rest[1:]:
+            return rest[1:]
+        if rest[0].endswith("manage.py"):
+            return ("manage.py", *rest[1:])
+    if call.program == "git" and rest[:1] in (("-C",), ("-c",)):
+        rest = rest[2:]
+    if call.program in ("npm", "pnpm", "yarn", "bun") and rest[:1] == ("create",) and rest[1:]:
+        return (f"create-{rest[1].partition('@')[0]}", *rest[2:])
+    return (call.program, *rest)
+
+
+def is_a(call: Call, *kinds: str) -> bool:
+    words = command_words(call)
+    starts = [" ".join(words[:length]) for length in (1, 2, 3)]
+    return any(not listed("commands", kind).isdisjoint(starts) for kind in kinds)
+
+
+def is_ambient(variable: str) -> bool:
+    if variable in listed("variables", "ambient"):
+        return True
+    prefixes = ("BASH", "CLAUDE_", "XDG_", "LC_", "RUNNER_", "GITHUB_", "ZSH_")
+    return variable.startswith(prefixes) and not is_secret(variable)
+
+
+def is_secret(variable: str) -> bool:
+    if not variable.isupper() or re.search(
+        r"(?:ISSUE|PROJECT|CACHE|SORT|JIRA|PAGE)_KEY$", variable
+    ):
+        return False
+    is_address = re.search(r"(?:DATABASE|DB|WEBHOOK|REDIS)_UR[LI]$|CONNECTION_STRING$", variable)
+    last = variable.rpartition("_")[2]
+    return bool(is_address) or (last in listed("variables", "secrets") and variable != "KEY")
+
+
+def reports_error(message: str) -> bool:
+    return bool(re.search(ERROR_WORDS, message)) and not re.search(HARMLESS_WORDS, message)
