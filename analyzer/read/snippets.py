@@ -18,7 +18,7 @@ _RUN_VERB = (
     r"\b[^`.;]{0,30}$|(?:^|:|→|—)[\s*]*$|\($"
 )
 _NEGATED = (
-    r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|without|no)\b"
+    r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|without)\b"
     r"(?! (?:\w+ ){0,2}(?:installed|found|logged|authenticated|running|set|exist))[^.;:,]{0,50}$"
 )
 # The command is handed to a person, or written down for one.

@@ -1,12 +1,16 @@
 """The facts that only code states."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
-from ..document import Snippet
+from ..document import Document, Snippet
 from ..facts import Fact
+from .scripts import script_run
 from .syntax import Call
 from .table import Edit, Entry
+from .vocabulary import listed
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -29,6 +33,16 @@ class Command(CodeFact):
     def words(self) -> tuple[str, ...]:
         """The program as written and its arguments, without quotes."""
         return self.call.words
+
+    @property
+    def runs_script(self) -> bool:
+        return script_run(self.call) is not None
+
+    @property
+    def starts_something(self) -> bool:
+        """Whether it may leave a server running."""
+        verbs = {"up", "start", "serve", "server", "dev", "run", "runserver", "port-forward"}
+        return self.call.place.background or not verbs.isdisjoint(self.words[:4])
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -68,6 +82,8 @@ class SetsVariable(CodeFact):
     name: str
     computed: bool
     """Its value is the output of a command."""
+    stand_in: bool
+    """Its value is for the reader to replace, as in `export TOKEN="your-token"`."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -108,6 +124,8 @@ class ReadsBranchName(CodeFact):
 
     answer: str
     """What it gets on a detached checkout."""
+    used: bool
+    """The name goes on into something, and is not only shown or compared."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -125,8 +143,8 @@ class Substitution(Fact):
     """A token that some hosts replace before the model reads the skill: `$ARGUMENTS`, `$1`."""
 
     token: str
-    snippet: Snippet | None
-    """The code that it stands in, if any."""
+    owner: str
+    """For `$1` in code that has its own meaning for it, what does: `awk`, a shell function."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -138,4 +156,30 @@ class LeavesRunning(Fact):
 class Remarks(Fact):
     """The prose shows that the author has thought of a hazard."""
 
-    about: Literal["detached-head", "fresh-shell", "literal-arguments", "skill-folder"]
+    about: Literal[
+        "detached-head", "fresh-shell", "literal-arguments", "skill-folder", "starts-server"
+    ]
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Described(Fact):
+    """What a page's prose and frontmatter speak of."""
+
+    document: Document
+
+    def mentions(self, name: str) -> bool:
+        """Whether the prose has every telling word of a name such as `ticket-id` or `baseUrl`."""
+        words = _words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+        return words - listed("placeholders", "untelling") <= self._words
+
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        blocks, text = self.document.blocks, self.document.source.plain
+        head = text[: blocks[0].at.start] if blocks else ""
+        prose = " ".join(block.text for block in blocks if block.kind != "code")
+        # A blank in a command does not describe itself. Alone between backticks, it is explained.
+        return _words(head + re.sub(r"`[^`]*`", lambda m: "" if " " in m[0] else m[0], prose))
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(word.removesuffix("s") for word in re.findall(r"[a-z]+", text.lower()))

@@ -7,29 +7,33 @@ from typing import Literal
 
 from ..document import Document, Role, Sentence, Snippet
 from ..facts import Fact
-from .facts import LeavesRunning, Remarks, Substitution, UsesPath
+from .facts import Described, LeavesRunning, Remarks, Substitution, UsesPath
 from .places import How, is_outside_project, with_tilde
 
 _TOKEN = r"(?<!\\)\$(?:ARGUMENTS\b(?:\[\d+\])?|\d(?![\d,.]?\d))"
 _WRITES = (
-    r"(?i)\b(?:write|save|append|create|store|add|update|edit|record|persist|put|copy|log|install"
+    r"\b(?:write|save|append|create|store|add|update|edit|record|persist|put|copy|log|install"
     r"|overwrite|generate|move|modify)\b"
 )
-_OPENS = r"(?i)\b(?:open|read|load|use|run|scan|parse|import|cd|go to|switch to|upload|consult)\b"
+_OPENS = r"\b(?:open|read|load|use|run|scan|parse|import|cd|go to|switch to|upload|consult)\b"
 _PROBES = (
     r"(?i)\b(?:if|unless|when|whether|check|look for|exists?|missing|absent|optional\w*|defaults?"
     r"|e\.g|for example|such as|otherwise|or)\b"
 )
 _NOT_OURS = r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|user (?:can|should|must|to))\b"
-_BACKGROUND = r"(?i)background|\bnohup\b|&`"
 _ENDS_TURN = (
     r"(?i)\b(?:end|finish|yield) (?:your|the|this) (?:turn|response|reply)"
     r"|\byou(?:'ll| will)? (?:be|get|are) (?:\w+ )?(?:notified|woken|re-?invoked|a notification)"
     r"|\b(?:wait for|until|when|once) (?:the|its|a|your) (?:\w+ )?notification"
-    r"|\b(?:do not|don't|no need to|without) wait(?:ing)?\b|\breturn (?:immediately|at once|control)"
+    r"|\b(?:do not|don't|no need to|without) wait(?:ing)?\b|\breturn (?:immediately|at once)"
     r"|\b(?:reply|respond|finish|stop) (?:right away|immediately|at once|straight away)"
 )
-_Hazard = Literal["detached-head", "fresh-shell", "literal-arguments", "skill-folder"]
+_STARTS_JOB = (
+    r"(?i)run_in_background|\bin the background|background (?:job|task|shell|command|process)|nohup"
+)
+_Hazard = Literal[
+    "detached-head", "fresh-shell", "literal-arguments", "skill-folder", "starts-server"
+]
 # A word that is cheap to look for, and the pattern that confirms it.
 _REMARKS: dict[_Hazard, tuple[tuple[str, ...], str]] = {
     "detached-head": (("detached", "head_ref"), r"detached|head_ref"),
@@ -43,6 +47,11 @@ _REMARKS: dict[_Hazard, tuple[tuple[str, ...], str]] = {
         ("$arguments",),
         r"(?:not|n't|un)[ -]?(?:substitut|expand|replac)|literal\w* (?:\w+ )?`?\$arguments",
     ),
+    "starts-server": (
+        ("server", "running"),
+        r"\b(?:start|launch|spin up|check|verify|confirm)\b[^.\n]{0,40}(?:server|is running)"
+        r"|(?:not|n't) (?:already )?running",
+    ),
     "skill-folder": (
         ("skill",),
         r"(?:relative to|from|against|cd (?:in)?to|inside) (?:the |this )?(?:[\w']+ ){0,4}"
@@ -53,6 +62,8 @@ _REMARKS: dict[_Hazard, tuple[tuple[str, ...], str]] = {
 
 def read_mentions(document: Document) -> list[Fact]:
     facts: list[Fact] = [*_substitutions(document), *_remarks(document), *_left_running(document)]
+    for block in document.blocks[:1]:
+        facts.append(Described(at=block.at, block=block, document=document))
     for snippet in document.snippets:
         if snippet.sentence and not snippet.runs and snippet.block.role is Role.INSTRUCTION:
             facts += _path(snippet, snippet.sentence)
@@ -71,7 +82,23 @@ def _substitutions(document: Document) -> Iterator[Substitution]:
             inside = (
                 snippets[before - 1] if before and snippets[before - 1].at.contains(at) else None
             )
-            yield Substitution(at=at, block=block, token=token[0], snippet=inside)
+            owner = _owner(inside, at.start) if inside and token[0][1].isdigit() else ""
+            yield Substitution(at=at, block=block, token=token[0], owner=owner)
+
+
+def _owner(snippet: Snippet, position: int) -> str:
+    """What a `$1` in a command belongs to, if not to the host."""
+    if not snippet.runs or snippet.language != "shell":
+        return ""
+    offset = position - snippet.at.start
+    before = snippet.text[max(offset - 600, 0) : offset]
+    quoted = re.search(
+        r"""\b([gm]?awk|perl|(?:ba)?sh -c)\b(?:[^'|\n]|'[^'\n]{1,3}')*'[^']*$""", before
+    )
+    if quoted:
+        return f"`{quoted[1]}`"
+    in_function = re.search(r"\w ?\(\) ?\{(?!.*(?:\n\s*\}|; \}))", before, re.DOTALL)
+    return "the shell function" if in_function else ""
 
 
 def _remarks(document: Document) -> Iterator[Remarks]:
@@ -95,7 +122,7 @@ def _left_running(document: Document) -> Iterator[LeavesRunning]:
     if "background" not in document.source.plain and "nohup" not in document.source.plain:
         return
     for block in document.blocks:
-        if block.role is not Role.INSTRUCTION or not re.search(_BACKGROUND, block.text):
+        if block.role is not Role.INSTRUCTION or not re.search(_STARTS_JOB, block.text):
             continue
         near = document.blocks[block.index : block.index + 3]
         text = " ".join(other.text[:1000] for other in near if other.section is block.section)
@@ -103,13 +130,11 @@ def _left_running(document: Document) -> Iterator[LeavesRunning]:
         if re.search(r"(?i)agents?\b|\bworkers?\b|\btask tool", text) or "`" not in text:
             continue
         ending = re.search(_ENDS_TURN, text)
-        started = re.search(
-            r"(?i)run_in_background|\bin the background|background (?:job|task|shell|command|process)|nohup",
-            block.text,
-        )
-        if started and ending and not _is_denied(text, ending.start()):
-            if not _is_denied(block.text, started.start()):
-                yield LeavesRunning(at=block.at, block=block)
+        started = re.search(_STARTS_JOB, block.text)
+        if not started or not ending or _is_denied(block.text, started.start()):
+            continue
+        if not _is_denied(text, ending.start()):
+            yield LeavesRunning(at=block.at, block=block)
 
 
 def _is_denied(text: str, position: int) -> bool:
@@ -132,10 +157,10 @@ def _path(snippet: Snippet, sentence: Sentence) -> Iterator[UsesPath]:
         return
     how: How | None = None
     step = snippet.step
-    verbs = list(re.finditer(f"{_WRITES}|{_OPENS.removeprefix('(?i)')}", before[-80:]))
-    if (verbs and re.match(_WRITES, verbs[-1][0]) and not before.rstrip().endswith("from")) or re.match(
-        rf"[^.]{{0,20}}{_WRITES.removeprefix('(?i)')}[^.]{{0,40}}\b(?:it|there)\b", after
-    ):
+    verbs = list(re.finditer(f"{_WRITES}|{_OPENS}", before[-80:].lower()))
+    if (
+        verbs and re.match(_WRITES, verbs[-1][0]) and not before.rstrip().endswith("from")
+    ) or re.match(rf"[^.]{{0,20}}{_WRITES}[^.]{{0,40}}\b(?:it|there)\b", after):
         how = "writes"
     elif outside and re.search(_PROBES, f"{before} {after}"):
         how = "probes"

@@ -1,5 +1,6 @@
 """Turns parsed shell into facts."""
 
+import re
 from collections.abc import Iterator
 
 from ...load.settings import Settings
@@ -15,6 +16,8 @@ from .shell_values import read_placeholders, read_variables
 from .shell_waits import read_waits
 from .syntax import Call
 from .table import Table
+
+_NAMES_SOMETHING = r"(?i)\b(?:name[ds]?|key|label|slug|tag|push|extract|derive|parse|title|file)\b"
 
 
 def read_shell(snippet: Snippet, settings: Settings) -> Iterator[Fact]:
@@ -44,7 +47,17 @@ def _read_call(snippet: Snippet, call: Call) -> Iterator[Fact]:
             arguments=run.arguments,
         )
     if call.program == "git" and (answer := _answer_when_detached(call.arguments)):
-        yield ReadsBranchName(at=at, block=block, snippet=snippet, answer=answer)
+        used = _uses_branch(snippet, call)
+        yield ReadsBranchName(at=at, block=block, snippet=snippet, answer=answer, used=used)
+
+
+def _uses_branch(snippet: Snippet, call: Call) -> bool:
+    name = call.place.captured and re.escape(call.place.captured)
+    if name and re.search(rf"""(?:-[zn] "?\$\{{?{name}\b|{name}:-|= ?["']?HEAD\b)""", snippet.text):
+        return False
+    if name is not None:
+        return not call.place.tested
+    return bool(re.search(_NAMES_SOMETHING, f"{snippet.lead_in[-120:]} {snippet.sequel[:120]}"))
 
 
 def _answer_when_detached(arguments: tuple[str, ...]) -> str | None:

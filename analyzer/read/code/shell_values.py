@@ -13,6 +13,7 @@ from .vocabulary import is_a, is_ambient
 _BRACED = r"(?<![$@%^\w{])\{\{? ?[A-Za-z][\w\-]{2,40} ?\}\}?"
 _BRACKETED = r"(?<![\w.\])}$])\[[A-Za-z]{2,}(?:[ _\-][A-Za-z]{2,})*\](?![\w(])"
 _BY_NAME = r"\b(?:YOUR_[A-Z_]+|[A-Z_]+_HERE|path/to/[\w./\-]+)"
+_STAND_IN = r"(?i)your|\.\.\.|xxx|^<.*>$"
 _TAKE_CODE = ("jq", "awk", "sed", "grep", "rg", "echo", "printf", "node", "python", "python3", "tr")
 
 
@@ -27,7 +28,14 @@ def read_variables(snippet: Snippet, code: ShellCode) -> Iterator[Fact]:
         if snippet.origin != "script":
             yield Defines(at=at, block=block, name=name)
             computed = "$(" in assignment.value or "`" in assignment.value
-            yield SetsVariable(at=at, block=block, snippet=snippet, name=name, computed=computed)
+            yield SetsVariable(
+                at=at,
+                block=block,
+                snippet=snippet,
+                name=name,
+                computed=computed,
+                stand_in=not computed and bool(re.search(_STAND_IN, assignment.value)),
+            )
     for call in code.calls:
         at = part(call.start, call.end)
         if call.program in ("read", "mapfile", "readarray", "getopts") or "-v" in call.words[:2]:
@@ -78,7 +86,7 @@ def read_placeholders(snippet: Snippet, code: ShellCode) -> Iterator[Placeholder
             pattern = f"{ANGLE_PLACEHOLDER}|{_BRACED}|{_BRACKETED}|{_BY_NAME}"
             for blank in re.finditer(pattern, written):
                 name = blank[0].strip("<>{}[] ")
-                is_markup = "</" in word or "%{" in word or '="' in name
+                is_markup = "</" in word or "%" in word or '="' in name
                 if name not in seen and not is_markup and not _filled_by_tool(call, name):
                     seen.add(name)
                     at = snippet.at.part(offset + blank.start(), offset + blank.end())

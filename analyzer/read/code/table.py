@@ -98,7 +98,7 @@ class Table:
                 break
             named = list(_named(index.get(key, ()), words))
             for entry, depth, name in named:
-                if _applies(entry, _Usage(call, words[1:], words[depth:], exported)):
+                if _applies(entry, _Usage(call, words[depth:], exported)):
                     return Match(entry, _with_cause(name, entry, words), _edit(entry, call, depth))
             if named:
                 return None
@@ -109,7 +109,7 @@ class Table:
             return None
         options = call.written[: len(call.written) - len(call.words)]
         entry = (self._own.get("sudo") or _built_in()["sudo"])[0][1]
-        applies = _applies(entry, _Usage(call, options, options, ()))
+        applies = _applies(entry, _Usage(call, options, ()))
         return Match(entry, "sudo", None) if applies else None
 
 
@@ -148,7 +148,6 @@ def _named(
 
 class _Usage(NamedTuple):
     call: Call
-    arguments: tuple[str, ...]
     rest: tuple[str, ...]
     """The arguments after the subcommand."""
     exported: Collection[str]
@@ -168,7 +167,7 @@ class _Usage(NamedTuple):
             return sum(not word.startswith("-") for word in self.rest) >= int(token[1:])
         if token.endswith("="):
             is_set = token[:-1] in self.call.assignments or token[:-1] in self.exported
-            return is_set or any(word.startswith(token) for word in self.arguments)
+            return is_set or any(word.startswith(token) for word in self.call.arguments)
         # `-m"text"` and `-n1` carry their value with them.
         attached = len(token) == 2 and any(
             word.startswith(token) and not word[2:].isalpha() for word in self.rest

@@ -1,0 +1,27 @@
+"""What the rules about code share."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from ..flow.analysis import Analysis
+from ..read.code.facts import Remarks
+from ..read.hosts import HostProfile, host_profiles
+from .registry import Hit
+
+
+def once_each(hits: Iterable[Hit]) -> Iterator[Hit]:
+    """One hit for each subject, a sure one if there is one. Later places become its notes."""
+    by_subject: dict[str, list[Hit]] = {}
+    for hit in hits:
+        by_subject.setdefault(hit.subject, []).append(hit)
+    for same in by_subject.values():
+        first, *others = [hit for hit in same if not hit.doubtful] or same
+        yield replace(first, related=[*first.related, *((o.at, "also here") for o in others[:3])])
+
+
+def host_profile(analysis: Analysis) -> HostProfile | None:
+    return host_profiles()[analysis.host] if analysis.host else None
+
+
+def remarks_on(analysis: Analysis, hazard: str) -> bool:
+    return any(remark.about == hazard for remark in analysis.facts(Remarks))

@@ -1,0 +1,67 @@
+"""Paths, servers and branches that the author's machine has, and a fresh checkout lacks."""
+
+import re
+from collections.abc import Iterator
+
+from ...flow.analysis import Analysis
+from ...read.code.facts import CallsServer, Command, ReadsBranchName, UsesPath
+from ..code import once_each, remarks_on
+from ..registry import Hit, rule
+
+_STAND_INS = (
+    r"you|your\w*|me|user(?:name)?|name|example|foo|alice|bob|runner|node|app|ubuntu|Shared"
+)
+_PERSONAL = (
+    rf"(?:/Users/|/home/|[A-Z]:\\+Users\\+|/mnt/c/Users/)(?!(?:{_STAND_INS}|linuxbrew)\b)\w"
+    r"|~/(?!Library|Applications|bin/|go/|path/|your|my-)\w|/Volumes/\w"
+)
+_INSTALLED = r"~/|/opt/|/Applications/|/mnt/|/srv/"
+
+
+@rule("context/machine-path")
+def path_of_one_machine(analysis: Analysis) -> Iterator[Hit]:
+    uses = analysis.facts(UsesPath)
+    handled = {_folder(use.path) for use in uses if use.how in ("writes", "probes")}
+    return once_each(
+        Hit(use, _folder(use.path), {"path": use.path}, doubtful=not _is_sure(use))
+        for use in uses
+        if re.match(_PERSONAL, use.path) or re.match(_INSTALLED, use.path)
+        if _folder(use.path) not in handled or (use.path[0] != "~" and _is_sure(use))
+    )
+
+
+def _is_sure(use: UsesPath) -> bool:
+    if re.match(_PERSONAL, use.path):
+        return use.step or use.how == "runs" or use.path[0] != "~"
+    return use.path[0] == "~" and (use.step or use.how == "runs")
+
+
+def _folder(path: str) -> str:
+    """The folder that has to exist for the path to: `~/.config/tool`, `/Users/ada`."""
+    parts = re.split(r"[/\\]+", path)
+    shared = parts[0] != "~" or parts[1] in (".config", ".local", ".cache", ".claude", "Library")
+    return "/".join(parts[: 3 if shared else 2])
+
+
+@rule("context/machine-server")
+def server_assumed_running(analysis: Analysis) -> Iterator[Hit]:
+    calls = analysis.facts(CallsServer)
+    if not calls or remarks_on(analysis, "starts-server"):
+        return
+    if any(command.starts_something for command in analysis.facts(Command)):
+        return
+    probed = {call.address for call in calls if call.probes}
+    yield from once_each(
+        Hit(call, call.address, doubtful=not call.snippet.step)
+        for call in calls
+        if call.address not in probed
+    )
+
+
+@rule("context/detached-head")
+def branch_name_on_detached_head(analysis: Analysis) -> Iterator[Hit]:
+    if not remarks_on(analysis, "detached-head"):
+        yield from once_each(
+            Hit(read, "branch", {"answer": read.answer}, doubtful=not read.used)
+            for read in analysis.facts(ReadsBranchName)
+        )

@@ -1,0 +1,48 @@
+"""Variables that a person's shell has, and a fresh one lacks."""
+
+from collections.abc import Iterator
+
+from ...flow.analysis import Analysis
+from ...read.code.facts import Command, SetsVariable, UsesVariable
+from ...read.code.vocabulary import is_secret
+from ..code import once_each, remarks_on
+from ..registry import Hit, rule
+
+
+@rule("context/credential-variable")
+def unchecked_variable(analysis: Analysis) -> Iterator[Hit]:
+    provided = {name for command in analysis.facts(Command) for name in command.call.assignments}
+    provided |= {fact.name for fact in analysis.facts(SetsVariable) if not fact.stand_in}
+    yield from once_each(
+        Hit(use, use.name, doubtful=not use.snippet.step and not is_secret(use.name))
+        for use in analysis.facts(UsesVariable)
+        if is_secret(use.name) or (use.snippet.origin == "script" and use.name.isupper())
+        if use.name not in provided and not analysis.checked([use.name])
+        if not analysis.given(frozenset(use.name.lower().split("_")))
+    )
+
+
+@rule("context/earlier-variable")
+def variable_from_earlier_block(analysis: Analysis) -> Iterator[Hit]:
+    if remarks_on(analysis, "fresh-shell"):
+        return
+    first: dict[str, SetsVariable] = {}
+    for fact in analysis.facts(SetsVariable):
+        first.setdefault(fact.name, fact)
+    lost = [
+        (use, first[use.name])
+        for use in analysis.facts(UsesVariable)
+        if use.name in first and use.snippet.origin != "script"
+        if analysis.order(first[use.name]) < analysis.order(use)
+    ]
+    # An agent copies a literal value forward by itself. A command's output it may never see.
+    sure = [pair for pair in lost if pair[1].computed and pair[0].snippet.step]
+    for use, source in (sure or lost)[:1]:
+        names = dict.fromkeys(f"`${other.name}`" for other, _ in (sure or lost))
+        yield Hit(
+            use,
+            use.name,
+            {"names": ", ".join(list(names)[:6])},
+            doubtful=not sure,
+            related=[(source.at, "set here, in another shell")],
+        )

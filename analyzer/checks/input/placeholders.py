@@ -1,0 +1,47 @@
+"""Blanks in commands that nothing fills in."""
+
+from collections.abc import Iterator
+
+from ...flow.analysis import Analysis
+from ...read.code.facts import Described, Placeholder, UsesVariable
+from ...read.code.vocabulary import is_secret
+from ...read.prose.tokens import content_words
+from ..code import host_profile, once_each
+from ..registry import Hit, rule
+
+
+@rule("input/placeholder")
+def nothing_fills_placeholder(analysis: Analysis) -> Iterator[Hit]:
+    blanks: list[tuple[Placeholder | UsesVariable, str]] = [
+        *((blank, blank.text) for blank in analysis.facts(Placeholder)),
+        *((use, f"${use.name}") for use in analysis.facts(UsesVariable) if not is_secret(use.name)),
+    ]
+    lines = set()
+    for hit in once_each(
+        Hit(blank, text, doubtful=not blank.snippet.step or _is_described(analysis, blank.name))
+        for blank, text in blanks
+        if blank.snippet.origin in ("fence", "inline") and not _is_supplied(analysis, blank.name)
+    ):
+        if (line := (hit.at.source, hit.at.line, hit.doubtful)) not in lines:
+            lines.add(line)
+            yield hit
+
+
+@rule("input/placeholder-load-time")
+def placeholder_at_load_time(analysis: Analysis) -> Iterator[Hit]:
+    host = host_profile(analysis)
+    if host and host.load_time_commands:
+        for blank in analysis.facts(Placeholder):
+            if blank.snippet.origin == "load-time" and blank.at.source is analysis.skill.source:
+                yield Hit(blank, blank.text, always=True)
+
+
+def _is_supplied(analysis: Analysis, name: str) -> bool:
+    declared = analysis.skill.frontmatter.text("arguments").replace(",", " ").split()
+    is_own_folder = bool(content_words(name) & {"skill", "plugin", "basedir"})
+    return is_own_folder or name in declared or analysis.defined(name) or analysis.checked([name])
+
+
+def _is_described(analysis: Analysis, name: str) -> bool:
+    """The prose speaks of the value, so the agent may well know where to get it."""
+    return any(page.mentions(name) for page in analysis.facts(Described))

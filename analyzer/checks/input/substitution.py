@@ -1,0 +1,72 @@
+"""`$ARGUMENTS` and `$1`, which some hosts replace as plain text and others leave alone."""
+
+from collections.abc import Iterator
+
+from ...flow.analysis import Analysis
+from ...read.code.facts import Command, Substitution
+from ..code import host_profile, once_each, remarks_on
+from ..registry import Hit, rule
+
+_WHOLE = "$ARGUMENTS"
+
+
+@rule("input/unsubstituted")
+def host_does_not_substitute(analysis: Analysis) -> Iterator[Hit]:
+    host = host_profile(analysis)
+    if not host or host.substitutes_arguments is not False:
+        return
+    if not remarks_on(analysis, "literal-arguments"):
+        yield from once_each(
+            Hit(use, _WHOLE, {"host": host.title})
+            for use in _own_tokens(analysis)
+            if use.token.startswith(_WHOLE)
+        )
+
+
+@rule("input/raw-arguments")
+def whole_arguments_in_command(analysis: Analysis) -> Iterator[Hit]:
+    host = host_profile(analysis)
+    if not (host and host.substitutes_arguments):
+        return
+    hint = analysis.skill.frontmatter.text("argument-hint")
+    takes_several = "--" in hint or hint.count("[") + hint.count("<") > 1
+    yield from once_each(
+        Hit(
+            command,
+            command.program,
+            doubtful=not (takes_several or analysis.settings.host),
+        )
+        for command in analysis.facts(Command)
+        if command.at.source is analysis.skill.source and _takes_as_one_value(command)
+    )
+
+
+@rule("input/positional-clash")
+def positional_token_in_code(analysis: Analysis) -> Iterator[Hit]:
+    host = host_profile(analysis)
+    if host and host.substitutes_arguments:
+        frontmatter = analysis.skill.frontmatter
+        takes_arguments = bool(frontmatter.text("argument-hint") or frontmatter.text("arguments"))
+        tokens = _own_tokens(analysis)
+        takes_arguments |= any(use.token.startswith(_WHOLE) for use in tokens)
+        yield from once_each(
+            Hit(use, use.token, {"owner": use.owner}, doubtful=not takes_arguments)
+            for use in tokens
+            if use.owner
+        )
+
+
+def _own_tokens(analysis: Analysis) -> list[Substitution]:
+    """A host substitutes in the skill's main file alone."""
+    return [use for use in analysis.facts(Substitution) if use.at.source is analysis.skill.source]
+
+
+def _takes_as_one_value(command: Command) -> bool:
+    """A script that is handed all of the arguments is there to parse them."""
+    if command.program in ("echo", "printf", "[", "[[", "test", "set"):
+        return False
+    places = [i for i, word in enumerate(command.words) if word.replace("{", "").count(_WHOLE)]
+    if not places or f"{_WHOLE}[" in command.words[places[0]]:
+        return False
+    is_whole_tail = command.words[-1] == _WHOLE and places == [len(command.words) - 1]
+    return not (is_whole_tail and command.runs_script)

@@ -1,0 +1,88 @@
+"""Commands and scripts that wait for a person, or never exit."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from ...flow.analysis import Analysis
+from ...read.code.escapes import is_consent
+from ...read.code.facts import Command, Prompts, Stalls
+from ...read.code.syntax import Call
+from ..code import once_each
+from ..registry import Hit, rule
+
+_NEEDS = {
+    "terminal": "needs a terminal",
+    "editor": "opens an editor",
+    "browser": "needs a person to use a browser",
+    "answer": "needs a typed answer",
+}
+
+
+@rule("interactive/command")
+def needs_a_person(analysis: Analysis) -> Iterator[Hit]:
+    return once_each(_stalls(analysis, lambda need: need in _NEEDS))
+
+
+@rule("interactive/command-stdin")
+def reads_open_input(analysis: Analysis) -> Iterator[Hit]:
+    return once_each(_stalls(analysis, lambda need: need == "stdin"))
+
+
+@rule("interactive/command-server")
+def never_exits(analysis: Analysis) -> Iterator[Hit]:
+    return once_each(_stalls(analysis, lambda need: need == "never-exits"))
+
+
+@rule("interactive/command-prompt")
+def prompts(analysis: Analysis) -> Iterator[Hit]:
+    runs = _Runs(analysis)
+    for prompt in analysis.facts(Prompts):
+        if runs.reach(prompt):
+            flags = sorted(filter(is_consent, prompt.skipped_by), key=lambda f: (f[0], -len(f)))
+            way = flags[0] if flags and flags[0][0] == "-" else f"{''.join(flags[:1])}=1"
+            yield Hit(
+                prompt,
+                prompt.name,
+                {"flag": way},
+                doubtful=not prompt.snippet.step,
+                fix="fix-flag" if flags else "fix",
+            )
+
+
+def _stalls(analysis: Analysis, wanted: Callable[[str], bool]) -> Iterator[Hit]:
+    runs = _Runs(analysis)
+    for stall in analysis.facts(Stalls):
+        entry = stall.entry
+        if wanted(entry.needs) and runs.reach(stall):
+            fields = {"needs": _NEEDS.get(entry.needs, ""), "instead": entry.instead}
+            yield Hit(stall, stall.name, fields, doubtful=entry.doubtful or not stall.snippet.step)
+
+
+class _Runs:
+    """The ways in which the skill runs each of its scripts."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._calls = {command.at: command.call for command in analysis.facts(Command)}
+
+    def reach(self, fact: Prompts | Stalls) -> bool:
+        """Whether any of them gets as far as this wait."""
+        if fact.snippet.origin != "script":
+            return True
+        uses = self._analysis.gathered.loaders.get(fact.at.source.path, [])[:20]
+        calls = [self._calls[use.at] for use in uses if use.at in self._calls]
+        return not calls or any(_meets(call, fact) for call in calls)
+
+
+def _meets(call: Call, fact: Prompts | Stalls) -> bool:
+    if call.has_flag("--help"):
+        return False
+    if call.has_input and isinstance(fact, Prompts) and "getpass" not in fact.name:
+        return any(redirect.target == "/dev/null" for redirect in call.place.redirects)
+    passed = {way for way in fact.skipped_by if call.has_flag(way) or way in call.assignments}
+    if not fact.skipped_by or any(map(is_consent, fact.skipped_by)):
+        return not any(map(is_consent, passed))
+    # Any other flag either supplies the answer, or selects the path that asks.
+    condition = fact.condition or ""
+    if_absent = condition.startswith("unless") != bool(re.search(r"\bnot |-z |is None", condition))
+    return if_absent != bool(passed)

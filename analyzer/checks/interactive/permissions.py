@@ -1,0 +1,72 @@
+"""Calls that a person would approve with a click, and that an unattended run is denied."""
+
+from collections.abc import Iterator
+
+from ...flow.analysis import Analysis
+from ...read.code.facts import Command, UsesPath
+from ...read.permissions import allow_rule, command_prefix, is_allowed, parse_rules
+from ..code import host_profile, once_each
+from ..registry import Hit, rule
+
+_FIELD = "allowed-tools"
+
+
+@rule("interactive/permission")
+def allowed_tools_misses_command(analysis: Analysis) -> Iterator[Hit]:
+    """A skill that declares nothing leaves permissions to its caller, which is no fault."""
+    host = host_profile(analysis)
+    if not (host and host.honours_allowed_tools and analysis.skill.frontmatter.text(_FIELD)):
+        return
+    missed = list(_unapproved(analysis, "fence", "inline"))
+    if missed:
+        # Callers often grant more, so this is a warning only for one who has named the host.
+        first = next((command for command in missed if command.snippet.step), missed[0])
+        rules = list(dict.fromkeys(f"`{allow_rule(command.call)}`" for command in missed))
+        yield Hit(
+            first,
+            command_prefix(first.call),
+            {"rules": ", ".join(rules[:8])},
+            severity=None if analysis.settings.host else "info",
+            related=[(analysis.field(_FIELD), "not covered by this list")],
+        )
+
+
+@rule("interactive/permission-load-time")
+def load_time_command_not_approved(analysis: Analysis) -> Iterator[Hit]:
+    host = host_profile(analysis)
+    if host and host.load_time_commands:
+        yield from once_each(
+            Hit(
+                command,
+                command_prefix(command.call),
+                {"rule": allow_rule(command.call) or ""},
+                severity=None if analysis.settings.host else "warning",
+                always=True,
+            )
+            for command in _unapproved(analysis, "load-time")
+            if command.at.source is analysis.skill.source
+        )
+
+
+@rule("interactive/protected-path")
+def writes_protected_path(analysis: Analysis) -> Iterator[Hit]:
+    host = host_profile(analysis)
+    if not host:
+        return
+    pages = {document.source for document in analysis.gathered.documents}
+    yield from once_each(
+        Hit(use, part, {"path": use.path, "host": host.title, "protection": host.protection})
+        for use in analysis.facts(UsesPath)
+        if use.how == "writes" and use.at.source in pages and (analysis.settings.host or use.step)
+        if (part := host.protected_part(use.path))
+    )
+
+
+def _unapproved(analysis: Analysis, *origins: str) -> Iterator[Command]:
+    rules = parse_rules(analysis.skill.frontmatter.fields.get(_FIELD))
+    for command in analysis.facts(Command):
+        if command.snippet.origin in origins and not is_allowed(command.call, rules):
+            # Inline code that starts with a slash is a slash command.
+            is_prose = command.snippet.origin == "inline" and command.words[0].startswith("/")
+            if not is_prose:
+                yield command

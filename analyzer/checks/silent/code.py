@@ -1,0 +1,39 @@
+"""Code that lets a failure pass for a success."""
+
+from collections.abc import Iterator
+
+from ...flow.analysis import Analysis
+from ...read.code.facts import Swallows
+from ..code import once_each
+from ..registry import Hit, rule
+
+
+@rule("silent/swallow")
+def ignores_status(analysis: Analysis) -> Iterator[Hit]:
+    return once_each(_swallows(analysis, "status"))
+
+
+@rule("silent/swallow-errors")
+def hides_errors(analysis: Analysis) -> Iterator[Hit]:
+    return once_each(_swallows(analysis, "errors"))
+
+
+@rule("silent/swallow-pipe")
+def pipe_hides_status(analysis: Analysis) -> Iterator[Hit]:
+    return once_each(_swallows(analysis, "pipe"))
+
+
+@rule("silent/swallow-exception")
+def drops_exception(analysis: Analysis) -> Iterator[Hit]:
+    return _swallows(analysis, "exception")
+
+
+@rule("silent/swallow-exit-zero")
+def reports_error_and_succeeds(analysis: Analysis) -> Iterator[Hit]:
+    return _swallows(analysis, "exit-zero")
+
+
+def _swallows(analysis: Analysis, how: str) -> Iterator[Hit]:
+    for fact in analysis.facts(Swallows):
+        if fact.how == how:
+            yield Hit(fact, fact.subject, {"means": fact.means}, doubtful=fact.doubtful)
