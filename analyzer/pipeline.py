@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from .checks.engine import Result, run_checks
 from .flow.analysis import Analysis
 from .flow.calls import find_calls
+from .judge.profiles import profiles
 from .judge.purpose import is_interactive_by_design, is_reference_material
 from .judge.score import score_of, verdict_of
 from .judge.suppress import apply_suppressions
@@ -39,6 +40,7 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
     mode = _mode(analysis, results, verdict, readable)
     score, deductions = score_of(verdict, findings)
     reference_only = readable and verdict == "ready" and is_reference_material(analysis)
+    human, agent = profiles(analysis, results, walk) if full else (None, None)
     body = " ".join(skill.source.plain.split())
     return SkillReport(
         name=skill.name,
@@ -65,6 +67,8 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
             }
         ),
         content_hash=hashlib.sha256(body.encode(errors="replace")).hexdigest()[:16],
+        human=human,
+        agent=agent,
         graph=walk.drawn() if full else None,
     )
 
