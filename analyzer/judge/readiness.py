@@ -94,10 +94,13 @@ def serious(skill: SkillReport) -> list[Finding]:
 
 
 def only_obstacle(skill: SkillReport) -> Finding | None:
-    """The finding whose fix would make the skill schedulable, if one is enough."""
+    """The finding whose fix would make the skill schedulable, if one is enough.
+
+    An inherited finding is no such thing: the skill that it comes from may need many fixes.
+    """
     found = serious(skill)
     fixable = skill.verdict in ("blocked", "risky") and not skill.reference_only
-    return found[0] if fixable and len(found) == 1 else None
+    return found[0] if fixable and len(found) == 1 and not found[0].via else None
 
 
 def _worst_first(skill: SkillReport) -> tuple[int, int, str, str]:

@@ -7,6 +7,7 @@ from .escape import terminal
 from .terminal import WIDTH, Paint, head, shorten, width
 
 MAX_LINES = 5
+MAX_ROWS = 4
 _CUT = "..."
 
 
@@ -51,28 +52,46 @@ def fit(line: MarkedLine, cells: int) -> MarkedLine:
     return MarkedLine(number, before, marked, shorten(after, max(room - width(marked), len(_CUT))))
 
 
+def fold(line: MarkedLine, cells: int) -> list[MarkedLine]:
+    """Like `fit`, but a long span runs on over a few rows: the words that matter may come last."""
+    number, before, marked, after = line
+    rows: list[MarkedLine] = []
+    while len(rows) < MAX_ROWS - 1:
+        row = fit(MarkedLine(number, before, marked, after), cells)
+        if row.marked == marked:
+            break
+        start = head(marked, cells - width(row.before))
+        if " " in start[len(start) // 2 :]:
+            start = start.rpartition(" ")[0]
+        rows.append(row._replace(marked=start))
+        before, marked = "", marked[len(start) :].lstrip()
+    return [*rows, fit(MarkedLine(number, before, marked, after), cells)]
+
+
 def underlined(
     location: Location, gutter: int, paint: Paint, style: str, mark: str, label: str = ""
 ) -> list[str]:
     """Numbered source lines, each above a row of marks; the label follows the last marks."""
     bar = paint(" " * gutter + " |", "gutter")
-    every = marked_lines(location)
-    lines = [fit(_for_terminal(line), WIDTH - gutter - 3) for line in every[:MAX_LINES]]
-    last_marked = max((line.number for line in lines if line.marked), default=None)
-    rows = []
-    for number, before, marked, after in lines:
-        rows.append(f"{paint(f'{number:>{gutter}} |', 'gutter')} {before}{marked}{after}".rstrip())
-        if not marked:
+    lines = marked_lines(location)[:MAX_LINES]
+    rows = [row for line in lines for row in fold(_for_terminal(line), WIDTH - gutter - 3)]
+    last_marked = next((row for row in reversed(rows) if row.marked), None)
+    printed, previous = [], None
+    for row in rows:
+        margin = bar if row.number == previous else paint(f"{row.number:>{gutter}} |", "gutter")
+        printed.append(f"{margin} {row.before}{row.marked}{row.after}".rstrip())
+        previous = row.number
+        if not row.marked:
             continue
-        indent, marks = " " * width(before), mark * max(1, width(marked))
-        if label and number == last_marked and gutter + 4 + width(indent + marks + label) <= WIDTH:
+        indent, marks = " " * width(row.before), mark * max(1, width(row.marked))
+        if label and row is last_marked and gutter + 4 + width(indent + marks + label) <= WIDTH:
             marks, label = f"{marks} {label}", ""
-        rows.append(f"{bar} {indent}{paint(marks, style)}")
+        printed.append(f"{bar} {indent}{paint(marks, style)}")
     if lines and location.end_line > lines[-1].number:
-        rows.append(f"{bar} {paint(f'... to line {location.end_line}', 'dim')}")
+        printed.append(f"{bar} {paint(f'... to line {location.end_line}', 'dim')}")
     if label:
-        rows.append(f"{bar} {paint(label, style)}")
-    return rows
+        printed.append(f"{bar} {paint(label, style)}")
+    return printed
 
 
 def _for_terminal(line: MarkedLine) -> MarkedLine:

@@ -43,6 +43,8 @@ def render_rule_list(rules: Iterable[Rule], *, color: bool) -> str:
 
 def _with_placeholders(template: str) -> str:
     """A message as the reader would write it: `<subject>` for the field `{subject}`."""
+    # A field straight after a closing quote holds an optional remark.
+    template = re.sub(r'(?<=\}["`])\{\w+\}', "", template)
     return fill(template, {name: f"<{name}>" for name in re.findall(r"\{(\w+)\}", template)})
 
 

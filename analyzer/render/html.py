@@ -25,7 +25,7 @@ def render_html(report: Report) -> str:
         lstrip_blocks=True,
         finalize=_shown,
     )
-    environment.filters.update(prose=_prose, number="{:,}".format)
+    environment.filters.update(prose=_prose, sentence=wording.sentence, number="{:,}".format)
     environment.globals.update(
         anchors=_anchors(report.skills),
         by_path={skill.path: skill for skill in report.skills},

@@ -8,7 +8,7 @@ from ..judge.readiness import Readiness, assess, standing
 from ..model import Finding, Report, SkillReport
 from . import sections, wording
 from .escape import markdown, markdown_block, markdown_code
-from .excerpt import fit, marked_lines
+from .excerpt import fold, marked_lines
 from .terminal import shorten
 
 MAX_BYTES = 60_000
@@ -118,13 +118,18 @@ def _profile_cell(section: sections.Section, skill: SkillReport, limit: int) -> 
 def _finding(number: int, finding: Finding, skill: SkillReport) -> list[str]:
     details = [wording.place(finding, skill), f"`{finding.rule}`"]
     details += sections.remarks(skill, finding)
-    blocks = [f"**{number}.** {_words(finding.message)}<br>{' · '.join(map(_words, details))}"]
+    message = _words(wording.sentence(finding.message))
+    blocks = [f"**{number}.** {message}<br>{' · '.join(map(_words, details))}"]
     if finding.severity == "info":
         return [f"{blocks[0]}<br>Fix: {_words(finding.fix)}"]
-    lines = [fit(line, 120) for line in marked_lines(finding)[:5]]
-    if lines:
+    if lines := marked_lines(finding)[:5]:
         digits = len(str(lines[-1].number))
-        blocks.append(markdown_block(f"{n:>{digits}} | {''.join(parts)}" for n, *parts in lines))
+        rows = [
+            f"{'' if index else number:>{digits}} | {''.join(parts)}"
+            for line in lines
+            for index, (number, *parts) in enumerate(fold(line, 100))
+        ]
+        blocks.append(markdown_block(rows))
     related = [f"See {wording.place(item, skill)}: {item.note}" for item in finding.related]
     return blocks + _bullets(related, 5)
 
@@ -190,7 +195,7 @@ def _skill_tables(readiness: Readiness, limit: int) -> list[str]:
                 f"{obstacle.message} ({wording.place(obstacle, skill)})" if obstacle else "",
                 sections.copies(group),
             ]
-            cell = "<br>".join(_cell(note) for note in notes if note)
+            cell = "<br>".join(_cell(wording.sentence(note)) for note in notes if note)
             rows.append([_name(skill.name), wording.score(skill), _name(skill.path), cell])
         if rows:
             table = _table(["Skill", "Score:", "File", "Notes"], rows, limit)

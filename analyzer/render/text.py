@@ -4,7 +4,7 @@ from ..judge.readiness import assess
 from ..model import Finding, Report, SkillReport
 from . import sections, wording
 from .escape import terminal
-from .excerpt import fit, marked_lines
+from .excerpt import fold, marked_lines
 from .terminal import WIDTH, Paint, wrap
 from .text_readiness import readiness_blocks
 
@@ -81,14 +81,13 @@ def _section(section: sections.Section, skill: SkillReport) -> list[str]:
 def _finding(number: int, finding: Finding, skill: SkillReport, paint: Paint) -> list[str]:
     prefix = f"  {number}. "
     indent = " " * len(prefix)
-    rows = wrap(finding.message, prefix)
+    rows = wrap(wording.sentence(finding.message), prefix)
     details = [wording.place(finding, skill), finding.rule, *sections.remarks(skill, finding)]
     rows += [paint(row, "dim") for row in wrap(", ".join(details), indent)]
     if finding.severity == "info":
         return rows + wrap(finding.fix, f"{indent}Fix: ")
-    for line in marked_lines(finding)[:3]:
-        _, *parts = fit(line, WIDTH - len(indent) - 2)
-        if line.marked:
+    for line in [line for line in marked_lines(finding) if line.marked][:3]:
+        for _, *parts in fold(line, WIDTH - len(indent) - 2):
             rows.append(f"{indent}{paint('|', 'gutter')} {terminal(''.join(parts).strip())}")
     for related in finding.related:
         rows += wrap(f"See {wording.place(related, skill)}: {related.note}", indent)

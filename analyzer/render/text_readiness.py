@@ -57,7 +57,10 @@ def _one_fix(readiness: Readiness, paint: Paint) -> list[str]:
     for item in readiness.one_fix[:_MAX_ONE_FIX]:
         where = terminal(f"{item.finding.path}:{item.finding.line}")
         rows.append(f"  {paint(terminal(item.skill.name), 'bold')}  {paint(where, 'dim')}")
-        rows += [*wrap(item.finding.message, "    "), *wrap(item.finding.fix, "    Fix: ")]
+        rows += [
+            *wrap(wording.sentence(item.finding.message), "    "),
+            *wrap(item.finding.fix, "    Fix: "),
+        ]
     if (more := len(readiness.one_fix) - _MAX_ONE_FIX) > 0:
         rows.append(f'  ... and {more:,} more, marked "one fix" below')
     return rows

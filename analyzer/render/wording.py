@@ -25,6 +25,11 @@ def listing(names: list[str], limit: int = 5) -> str:
     return f"{shown} and {len(names) - limit:,} more" if len(names) > limit else shown
 
 
+def sentence(text: str) -> str:
+    """Messages start in lower case, as in a compiler's output. In a report they stand alone."""
+    return text[:1].upper() + text[1:]
+
+
 def score(skill: SkillReport) -> str:
     return "not scored" if skill.score is None else f"{skill.score}/10"
 

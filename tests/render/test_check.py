@@ -58,6 +58,23 @@ def test_a_wide_character_takes_two_marks(make):
     assert "  |  ^^^^\n" in check(make.report(make.skill(findings=[found])))
 
 
+@pytest.mark.parametrize("words", ["and so on " * 20, "確認" * 50])
+def test_a_span_longer_than_a_row_runs_on(make, words):
+    text = f"First. If {words}ask. Then go."
+    found = make.finding(text=text, column=8, end_column=len(text) - 8)
+    rows = check(make.report(make.skill(findings=[found]))).splitlines()[3:9]
+    assert rows[0].startswith("5 | First. If ")
+    assert rows[4].startswith("  | ")
+    assert rows[4].endswith("ask. Then go.")
+    assert len(rows[5]) == width(rows[4].removesuffix(" Then go."))
+    assert max(map(width, rows)) <= WIDTH
+
+
+def test_a_span_of_any_length_takes_a_few_rows(make):
+    found = make.finding(text="word " * 10_000)
+    assert check(make.report(make.skill(findings=[found]))).count("word") < 100
+
+
 def test_a_span_over_many_lines_is_cut_short(make):
     lines = ["So ask:", "", *["  - a question"] * 6]
     found = make.finding(line=8, end_line=30, column=4, excerpt=lines)

@@ -35,6 +35,7 @@ def test_one_fix_from_ready(make):
     report = make.report(
         make.skill("one", findings=[one, info]),
         make.skill("two", findings=[one, make.finding(line=9)]),
+        make.skill("caller", findings=[make.finding(via=["two"])]),
         make.skill("unread", "unknown", [one]),
         make.skill("reference", "risky", [one], reference_only=True),
         make.skill("done", "ready", [info]),

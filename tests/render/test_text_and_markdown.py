@@ -48,7 +48,7 @@ def test_each_critical_and_warning_has_a_numbered_fix(make, render):
 def test_one_skill_shows_every_part(make, render):
     shown = render(make.report(make.full()))
     for part in (
-        "a question on every run",
+        "question on every run",
         "the branch",
         "an unreadable file",
         "not parseable",
@@ -67,7 +67,7 @@ def test_one_skill_shows_every_part(make, render):
 def test_a_verdict_that_depends_on_a_mode_names_the_flag(make, render, others):
     flagged = make.skill("a", "ready", mode=Mode(flag="mode:auto", verdict_without="blocked"))
     shown = render(make.report(flagged, *[make.skill("b")] * others))
-    assert re.search(r"ready with \S*mode:auto\S*, blocked without", shown)
+    assert re.search(r"[Rr]eady with \S*mode:auto\S*, blocked without", shown)
 
 
 @every_format
