@@ -62,13 +62,13 @@ class Changes:
     def _add_ignored(self, found: Discovery, folder: str) -> None:
         """A skill that is being committed is checked, whatever .gitignore says."""
         top, boundary = os.path.realpath(folder), layout.boundary_of(folder)
+        found.skipped = [item for item in found.skipped if ".gitignore" not in item.message]
         known = {item.path for item in (*found.skipped, *found.errors)}
         for file in sorted({_owner(file, top) or "" for file in self.files}):
             path, real = layout.relative_to(file or os.curdir), os.path.realpath(file)
             searched = set(path.split("/")).isdisjoint(layout.NEVER_SEARCHED)
             if file and searched and path not in known and layout.is_within(real, boundary):
                 found.add_found(Found(path, real, "skill"), folder, boundary)
-        found.skipped = [item for item in found.skipped if ".gitignore" not in item.message]
 
     def _affect_everything(self) -> bool:
         project = self.project

@@ -1,0 +1,44 @@
+"""The published JSON Schemas. Write them with `python -m asymmetry.schemas reports/schemas`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, TypeAdapter
+
+from .judge.baseline import BaselineFile
+from .load.config_model import Config
+from .model import Problem, Report, SkillReport
+
+
+class SkillLine(SkillReport):
+    schema_version: Literal[1]
+    type: Literal["skill"]
+
+
+class ProblemLine(Problem):
+    schema_version: Literal[1]
+    type: Literal["error", "skipped"]
+
+
+_PUBLISHED: dict[str, Any] = {
+    "report": Report,
+    "report-line": Annotated[SkillLine | ProblemLine, Field(title="One line of --format jsonl")],
+    "config": Config,
+    "baseline": BaselineFile,
+}
+
+
+def schemas() -> dict[str, dict[str, Any]]:
+    """By file name."""
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return {
+        f"{name}.schema.json": dialect | TypeAdapter(model).json_schema()
+        for name, model in _PUBLISHED.items()
+    }
+
+
+if __name__ == "__main__":
+    for file_name, schema in schemas().items():
+        Path(sys.argv[1], file_name).write_text(json.dumps(schema, indent=2) + "\n", "utf-8")

@@ -1,0 +1,112 @@
+import json
+import tomllib
+from importlib.resources import files
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from asymmetry.schemas import schemas
+
+
+def published(name):
+    return json.loads(files("asymmetry.reports").joinpath("schemas", name).read_text("utf-8"))
+
+
+def sarif(workspace, *arguments):
+    return json.loads(workspace.run("check", "--format", "sarif", *arguments).out)["runs"][0]
+
+
+def annotations(workspace):
+    return workspace.run("check", "--format", "github").out.splitlines()
+
+
+@pytest.mark.parametrize("name", schemas())
+def test_the_published_schemas_are_current(name):
+    assert published(name) == schemas()[name], "run: python -m asymmetry.schemas reports/schemas"
+
+
+def test_real_output_fits_the_schemas(workspace):
+    workspace.skill("a", workspace.QUESTION)
+    workspace.skill("b", "One line\u2028separator. " + workspace.QUESTION)
+    workspace.skill("c", folder="tests")
+    workspace.run("baseline")
+
+    def errors(name, content):
+        validator = Draft202012Validator(published(f"{name}.schema.json"))
+        return [error.message for error in validator.iter_errors(content)]
+
+    for command in ("check", "report"):
+        whole = workspace.run(command, ".", "absent", "--format", "json").out
+        assert errors("report", json.loads(whole)) == []
+        lines = workspace.run(command, ".", "absent", "--format", "jsonl").out.splitlines()
+        records = list(map(json.loads, lines))
+        assert [record["type"] for record in records] == ["error", "skipped", "skill", "skill"]
+        assert [errors("report-line", record) for record in records] == [[]] * 4
+    baseline = (workspace.root / ".asymmetry-baseline.json").read_text()
+    assert errors("baseline", json.loads(baseline)) == []
+    assert errors("config", tomllib.loads('fail-on = "never"\n[[overrides]]\npaths = ["a"]')) == []
+    assert errors("config", {"fail_on": "never"}) != []
+
+
+def test_sarif_has_help_regions_and_related_locations(workspace, monkeypatch):
+    workspace.skill("a b", "Read `references/flow.md` and follow it.")
+    workspace.write("skills/a b/references/flow.md", f"List the files. {workspace.QUESTION}")
+    workspace.commit()
+    monkeypatch.chdir("skills")
+    run = sarif(workspace)
+    (result,) = run["results"]
+    rule = run["tool"]["driver"]["rules"][result["ruleIndex"]]
+    assert (rule["id"], result["level"]) == (result["ruleId"], "error")
+    assert rule["help"]["markdown"] and rule["fullDescription"]["text"]
+    place = result["locations"][0]["physicalLocation"]
+    assert place["artifactLocation"]["uri"] == "skills/a%20b/references/flow.md"
+    assert (place["region"]["startLine"], place["region"]["startColumn"]) == (1, 17)
+    assert result["relatedLocations"][0]["physicalLocation"]["region"]["startLine"] == 8
+    assert "Fix: " in result["message"]["text"]
+
+
+def test_sarif_fingerprints_survive_moved_lines_and_differ_between_skills(workspace):
+    def fingerprints():
+        return [result["partialFingerprints"] for result in sarif(workspace)["results"]]
+
+    workspace.skill("a", workspace.QUESTION)
+    workspace.skill("b", workspace.QUESTION)
+    before = fingerprints()
+    workspace.skill("a", "List the files.", workspace.QUESTION.replace(" which", "\nwhich"))
+    assert fingerprints() == before and before[0] != before[1]
+
+
+def test_sarif_reports_an_unreadable_input(workspace):
+    (invocation,) = sarif(workspace, "absent.md")["invocations"]
+    assert invocation["executionSuccessful"] is False
+    assert invocation["toolExecutionNotifications"][0]["level"] == "error"
+
+
+def test_a_finding_in_a_shared_file_is_printed_once(workspace):
+    workspace.write("shared/flow.md", workspace.QUESTION)
+    for name in "ab":
+        workspace.skill(name, "Read `../../shared/flow.md` and follow it.")
+    assert [skill["verdict"] for skill in workspace.json()["skills"]] == ["blocked"] * 2
+    assert len(sarif(workspace)["results"]) == 1
+    assert sum(line.startswith("::error") for line in annotations(workspace)) == 1
+    assert workspace.run("check", "--format", "concise").out.count("critical[") == 1
+
+
+def test_what_fails_no_gate_is_no_error_on_the_code_host(workspace):
+    workspace.skill("old", workspace.QUESTION)
+    workspace.run("baseline")
+    workspace.skill("person", workspace.QUESTION, fields="disable-model-invocation: true\n")
+    notice, summary = annotations(workspace)
+    assert notice.startswith("::notice file=skills/person/") and "1 baselined" in summary
+    states = [(r["baselineState"], r["level"]) for r in sarif(workspace)["results"]]
+    assert states == [("unchanged", "error"), ("new", "note")]
+
+
+def test_names_and_text_cannot_start_a_workflow_command(workspace):
+    workspace.write("a,b:c%\n::warning::x/SKILL.md", "Ask the user for 100% of the \x1b[31m list.")
+    *commands, summary = annotations(workspace)
+    assert commands[0].startswith(
+        "::error file=a%2Cb%3Ac%25%0A%3A%3Awarning%3A%3Ax/SKILL.md,line=1"
+    )
+    assert [line.split()[0] for line in commands] == ["::error", "::notice"]
+    assert "\x1b" not in commands[0] and summary.startswith("Checked 1 skill")
