@@ -13,6 +13,7 @@ from .load.discover import Discovery, discover
 from .load.near import did_you_mean
 from .load.settings import Settings
 from .model import Host, Problem, Report, SkillReport
+from .read.code.table import read_entry
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,8 @@ def _validate(project: Project, options: Options) -> None:
     if options.host not in (None, *get_args(Host)):
         near = did_you_mean(str(options.host), get_args(Host))
         raise InputError("host", f"unknown host `{options.host}`{near}")
+    for row in project.config.commands:
+        read_entry(row, project.file or "")
     named = [("--select", name) for name in options.select]
     named += [("--ignore", name) for name in options.ignore]
     for table in (project.config, *project.config.overrides):

@@ -9,7 +9,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Self, TextIO
 
 from ..errors import InputError
-from ..load.layout import is_command_file, is_skill_file
+from ..load.layout import CONFIG_FILES, is_command_file, is_skill_file
 from ..render.escape import terminal
 from . import PipeClosed
 
@@ -32,6 +32,8 @@ class Output:
         self._real = os.path.realpath(self.path)
         if is_skill_file(self._real) or is_command_file(self._real):
             raise InputError(self.path, "refusing to write over a skill; choose another file")
+        if os.path.basename(self._real) in CONFIG_FILES:
+            raise InputError(self.path, "refusing to write over a configuration file")
         with suppress(OSError):
             self._existing = os.stat(self.path)
         self.protect(inputs)

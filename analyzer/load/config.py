@@ -101,7 +101,7 @@ def find_project(targets: Sequence[str], config: str | bool = True) -> Project:
     repository = layout.repository_root(start)
     folders = list(layout.ancestors(start, repository))
     for folder in folders if config else ():
-        for name in ("asymmetry.toml", "pyproject.toml"):
+        for name in layout.CONFIG_FILES:
             file = os.path.join(folder, name)
             if os.path.lexists(file) and (project := _read_project(layout.relative_to(file))):
                 return project

@@ -21,7 +21,7 @@ def read_frontmatter(source: Source) -> Frontmatter:
         return Frontmatter(problem="no frontmatter")
     end, closed = _closing_line(lines, opening)
     entries = list(_entries(lines, opening + 1, end))
-    if not entries and (not closed or any(map(_has_content, lines[opening + 1 : end]))):
+    if not entries and (not closed or "".join(lines[opening + 1 : end]).strip()):
         return Frontmatter(problem="no frontmatter")  # The dashes were a rule across the page.
 
     fields: dict[str, object] = {}
@@ -62,30 +62,24 @@ def _opening_line(source: Source) -> int | None:
 
 def _closing_line(lines: list[str], opening: int) -> tuple[int, bool]:
     """The index of the closing `---`; failing that, of the first line that is no field."""
-    first_stray = None
-    after_blank = False
+    first_stray = heading = None
     for index in range(opening + 1, len(lines)):
         line = lines[index].rstrip()
         if line in ("---", "..."):
             return index, True
-        if line and not line[0].isspace() and not _KEY.match(line):
-            if first_stray is None:
-                first_stray = index
-            # A paragraph of prose: a later `---` is a rule in the body, not our end.
-            if after_blank and line[0] not in "#-":
-                break
-        elif line and not line[0].isspace() and not _is_heading(lines, first_stray):
-            first_stray = None
-        after_blank = not line or line[0] == "#"
-    return len(lines) if first_stray is None else first_stray, False
-
-
-def _is_heading(lines: list[str], index: int | None) -> bool:
-    return index is not None and lines[index].startswith("#")
-
-
-def _has_content(line: str) -> bool:
-    return bool(line.strip())
+        if not line or line[0].isspace():
+            continue
+        after_blank = not lines[index - 1].strip()
+        if _KEY.match(line) or (line[0] == "-" and not after_blank):
+            # Fields are in lower case, so a heading above one was a comment.
+            heading = heading if line[0].isupper() else None
+        elif line[0] == "#":
+            heading = heading or (index if after_blank else None)
+        elif heading:
+            break  # Prose under a heading: a later `---` is a rule in the body.
+        else:
+            first_stray = first_stray or index
+    return first_stray or heading or len(lines), False
 
 
 def _entries(lines: list[str], start: int, end: int) -> Iterator[tuple[str, int, str]]:

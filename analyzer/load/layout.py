@@ -25,6 +25,7 @@ HOME_LOCATIONS = (
 )
 HOST_FOLDERS = {location.partition("/")[0] for location in PROJECT_LOCATIONS}
 PLUGIN_MARKERS = (".claude-plugin", ".codex-plugin", ".cursor-plugin", "gemini-extension.json")
+CONFIG_FILES = ("asymmetry.toml", "pyproject.toml")
 NEVER_SEARCHED = (".git", "node_modules")
 
 _FIXTURE_FOLDERS = (

@@ -95,7 +95,7 @@ def test_a_finding_in_a_shared_file_is_printed_once(workspace):
 def test_what_fails_no_gate_is_no_error_on_the_code_host(workspace):
     workspace.skill("old", workspace.QUESTION)
     workspace.run("baseline")
-    workspace.skill("person", workspace.QUESTION, fields="disable-model-invocation: true\n")
+    workspace.skill("person", workspace.QUESTION, fields="metadata: {interactive: true}\n")
     notice, summary = annotations(workspace)
     assert notice.startswith("::notice file=skills/person/") and "1 baselined" in summary
     states = [(r["baselineState"], r["level"]) for r in sarif(workspace)["results"]]

@@ -77,6 +77,11 @@ def test_unclosed_frontmatter_ends_where_the_body_starts(body):
     assert "no closing" in head.problem
 
 
+def test_a_description_that_spills_over_paragraphs_stays_in_the_frontmatter():
+    head = read("---\ndescription: One.\n\nTwo words.\n\n# why\ncontext: fork\n---\nBody\n")
+    assert (head.text("context"), head.body_line) == ("fork", 9)
+
+
 def test_aliases_work_across_fields():
     assert read("---\na: &x [1, 2]\nb: *x\n---\n").fields["b"] == ["1", "2"]
 
@@ -89,7 +94,7 @@ def test_an_alias_bomb_is_refused():
 
 def test_deep_nesting_is_refused():
     with pytest.raises(InputError, match="nests past the limit"):
-        read(f"---\na: {'[' * 200_000}\n---\n")
+        read(f"---\na: {'[' * 200}{']' * 200}\n---\n")
 
 
 PIECES = [*"\n\n\n \t:#-[]{}&*!|>'\",?%a\u00a0\x85", "---\n", "name: ", "k:\n  ", "<!--", "-->"]

@@ -8,6 +8,7 @@ from importlib.resources import files
 from typing import Any, Literal, NamedTuple, get_args
 
 from ...errors import InputError
+from ...load.near import did_you_mean
 from .syntax import Call, has_flag
 from .vocabulary import command_words, is_a
 
@@ -58,7 +59,8 @@ def read_entry(row: Mapping[str, object], path: str) -> Entry:
         return InputError(path, f"the command entry {row.get('match', dict(row))!r} {problem}")
 
     if unknown := sorted(fields.keys() - Entry.__annotations__.keys()):
-        raise refuse(f"has the unknown key `{unknown[0]}`")
+        near = did_you_mean(unknown[0], Entry.__annotations__)
+        raise refuse(f"has the unknown key `{unknown[0]}`{near}")
     for key in ("match", "when", "safe"):
         value = fields.get(key, [])
         fields[key] = value = [value] if isinstance(value, str) else value
