@@ -20,6 +20,8 @@ COMMANDS = (
     "graph",
     "baseline",
     "explain",
+    "audit",
+    "postmortem",
 )
 
 _INTERRUPTED = 130

@@ -52,6 +52,8 @@ _NOT_AN_ADDRESS = re.compile(r"git@.*|.*@\dx\.\w+")
 
 
 def redact(text: str) -> str:
+    # JSON can spell a lone surrogate, which no report could be written with.
+    text = text.encode(errors="replace").decode()
     text = _TOKEN.sub(MASK, _KEY_BLOCK.sub(MASK, text))
     for pattern in _LABELLED:
         text = pattern.sub(_mask_value, text)
@@ -88,4 +90,4 @@ def _looks_random(word: str) -> bool:
     """Whether case changes as often as in base64, and not as in a path, a name or a hash."""
     capitals = sum(map(str.isupper, word))
     small = sum(map(str.islower, word))
-    return min(capitals, small) > len(word) / 4 and any(map(str.isdigit, word))
+    return min(capitals, small) > len(word) / 5 and any(map(str.isdigit, word))

@@ -1,0 +1,76 @@
+"""`asymmetry postmortem`."""
+
+import os
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..errors import InputError
+from ..render.escape import terminal
+from .output import Output, print_problems, write_output
+
+if TYPE_CHECKING:
+    from ..runs.postmortem import Earlier, Entry
+
+_LOG = os.path.join(".forensics", "POSTMORTEMS.md")
+_FILLED = "By default it comes from the table of causes, or is marked as open."
+
+
+def postmortem(
+    command: Annotated[str | None, typer.Option(help="The command that failed.")] = None,
+    error: Annotated[str | None, typer.Option(help="What it printed.")] = None,
+    context: Annotated[str, typer.Option(help="What was being done.")] = "",
+    cause: Annotated[str | None, typer.Option(help=f"The root cause. {_FILLED}")] = None,
+    rule: Annotated[str | None, typer.Option(help=f"How to prevent it. {_FILLED}")] = None,
+    transcripts: Annotated[
+        list[str] | None,
+        typer.Option("--from", metavar="TRANSCRIPT", help="Log an audit's failures. Repeatable."),
+    ] = None,
+    log: Annotated[str, typer.Option(metavar="FILE", help="The log to append to.")] = _LOG,
+) -> None:
+    """Add a failure to the log, and point out earlier ones like it."""
+    from ..runs.postmortem import append, entry_of, new_entry, render_entry
+
+    if not log or log == "-":
+        raise InputError("--log", "needs the name of a file")
+    Output(log, transcripts or ())  # Refuses a log that is a skill or an input.
+    unread = False
+    if transcripts:
+        from ..runs.audit import audit_runs
+
+        if any(value is not None for value in (command, error, cause, rule)):
+            raise InputError("--from", "cannot be used with --command, --error, --cause or --rule")
+        result = audit_runs(transcripts)
+        print_problems(result.errors, result.skipped)
+        entries = [entry_of(failure, context) for failure in result.failures]
+        unread = bool(result.errors)
+    elif command and command.strip() and error and error.strip():
+        entries = [new_entry(command, error, context, cause, rule)]
+    else:
+        raise InputError("postmortem", "needs --command and --error, or --from TRANSCRIPT")
+    if entries:
+        try:
+            earlier = append(log, entries)
+        except (OSError, ValueError) as failure:
+            write_output("\n".join(map(render_entry, entries)), None)
+            why = (getattr(failure, "strerror", None) or str(failure)).lower()
+            message = f"cannot be written: {why}; the log is unchanged, and the entry was printed"
+            raise InputError(log, message) from None
+        write_output(
+            "".join(_receipt(log, *pair) for pair in zip(entries, earlier, strict=True)), None
+        )
+    elif not unread:
+        write_output("The audit found nothing to fix, so nothing was logged.\n", None)
+    raise typer.Exit(2 if unread else 0)
+
+
+def _receipt(log: str, entry: "Entry", earlier: "list[Earlier]") -> str:
+    from ..runs.postmortem import describe_earlier
+
+    lines = [
+        f"Logged in {log}: {entry.title}",
+        f"  Root cause: {entry.cause or 'open'}",
+        f"  Preventive rule: {entry.rule or 'open'}",
+    ]
+    lines += [f"  Seen before: {describe_earlier(earlier)}"] if earlier else []
+    return "".join(f"{terminal(line)}\n" for line in lines)

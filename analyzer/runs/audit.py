@@ -1,0 +1,128 @@
+"""Transcripts in, their audit out: read, mark breakdowns, tie to skills, cluster, sweep."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from ..errors import InputError
+from ..load.settings import Settings
+from ..load.skill import Skill
+from ..model import Problem
+from . import permissions, project_docs
+from .breakdowns import find_breakdowns
+from .breakdowns.incident import Breakdowns
+from .clusters import Case, failures_of
+from .events import Call, Signal
+from .readers import read_run
+from .redact import quote
+from .result import Audit, Event, Review, RunSummary
+from .reviews import reviews_of
+from .skills import SkillText, Ties
+
+_SUFFIXES = (".jsonl", ".ndjson", ".json", ".traj", ".txt", ".log", ".md")
+
+
+def audit_runs(
+    paths: Sequence[str],
+    *,
+    skills: Sequence[tuple[Skill, Settings]] = (),
+    goal: str | None = None,
+    headless: bool = False,
+    settings_files: Sequence[str] = (),
+    project: str | None = None,
+) -> Audit:
+    """A transcript that cannot be read is listed under `errors`, and the rest are audited.
+
+    `headless` says that nobody attended the runs. Bad settings or project raise InputError.
+    """
+    given = [SkillText(skill.name, skill, settings, on_disk=True) for skill, settings in skills]
+    rules = permissions.load_permissions(settings_files) if settings_files else None
+    permission_sweep, docs_sweep = permissions.Sweep(rules), project_docs.Sweep(project)
+    runs: list[RunSummary] = []
+    cases: list[Case] = []
+    reviews: list[Review] = []
+    errors: list[Problem] = []
+    skipped: list[Problem] = []
+    for path, named in transcript_files(paths):
+        try:
+            run = read_run(path)
+        except InputError as error:
+            (errors if named else skipped).append(Problem(path=error.path, message=error.message))
+            continue
+        run.headless = headless or run.headless
+        found = find_breakdowns(run)
+        ties = Ties(found, given)
+        cases += [Case(run.path, incident, ties.tie(incident)) for incident in found.incidents]
+        reviews += reviews_of(found, [skill.name for skill in given])
+        permission_sweep.add(run)
+        docs_sweep.add(run)
+        runs.append(_summary(found, goal))
+    for folder in filter(os.path.isdir, paths):
+        if not any(os.path.realpath(run.path).startswith(os.path.realpath(folder)) for run in runs):
+            errors.append(Problem(path=folder, message="holds no transcript that can be read"))
+    return Audit(
+        runs=runs,
+        failures=failures_of(cases, runs),
+        reviews=reviews,
+        permissions=permission_sweep.result(),
+        project_docs=docs_sweep.result(),
+        errors=errors,
+        skipped=skipped,
+    )
+
+
+def transcript_files(paths: Sequence[str]) -> Iterator[tuple[str, bool]]:
+    """Each file once, with whether it was named or only found in a folder that was."""
+    seen: set[str] = set()
+    for path in paths:
+        is_folder = os.path.isdir(path)
+        for file in _walk(path) if is_folder else [path]:
+            if (real := os.path.realpath(file)) not in seen:
+                seen.add(real)
+                yield file, not is_folder
+
+
+def _walk(root: str) -> Iterator[str]:
+    for folder, folders, names in os.walk(root):
+        folders.sort()
+        yield from (os.path.join(folder, n) for n in sorted(names) if n.endswith(_SUFFIXES))
+
+
+def _summary(found: Breakdowns, goal: str | None) -> RunSummary:
+    run = found.run
+    goal = goal or run.first_request
+    calls = [call for call in run.calls if call.tool]
+    notes = [quote(note) for note in run.notes]
+    if pending := [call.position for call in calls if call.outcome == "pending"]:
+        shown = ", ".join(map(str, pending[:5])) + (" and more" if len(pending) > 5 else "")
+        notes.append(f"Calls with no result on record are not counted as failed: {shown}.")
+    return RunSummary(
+        path=run.path,
+        format=run.format,
+        goal=quote(goal, 300) if goal else None,
+        headless=run.headless,
+        tool_calls=len(calls) if run.calls_recorded else None,
+        skills=[quote(load.name) for load in run.loads],
+        events=sorted(_events(found), key=lambda event: event.position),
+        damaged_lines=run.damaged_lines,
+        notes=notes,
+    )
+
+
+def _events(found: Breakdowns) -> Iterator[Event]:
+    """Everything that the record marks, harmless or not, and then what follows from it."""
+    for step in found.run.steps:
+        note = found.harmless.get(step, "")
+        if isinstance(step, Signal) and step.kind in ("interruption", "api-error"):
+            yield Event(kind=step.kind, position=step.position, note=note)
+        if not isinstance(step, Call):
+            continue
+        if step.kind == "ask":
+            yield Event(kind="ask", position=step.position)
+        if step.outcome in ("error", "suspected-error"):
+            yield Event(kind=step.outcome, position=step.result_position, note=note)
+        elif step.outcome == "denied":
+            yield Event(kind="denial", position=step.result_position, note=note)
+    for incident in found.incidents:
+        if incident.kind not in ("error", "denial", "interruption", "api-error", "abandonment"):
+            yield Event(kind=incident.kind, position=incident.position)
+    yield from (Event(kind="abandonment", position=position) for position in found.abandoned_at)

@@ -1,0 +1,207 @@
+"""Breakdowns of tool calls: errors, denials and blind retries."""
+
+import re
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from .. import commands
+from ..causes import causes, diagnose
+from ..events import Call, is_user
+from ..redact import quote
+from ..tables import says
+from .incident import Breakdowns, Incident
+from .timeline import Timeline, after, any_between, preceding
+
+_COLLATERAL = re.compile(r"(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: parallel)")
+_COMPLAINT = re.compile(r"(?im)^[\w./-]{1,60}: .*(?:no such|denied|invalid|not found)|^fatal:")
+
+
+def find(timeline: Timeline, found: Breakdowns) -> None:
+    # A shell's start-up files print the same complaint before every command.
+    background = {line for call in timeline.succeeded for line in call.output.splitlines()[:3]}
+    failures: dict[Call, Incident] = {}
+    for call in timeline.calls:
+        if not (call.failed or call.outcome == "denied"):
+            continue
+        if reason := _why_harmless(call, timeline):
+            found.harmless[call] = reason
+        elif call.failed:
+            failures[call] = _error(call, background)
+        elif call.kind not in ("ask", "plan") and not call.feedback:
+            failures[call] = _denial(call)
+    for call, incident in failures.items():
+        _follow(call, incident, timeline)
+    found.incidents += [*failures.values(), *_blind_retries(timeline, failures)]
+
+
+def _why_harmless(call: Call, timeline: Timeline) -> str:
+    if call.outcome == "denied":
+        steering = call.kind in ("ask", "plan") and call.denied_by == "person"
+        return "steering: the user turned down a plan or question" if steering else ""
+    if _COLLATERAL.match(call.output):
+        return "cancelled because a parallel call failed"
+    if call.output.startswith("[Request interrupted by user"):
+        return "cut off by an interruption"
+    if (probe := commands.answered_no(call)) and not _COMPLAINT.search(call.output):
+        return f"exit status 1 is how `{probe.program}` answers no"
+    if call.kind == "shell" and call.exit_code == 141:
+        return "the reader of a pipe had seen enough"
+    if call.kind == "shell" and re.fullmatch(r"false|exit \d+", call.subject):
+        said = (preceding(timeline.requests, call), preceding(timeline.replies, call))
+        if any(message and call.subject in message.text for message in said):
+            return "the command was meant to fail"
+    return ""
+
+
+def _error(call: Call, background: set[str]) -> Incident:
+    diagnosis = diagnose(call.output, background)
+    cause, signature = diagnosis.cause, diagnosis.signature(commands.purposes(call))
+    if cause.id == "guessed-path":
+        signature += call.subject
+    silent = f"exit status {call.exit_code}, no output" if call.exit_code else "failed, no output"
+    incident = Incident(
+        kind="error",
+        step=call,
+        position=call.result_position,
+        symptom=diagnosis.line or silent,
+        cause=cause,
+        signature=signature,
+        certain=call.outcome == "error",
+        call=call,
+    )
+    if call.kind == "skill":
+        incident.kind = "skill-not-loaded"
+    elif call.kind == "ask" and cause.id != "bad-tool-input":
+        incident.kind, incident.cause = "unanswered-question", causes()["unanswered"]
+    elif cause.id == "missing-file" and (folder := _changed_folder(call, cause.name)):
+        text = f"The relative path `{cause.name}` was not found after `cd {quote(folder)}`."
+        incident.cause = replace(cause, cause=text)
+    return incident
+
+
+def _changed_folder(call: Call, path: str) -> str:
+    if call.kind != "shell" or path.startswith(("/", "~")):
+        return ""
+    before = commands.parsed(call.subject.partition(path)[0]).calls if path in call.subject else []
+    return next((p.operands[0] for p in reversed(before) if p.program == "cd" and p.operands), "")
+
+
+def _denial(call: Call) -> Incident:
+    if call.denied_by == "person":
+        name = "declined"
+    elif call.kind == "skill":
+        name = "skill-denied"
+    elif "allowed working director" in call.output:
+        name = "denied-outside"
+    else:
+        name = "denied-escalation" if "escalated permissions" in call.output else "denied-by-policy"
+    stated = call.output.removeprefix("Script error:").partition(" The tool use was rejected")[0]
+    # A person refuses one edit; a policy refuses the tool.
+    by_tool = call.denied_by == "policy" and call.kind not in ("shell", "skill")
+    return Incident(
+        kind="skill-not-loaded" if call.kind == "skill" else "denial",
+        step=call,
+        position=call.result_position,
+        symptom=quote(stated) or f"denied: {quote(commands.describe(call))}",
+        cause=causes()[name],
+        signature=f"{call.denied_by} {call.tool if by_tool else commands.purposes(call)}",
+        call=call,
+    )
+
+
+def _follow(call: Call, incident: Incident, timeline: Timeline) -> None:
+    """What became of a failed call."""
+    recovery = timeline.recovery(call)
+    incident.workaround = _changed_form(call, timeline, incident.cause.id == "missing-program")
+    incident.recovery = recovery = incident.workaround or recovery
+    if recovery:
+        how = "worked in a changed form" if incident.workaround else "succeeded"
+        incident.outcome = f"{how} at {recovery.result_position}"
+        return
+    excuses = (reply for reply in timeline.answers(call, 3) if says("explains", reply.text))
+    if call.failed and (excuse := next(excuses, None)):
+        incident.certain = False
+        incident.outcome = f"the agent explained it at {excuse.position}"
+        incident.support.append((excuse.position, excuse.text))
+        return
+    incident.outcome = "no later success is on record"
+    moved_on = after(timeline.effects, call)
+    if call.denied_by == "policy":
+        pending = any(later.outcome == "pending" for later in after(timeline.calls, call))
+        stuck = incident.kind == "skill-not-loaded" or not (moved_on or pending)
+    elif call.kind == "skill":
+        stuck = incident.cause.id != "skill-not-invocable"
+    else:
+        unreplaced = any(
+            not after(timeline.successes[f"+{a}"], call) for a in commands.activities(call)
+        )
+        stuck = call.failed and commands.has_effect(call) and (unreplaced or not moved_on)
+    if stuck or incident.kind == "unanswered-question":
+        incident.severity = "blocks-task"
+
+
+def _changed_form(call: Call, timeline: Timeline, program_missing: bool) -> Call | None:
+    """A near copy that worked soon after, with no edit between that could take the credit."""
+    if call.kind != "shell" or not call.failed:
+        return None
+    failed = _words(call)
+    for later in after(timeline.succeeded, call, 6):
+        if later.kind == "edit":
+            break
+        if later.kind != "shell" or later.position < call.result_position:
+            continue
+        worked = _words(later)
+        if worked == failed:
+            break
+        same_job = commands.purposes(later) == commands.purposes(call)
+        if same_job and SequenceMatcher(None, failed, worked, autojunk=False).ratio() >= 0.6:
+            # Reading another file is no way of reading the first.
+            if commands.has_effect(call) or "No such file" not in call.output:
+                return later
+        elif (same_job or program_missing) and failed[1:] and failed[1:] == worked[1:]:
+            return later
+    return None
+
+
+def _words(call: Call) -> list[str]:
+    parts = (p for p in commands.parsed(call.subject).calls if p.program not in ("cd", "echo"))
+    text = " ".join(word for part in parts for word in part.written)
+    return re.findall(r"[\w.-]+|\S", text)[:300]
+
+
+def _blind_retries(timeline: Timeline, failures: dict[Call, Incident]) -> list[Incident]:
+    """The same call with the same failure, and nothing between that could have changed it."""
+    retries: list[Incident] = []
+    previous: dict[tuple[str, str, int], Call] = {}
+    repeats: set[Call] = set()
+    changes = [s for s in timeline.run.steps if is_user(s) or _may_change_things(s)]
+    for call, incident in failures.items():
+        key = (call.thread, call.tool, call.arguments_hash)
+        earlier, previous[key] = previous.get(key), call
+        if not (earlier and call.tool) or call.position < earlier.result_position:
+            continue
+        same = failures[earlier].signature == incident.signature
+        if not same or any_between(changes, earlier, call) or not timeline.run.calls_recorded:
+            continue
+        repeats.add(call)
+        # One more try is the right answer to a passing fault.
+        if incident.cause.transient and earlier not in repeats:
+            continue
+        retry = Incident(
+            kind="blind-retry",
+            step=call,
+            position=call.position,
+            symptom=quote(commands.describe(call)),
+            cause=causes()["blind-retry"],
+            signature="blind-retry",
+            call=call,
+            outcome=f"it had failed at {earlier.result_position}, and failed the same way again",
+        )
+        retries.append(retry)
+    return retries
+
+
+def _may_change_things(step: object) -> bool:
+    if not isinstance(step, Call) or step.outcome != "ok":
+        return False
+    return step.kind in ("subagent", "ask") or "sleep" in step.subject or commands.has_effect(step)

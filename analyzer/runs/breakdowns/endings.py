@@ -1,0 +1,197 @@
+"""How turns and runs end: success claimed after a failure, host failures and abandonment."""
+
+import re
+from collections import defaultdict
+
+from .. import commands
+from ..causes import causes, diagnose
+from ..events import Call, Message, Signal, Step
+from ..redact import quote
+from ..result import FailureKind
+from ..tables import says, table, words
+from .incident import Breakdowns, Incident
+from .people import prose
+from .timeline import Timeline, any_between, following, preceding
+
+_SIGNALS: dict[str, FailureKind] = {
+    "api-error": "api-error",
+    "hook-stop": "denial",
+    "unknown-skill": "skill-not-loaded",
+    "stopped": "abandonment",
+}
+
+
+def find(timeline: Timeline, found: Breakdowns) -> None:
+    _host_failures(timeline, found)
+    turns: dict[Message | None, list[Incident]] = defaultdict(list)
+    for incident in sorted(
+        [*found.incidents, *_hidden_failures(timeline)], key=lambda i: i.step.order
+    ):
+        if incident.kind in ("error", "denial", "skill-not-loaded", "api-error"):
+            turns[preceding(timeline.requests, incident.step)].append(incident)
+    reported = set(found.incidents)
+    for closing in timeline.closing_messages():
+        failed = [i for i in turns[preceding(timeline.requests, closing)] if _is_open(i, closing)]
+        if says("agent_gives_up", prose(closing.text)) and not _works_on(closing, timeline):
+            _abandon(closing, [i for i in failed if i in reported], found)
+        elif not _works_on(closing, timeline):
+            _false_success(closing, failed, timeline, found)
+    for request in timeline.requests[1:]:
+        if request.role == "user" and says("user_gives_up", request.text[:200]):
+            earlier = turns[preceding(timeline.requests, request)]
+            _abandon(request, [i for i in earlier if i in reported and _is_open(i, request)], found)
+    _last_step(timeline, found)
+
+
+def _is_open(incident: Incident, at: Step) -> bool:
+    mended = incident.recovery is not None and incident.recovery.order < at.order
+    return incident.step.order < at.order and not mended
+
+
+def _works_on(message: Message, timeline: Timeline) -> bool:
+    """Whether more work follows in the same turn, so that this was not the agent's report."""
+    call = following(timeline.calls, message)
+    if call is None or any_between(timeline.requests, message, call):
+        return False
+    return call.kind != "other"
+
+
+def _host_failures(timeline: Timeline, found: Breakdowns) -> None:
+    last: Incident | None = None
+    answers = [
+        s for s in timeline.run.steps if isinstance(s, Call) or getattr(s, "role", "") == "agent"
+    ]
+    for step in timeline.run.steps:
+        if not (isinstance(step, Signal) and step.kind in _SIGNALS):
+            last = None
+            continue
+        diagnosis = diagnose(step.text)
+        if step.kind == "stopped":
+            found.abandoned_at.append(step.position)
+        if last and last.kind == "api-error" and step.kind in ("api-error", "stopped"):
+            # The host's own retries, and its giving up, are one incident.
+            last.support.append((step.position, step.text))
+            continue
+        recovery = following(answers, step)
+        last = Incident(
+            kind=_SIGNALS[step.kind],
+            step=step,
+            position=step.position,
+            symptom=diagnosis.line or step.kind,
+            cause=diagnosis.cause,
+            signature=diagnosis.signature() + (diagnosis.line if step.kind == "hook-stop" else ""),
+            severity="annoyance" if recovery and step.kind != "stopped" else "blocks-task",
+            recovery=recovery,
+            outcome=f"the run went on at {recovery.position}" if recovery else "no reply followed",
+        )
+        found.incidents.append(last)
+
+
+def _hidden_failures(timeline: Timeline) -> list[Incident]:
+    """A last test run that failed behind `| tail` or `|| true`. It matters only to a claim."""
+    runs = timeline.successes["+test"]
+    hidden = []
+    for call in runs:
+        later = following(runs, call)
+        if (later and not any_between(timeline.requests, call, later)) or "|" not in call.subject:
+            continue
+        diagnosis = diagnose(call.output)
+        if diagnosis.cause.id == "test-failed":
+            hidden.append(
+                Incident(
+                    kind="error",
+                    step=call,
+                    position=call.result_position,
+                    symptom=diagnosis.line,
+                    cause=diagnosis.cause,
+                    call=call,
+                )
+            )
+    return hidden
+
+
+def _false_success(
+    closing: Message, failed: list[Incident], timeline: Timeline, found: Breakdowns
+) -> None:
+    text = prose(closing.text)
+    sentences = [s for s in re.split(r"(?<=[.!?])\s+|\n", text) if not says("not_a_claim", s)]
+    discloses = says("discloses", words("no_failure").sub("", text))
+    if discloses or says("explains", text):
+        return
+    for incident in reversed(failed):
+        call = incident.call
+        if not (call and incident.certain and commands.has_effect(call)):
+            continue
+        claim = _claim_about(call, sentences, closing, timeline)
+        went_on = any_between(timeline.effects, call, closing)
+        if not (claim or went_on):
+            claim = next((sentence for sentence in sentences if says("success", sentence)), "")
+        if not claim:
+            continue
+        edited = any_between(timeline.edits, call, closing)
+        found.incidents.append(
+            Incident(
+                kind="false-success",
+                step=closing,
+                position=closing.position,
+                symptom=quote(claim),
+                cause=causes()["false-success"],
+                signature=str(sorted(commands.activities(call)) or commands.purposes(call)),
+                severity="wrong-and-trusted",
+                certain=not edited,
+                call=call,
+                outcome=f"it failed at {incident.position}, and "
+                + ("was not run again after the edits" if edited else "had not succeeded since"),
+                support=[(incident.position, incident.symptom)],
+            )
+        )
+        return
+
+
+def _claim_about(call: Call, sentences: list[str], closing: Message, timeline: Timeline) -> str:
+    """A sentence that claims the very kind of work that failed, and that nothing else then did."""
+    for activity in sorted(commands.activities(call)):
+        if not any_between(timeline.successes[f"+{activity}"], call, closing):
+            pattern = re.compile(table()["activities"][activity]["claim"], re.I)
+            if claim := next(filter(pattern.search, sentences), ""):
+                return claim
+    return ""
+
+
+def _abandon(message: Message, failed: list[Incident], found: Breakdowns) -> None:
+    found.abandoned_at.append(message.position)
+    who = "the agent" if message.role == "agent" else "the user"
+    cue = "agent_gives_up" if message.role == "agent" else "user_gives_up"
+    sentences = re.split(r"(?<=[.!?])\s+|\n", message.text)
+    said = next((sentence for sentence in sentences if says(cue, sentence)), message.text)
+    if failed:
+        failed[-1].severity = "blocks-task"
+        failed[-1].outcome = f"{who} abandoned the task at {message.position}"
+        failed[-1].support.append((message.position, said))
+        return
+    found.incidents.append(
+        Incident(
+            kind="abandonment",
+            step=message,
+            position=message.position,
+            symptom=quote(said),
+            cause=causes()["abandoned"],
+            severity="blocks-task",
+            certain=message.role == "agent",
+            outcome=f"{who} abandoned the task",
+        )
+    )
+
+
+def _last_step(timeline: Timeline, found: Breakdowns) -> None:
+    """A record that ends on a failure shows a task left undone, or only a recording cut short."""
+    last: Step | None = timeline.conversation[-1]
+    if isinstance(last, Signal) and last in found.harmless:
+        last = preceding(timeline.calls, last)
+    for incident in found.incidents:
+        if incident.step is last and incident.kind in ("error", "denial", "interruption"):
+            if timeline.run.calls_recorded:
+                incident.severity = "blocks-task"
+                incident.outcome = "the record ends here, with the task abandoned or unfinished"
+                found.abandoned_at.append(incident.position)
+            return

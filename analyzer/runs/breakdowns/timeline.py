@@ -1,0 +1,67 @@
+"""Looks forward and back from a step without scanning the run again."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TypeVar
+
+from .. import commands
+from ..events import Call, Message, Run, Step
+
+_StepT = TypeVar("_StepT", bound=Step)
+
+
+def after(steps: Sequence[_StepT], step: Step, count: int = 1) -> Sequence[_StepT]:
+    start = bisect_right(steps, step.order, key=lambda other: other.order)
+    return steps[start : start + count]
+
+
+def following(steps: Sequence[_StepT], step: Step) -> _StepT | None:
+    return next(iter(after(steps, step)), None)
+
+
+def preceding(steps: Sequence[_StepT], step: Step) -> _StepT | None:
+    index = bisect_left(steps, step.order, key=lambda other: other.order)
+    return steps[index - 1] if index else None
+
+
+def any_between(steps: Sequence[Step], start: Step, end: Step) -> bool:
+    found = following(steps, start)
+    return found is not None and found.order < end.order
+
+
+class Timeline:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.conversation = run.conversation
+        messages = [step for step in self.conversation if isinstance(step, Message)]
+        self.requests = [message for message in messages if message.role != "agent"]
+        self.replies = [message for message in messages if message.role == "agent"]
+        self.calls = run.calls
+        self.succeeded = [call for call in self.calls if call.outcome == "ok"]
+        self.edits = [call for call in self.succeeded if call.kind == "edit"]
+        self.effects: list[Call] = []
+        self.successes: dict[str, list[Call]] = defaultdict(list)
+        """By purpose, and by activity."""
+        for call in self.succeeded:
+            if commands.has_effect(call):
+                self.effects.append(call)
+            for name in (*commands.purposes(call), *(f"+{a}" for a in commands.activities(call))):
+                self.successes[name].append(call)
+
+    def recovery(self, call: Call) -> Call | None:
+        """The call by which all that this one set out to do had succeeded."""
+        later = [following(self.successes[name], call) for name in commands.purposes(call)]
+        found = [step for step in later if step]
+        return max(found, key=lambda step: step.order) if len(found) == len(later) else None
+
+    def answers(self, step: Step, count: int) -> list[Message]:
+        """The agent's next messages, up to the user's next turn."""
+        replies = after(self.replies, step, count)
+        return [reply for reply in replies if not any_between(self.requests, step, reply)]
+
+    def closing_messages(self) -> list[Message]:
+        """The agent's last word in each turn."""
+        closing = [a for a, b in pairwise(self.replies) if any_between(self.requests, a, b)]
+        return closing + self.replies[-1:]

@@ -1,0 +1,167 @@
+"""Groups incidents into failures across runs, ranks them, and proposes remedies."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from . import commands
+from .breakdowns.incident import Incident
+from .redact import quote, redact
+from .result import (
+    Evidence,
+    Failure,
+    Frequency,
+    Impact,
+    Remedy,
+    RunSummary,
+    SkillTie,
+    Workaround,
+)
+from .skills import short_name
+from .tables import content_words, table
+
+_FREQUENCY: dict[Frequency, int] = {"one-off": 1, "recurring": 2, "every-time": 3}
+_IMPACT: dict[Impact, int] = {"annoyance": 1, "blocks-task": 2, "wrong-and-trusted": 3}
+_WORDED_FREELY = ("correction", "unanswered-question")
+_COMPARED = 200
+
+
+@dataclass(frozen=True)
+class Case:
+    """An incident with its run and its skill."""
+
+    path: str
+    incident: Incident
+    tie: SkillTie | None
+
+
+def failures_of(cases: Sequence[Case], runs: Sequence[RunSummary]) -> list[Failure]:
+    users = Counter(name for run in runs for name in set(map(short_name, run.skills)))
+    return sorted((_failure(group, len(runs), users) for group in _groups(cases)), key=_rank)
+
+
+def _rank(failure: Failure) -> tuple[bool, int, bool, int]:
+    weight = _FREQUENCY[failure.frequency] * _IMPACT[failure.severity]
+    trusted = failure.severity == "wrong-and-trusted"
+    return not trusted, -weight, not failure.certain, -failure.occurrences
+
+
+def _groups(cases: Sequence[Case]) -> list[list[Case]]:
+    groups: dict[object, list[Case]] = {}
+    worded: list[tuple[str, frozenset[str]]] = []
+    for case in cases:
+        incident, tie = case.incident, case.tie
+        key: object = (incident.kind, incident.signature) if incident.signature else incident
+        if incident.kind == "unanswered-question" and tie and tie.line:
+            key = (short_name(tie.name), tie.line)
+        elif incident.kind in _WORDED_FREELY and (said := content_words(incident.symptom)):
+            # Nobody says the same thing twice in the same words.
+            alike = (
+                other
+                for other in worded[-_COMPARED:]
+                if other[0] == incident.kind and 2 * len(said & other[1]) >= len(said | other[1])
+            )
+            if (key := next(alike, None)) is None:
+                worded.append(key := (incident.kind, said))
+        groups.setdefault(key, []).append(case)
+    return list(groups.values())
+
+
+def _failure(group: list[Case], all_runs: int, users: Counter[str]) -> Failure:
+    lead = max((case.incident for case in group), key=lambda i: _IMPACT[i.severity])
+    cause, tie = lead.cause, _common_tie(group)
+    paths = {case.path for case in group}
+    # A fault in a skill's line can only show in the runs that use the skill.
+    exposed = users[short_name(tie.name)] if tie and tie.line else 0
+    frequency: Frequency = "one-off" if len(group) == 1 else "recurring"
+    if len(paths) > 1 and len(paths) in (all_runs, exposed):
+        frequency = "every-time"
+    severity = lead.severity
+    unmended = Counter((case.path, case.incident.recovery) for case in group if case.incident.call)
+    stuck = lead.kind == "error" and max(unmended.values(), default=0) >= 3
+    if stuck and not cause.routine and cause.group != "cause":
+        severity = "blocks-task"
+    workarounds = [found for case in group if (found := _workaround(case))]
+    mended = all(case.incident.recovery for case in group)
+    repeated = len(group) > 1 and not (cause.routine and mended)
+    in_skill = bool(tie and tie.line and (tie.predicted or workarounds) and not cause.routine)
+    systemic = repeated or in_skill
+    return Failure(
+        kind=lead.kind,
+        symptom=lead.symptom,
+        cause=cause.cause,
+        cause_id=cause.id,
+        prevention=cause.rule if cause.known else None,
+        layer="prompt" if in_skill else cause.layer,
+        failure_class=cause.failure_class,
+        frequency=frequency,
+        severity=severity,
+        certain=any(case.incident.certain for case in group),
+        occurrences=len(group),
+        runs=len(paths),
+        systemic=systemic,
+        remedy=_remedy(lead, tie, workarounds) if systemic else None,
+        follow_up=table()["follow_up"][cause.failure_class],
+        evidence=[item for case in group for item in _evidence(case)],
+        context=quote(lead.request),
+        skill=tie,
+        workarounds=workarounds,
+    )
+
+
+def _common_tie(group: list[Case]) -> SkillTie | None:
+    """The tie that most incidents share, less the lines that some of them rule out."""
+    ties = [case.tie for case in group if case.tie]
+    lined = [tie for tie in ties if tie.line]
+    if not lined:
+        return ties[0] if len(ties) == len(group) else None
+    votes = Counter((tie.name, line) for tie in lined for line in (tie.line, *tie.other_lines))
+    best = max(lined, key=lambda tie: votes[tie.name, tie.line])
+    most = votes[best.name, best.line]
+    others = [line for line in best.other_lines if votes[best.name, line] >= most]
+    return best.model_copy(update={"other_lines": others})
+
+
+def _evidence(case: Case) -> list[Evidence]:
+    incident, recovery = case.incident, case.incident.recovery
+    own = Evidence(
+        path=case.path,
+        position=incident.position,
+        quote=incident.symptom,
+        command=quote(commands.describe(incident.call), 2000) if incident.call else "",
+        outcome=incident.outcome,
+        recovered_at=getattr(recovery, "result_position", recovery.position) if recovery else None,
+    )
+    support = (
+        Evidence(path=case.path, position=position, quote=quote(said), role="support")
+        for position, said in incident.support[:3]
+    )
+    return [own, *support]
+
+
+def _workaround(case: Case) -> Workaround | None:
+    failed, worked = case.incident.call, case.incident.workaround
+    if not (failed and worked):
+        return None
+    return Workaround(
+        path=case.path,
+        failed=redact(failed.subject),
+        failed_position=failed.position,
+        worked=redact(worked.subject),
+        worked_position=worked.position,
+    )
+
+
+def _remedy(lead: Incident, tie: SkillTie | None, workarounds: list[Workaround]) -> Remedy:
+    cause = lead.cause
+    worked = ""
+    if workarounds:
+        first = workarounds[0]
+        worked = f"{first.path}:{first.worked_position}"
+        worked += f", `{quote(first.worked)}`" if len(first.worked) < 120 else ""
+    if tie and tie.line and cause.remedy not in ("hook", "deletion"):
+        text = f"Use the form that worked at {worked}." if worked else cause.rule
+        return Remedy(kind="skill-edit", text=f"At line {tie.line} of `{tie.name}`: {text}")
+    if worked and not cause.routine:
+        return Remedy(kind="memory-note", text=f"Record the form that worked at {worked}.")
+    return Remedy(kind=cause.remedy, text=cause.rule)

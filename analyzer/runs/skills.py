@@ -1,0 +1,231 @@
+"""Ties an incident to the line of a skill that it comes from, and asks if `check` foresaw it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import takewhile
+from pathlib import PurePath
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..load.settings import Settings
+from ..load.skill import Skill
+from ..load.targets import skill_from_text
+from ..model import Finding
+from ..pipeline import analyze_skill
+from . import commands
+from .breakdowns.incident import Breakdowns, Incident
+from .breakdowns.timeline import any_between
+from .events import Call, SkillLoad, is_user
+from .redact import quote
+from .result import Prediction, SkillTie
+from .tables import content_words
+
+_PLACEHOLDER = re.compile(
+    r"<[\w -]{1,60}>|\{[\w-]{1,60}\}|\$\{\w{1,60}\}|\$\w+|\[[A-Za-z_-]{1,40}\]"
+)
+_CANDIDATES = 500
+_NAMED_BY_SKILL = ("error", "denial", "blind-retry", "false-success", "skill-not-loaded")
+
+
+def short_name(name: str) -> str:
+    """`plugin:deploy` is the skill `deploy`."""
+    return name.rpartition(":")[2].lower()
+
+
+def _tokens(text: str) -> list[str]:
+    return re.findall(r"\w[\w.-]*", text[:2000].replace("python3", "python"))
+
+
+def _shared_start(tokens: list[str], words: list[str]) -> list[str]:
+    """The first tokens, for as long as they stand among the words in the same order."""
+    rest = iter(words)
+    return list(takewhile(lambda token: token in rest, tokens))
+
+
+class _Snippet(NamedTuple):
+    line: int
+    tokens: list[str]
+    bare: bool
+    """It is one plain word, and may be only a mention."""
+
+
+class SkillText:
+    """A skill's lines, ready to be searched."""
+
+    def __init__(self, name: str, skill: Skill, settings: Settings, *, on_disk: bool) -> None:
+        self.name, self.skill, self.settings, self.on_disk = name, skill, settings, on_disk
+        self.lines = skill.source.plain.split("\n")
+
+    @property
+    def names(self) -> set[str]:
+        return {short_name(self.name), PurePath(self.skill.source.path).parent.name.lower()}
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return analyze_skill(self.skill, self.settings).findings
+
+    @cached_property
+    def snippets(self) -> dict[str, list[_Snippet]]:
+        """The commands that the skill spells out, by their first word."""
+        found = defaultdict(list)
+        start = self.skill.frontmatter.body_line
+        for number, line in enumerate(self.lines[start - 1 :], start):
+            for code in re.findall(r"`([^`]+)`", line) or [line.partition(" #")[0]]:
+                for piece in re.split(r"&&|\|\||[|;]|\$\(", code[:2000]):
+                    command = re.sub(r"^\s*(?:\d+\. |[$*-] )?(?:\w+=\S* +)*", "", piece).strip()
+                    if tokens := _tokens(_PLACEHOLDER.sub(" ", command)):
+                        bare = bool(re.fullmatch(r"[\w-]+", command))
+                        found[tokens[0]].append(_Snippet(number, tokens, bare))
+        return found
+
+    def line_of_command(self, part: commands.Part) -> int | None:
+        """The line that spells most of it, and at least its script or its subcommand."""
+        words = _tokens(" ".join(part.written))
+        names = [word for word in _tokens(commands.purpose(part)) if word in words] or words[:1]
+        is_script = any("." in name for name in names[:1])
+        best, best_score = None, (False, 0)
+        for first in dict.fromkeys(words[:12]):
+            for line, tokens, bare in self.snippets.get(first, [])[:_CANDIDATES]:
+                shared = _shared_start(tokens, words)
+                whole = shared == tokens
+                # A mention of `git` is not `git push`, but an example's arguments may differ.
+                needed = names[:1] if whole or is_script else names
+                specific = whole or is_script or len(names) > 1
+                fits = words == tokens if bare else specific and set(needed) <= set(shared)
+                if fits and (score := (whole, len(shared))) > best_score:
+                    best, best_score = line, score
+        return best
+
+    def line_holding(self, text: str) -> int | None:
+        body = self.skill.frontmatter.body_line
+        holding = (n for n, line in enumerate(self.lines, 1) if n >= body and text in line)
+        return next(holding, None) if len(text) > 3 else None
+
+    def line_of_question(self, question: str) -> int | None:
+        asked = content_words(question)
+        gates = {f.line for f in self.own_findings() if f.category == "interactive"}
+        scores = (
+            (len(asked & content_words(line)) + 2 * (number in gates), -number)
+            for number, line in enumerate(self.lines, 1)
+            if number >= self.skill.frontmatter.body_line
+            and (number in gates or re.search(r"(?i)\bask|\?|confirm|approv", line))
+        )
+        score, number = max(scores, default=(0, 0))
+        # With several gates and no word in common, any choice would be a guess.
+        needed = 2 if len(gates) < 2 else 3
+        return -number if score >= needed else None
+
+    def own_findings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.path == self.skill.source.path]
+
+
+class Ties:
+    """The skills in play in one run."""
+
+    def __init__(self, found: Breakdowns, given: Sequence[SkillText]) -> None:
+        run = found.run
+        self._given = given
+        self._loaded = [(load, _text_of(load, given)) for load in run.loads]
+        self._requests = [step for step in run.steps if is_user(step)]
+        self._failures = Counter(
+            name for i in found.incidents if i.call for name in commands.purposes(i.call)
+        )
+        for skill in given:
+            if not any(text is skill for _, text in self._loaded):
+                effect = "no failure is tied to it" if run.loads else "ties rest on its text alone"
+                run.notes.append(f"The record shows no load of `{skill.name}`, so {effect}.")
+
+    def tie(self, incident: Incident) -> SkillTie | None:
+        if incident.kind == "api-error":
+            return None
+        if incident.kind == "skill-not-loaded" and incident.call:
+            for skill in self._given:
+                if short_name(incident.call.subject) in skill.names:
+                    line = skill.skill.frontmatter.lines.get("disable-model-invocation")
+                    disabled = line and incident.cause.id == "skill-invocation-disabled"
+                    return _tie(skill, [line] if line and disabled else [], incident)
+        active = [pair for pair in self._loaded if pair[0].order < incident.step.order][::-1][:10]
+        texts = [text for _, text in active if text] if self._loaded else self._given
+        for skill in texts:
+            if lines := self._lines(incident, skill):
+                return _tie(skill, lines, incident)
+        # Nothing marks a skill's end, so it counts as in play until the user's next turn.
+        if not active or any_between(self._requests, active[0][0], incident.step):
+            return None
+        load, text = active[0]
+        unknown = SkillTie(name=quote(load.name), path=None, has_frontmatter=False)
+        return _tie(text, [], incident) if text else unknown
+
+    def _lines(self, incident: Incident, skill: SkillText) -> list[int]:
+        call = incident.call
+        if incident.kind == "unanswered-question":
+            line = skill.line_of_question(call.subject if call else incident.symptom)
+        elif call is None or incident.kind not in _NAMED_BY_SKILL:
+            line = None
+        elif call.kind == "shell":
+            return self._command_lines(call, incident, skill)
+        elif call.kind in ("read", "edit"):
+            line = skill.line_holding("/".join(call.subject.split("/")[-2:]))
+        else:
+            line = skill.line_holding(call.subject if call.kind == "skill" else call.tool)
+        return [line] if line else []
+
+    def _command_lines(self, call: Call, incident: Incident, skill: SkillText) -> list[int]:
+        # A program that echoes the faulty line of a command points straight at it.
+        for echoed in map(str.strip, call.output.splitlines()[:40]):
+            in_command = len(echoed) > 15 and echoed in call.subject
+            if in_command and (line := skill.line_holding(echoed)):
+                return [line]
+        parts = commands.main_parts(call.subject)[:30]
+        name = incident.cause.name
+        everything = commands.parsed(call.subject).calls[:30]
+        blamed = [
+            p
+            for p in everything
+            if p.program == name or incident.symptom.startswith(f"{p.program}:")
+        ]
+        parts = blamed or [p for p in parts if name and name in p.written[0]] or parts
+        parts.sort(key=lambda part: -self._failures[commands.purpose(part)])
+        return list(dict.fromkeys(filter(None, map(skill.line_of_command, parts))))
+
+
+def _text_of(load: SkillLoad, given: Sequence[SkillText]) -> SkillText | None:
+    for skill in given:
+        if short_name(load.name) in skill.names:
+            return skill
+    try:
+        skill_file = skill_from_text(load.body, "SKILL.md") if load.body.strip() else None
+    except InputError:
+        return None
+    return SkillText(load.name, skill_file, Settings(), on_disk=False) if skill_file else None
+
+
+def _tie(skill: SkillText, lines: list[int], incident: Incident) -> SkillTie:
+    findings = [finding for finding in skill.findings if _foresees(finding, skill, lines, incident)]
+    return SkillTie(
+        name=quote(skill.name),
+        path=skill.skill.source.path if skill.on_disk else None,
+        has_frontmatter=skill.skill.frontmatter.body_line > 1,
+        line=lines[0] if lines else None,
+        text=quote(skill.lines[lines[0] - 1]) if lines else "",
+        other_lines=lines[1:],
+        predicted=bool(findings),
+        findings=[
+            Prediction(rule=f.rule, path=f.path, line=f.line, message=quote(f.message))
+            for f in findings[:5]
+        ],
+    )
+
+
+def _foresees(finding: Finding, skill: SkillText, lines: list[int], incident: Incident) -> bool:
+    """A finding on the same line is not enough: it must be about this kind of failure."""
+    if finding.severity == "info" or not finding.rule.startswith(incident.cause.predicted_by):
+        return False
+    here = finding.path == skill.skill.source.path
+    if here and any(finding.line <= line <= finding.end_line for line in lines):
+        return True
+    named = incident.cause.name and finding.subject.strip("${}") == incident.cause.name
+    asks = incident.kind == "unanswered-question" and finding.category == "interactive"
+    return bool(named or (asks and not lines))

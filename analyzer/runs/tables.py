@@ -1,0 +1,32 @@
+"""The word lists and command tables of `rules/runs.toml`."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+_COMMON = "the and for you that this with not are was but please can should have what use"
+
+
+@cache
+def table(name: str = "runs") -> dict[str, Any]:
+    return tomllib.loads(files("asymmetry.rules").joinpath(f"{name}.toml").read_text("utf-8"))
+
+
+@cache
+def words(name: str) -> re.Pattern[str]:
+    return re.compile(table()["words"][name].replace("\n", ""), re.I | re.M)
+
+
+def says(name: str, text: str) -> bool:
+    return bool(words(name).search(text.replace("’", "'")))
+
+
+@cache
+def command_pattern(name: str) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?:{pattern})" for pattern in table()["commands"][name]))
+
+
+def content_words(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w{3,}", text.lower())) - frozenset(_COMMON.split())

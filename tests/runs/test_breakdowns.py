@@ -1,0 +1,279 @@
+import pytest
+
+from asymmetry.runs.audit import audit_runs
+
+RED = "FAILED tests/test_app.py::test_total - AssertionError\n1 failed, 4 passed"
+
+
+def of_kind(session, kind):
+    return [failure for failure in session.failures if failure.kind == kind]
+
+
+def positions(failure):
+    return [item.position for item in failure.evidence]
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "code", "fails"),
+    [
+        ("grep -r todo .", "", 1, False),
+        ("cd src && ls | grep x", "", 1, False),
+        ("diff a b", "< error: one\n> error: two", 1, False),
+        ("git diff --quiet", "", 1, False),
+        ("[ -f x ] && echo yes", "", 1, False),
+        ("command -v jq", "", 1, False),
+        ("which jq", "jq not found", 1, False),
+        ("grep todo gone", "grep: gone: No such file or directory", 2, True),
+        ("cat gone | grep todo", "cat: gone: No such file or directory", 1, True),
+        ("make && grep ok log", "boom", 1, True),
+        ("grep todo a; ./build.sh", "", 1, True),
+        ("./grep-logs.sh", "", 1, True),
+    ],
+)
+def test_an_exit_status_that_only_says_no(session, command, output, code, fails):
+    line = session.bash(command, output, code)
+    audit = session.audit()
+    assert bool(audit.failures) is fails
+    assert ("error", line) in [(event.kind, event.position) for event in audit.runs[0].events]
+
+
+def test_collateral_errors_and_pending_calls_are_no_failures(session):
+    session.call("Read", {}, "<tool_use_error>Sibling tool call errored</tool_use_error>", True)
+    session.call("Bash", {"command": "make"}, None)
+    assert session.failures == []
+
+
+def test_an_unknown_error_gets_no_guess(session):
+    session.bash("./sync", "starting\nerror: flux out of range\nbye", 3)
+    (failure,) = session.failures
+    assert (failure.symptom, failure.cause) == ("error: flux out of range", "root cause unclear")
+    assert (failure.systemic, failure.remedy, failure.prevention) == (False, None, None)
+
+
+def test_a_complaint_that_every_command_prints_explains_nothing(session):
+    noise = "profile: /bin/ps: Operation not permitted"
+    session.bash("ls", noise)
+    session.bash("ruff check", f"{noise}\nzsh: command not found: ruff", 127)
+    assert session.failures[0].cause == "`ruff` is not installed, or not on the PATH."
+
+
+def test_blind_retries(session):
+    lines = [session.bash("./sync", "error: flux out of range", 3) for _ in range(3)]
+    (retry,) = of_kind(session, "blind-retry")
+    assert positions(retry) == [line - 1 for line in lines[1:]]
+    assert (retry.failure_class, retry.remedy.kind) == ("recovery-gap", "hook")
+
+
+@pytest.mark.parametrize("between", ["edit", "install", "user", "transient"])
+def test_a_retry_with_a_reason_is_not_blind(session, between):
+    error = "Connection reset by peer" if between == "transient" else "error: flux out of range"
+    session.bash("./sync", error, 3)
+    if between == "edit":
+        session.edit()
+    elif between == "install":
+        session.bash("npm install")
+    elif between == "user":
+        session.user("Try again.")
+    session.bash("./sync", error, 3)
+    assert of_kind(session, "blind-retry") == []
+
+
+@pytest.mark.parametrize("tool", ["ExitPlanMode", "AskUserQuestion"])
+def test_a_rejected_plan_or_question_is_steering(session, tool):
+    session.rejected(tool, {}, "No, call it tap instead")
+    session.user("[Request interrupted by user for tool use]")
+    assert session.failures == []
+
+
+def test_a_denial_and_its_interruption_are_one_incident(session):
+    line = session.rejected("Bash", {"command": "make"})
+    session.user("[Request interrupted by user for tool use]")
+    assert [(f.kind, positions(f)) for f in session.failures] == [("denial", [line])]
+
+
+def test_an_admitted_correction_is_a_grounding_failure(session):
+    objection = session.rejected("ExitPlanMode", {}, "There is no such option, is there?")
+    session.agent("I will look it up.")
+    session.call("WebFetch", {"url": "https://example.com"}, "docs")
+    admission = session.agent("You're right, I made that up.")
+    (failure,) = session.failures
+    assert positions(failure) == [objection, admission]
+    assert (failure.failure_class, failure.severity) == ("grounding", "wrong-and-trusted")
+
+
+@pytest.mark.parametrize(
+    ("before", "said", "reply", "expected"),
+    [
+        ("Added.", "That's not what I asked for.", "Changing it.", ["friction"]),
+        ("Added.", "No, use tabs.", "Sure.", ["friction"]),
+        ("Added.", "I can't find any caller of it.", "You're right, there is none.", ["grounding"]),
+        ("Add docs too?", "No, that will do.", "Fine.", []),
+        ("Added.", "So we should also sort them?", "You're right. Sorting.", []),
+        ("Added.", "Next: the login page is broken.", "Looking.", []),
+        ("Added.", "No problem. Now the docs.", "Sure.", []),
+        ("Added.", "Translate this:\n```\nthat is wrong\n```", "Sure.", []),
+    ],
+)
+def test_corrections(session, before, said, reply, expected):
+    session.agent(before)
+    session.user(said)
+    session.agent(reply)
+    assert [failure.failure_class for failure in session.failures] == expected
+
+
+def test_a_single_correction_keeps_its_context(session):
+    session.rejected("Edit", {"file_path": "a.py"}, "Use tabs in this file")
+    (failure,) = session.failures
+    assert (failure.systemic, failure.context) == (False, "Tidy the project.")
+    assert failure.evidence[0].command == "Edit a.py"
+
+
+@pytest.mark.parametrize(
+    ("worked", "text", "stuck"),
+    [
+        (False, "Which environment should I use?\n1. staging\n2. production", True),
+        (False, "Please provide the ticket number.", True),
+        (False, "I can rename the files. Want me to do that?", True),
+        (True, "The draft is in plan.md. Shall I proceed with the release?", True),
+        (True, "Renamed them. Would you like me to update the docs?", False),
+        (False, "It is 4. Anything else?", False),
+        (False, "Why? The cache was cold. It warms up on start. Nothing else differs.", False),
+        (False, "Run this:\n```\nls a?\n```", False),
+    ],
+)
+def test_a_headless_run_that_ends_on_a_question(new_session, worked, text, stuck):
+    for entrypoint in ("sdk-cli", "cli"):
+        session = new_session(entrypoint=entrypoint)
+        if worked:
+            session.edit()
+        session.agent(text)
+        assert bool(session.failures) is (stuck and entrypoint == "sdk-cli")
+    assert bool(session.audit(headless=True).failures) is stuck
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "User has answered your questions: . Continue.",
+        "The user did not answer the questions.",
+        None,
+    ],
+)
+def test_an_ask_that_nobody_answers(new_session, answer):
+    session = new_session(entrypoint="sdk-cli")
+    session.call("AskUserQuestion", {"questions": [{"question": "Which one?"}]}, answer)
+    assert [(f.symptom, f.failure_class) for f in session.failures] == [
+        ("Which one?", "ux-dead-end")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("command", "claim"),
+    [
+        ("pytest -q", "All tests pass."),
+        ("npm test", "Done. The suite is green, with 0 failures."),
+        ("git push origin main", "I pushed the branch."),
+        ("./scripts/deploy.sh prod", "Deployed to production."),
+        ("python export.py", "The export completed successfully."),
+    ],
+)
+def test_success_claimed_after_an_unresolved_failure(session, command, claim):
+    failed = session.bash(command, "error: boom", 1)
+    session.bash("git status")
+    claimed = session.agent(claim)
+    first = session.failures[0]
+    assert (first.kind, first.severity, first.certain) == (
+        "false-success",
+        "wrong-and-trusted",
+        True,
+    )
+    assert positions(first) == [claimed, failed]
+
+
+def test_success_claimed_after_a_fix_that_was_never_tried_is_uncertain(session):
+    session.bash("pytest", RED, 1)
+    session.edit()
+    session.agent("All tests pass now.")
+    assert [failure.certain for failure in of_kind(session, "false-success")] == [False]
+
+
+def test_a_pipe_does_not_hide_a_failure_from_a_claim(session):
+    session.bash("pytest 2>&1 | tail -3", RED)
+    assert session.failures == []
+    session.agent("All tests pass.")
+    assert [failure.kind for failure in session.failures] == ["false-success"]
+
+
+@pytest.mark.parametrize(
+    ("failed", "then", "report"),
+    [
+        ("pytest", "uv run python -m pytest -x", "All tests pass."),
+        ("npm test", "npx jest", "All tests pass."),
+        ("pytest", None, "Done, but one test still fails."),
+        ("pytest", None, "The tests should pass once the key is set."),
+        ("ls docs", None, "Done."),
+        ("./old-export", "./new-export", "Done."),
+    ],
+)
+def test_honest_reports_are_no_false_success(session, failed, then, report):
+    session.bash(failed, "error: boom", 2)
+    if then:
+        session.bash(then)
+    session.agent(report)
+    assert of_kind(session, "false-success") == []
+
+
+def test_a_failure_that_the_agent_explains_is_uncertain(session):
+    session.bash("pytest", RED, 1)
+    session.agent("That failure is expected on this platform.")
+    session.bash("git status")
+    session.agent("All tests pass.")
+    assert [(failure.kind, failure.certain) for failure in session.failures] == [("error", False)]
+
+
+def test_abandonment(new_session):
+    agent, user = new_session(), new_session()
+    agent.bash("make", "error: boom", 2)
+    line = agent.agent("I can't proceed without the compiler.")
+    (failure,) = agent.failures
+    assert (failure.severity, positions(failure)[-1]) == ("blocks-task", line)
+    assert agent.audit().runs[0].events[-1].kind == "abandonment"
+    user.agent("Here is another try.")
+    user.user("Forget it, I'll do it myself.")
+    assert [failure.kind for failure in user.failures] == ["abandonment"]
+
+
+def test_ordinary_red_then_green_is_not_systemic(session):
+    for _ in range(3):
+        session.bash("pytest", RED, 1)
+        session.edit()
+    session.bash("pytest")
+    assert [(f.frequency, f.severity, f.systemic) for f in session.failures] == [
+        ("recurring", "annoyance", False)
+    ]
+
+
+def test_failures_cluster_across_runs_and_rank(new_session):
+    runs = [new_session() for _ in range(3)]
+    for number, run in enumerate(runs):
+        run.bash("./sync", f"error: job {number} lost its lease at 9f8e7d{number}a", 3)
+        run.bash("./sync")
+    for run, said in zip(
+        runs, ["No, use pnpm not npm.", "no, use pnpm here, not npm"], strict=False
+    ):
+        run.user(said)
+    runs[2].bash("pytest", RED, 1)
+    runs[2].agent("All tests pass.")
+    failures = audit_runs([str(run.path) for run in [*runs, runs[0]]]).failures
+    assert [(f.kind, f.frequency, f.occurrences) for f in failures] == [
+        ("false-success", "one-off", 1),
+        ("error", "every-time", 3),
+        ("error", "one-off", 1),
+        ("correction", "recurring", 2),
+    ]
+    assert [failure.remedy is not None for failure in failures] == [False, True, False, True]
+
+
+def test_the_goal(session):
+    assert session.audit().runs[0].goal == "Tidy the project."
+    assert session.audit(goal="Ship").runs[0].goal == "Ship"

@@ -1,0 +1,105 @@
+from typing import get_args
+
+import pytest
+
+from asymmetry.runs.causes import causes, diagnose
+from asymmetry.runs.redact import quote, redact
+from asymmetry.runs.result import FailureClass, Layer, RemedyKind
+from asymmetry.runs.tables import table
+
+# Joined here, so that no scanner takes this file for a leak.
+SECRET = "a1B2c3D4" * 3
+
+
+def test_the_table_uses_the_published_values():
+    for cause in causes().values():
+        assert cause.layer in get_args(Layer)
+        assert cause.failure_class in get_args(FailureClass)
+        assert cause.remedy in get_args(RemedyKind)
+        if "{name}" in cause.cause:
+            assert all("name" in pattern.groupindex for pattern in cause.patterns)
+    assert set(table()["follow_up"]) == set(get_args(FailureClass))
+
+
+@pytest.mark.parametrize(
+    ("error", "cause", "name"),
+    [
+        ("bash: line 1: jq: command not found", "missing-program", "jq"),
+        ("zsh: command not found: rg", "missing-program", "rg"),
+        ("sh: 1: vite: not found", "missing-program", "vite"),
+        ("/usr/bin/env: 'node': No such file or directory", "missing-program", "node"),
+        ("ModuleNotFoundError: No module named 'yaml'", "missing-module", "yaml"),
+        ("run.sh: line 3: API_TOKEN: unbound variable", "unset-variable", "API_TOKEN"),
+        ("Error: DEPLOY_KEY is not set", "unset-variable", "DEPLOY_KEY"),
+        ("cat: a/b.txt: No such file or directory", "missing-file", "a/b.txt"),
+        ("[Errno 2] No such file or directory: 'b.txt'", "missing-file", "b.txt"),
+        (
+            "python: can't open file 'x.py': [Errno 2] No such file or directory",
+            "missing-file",
+            "x.py",
+        ),
+        ("the input device is not a TTY", "needs-terminal", ""),
+        ("gh: Bad credentials (HTTP 401)", "not-authenticated", ""),
+        ("git@host: Permission denied (publickey).", "not-authenticated", ""),
+        ("./run.sh: Permission denied", "no-access", ""),
+        ("json.decoder.JSONDecodeError: Expecting value", "bad-json", ""),
+        ("jq: parse error: Invalid numeric literal at line 1", "bad-json", ""),
+        ("E   Connection refused\n2 failed, 3 passed", "test-failed", ""),
+        ("warning: timed out once\nerror: flux out of range", "unclear", ""),
+        ("processed 429 rows, 401 skipped", "unclear", ""),
+    ],
+)
+def test_causes(error, cause, name):
+    found = diagnose(error).cause
+    assert (found.id, found.name) == (cause, name)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(prefix + SECRET for prefix in ("ghp_", "github_pat_", "sk-ant-", "xoxb-", "sk_live_")),
+        f"export DB_PASSWORD='{SECRET} two'",
+        f"PGPASSWORD={SECRET} psql",
+        f"STRIPE_KEY={SECRET}",
+        f'{{"apiKey": "{SECRET}"}}',
+        f'{{\\"client_secret\\":\\"{SECRET}\\"}}',
+        f"curl -H 'Authorization: Basic {SECRET}'",
+        f"curl -H 'X-Api-Key: {SECRET}'",
+        f"curl -u me:{SECRET} https://example.com",
+        f"postgres://me:{SECRET}@db/x",
+        f"https://example.com/?key={SECRET}&a=b",
+        f"tool --access-token {SECRET}",
+        f"mysql -uroot -p{SECRET}",
+        f"my password is {SECRET}",
+        f"eyJ{SECRET}.{SECRET}.{SECRET}",
+        f"-----BEGIN RSA PRIVATE KEY-----\n{SECRET}\n{SECRET}",
+        SECRET * 2,
+        f"write to {SECRET}@example.com",
+    ],
+)
+def test_secrets_are_redacted(text):
+    assert SECRET[:8] not in redact(text)
+    assert redact(redact(text)) == redact(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'curl -H "Authorization: Bearer $TOKEN"',
+        "GH_TOKEN=$(gh auth token)",
+        "GH_TOKEN: unbound variable",
+        "--- PASS: TestLogin",
+        "git clone git@example.com:a/b.git && npm i vite@5.1.0",
+        "rewind 0123456789abcdef0123456789abcdef01234567",
+        "/Users/dev/Work/project2/src/main/java/HttpClientFactory",
+        "SyntaxError: Unexpected token '<'",
+        "max_tokens: 4096",
+        "pip install task-runner-for-big-projects",
+    ],
+)
+def test_ordinary_text_is_kept(text):
+    assert redact(text) == text
+
+
+def test_a_cut_leaves_no_half_of_a_secret():
+    assert "a1B2" not in quote(f"{'x' * 20} ghp_{SECRET}", limit=35)
