@@ -156,7 +156,8 @@ def _verdict_counts(report: Report, paint: Paint) -> str:
         if not skills:
             continue
         flags = [f"`{skill.mode.flag}`" for skill in skills if skill.mode]
-        named = f"{'only with' if verdict == 'ready' else 'with'} {wording.listing(sorted(set(flags)), 3)}"
+        only = "only " if verdict == "ready" else ""
+        named = f"{only}with {wording.listing(sorted(set(flags)), 3)}"
         qualified = {
             named: len(flags),
             "interactive by design": sum(skill.interactive_by_design for skill in skills),

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
+from ..judge.readiness import serious
 from ..model import Edge, Finding, Node, PhaseGraph, SkillReport
 from .sections import numbered
 
@@ -68,6 +69,7 @@ class Diagram:
 
 
 def lay_out(graph: PhaseGraph, skill: SkillReport) -> Diagram:
+    graph = with_stops_named(graph, skill)
     box_of = _boxes(graph)
     boxes = list(dict.fromkeys(box_of.values()))
     links = _connect(graph, boxes, box_of)
@@ -76,6 +78,22 @@ def lay_out(graph: PhaseGraph, skill: SkillReport) -> Diagram:
         boxes = _fold(boxes, {box for ends in links for box in ends})
     row = {box: index for index, box in enumerate(boxes)}
     return Diagram(boxes, _arcs({(row[a], row[b]): kind for (a, b), kind in links.items()}))
+
+
+def with_stops_named(graph: PhaseGraph, skill: SkillReport) -> PhaseGraph:
+    """A step is labelled with its opening words, which may not be the ones that stop an agent."""
+    subjects = {
+        finding.line: finding.subject
+        for finding in reversed(serious(skill))
+        if finding.severity == "critical" and finding.path == skill.path and not finding.via
+    }
+
+    def named(node: Node) -> Node:
+        lines = range(node.line, node.end_line + 1) if node.stops and node.kind == "step" else ()
+        line = next((line for line in lines if subjects.get(line)), node.line)
+        return node if line == node.line else node.model_copy(update={"label": subjects[line]})
+
+    return PhaseGraph(nodes=list(map(named, graph.nodes)), edges=graph.edges)
 
 
 def _boxes(graph: PhaseGraph) -> dict[str, Box]:

@@ -2,6 +2,7 @@
 
 from ..model import Node, PhaseGraph, SkillReport
 from . import escape, wording
+from .diagram import with_stops_named
 from .terminal import shorten
 
 _MERMAID_MAX_EDGES, _MERMAID_MAX_CHARACTERS = 500, 50_000
@@ -89,7 +90,7 @@ def render_dot(skill: SkillReport) -> str:
 def _graph(skill: SkillReport) -> PhaseGraph:
     if skill.graph is None:
         raise ValueError(f"{skill.path}: only a full report has a phase graph")
-    return skill.graph
+    return with_stops_named(skill.graph, skill)
 
 
 def _ids(graph: PhaseGraph) -> dict[str, str]:

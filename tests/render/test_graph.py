@@ -95,3 +95,9 @@ def test_a_phase_whose_stop_can_be_passed_by_only_may_stop(make):
     skill = chain(make, phases=2, steps=1, stop="0.1")
     skill.graph.edges.append(Edge(source="0.0", target="1.0", kind="sequence"))
     assert lay_out(skill.graph, skill).boxes[0].stops == "sometimes"
+
+
+def test_a_step_that_stops_further_down_is_labelled_with_what_stops_it(make):
+    findings = [make.finding(line=7, subject="Confirm the tag")]
+    skill = make.full().model_copy(update={"findings": findings})
+    assert 'n3("Confirm the tag<br>lines 5-7, agent stops here")' in render_mermaid(skill)
