@@ -1,5 +1,6 @@
 """The command line. Argument handling only."""
 
+import gc
 import io
 import os
 import signal
@@ -87,6 +88,8 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Unwinding on SIGTERM too removes a half-written output file.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Most of what start-up allocates lives until the end, so frequent collection finds nothing.
+    gc.set_threshold(200_000)
     try:
         code = run(sys.argv[1:])
     except KeyboardInterrupt:
@@ -95,4 +98,5 @@ def main() -> None:
         code = _PIPE_CLOSED
     if code in (_INTERRUPTED, _PIPE_CLOSED):
         os._exit(code)  # An orderly exit would wait for the workers, and flush into a closed pipe.
+    gc.freeze()  # Spares the interpreter a last collection on its way out.
     sys.exit(code)

@@ -28,6 +28,12 @@ if TYPE_CHECKING:
 Format = Literal["text", "concise", "json", "jsonl", "sarif", "github", "markdown"]
 
 _FAILURES_NAMED = 5
+_WAYS_TO_PASS = (
+    "apply the fix given with each finding",
+    "accept a finding: put <!-- asymmetry-ignore RULE: reason --> above it",
+    'mark a skill as meant for a person: put interactive: "true" under its metadata',
+    "accept today's findings and fail only on new ones: run `asymmetry baseline`",
+)
 
 
 def check(
@@ -97,7 +103,12 @@ def check(
         judged = _judged(outcomes, changes, known, gate, failures)
         readable = deliver(plan, judged, to, [known.path] if known else [], quiet_if_empty=changed)
     if failures:
-        _explain_failures(failures, advise=gate.fail_on != "never")
+        for failure in failures[:_FAILURES_NAMED]:
+            complain(f"failed: {failure}")
+        if len(failures) > _FAILURES_NAMED:
+            complain(f"failed: {len(failures) - _FAILURES_NAMED:,} more")
+        if files[0][0] in ("text", "github"):
+            _advise(adopting=known is None and changes is None and gate.min_score is None)
     raise typer.Exit(2 if not readable else 1 if failures else 0)
 
 
@@ -151,16 +162,7 @@ def _judged(
         yield outcome
 
 
-def _explain_failures(failures: list[str], advise: bool) -> None:
-    for failure in failures[:_FAILURES_NAMED]:
-        complain(f"failed: {failure}")
-    if len(failures) > _FAILURES_NAMED:
-        complain(f"failed: {len(failures) - _FAILURES_NAMED:,} more")
-    if advise:
-        complain(
-            "To pass, apply each fix, or accept a finding with "
-            "<!-- asymmetry-ignore RULE: reason --> above it."
-        )
-        complain(
-            'A skill that is meant for a person can say so: interactive: "true" under metadata.'
-        )
+def _advise(adopting: bool) -> None:
+    complain("To pass, do one of these:")
+    for way in _WAYS_TO_PASS if adopting else _WAYS_TO_PASS[:-1]:
+        complain(f"  - {way}")

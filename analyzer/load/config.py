@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, get_args
@@ -15,6 +16,7 @@ from .config_model import Config, SkillSettings
 from .decode import read_source
 from .near import did_you_mean
 from .settings import Settings
+from .source import Source
 from .walk import is_pattern
 
 if TYPE_CHECKING:
@@ -122,16 +124,11 @@ def _common_folder(targets: Sequence[str]) -> str:
 
 
 def _read_project(file: str) -> Project | None:
-    text = read_source(file).plain
+    source = read_source(file)
     in_pyproject = os.path.basename(file) == "pyproject.toml"
-    if in_pyproject and "asymmetry" not in text:
+    if in_pyproject and "asymmetry" not in source.text:
         return None
-    import tomllib
-
-    try:
-        table: Any = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(file, f"is not valid TOML: {error}") from None
+    table = _parse_toml(source)
     tools = table.get("tool")
     if isinstance(tools, dict) and "asymmetry" in tools and (in_pyproject or len(table) == 1):
         table = tools["asymmetry"]
@@ -145,6 +142,18 @@ def _read_project(file: str) -> Project | None:
         if not is_pattern(pattern):
             raise InputError(file, f"`{pattern}` is not a valid path pattern")
     return Project(os.path.realpath(os.path.dirname(file)), config, file)
+
+
+def _parse_toml(source: Source) -> Any:
+    """Typographic quotes are read as plain ones only where the file is otherwise invalid."""
+    import tomllib
+
+    with suppress(ValueError, RecursionError):
+        return tomllib.loads(source.text)
+    try:
+        return tomllib.loads(source.plain)
+    except (ValueError, RecursionError) as error:
+        raise InputError(source.path, f"is not valid TOML: {error}") from None
 
 
 def describe(error: ValidationError, model: type[BaseModel]) -> str:
