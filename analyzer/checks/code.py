@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ..flow.analysis import Analysis
-from ..read.code.facts import Remarks
+from ..read.code.facts import Hazard, Remarks
 from ..read.hosts import HostProfile, host_profiles
 from .registry import Hit
 
@@ -23,5 +23,5 @@ def host_profile(analysis: Analysis) -> HostProfile | None:
     return host_profiles()[analysis.host] if analysis.host else None
 
 
-def remarks_on(analysis: Analysis, hazard: str) -> bool:
+def remarks_on(analysis: Analysis, hazard: Hazard) -> bool:
     return any(remark.about == hazard for remark in analysis.facts(Remarks))

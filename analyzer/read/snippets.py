@@ -11,14 +11,16 @@ _PYTHONS = {"python", "py", "python3"}
 _INLINE = re.compile(r"(?:(?<!\S)(!))?`([^`]+)`")
 _COMMAND_LINE = (
     r"\s*(?:\$ |#.*\n\s*)*(?:[A-Z_]+=\S+ )*(?:[A-Z_]+=[\"$]|"
-    r"(?:[a-z.~]|\"?\$)[\w./~${}\"-]*(?: +[\w\"'$<.~/{\[-]|\s*$))"
+    r"(?!f\")(?:[a-z.~]|\"?\$)[\w./~${}\"-]*(?: +[\w\"'$<.~/{\[-]|\s*$))"
 )
+_NOT_SHELL = r"[├└│→]|=>|\);\n|\w\(\w.*\{\n"
 _RUN_VERB = (
-    r"(?i)\b(?:run|re-?run|execute|call|invoke|launch|start|use|try|with|via|using|output of|then)"
-    r"\b[^`.;]{0,30}$|(?:^|:|→|—)[\s*]*$|\($"
+    r"(?i)\b(?:run|running|re-?run|execute|executing|call|calling|invoke|launch|start|use"
+    r"|try|with|via|using|output of|then)"
+    r"\b[^`.;]{0,30}$|(?:^|:|→|—)[\s*]*$"
 )
 _NEGATED = (
-    r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|without)\b"
+    r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|without|(?:has|have|had) run)\b"
     r"(?! (?:\w+ ){0,2}(?:installed|found|logged|authenticated|running|set|exist))[^.;:,]{0,50}$"
 )
 # The command is handed to a person, or written down for one.
@@ -27,7 +29,15 @@ _FOR_A_PERSON = (
     r"(?:the )?(?:user|them|developer|operator|human)|(?:users?|they) (?:can|may|should|must|"
     r"needs? to|runs?|will)|suggest\w*|recommend(?:s|ing)?|print|display)\b[^.;]{0,80}$"
 )
+# What may follow a command that opens its sentence. Any other words talk about the command.
+_ENDS_ORDER = r"[\s*]*(?:$|[.,;:(#—–→-]|to |and |then |from |in )"
+_LISTING_TITLE = (
+    r"(?i)\b(?:concepts?|patterns?|practices|reference|cheat ?sheet|tips|pitfalls|techniques"
+    r"|recipes|features|commands|templates?)\W*$"
+)
+_STATES = r"(?i)`|\b(?:is|are|was|be|has|have|can|will|must|may|\w+ed|\w+[^s\W]s)\b"
 _NEAR = 400
+_SHORT_SKILL = 2500
 
 
 def find_snippets(document: Document) -> list[Snippet]:
@@ -44,7 +54,7 @@ def find_snippets(document: Document) -> list[Snippet]:
 def _fenced(block: Block, document: Document) -> Snippet:
     language = block.language
     if language in _SHELLS or (not language and re.match(_COMMAND_LINE, block.text[:400])):
-        language = "shell"
+        language = "shell" if language or not re.search(_NOT_SHELL, block.text[:2000]) else ""
     elif language in _PYTHONS:
         language = "python"
     if block.language == "!":
@@ -73,10 +83,11 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
             yield Snippet(at, text, "shell", "load-time", block, True, sentence)
             continue
         snippet = Snippet(at, text, "shell", "inline", block, False, sentence, step=False)
-        if block.role is Role.INSTRUCTION and (" " in text or "/" in text or text[0] == "."):
+        if block.role is Role.INSTRUCTION and re.search(r"[ /\\]|=\$|^\.", text):
             before = sentence.text[max(match.start() - 120, 0) : match.start()]
             snippet.step = block.kind == "paragraph" and _is_step(block, document)
-            snippet.runs = block.kind == "paragraph" and _is_ordered(text, before)
+            after = sentence.text[match.end() : match.end() + 20]
+            snippet.runs = block.kind == "paragraph" and _is_ordered(before, text, after)
         if snippet.runs:
             start, end = at.start - block.at.start, at.end - block.at.start
             snippet.lead_in = block.text[max(start - _NEAR, 0) : start]
@@ -84,12 +95,18 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
         yield snippet
 
 
-def _is_ordered(code: str, before: str) -> bool:
+def _is_ordered(before: str, code: str, after: str) -> bool:
     """Whether the words before some inline code tell the agent to run it."""
-    # A path by itself is run only if the sentence says so.
+    if not re.search(r"\w", before) and not re.match(_ENDS_ORDER, after):
+        return False
+    # A path by itself is run only if the sentence says so, and a page never is.
+    if re.match(r"\S+\.(?:md|json|ya?ml|txt|html)(?:\s|$)", code):
+        return False
     verb = _RUN_VERB if " " in code else r"(?i)\b(?:run|execute)\b[^`.;]{0,30}$"
+    # "Stage it and `git push`", "Commit it (`git commit`)": an order goes on, with no verb.
+    goes_on = " " in code and before.endswith(("and ", "(")) and not re.search(_STATES, before)
     return (
-        bool(re.search(verb, before))
+        (goes_on or bool(re.search(verb, before)))
         and bool(re.match(_COMMAND_LINE, code[:400]))
         and not re.search(_NEGATED, before)
         and not re.search(_FOR_A_PERSON, before)
@@ -107,7 +124,10 @@ def _prose_after(block: Block, document: Document) -> str:
 
 def _is_step(block: Block, document: Document) -> bool:
     """In a numbered step, under a heading that announces a procedure, or in a short skill."""
-    if len(document.sections) <= _SHORT and len(document.source.text) < 2500:
+    title = block.section.title[-60:]
+    if block.quoted or _is_menu(block):
+        return False
+    if len(document.source.text) < _SHORT_SKILL and not re.search(_LISTING_TITLE, title):
         return True
     item: Block | None = block
     for _ in range(4):
@@ -115,11 +135,23 @@ def _is_step(block: Block, document: Document) -> bool:
             return True
         item = item.parent if item else None
     section: Section | None = block.section
+    numbered = False
     while section and section.parent:
-        if NUMBERING.match(section.title):
+        number = NUMBERING.match(section.title)
+        if number and number[1]:
             return True
+        if section.level > 1 and not number and re.search(_LISTING_TITLE, section.title[-60:]):
+            return False
+        numbered |= bool(number)
         section = section.parent
-    return "procedure" in block.topics
+    return numbered or "procedure" in block.topics
 
 
-_SHORT = 6
+def _is_menu(block: Block) -> bool:
+    """Several one-line commands, each under its own comment, and none of them numbered."""
+    if block.kind != "code" or block.text.count("#") < 4:
+        return False
+    choices = re.findall(
+        r"(?m)^[ \t]*# (?!\d|Step).*\n[ \t]*([a-z][\w-]* [\w-]+).*(?:\n\s*\n|$)", block.text
+    )
+    return len(choices) >= 4 and len(set(choices)) <= len(choices) / 2

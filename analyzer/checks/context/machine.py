@@ -32,7 +32,7 @@ def path_of_one_machine(analysis: Analysis) -> Iterator[Hit]:
 
 def _is_sure(use: UsesPath) -> bool:
     if re.match(_PERSONAL, use.path):
-        return use.step or use.how == "runs" or use.path[0] != "~"
+        return use.step or use.how == "runs" or (use.path[0] != "~" and use.block.kind == "code")
     return use.path[0] == "~" and (use.step or use.how == "runs")
 
 

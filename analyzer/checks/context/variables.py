@@ -13,12 +13,17 @@ from ..registry import Hit, rule
 def unchecked_variable(analysis: Analysis) -> Iterator[Hit]:
     provided = {name for command in analysis.facts(Command) for name in command.call.assignments}
     provided |= {fact.name for fact in analysis.facts(SetsVariable) if not fact.stand_in}
-    yield from once_each(
-        Hit(use, use.name, doubtful=not use.snippet.step and not is_secret(use.name))
+    unchecked = [
+        use
         for use in analysis.facts(UsesVariable)
         if is_secret(use.name) or (use.snippet.origin == "script" and use.name.isupper())
         if use.name not in provided and not analysis.checked([use.name])
         if not analysis.given(frozenset(use.name.lower().split("_")))
+    ]
+    # Many keys outside any step are a list of providers to choose from.
+    is_listing = len({use.name for use in unchecked if not use.snippet.step}) > 2
+    return once_each(
+        Hit(use, use.name, doubtful=is_listing and not use.snippet.step) for use in unchecked
     )
 
 
@@ -35,8 +40,11 @@ def variable_from_earlier_block(analysis: Analysis) -> Iterator[Hit]:
         if use.name in first and use.snippet.origin != "script"
         if analysis.order(first[use.name]) < analysis.order(use)
     ]
-    # An agent copies a literal value forward by itself. A command's output it may never see.
-    sure = [pair for pair in lost if pair[1].computed and pair[0].snippet.step]
+    sure = [
+        (use, source)
+        for use, source in lost
+        if use.snippet.step and (source.computed or (source.snippet.step and not source.stand_in))
+    ]
     for use, source in (sure or lost)[:1]:
         names = dict.fromkeys(f"`${other.name}`" for other, _ in (sure or lost))
         yield Hit(

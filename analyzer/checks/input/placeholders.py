@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
-from ...read.code.facts import Described, Placeholder, UsesVariable
-from ...read.code.vocabulary import is_secret
+from ...read.code.facts import Command, Described, Placeholder, UsesVariable
+from ...read.code.vocabulary import is_locator, is_secret
 from ...read.prose.tokens import content_words
 from ..code import host_profile, once_each
 from ..registry import Hit, rule
@@ -18,7 +18,7 @@ def nothing_fills_placeholder(analysis: Analysis) -> Iterator[Hit]:
     ]
     lines = set()
     for hit in once_each(
-        Hit(blank, text, doubtful=not blank.snippet.step or _is_described(analysis, blank.name))
+        Hit(blank, text, doubtful=not _is_sure(analysis, blank))
         for blank, text in blanks
         if blank.snippet.origin in ("fence", "inline") and not _is_supplied(analysis, blank.name)
     ):
@@ -42,6 +42,14 @@ def _is_supplied(analysis: Analysis, name: str) -> bool:
     return is_own_folder or name in declared or analysis.defined(name) or analysis.checked([name])
 
 
-def _is_described(analysis: Analysis, name: str) -> bool:
-    """The prose speaks of the value, so the agent may well know where to get it."""
-    return any(page.mentions(name) for page in analysis.facts(Described))
+def _is_sure(analysis: Analysis, blank: Placeholder | UsesVariable) -> bool:
+    """Most blanks are for the agent to compose, or to copy from an earlier command's output.
+
+    That leaves those that name something elsewhere, of which the prose says nothing.
+    """
+    if not blank.snippet.step or blank.snippet.origin != "fence" or not is_locator(blank.name):
+        return False
+    if any(page.mentions(blank.name) for page in analysis.facts(Described)):
+        return False
+    is_opening = blank.block.index < 6 and analysis.facts(Command)[0].snippet is blank.snippet
+    return isinstance(blank, UsesVariable) or is_opening

@@ -7,7 +7,7 @@ from ...flow.analysis import Analysis
 from ...read.code.escapes import is_consent
 from ...read.code.facts import Command, Prompts, Stalls
 from ...read.code.syntax import Call
-from ..code import once_each
+from ..code import once_each, remarks_on
 from ..registry import Hit, rule
 
 _NEEDS = {
@@ -55,7 +55,30 @@ def _stalls(analysis: Analysis, wanted: Callable[[str], bool]) -> Iterator[Hit]:
         entry = stall.entry
         if wanted(entry.needs) and runs.reach(stall):
             fields = {"needs": _NEEDS.get(entry.needs, ""), "instead": entry.instead}
-            yield Hit(stall, stall.name, fields, doubtful=entry.doubtful or not stall.snippet.step)
+            doubtful = entry.doubtful or _is_doubtful(analysis, stall)
+            # A runner may be logged in already, and an agent then passes the step over.
+            always = False if _is_login(stall) else None
+            yield Hit(stall, stall.name, fields, doubtful=doubtful, always=always)
+
+
+def _is_login(stall: Stalls) -> bool:
+    return stall.name.endswith(("login", "signin", "refresh"))
+
+
+def _is_doubtful(analysis: Analysis, stall: Stalls) -> bool:
+    snippet, entry = stall.snippet, stall.entry
+    if snippet.origin == "script":
+        return False
+    told_to_run = bool(
+        re.search(r"(?i)\b(?:run|execute|start|launch)\b[^`.]{0,40}`$", snippet.lead_in)
+    )
+    if _is_login(stall):
+        return not (snippet.step or told_to_run or "prerequisites" in stall.block.topics)
+    if entry.needs == "never-exits" and remarks_on(analysis, "background"):
+        return True
+    # In a sentence, "open it with `gh pr create`" leaves the arguments to the agent.
+    is_shorthand = entry.needs == "never-exits" or stall.name.startswith("gh ")
+    return not snippet.step or (snippet.origin == "inline" and is_shorthand and not told_to_run)
 
 
 class _Runs:

@@ -12,6 +12,15 @@ from .syntax import Call
 from .table import Edit, Entry
 from .vocabulary import listed
 
+Hazard = Literal[
+    "background",
+    "detached-head",
+    "fresh-shell",
+    "literal-arguments",
+    "skill-folder",
+    "starts-server",
+]
+
 
 @dataclass(eq=False, kw_only=True, repr=False)
 class CodeFact(Fact):
@@ -156,9 +165,7 @@ class LeavesRunning(Fact):
 class Remarks(Fact):
     """The prose shows that the author has thought of a hazard."""
 
-    about: Literal[
-        "detached-head", "fresh-shell", "literal-arguments", "skill-folder", "starts-server"
-    ]
+    about: Hazard
 
 
 @dataclass(eq=False, kw_only=True, repr=False)

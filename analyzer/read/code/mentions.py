@@ -3,39 +3,28 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import Literal
 
-from ..document import Document, Role, Sentence, Snippet
+from ..document import Document, Role, Snippet
 from ..facts import Fact
-from .facts import Described, LeavesRunning, Remarks, Substitution, UsesPath
-from .places import How, is_outside_project, with_tilde
+from .facts import Described, Hazard, LeavesRunning, Remarks, Substitution
+from .named_paths import read_named_paths
 
 _TOKEN = r"(?<!\\)\$(?:ARGUMENTS\b(?:\[\d+\])?|\d(?![\d,.]?\d))"
-_WRITES = (
-    r"\b(?:write|save|append|create|store|add|update|edit|record|persist|put|copy|log|install"
-    r"|overwrite|generate|move|modify)\b"
-)
-_OPENS = r"\b(?:open|read|load|use|run|scan|parse|import|cd|go to|switch to|upload|consult)\b"
-_PROBES = (
-    r"(?i)\b(?:if|unless|when|whether|check|look for|exists?|missing|absent|optional\w*|defaults?"
-    r"|e\.g|for example|such as|otherwise|or)\b"
-)
-_NOT_OURS = r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|user (?:can|should|must|to))\b"
 _ENDS_TURN = (
     r"(?i)\b(?:end|finish|yield) (?:your|the|this) (?:turn|response|reply)"
     r"|\byou(?:'ll| will)? (?:be|get|are) (?:\w+ )?(?:notified|woken|re-?invoked|a notification)"
     r"|\b(?:wait for|until|when|once) (?:the|its|a|your) (?:\w+ )?notification"
     r"|\b(?:do not|don't|no need to|without) wait(?:ing)?\b|\breturn (?:immediately|at once)"
+    r"|\bstop there\b|\b(?:notice|notification) (?:will )?(?:wake|resume|bring|arrive)"
     r"|\b(?:reply|respond|finish|stop) (?:right away|immediately|at once|straight away)"
 )
 _STARTS_JOB = (
-    r"(?i)run_in_background|\bin the background|background (?:job|task|shell|command|process)|nohup"
+    r"(?i)run_in_background|\bin the background|background (?:job|task|shell|command|process)"
+    r"|nohup"
+    r"|(?<!&)&[ \t]*(?:`|$)"
 )
-_Hazard = Literal[
-    "detached-head", "fresh-shell", "literal-arguments", "skill-folder", "starts-server"
-]
 # A word that is cheap to look for, and the pattern that confirms it.
-_REMARKS: dict[_Hazard, tuple[tuple[str, ...], str]] = {
+_REMARKS: dict[Hazard, tuple[tuple[str, ...], str]] = {
     "detached-head": (("detached", "head_ref"), r"detached|head_ref"),
     "fresh-shell": (
         ("shell", "persist", "substitut", "same bash", "single bash", "one bash"),
@@ -47,6 +36,7 @@ _REMARKS: dict[_Hazard, tuple[tuple[str, ...], str]] = {
         ("$arguments",),
         r"(?:not|n't|un)[ -]?(?:substitut|expand|replac)|literal\w* (?:\w+ )?`?\$arguments",
     ),
+    "background": (("background",), r"in (?:the )?background|run_in_background|background process"),
     "starts-server": (
         ("server", "running"),
         r"\b(?:start|launch|spin up|check|verify|confirm)\b[^.\n]{0,40}(?:server|is running)"
@@ -64,9 +54,7 @@ def read_mentions(document: Document) -> list[Fact]:
     facts: list[Fact] = [*_substitutions(document), *_remarks(document), *_left_running(document)]
     for block in document.blocks[:1]:
         facts.append(Described(at=block.at, block=block, document=document))
-    for snippet in document.snippets:
-        if snippet.sentence and not snippet.runs and snippet.block.role is Role.INSTRUCTION:
-            facts += _path(snippet, snippet.sentence)
+    facts += read_named_paths(document)
     return facts
 
 
@@ -119,15 +107,17 @@ def _said(text: str, cues: tuple[str, ...], pattern: str) -> bool:
 
 
 def _left_running(document: Document) -> Iterator[LeavesRunning]:
-    if "background" not in document.source.plain and "nohup" not in document.source.plain:
+    whole = document.source.plain
+    if not any(cue in whole for cue in ("ackground", "nohup", " &\n", " &`")):
         return
     for block in document.blocks:
-        if block.role is not Role.INSTRUCTION or not re.search(_STARTS_JOB, block.text):
+        may_start = "ackground" in block.text or "nohup" in block.text or " &" in block.text
+        if not may_start or block.role is not Role.INSTRUCTION:
             continue
         near = document.blocks[block.index : block.index + 3]
         text = " ".join(other.text[:1000] for other in near if other.section is block.section)
         # A host waits for its own subagents; only shell commands are killed.
-        if re.search(r"(?i)agents?\b|\bworkers?\b|\btask tool", text) or "`" not in text:
+        if re.search(r"(?i)agents?\b|\bworkers?\b|\btask tool", text):
             continue
         ending = re.search(_ENDS_TURN, text)
         started = re.search(_STARTS_JOB, block.text)
@@ -140,31 +130,3 @@ def _left_running(document: Document) -> Iterator[LeavesRunning]:
 def _is_denied(text: str, position: int) -> bool:
     before = text[max(position - 50, 0) : position]
     return bool(re.search(r"(?i)\b(?:never|not|don't|before you)\b[^.;:]*$", before))
-
-
-def _path(snippet: Snippet, sentence: Sentence) -> Iterator[UsesPath]:
-    """A path in inline code, with what its sentence does to it."""
-    path = with_tilde(snippet.text)
-    if " " in path or not ("/" in path or "\\" in path or path.startswith(".")):
-        return
-    outside = is_outside_project(path)
-    if not outside and not re.search(r"(?:^|/)\.[a-z]", path):
-        return
-    start = snippet.at.start - sentence.at.start
-    before = re.sub(r"`[^`]*`", "", sentence.text[max(start - 200, 0) : start - 1])
-    after = re.sub(r"`[^`]*`", "", sentence.text[start + len(snippet.text) + 1 :][:200])
-    if re.search(_NOT_OURS, before):
-        return
-    how: How | None = None
-    step = snippet.step
-    verbs = list(re.finditer(f"{_WRITES}|{_OPENS}", before[-80:].lower()))
-    if (
-        verbs and re.match(_WRITES, verbs[-1][0]) and not before.rstrip().endswith("from")
-    ) or re.match(rf"[^.]{{0,20}}{_WRITES}[^.]{{0,40}}\b(?:it|there)\b", after):
-        how = "writes"
-    elif outside and re.search(_PROBES, f"{before} {after}"):
-        how = "probes"
-    elif outside:
-        how, step = "reads", step and bool(verbs)
-    if how:
-        yield UsesPath(at=snippet.at, block=snippet.block, path=path, how=how, step=step)

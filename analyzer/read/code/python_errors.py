@@ -20,7 +20,7 @@ _TIDIES_UP = (
     r"(?:^|\.)(?:close|unlink|remove|rmtree|rmdir|kill\w*|terminate|chmod|reconfigure|flush|quit"
     r"|shutdown|cleanup|stop|mkdir|makedirs|setlocale|load_dotenv)$|^webbrowser"
 )
-_PRINTS = r"print|.*\.(?:write|error|exception|critical|echo|secho|print|print_exc)"
+_PRINTS = r"(?!.*parser)(?:print|.*\.(?:write|error|exception|critical|echo|secho|print|print_exc))"
 
 
 def read_swallows(code: PythonCode) -> Iterator[Swallows]:

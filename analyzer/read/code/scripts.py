@@ -10,8 +10,10 @@ _SCRIPT = r"[\w.\-/]+\.(?:sh|bash|zsh|py|js|mjs|cjs|ts|mts|rb|pl|ps1)"
 # A variable or a fill-in that stands for the skill's or the plugin's own folder.
 _OWN_FOLDER = (
     r"(?i)(?:\$\{?|\{\{?|<|\[|(?=[A-Z_]+/))[\w .\-]{0,40}?(?:skill|plugin|base_?dir|script_?dir)"
-    r"[^/\n]{0,40}/|DIR/|\$\(dirname [^)]{1,40}\)/"
+    r"[^/\n]{0,40}/|\$\(dirname [^)]{1,40}\)/"
+    r"|\$?\{?(?:\w{0,20}_)?(?:DIR|HERE|BASE|SELF|FOLDER|ROOT)\}?/(?=scripts/)"
 )
+_OTHER_FOLDER = r"(?i)[^/]*(?:project|repo|work|target|app|git)"
 
 
 class ScriptRun(NamedTuple):
@@ -43,6 +45,7 @@ def without_own_folder(path: str) -> tuple[str, bool]:
     """The path from the skill's or plugin's folder, and whether it was written from there."""
     first = path.partition("/")[0]
     is_name = first.isupper() or first[:1] in ("$", "{", "<", "[")
-    if is_name and (match := re.match(_OWN_FOLDER, path)):
+    is_own = "skill" in first.lower() or not re.match(_OTHER_FOLDER, first)
+    if is_name and is_own and (match := re.match(_OWN_FOLDER, path)):
         return path[match.end() :], True
     return path.removeprefix("./"), False

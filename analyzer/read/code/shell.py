@@ -202,7 +202,9 @@ class _Walk:
             if child.type == "variable_assignment":
                 yield from self._descend(_Visit(child, visit.place, call))
             elif child.type not in _LEAVES:
-                yield _Visit(child, visit.place, call)
+                yield _Visit(
+                    child, visit.place, call, in_test=bool(call and call.program == "test")
+                )
 
     def _test(self, visit: _Visit) -> Iterator[_Visit]:
         start, end = visit.node.byte_range

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import zip_longest
 from typing import Literal
 
 from ..document import Snippet
@@ -13,18 +13,17 @@ from .syntax import Call, ShellCode
 from .vocabulary import command_words, is_a, reports_error
 
 # What follows `||` and stands for an ordinary, empty result.
-_AS_IF_EMPTY = (
-    r"""(?:true|:|exit 0|return 0|continue|(?:echo|printf|\w+=) ?["']?(?:0|\[\]|\{\})?["']?)\s*$"""
-)
+_AS_IF_EMPTY = r"""(?:true|:|exit 0|(?:echo|printf|\w+=) ?["']?(?:0|\[\]|\{\})?["']?)\s*$"""
 _SAYS_ALL_IS_WELL = r"(?i)\b(?:ok|clean|pass(?:ed)?|success\w*|all good|no \w+(?: \w+)? found)\b"
 _GOES_BY_STATUS = (
     r"(?i)\b(?:exit|return)[ -](?:code|status)|\bnon-?zero|\bexit(?:s|ed)? (?:with )?`?\d|\$\?"
-    r"|\bif (?:it|that|this|the command) (?:fails|succeeds)"
+    r"|\bif (?:it|that|this|the command) (?:fail|succeed)"
 )
 _TESTS_THE_OUTCOME = (
-    r"(?i)\b(?:if|when|unless|otherwise|whether|whichever|empty|missing|absent|exists?)\b"
+    r"(?i)\b(?:if|when|unless|whichever)\b[^.]{0,60}\b(?:empty|missing|absent|exists?|fail\w*|found"
+    r"|no|not|nothing|none|returns?|errors?|prints?|output)\b"
 )
-_IS_A_PROBE = r"(?i)\b(?:check|detect|probe|look for|whether|if|verify|determine|optional\w*)\b"
+_IS_A_PROBE = r"(?i)\b(?:detect|probe|look for|whether|check (?:if|for)|exists?|optional\w*)\b"
 
 
 class SwallowReader:
@@ -92,8 +91,8 @@ class SwallowReader:
 
     def _exits_zero(self) -> Iterator[Swallows]:
         calls = self.code.calls
-        for said, then in pairwise([*calls, None]):
-            assert said is not None
+        last_work = max((c.start for c in calls if c.program not in ("echo", "printf")), default=0)
+        for said, then in zip_longest(calls, calls[1:]):
             if said.program not in ("echo", "printf") or said.place.guard is None:
                 continue
             if said.place.captured is not None or not reports_error(" ".join(said.arguments)):
@@ -101,7 +100,7 @@ class SwallowReader:
             leaves = then is not None and then.words in (("exit", "0"), ("exit",))
             if then and leaves and then.place.guard is said.place.guard:
                 end = then.end
-            elif then is None and not said.place.function and not said.place.loop:
+            elif said.start > last_work and not said.place.function and not said.place.loop:
                 end = said.end
             else:
                 continue
@@ -115,11 +114,13 @@ class SwallowReader:
             )
 
     def _is_probe(self, call: Call) -> bool:
-        asks = call.has_flag("--version", "--help") or not {"status", "version"}.isdisjoint(
-            call.arguments[:2]
-        )
+        asks = call.has_flag("--version", "-version", "--help") or not {
+            "status",
+            "version",
+        }.isdisjoint(call.arguments[:2])
+        hides_a_scan = _scans(call) and (call.hides_errors or self.in_script)
         # `grep` exits 1 for no match, which `|| true` is there to allow.
-        return asks or (is_a(call, "probes") and not (_scans(call) and call.hides_errors))
+        return asks or (is_a(call, "probes") and not hides_a_scan)
 
     def _is_looked_at(self, call: Call) -> bool:
         """Whether the output goes into a variable that is tested, other than to declare success."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...load.settings import Settings
 from ..document import Snippet
@@ -11,20 +12,26 @@ from .places import read_places
 from .scripts import script_run
 from .shell import parse_shell
 from .shell_errors import SwallowReader
-from .shell_prompts import condition_of, read_waits_for_people
+from .shell_prompts import condition_of, read_waits_for_people, sentence_condition
 from .shell_values import read_placeholders, read_variables
 from .shell_waits import read_waits
-from .syntax import Call
+from .syntax import Call, ShellCode
 from .table import Table
 
-_NAMES_SOMETHING = r"(?i)\b(?:name[ds]?|key|label|slug|tag|push|extract|derive|parse|title|file)\b"
+_ONLY_LOOKS = (
+    r"(?i)\b(?:check|confirm|verify|ensure|make sure|show|display|note|context|main|master|empty"
+    r"|nothing|blank)\b"
+)
 
 
 def read_shell(snippet: Snippet, settings: Settings) -> Iterator[Fact]:
     code = parse_shell(snippet.text)
     for call in code.calls:
         yield from _read_call(snippet, call)
-    yield from read_waits_for_people(snippet, code, Table(settings.commands))
+    table = Table(settings.commands)
+    yield from read_waits_for_people(snippet, code, table)
+    for inner in _quoted_scripts(snippet, code):
+        yield from read_waits_for_people(inner, parse_shell(inner.text), table)
     yield from SwallowReader(snippet, code).read()
     yield from read_variables(snippet, code)
     yield from read_placeholders(snippet, code)
@@ -32,9 +39,19 @@ def read_shell(snippet: Snippet, settings: Settings) -> Iterator[Fact]:
     yield from read_places(snippet, code)
 
 
+def _quoted_scripts(snippet: Snippet, code: ShellCode) -> Iterator[Snippet]:
+    """The code in `bash -c '...'`, unless something outside it feeds it or limits its time."""
+    for call in code.calls:
+        if call.program in ("bash", "sh", "zsh") and call.arguments[:-1] in (("-c",), ("-lc",)):
+            text, end = call.words[-1], call.word_ends[-1] - 1
+            is_handled = call.has_input or call.place.background or "timeout" in call.wrappers
+            if snippet.text.endswith(text, 0, end) and not is_handled:
+                yield replace(snippet, at=snippet.at.part(end - len(text), end), text=text)
+
+
 def _read_call(snippet: Snippet, call: Call) -> Iterator[Fact]:
     at, block = snippet.at.part(call.start, call.end), snippet.block
-    condition = condition_of(call)
+    condition = condition_of(call) or sentence_condition(snippet)
     yield Command(at=at, block=block, condition=condition, snippet=snippet, call=call)
     if run := script_run(call):
         yield UsesFile(
@@ -57,7 +74,9 @@ def _uses_branch(snippet: Snippet, call: Call) -> bool:
         return False
     if name is not None:
         return not call.place.tested
-    return bool(re.search(_NAMES_SOMETHING, f"{snippet.lead_in[-120:]} {snippet.sequel[:120]}"))
+    stands_alone = snippet.text.strip() == snippet.text[call.start : call.end]
+    around = f"{snippet.lead_in[-120:]} {snippet.sequel[:120]}"
+    return stands_alone and snippet.origin != "load-time" and not re.search(_ONLY_LOOKS, around)
 
 
 def _answer_when_detached(arguments: tuple[str, ...]) -> str | None:

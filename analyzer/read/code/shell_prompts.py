@@ -17,6 +17,12 @@ _LEFT_RUNNING = (
 )
 
 
+_ONLY_WITH_A_PERSON = (
+    r"(?i)non-?interactive|headless|unattended|\bin CI\b|\btty\b|\binteractive (?:session|run|mode)"
+    r"|\b(?:person|human|user) is (?:present|at the)"
+)
+
+
 def read_waits_for_people(snippet: Snippet, code: ShellCode, table: Table) -> Iterator[Fact]:
     exported = {assignment.name for assignment in code.assignments}
     waiting = [
@@ -27,10 +33,10 @@ def read_waits_for_people(snippet: Snippet, code: ShellCode, table: Table) -> It
     ways_around = _ways_around(code) if waiting else {}
     for call, match in waiting:
         ways = ways_around[call]
-        if TERMINAL in ways:
+        if TERMINAL in ways or _has_unattended_way(snippet):
             continue
         at, block = snippet.at.part(call.start, call.end), snippet.block
-        condition = condition_of(call)
+        condition = condition_of(call) or sentence_condition(snippet)
         if match is None:
             yield Prompts(
                 at=at,
@@ -63,6 +69,20 @@ def condition_of(call: Call) -> str | None:
     return f"when `{call.place.function}` is called" if call.place.function else None
 
 
+def sentence_condition(snippet: Snippet) -> str | None:
+    """The "if" that stands before inline code in its own sentence."""
+    if snippet.sentence is None:
+        return None
+    before = snippet.sentence.text[: snippet.at.start - snippet.sentence.at.start][-200:]
+    stated = re.search(r"(?i)\b(if|when|unless|otherwise)\b((?:`[^`]*`|[^,:;`])*)", before)
+    return f"{stated[1].lower()}{stated[2].removesuffix('run ')}".strip("* ") if stated else None
+
+
+def _has_unattended_way(snippet: Snippet) -> bool:
+    """The prose beside the command sets it apart from what an unattended run does."""
+    return bool(re.search(_ONLY_WITH_A_PERSON, f"{snippet.lead_in} {snippet.sequel[:250]}"))
+
+
 def _is_left_running(snippet: Snippet) -> bool:
     around = f"{snippet.lead_in} {snippet.sequel[:200]} {snippet.text[:2000]}"
     return bool(re.search(_LEFT_RUNNING, around))
@@ -75,9 +95,10 @@ def _reads_an_answer(call: Call, snippet: Snippet) -> bool:
         return True
     if call.has_input or call.has_flag("-t", "-u", "-d"):
         return False
-    # `while read line` takes data from whoever runs the script.
+    # `while read line` and `read key value` take data from whoever runs the script.
     loop = call.place.loop
-    return call.has_flag("-p") or not (loop and "read" in loop.head)
+    takes_data = (loop and "read" in loop.head) or (call.program == "read" and call.operands[1:])
+    return call.has_flag("-p") or not takes_data
 
 
 def _ways_around(code: ShellCode) -> dict[Call, frozenset[str]]:

@@ -8,11 +8,12 @@ from ..facts import Checks, Defines, Fact
 from .facts import Placeholder, SetsVariable, UsesVariable
 from .mask import ANGLE_PLACEHOLDER
 from .syntax import Call, ShellCode
-from .vocabulary import is_a, is_ambient
+from .vocabulary import is_a, is_ambient, is_secret
 
 _BRACED = r"(?<![$@%^\w{])\{\{? ?[A-Za-z][\w\-]{2,40} ?\}\}?"
 _BRACKETED = r"(?<![\w.\])}$])\[[A-Za-z]{2,}(?:[ _\-][A-Za-z]{2,})*\](?![\w(])"
 _BY_NAME = r"\b(?:YOUR_[A-Z_]+|[A-Z_]+_HERE|path/to/[\w./\-]+)"
+_CAPITALS = r"(?<![^\s\"'])(?:[A-Z]+_)*(?:NAME|ID|PATH|FILE|URL|NUMBER|DIR|BRANCH)(?![^\s\"'])"
 _STAND_IN = r"(?i)your|\.\.\.|xxx|^<.*>$"
 _TAKE_CODE = ("jq", "awk", "sed", "grep", "rg", "echo", "printf", "node", "python", "python3", "tr")
 
@@ -46,11 +47,20 @@ def read_variables(snippet: Snippet, code: ShellCode) -> Iterator[Fact]:
         if use.in_test or use.operator:
             own.add(use.name)
             yield Checks(at=part(use.start, use.end), block=block, names=frozenset({use.name}))
-    # A sourced file can set anything.
-    if any(call.program in ("source", ".", "eval") for call in code.calls):
+    # A sourced file can set anything, and so can the lines that the parser skipped.
+    in_script = snippet.origin == "script"
+    if (in_script and not code.parsed) or any(
+        call.program in ("source", ".", "eval") for call in code.calls
+    ):
         return
+    tested = {use.name for use in code.expansions if use.in_test}
+    own.update(a.value.strip("${}") for a in code.assignments if a.name in tested)
     for use in code.expansions:
         name = use.name
+        # A script may read a setting that can just as well be empty.
+        is_needed = is_secret(name) or (use.call is not None and not is_a(use.call, "trivial"))
+        if in_script and not is_needed:
+            continue
         if name not in own and name[0].isalpha() and not is_ambient(name):
             own.add(name)
             yield UsesVariable(at=part(use.start, use.end), block=block, snippet=snippet, name=name)
@@ -60,8 +70,6 @@ def _tested_names(call: Call) -> frozenset[str]:
     """What a probe asks about: the tool of `command -v gh` or of `gh auth status`."""
     if call.program in ("command", "which", "type", "hash", "printenv"):
         return frozenset(name if name.isupper() else name.lower() for name in call.operands)
-    if call.program == "test":
-        return frozenset(re.findall(r"\$\{?(\w+)", " ".join(call.arguments)))
     asked = call.arguments[:3]
     about_login = "status" in asked and not {"auth", "login"}.isdisjoint(asked)
     if about_login or "whoami" in asked or "get-caller-identity" in asked:
@@ -81,13 +89,20 @@ def read_placeholders(snippet: Snippet, code: ShellCode) -> Iterator[Placeholder
             written, offset, start = snippet.text[start:end], start, end
             if "\n" in word or "$(" in word or (call.program in _TAKE_CODE and "'" in written):
                 continue
-            if not re.search(r"[<{\[]|YOUR_|_HERE|path/to/", word):
-                continue
             pattern = f"{ANGLE_PLACEHOLDER}|{_BRACED}|{_BRACKETED}|{_BY_NAME}"
+            if snippet.origin == "load-time" and call.program not in (*_TAKE_CODE, "printenv"):
+                pattern += f"|{_CAPITALS}"
+            elif not re.search(r"[<{\[]|YOUR_|_HERE|path/to/", word):
+                continue
             for blank in re.finditer(pattern, written):
                 name = blank[0].strip("<>{}[] ")
-                is_markup = "</" in word or "%" in word or '="' in name
-                if name not in seen and not is_markup and not _filled_by_tool(call, name):
+                is_markup = "</" in word or "%" in word or "{{." in word or '="' in name
+                is_optional = blank[0][0] == "[" and snippet.origin != "load-time"
+                if (
+                    name not in seen
+                    and not (is_markup or is_optional)
+                    and not _filled_by_tool(call, name)
+                ):
                     seen.add(name)
                     at = snippet.at.part(offset + blank.start(), offset + blank.end())
                     yield Placeholder(

@@ -9,41 +9,45 @@ from .syntax import Call, Loop, ShellCode
 
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _NUMBER = r"(\d{1,9})"
+_ELAPSED = rf"(?i)(?:seconds|elapsed|waited)\W+(?:lt|le)? ?{_NUMBER}"
+_DEADLINE = rf"(?:SECONDS|date \+%s\)) ?\+ ?{_NUMBER}(?: ?\* ?{_NUMBER})?"
 _COUNTS = r"\+\+|--\)|\+ ?1\b|\+=|SECONDS|date \+%s"
 
 
 def read_waits(snippet: Snippet, code: ShellCode) -> Iterator[Waits]:
-    waits = [call for call in code.calls if call.program == "sleep" or _is_timed(call)]
-    if not waits:
+    if "sleep" not in snippet.text and "timeout" not in snippet.text:
         return
     constants = {a.name: a.value for a in reversed(code.assignments)}
     counts = bool(re.search(_COUNTS, snippet.text))
-    for call in waits:
-        if call.place.background:
+    deadline = re.search(_DEADLINE, _resolved(snippet.text, constants))
+    for call in code.calls:
+        seconds = _seconds(_resolved(_duration(call), constants))
+        if seconds is None or call.place.background:
             continue
-        words = call.written[1:] if _is_timed(call) else call.arguments
-        duration = next((word for word in words if not word.startswith("-")), "")
-        each = _seconds(_resolved(duration, constants))
-        if each is None:
-            continue
-        loop, seconds = call.place.loop, float(each)
+        loop = call.place.loop if call.program == "sleep" else None
         total: float | None = seconds
-        if loop and not _is_timed(call):
+        if loop:
             head = _resolved(loop.head, constants)
-            if deadline := re.search(
-                rf"(?i)(?:seconds|elapsed|waited)\W+(?:lt|le)? ?{_NUMBER}", head
-            ):
-                total = float(deadline[1])
+            if limit := re.search(_ELAPSED, head):
+                total = float(limit[1])
             elif rounds := _rounds(head):
                 total = seconds * rounds
+            elif deadline:
+                total = float(deadline[1]) * int(deadline[2] or 1)
             elif _is_open_ended(loop) and not counts:
                 total = None
         at = snippet.at.part(loop.start if loop else call.start, call.end)
         yield Waits(at=at, block=snippet.block, snippet=snippet, seconds=total)
 
 
-def _is_timed(call: Call) -> bool:
-    return call.wrappers[:1] == ("timeout",)
+def _duration(call: Call) -> str:
+    """How long a command sleeps or may run, as written. A bare `--timeout 900` has no unit."""
+    if call.wrappers[:1] == ("timeout",):
+        return next(word for word in call.written[1:] if not word.startswith("-"))
+    if call.program == "sleep":
+        return "".join(call.operands[:1])
+    option = re.search(r"--timeout[= ](\d+[smh])\b", " ".join(call.arguments))
+    return option[1] if option else ""
 
 
 def _resolved(text: str, constants: Mapping[str, str]) -> str:

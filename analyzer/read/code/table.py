@@ -96,7 +96,7 @@ class Table:
             return None
         words = command_words(call)
         for index, key in ((self._own, words[0]), (_built_in(), words[0]), (_built_in(), "*")):
-            if key == "*" and is_a(call, *_ORDINARY) and not is_a(call, "verdicts"):
+            if key == "*" and (is_a(call, *_ORDINARY) or not words[0][:1].isalpha()):
                 break
             named = list(_named(index.get(key, ()), words))
             for entry, depth, name in named:

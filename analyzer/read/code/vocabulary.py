@@ -59,5 +59,10 @@ def is_secret(variable: str) -> bool:
     return bool(is_address) or (last in listed("variables", "secrets") and variable != "KEY")
 
 
+def is_locator(name: str) -> bool:
+    """Whether a value of this name picks out something beyond the checkout."""
+    return re.split(r"[\W_]", name.lower())[-1] in listed("placeholders", "locators")
+
+
 def reports_error(message: str) -> bool:
     return bool(re.search(ERROR_WORDS, message)) and not re.search(HARMLESS_WORDS, message)

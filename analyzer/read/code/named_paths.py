@@ -1,0 +1,91 @@
+"""The paths that sentences name, and what each sentence does to its path."""
+
+import re
+from collections.abc import Iterator
+
+from ...load.source import Span
+from ..document import Document, Role, Sentence
+from .facts import UsesPath
+from .places import How, is_outside_project, with_tilde
+
+_BARE_PATH = r"(?<![^\s(])(?:~|/Users|/home|\.claude|\.git|\.vscode|\.agents|\.codex)/[\w./\-]*\w"
+_BARE_CUES = (
+    " ~/",
+    " /Users/",
+    " /home/",
+    " .claude/",
+    " .git/",
+    " .vscode/",
+    " .agents/",
+    " .codex/",
+)
+_WRITES = (
+    r"\b(?:write|save|append|create|store|add|update|edit|record|persist|put|copy|log|install|keep"
+    r"|overwrite|generate|move|modify|cache|(?:saved|written|stored|appended) (?:to|in))\b"
+)
+_OPENS = (
+    r"\b(?:open|reads?|loads?|uses?|run|scan|parse|import|cd|go to|switch to|upload|consult|take"
+    r"|search|list)\b"
+)
+_PROBES = (
+    r"(?i)\b(?:if|unless|when|whether|check|look for|exists?|missing|absent|optional\w*|defaults?"
+    r"|otherwise|or)\b"
+)
+_NOT_OURS = (
+    r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|user (?:can|should|must|to)|e\.g"
+    r"|for example|such as|like)\b"
+)
+_SAYS_WHERE = r"\b(?:is|are|lives?|kept|stored)(?: (?:at|in|under))?:? $"
+
+
+def read_named_paths(document: Document) -> Iterator[UsesPath]:
+    for snippet in document.snippets:
+        if snippet.sentence and not snippet.runs and snippet.block.role is Role.INSTRUCTION:
+            yield from _named(snippet.at, snippet.sentence, snippet.step)
+    if not any(cue in document.source.plain for cue in _BARE_CUES):
+        return
+    for block in document.blocks:
+        for sentence in block.sentences if block.role is Role.INSTRUCTION else ():
+            prose = re.sub(r"`[^`]*`", lambda code: "`" * len(code[0]), sentence.text)
+            for path in re.finditer(_BARE_PATH, prose):
+                yield from _named(sentence.at.part(*path.span()), sentence, bool(block.marker))
+
+
+def _named(at: Span, sentence: Sentence, in_step: bool) -> Iterator[UsesPath]:
+    """Only paths outside the project, and hidden ones in it, can matter to a rule."""
+    path = with_tilde(at.text)
+    outside = is_outside_project(path)
+    if not outside and not (path.startswith(".") or "/." in path):
+        return
+    if " " in path and not re.match(r"~/|/Users/|/home/|[A-Z]:", path):
+        return
+    start, end = at.start - sentence.at.start, at.end - sentence.at.start
+    before = _prose(sentence.text[max(start - 200, 0) : start].removesuffix("`"))
+    after = _prose(sentence.text[end : end + 200].removeprefix("`"))
+    if re.search(_NOT_OURS, before):
+        return
+    verbs = list(re.finditer(f"{_WRITES}|{_OPENS}", before))
+    how: How
+    if _is_written(before, verbs, after):
+        how = "writes"
+    elif not outside:
+        return
+    else:
+        how = "probes" if re.search(_PROBES, f"{before} {after[:60]}") else "reads"
+    is_order = bool(verbs) and not re.search(r"\w", before[: verbs[0].start()])
+    # "The rates are in ~/work/rates.csv" sends the agent there. "Settings are in ~/.tool" informs.
+    sends_there = not path.startswith("~/.") and bool(re.search(_SAYS_WHERE, before))
+    step = is_order or sends_there or (in_step and (bool(verbs) or how == "writes"))
+    yield UsesPath(at=at, block=sentence.block, path=path, how=how, step=step)
+
+
+def _prose(text: str) -> str:
+    return re.sub(r"`[^`]*`", "", text).lower()
+
+
+def _is_written(before: str, verbs: list[re.Match[str]], after: str) -> bool:
+    if verbs and re.match(_WRITES, verbs[-1][0]):
+        # In "create it from the template at X", X is not what is written.
+        between = before[verbs[-1].end() :]
+        return len(between) < 70 and not re.search(r"\b(?:from|using|per|see|via)\b|[,;(]", between)
+    return bool(re.match(rf"[^.]{{0,20}}{_WRITES}[^.]{{0,40}}\b(?:it|there)\b", after))
