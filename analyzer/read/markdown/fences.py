@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 _MARKER = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?(`{3,}|~{3,})([^`\n]*)$", re.M)
 _HOLDS_MARKDOWN = ("", "markdown", "md", "mdx", "text")
+_WRAPPERS = ("prompt", "skill", "instructions")  # editors wrap a whole file in these
 # After a blank line: a heading, a numbered step, a bullet or a sentence.
 _PROSE = re.compile(
     r"\n[ \t]*\n(?=[ \t]*(?:#{2,6} \S|\d+[.)] |[-*] [A-Z*]|\*\*[A-Z]|[A-Z][a-z]*,? [\w`]))"
@@ -32,7 +33,10 @@ def mend_fences(text: str) -> tuple[str, dict[int, int]]:
         rival = index + 1
         while rival < len(markers) and not markers[rival].run.startswith(opener.run):
             rival += 1
-        if rival < len(markers) and not markers[rival].info:
+        if index == 0 and not nested and opener.info in _WRAPPERS:
+            nested += [opener, *markers[rival : rival + 1]] if len(opener.run) > 3 else [opener]
+            markers = [marker for marker in markers if marker not in nested]
+        elif rival < len(markers) and not markers[rival].info:
             index = rival + 1
         elif opener.info in _HOLDS_MARKDOWN and partners.get(index, 0) > rival:
             nested += markers[index + 1 : partners[index]]

@@ -1,7 +1,17 @@
 """The ways in which a clause holds the run until a person agrees."""
 
 from .clauses import Clause, Statement, tags_of
-from .evidence import NONE, SURE, WEAK, Evidence, actor_of, addressee, after, speaks_to_person
+from .evidence import (
+    FAINT,
+    NONE,
+    SURE,
+    WEAK,
+    Evidence,
+    actor_of,
+    addressee,
+    after,
+    speaks_to_person,
+)
 from .passage import Passage
 
 
@@ -35,12 +45,16 @@ def _by_whom(clause: Clause, statement: Statement) -> Evidence:
         return SURE
     if clause.has("others", "third-party"):
         return NONE
-    return SURE if statement.has("the-user") else WEAK
+    return SURE if statement.has("the-user") else WEAK if clause.ordered else FAINT
 
 
 def _seeks_approval(clause: Clause, statement: Statement) -> Evidence:
     sought = tags_of(clause.object[:7])
-    if clause.does("wait", "obtain", "stop") and "approval" in sought:
+    if (
+        clause.does("wait", "obtain", "stop")
+        and "approval" in sought
+        and not clause.says("requires")
+    ):
         if clause.does("wait") and not clause.has("others", "third-party"):
             return SURE
         return (
@@ -52,7 +66,7 @@ def _seeks_approval(clause: Clause, statement: Statement) -> Evidence:
         if tags_of(purpose) & {"approval"}:
             return _by_whom(clause, statement)
         if any(token.text in ("review", "feedback") for token in purpose) and clause.does("show"):
-            return WEAK if clause.has("the-user") else NONE
+            return WEAK if clause.has("draft") and not clause.says("human") else NONE
     if clause.does("let") and (named := addressee(clause.object)).who in ("user", "them"):
         agrees = any(token.does & {"approve"} for token in named.rest[:2])
         return (SURE if named.who == "user" else WEAK) if agrees else NONE
@@ -74,18 +88,24 @@ def _confirms(clause: Clause, statement: Statement, passage: Passage) -> Evidenc
         return SURE
     if len(clause.object) > 4 or clause.says("that", "is", "are", "exists", "by", "via", "with"):
         return NONE
+    if any(token.form == "ed" or token.text.endswith("ed") for token in clause.object[-1:]):
+        return NONE  # "confirm the push succeeded"
     gates = any(c.says("before") and c.does("proceed", "change") for c in statement.clauses)
-    if clause.when("unclear") or (gates and not clause.object):
+    if clause.when("unclear") or (
+        not clause.object and (gates or statement.has("the-user", "persons"))
+    ):
         return SURE
+    if not clause.object or clause.has("answer"):
+        return FAINT
     return WEAK if gates or clause.says("first") else NONE
 
 
 def _shows_for_review(clause: Clause, statement: Statement) -> Evidence:
     if clause.does("revise") and clause.says("feedback") and not statement.has("others"):
-        return WEAK if clause.says("on", "their", "user", "user's") else NONE
+        return WEAK if clause.has("persons", "the-user") else FAINT
     if clause.does("show") and "user" in (addressee(clause.object).who, after(clause, "to").who):
         gates = any(c.says("before") and c.does("change") for c in statement.clauses)
-        return WEAK if gates and clause.has("draft") else NONE
+        return FAINT if gates else NONE
     return NONE
 
 
@@ -104,15 +124,17 @@ def _gate(clause: Clause, statement: Statement) -> Evidence:
             return NONE
         if asking and addressee(clause.object).who not in ("others", "oneself"):
             return SURE if clause.does("ask") or clause.has("the-user") else NONE
+        if any(o.tokens[0].text in ("cannot", "can't") for o in others):
+            return NONE
         return agrees or (SURE if clause.has("the-user") and clause.has("answer") else NONE)
     if word in ("until", "till", "pending"):
         return (
             agrees if forbidden or any(o.does("revise", "wait", "stop") for o in others) else NONE
         )
     if word in ("after", "once", "upon"):
-        return agrees if only or clause.has("the-user") else min(agrees, WEAK)
+        return agrees if only or clause.has("the-user") else min(agrees, FAINT)
     if word in ("if", "when"):
-        return agrees if only else min(agrees, WEAK) if clause.has("the-user") else NONE
+        return agrees if only else min(agrees, FAINT) if clause.has("the-user") else NONE
     return min(agrees, WEAK) if forbidden and word in ("before", "unless") else NONE
 
 
@@ -125,8 +147,12 @@ def _agreement(clause: Clause, statement: Statement) -> Evidence:
         return NONE
     if clause.has("approval") and len(clause.tokens) <= 8:
         return _by_whom(clause, statement)
+    if clause.says("until") and clause.has("signed-off", "satisfied"):
+        return (
+            WEAK if statement.uses("proceed", "revise") and not clause.has("third-party") else FAINT
+        )
     if clause.action and clause.action.text == "approved" and not clause.actor:
-        return WEAK
+        return FAINT
     return NONE
 
 
@@ -135,10 +161,14 @@ def _must_approve(clause: Clause, statement: Statement) -> Evidence:
     if who == "user" and clause.does("approve"):
         if clause.says("must", "needs to", "has to", "should"):
             return SURE
-        return WEAK if statement.sentence.block.marker[:1].isdigit() else NONE
-    if clause.action and clause.action.text in ("requires", "require", "needs", "required"):
+        return WEAK if statement.sentence.block.marker[:1].isdigit() else FAINT
+    if (
+        clause.action
+        and clause.action.text in ("requires", "require", "needs")
+        and statement.sentence.block.kind != "row"
+    ):
         return (
-            _by_whom(clause, statement)
+            min(_by_whom(clause, statement), WEAK if clause.says("user") else FAINT)
             if clause.has("approval") and clause.has("the-user", "explicit")
             else NONE
         )

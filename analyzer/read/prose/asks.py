@@ -7,9 +7,10 @@ from dataclasses import replace
 from ...load.source import Span
 from ..document import Block, Role
 from ..facts import Fact
+from ..markdown.roles import NUMBERING
 from .approvals import approval, is_about_approval
 from .clauses import Clause, Statement
-from .evidence import NONE, SURE, WEAK, Evidence, speaks_to_person
+from .evidence import FAINT, NONE, SURE, WEAK, Evidence, speaks_to_person
 from .facts import AskKind, Asks
 from .handoffs import handoff
 from .passage import Passage, shorten
@@ -30,15 +31,36 @@ def read_asks(passage: Passage) -> Iterator[Fact]:
         pair for statement in passage.having(*_CUES) if (pair := _in_statement(statement, passage))
     ]
     found += _in_layout(passage)
-    # "Ask what it is for" is advice in a guide to selling, and a question in a skill that has a user.
-    converses = any(evidence == SURE and not ask.offer for evidence, ask in found)
-    speaks_of_user = converses or (bool(passage.having("the-user")) and _is_procedure(passage))
+    enough = _enough_evidence(passage, sum(e == SURE and not ask.offer for e, ask in found))
     for evidence, ask in found:
-        yield ask if evidence == SURE or speaks_of_user else replace(ask, doubtful=True)
+        yield ask if evidence >= enough else replace(ask, doubtful=True)
 
 
-def _is_procedure(passage: Passage) -> bool:
-    return any("procedure" in section.topics for section in passage.document.sections)
+def _enough_evidence(passage: Passage, sure: int) -> Evidence:
+    """ "Ask what it is for" is advice in a guide to selling, and a question in a skill with a user."""
+    is_advice = len(passage.having("audience")) > 2 + len(passage.having("the-user"))
+    if is_advice:
+        return SURE if sure < 3 else WEAK
+    return FAINT if sure >= 2 else WEAK
+
+
+def _is_closing_offer(clause: Clause, statement: Statement, passage: Passage) -> bool:
+    """An offer of more work once the result is delivered, as opposed to one on the way to it."""
+    block = statement.sentence.block
+    if not clause.does("offer") or clause.when("lack", "failure") or statement.uses("wait"):
+        return False
+    if any(c.says("before") for c in statement.clauses) or statement.has("ask-tool"):
+        return False
+    if not block.topics.isdisjoint(("closing", "output")) or statement.tokens[0].text == "after":
+        return True
+    later = passage.document.blocks[block.index + 1 : block.index + 60]
+    return not any(b.kind == "heading" and NUMBERING.match(b.text) for b in later)
+
+
+def _has_other_way(clause: Clause, statement: Statement) -> bool:
+    """ "Ask for it, or mark it as unknown" needs nobody."""
+    later = statement.clauses[statement.clauses.index(clause) + 1 :][:1]
+    return any(c.link == "OR" and c.ordered and c.does("grade", "guess") for c in later)
 
 
 def _in_statement(statement: Statement, passage: Passage) -> tuple[Evidence, Asks] | None:
@@ -57,8 +79,12 @@ def _in_statement(statement: Statement, passage: Passage) -> tuple[Evidence, Ask
     evidence, kind, clause = best
     if kind == "ask" and is_about_approval(clause, statement):
         kind = "approval"
+    if _has_other_way(clause, statement):
+        return None
     if statement.sentence.block.kind == "heading":
-        evidence = min(evidence, WEAK)
+        evidence = min(evidence, WEAK) if statement.has("the-user") or clause.says("for") else FAINT
+        if not clause.does("ask", "wait", "confer"):
+            return None
     return evidence, _describe(kind, clause, statement, passage)
 
 
@@ -82,7 +108,7 @@ def _describe(kind: AskKind, clause: Clause, statement: Statement, passage: Pass
         if_missing=if_missing,
         attended_only=_needs_company(clause, statement, passage),
         insists=statement.has("insisting"),
-        offer=kind == "ask" and (clause.does("offer") or "closing" in block.topics) and not tool,
+        offer=kind == "ask" and _is_closing_offer(clause, statement, passage),
         destructive=statement.has("destructive"),
     )
 
@@ -110,7 +136,11 @@ def _condition(clause: Clause, statement: Statement, passage: Passage) -> str | 
     is_alternative = clause.link == "OR" or any(
         c.link == "OR" and c.ordered for c in statement.clauses
     )
-    if statement.has("absence", "unclear", "as-needed") or is_alternative:
+    if (
+        statement.has("absence", "unclear", "as-needed")
+        or is_alternative
+        or (clause.has("clarifying") and not clause.ordered)
+    ):
         return "when something is missing or unclear"
     if (
         clause.marker in ("WITHOUT", "UNLESS")
@@ -151,6 +181,14 @@ def _in_layout(passage: Passage) -> Iterator[tuple[Evidence, Asks]]:
             opening = block.text.lstrip("*_> ")[:1]
             if (block.quoted or opening == '"') and speaks_to_person(block.text) == SURE:
                 yield WEAK, _plain(block, block.at, "ask")
+        if block.marker == "1." and block.text.endswith("?") and "self-check" not in block.topics:
+            run = passage.document.blocks[block.index : block.index + 4]
+            if _for_a_person([b for b in run if b.marker and _is_question(b)]) == SURE:
+                yield FAINT, _plain(block, block.at, "ask")
+    for statement in passage.having("quote"):
+        quotes = (t for t in statement.tokens if "quote" in t.tags and "may i " in t.text[:8])
+        if any(quotes) and not any(clause.negated for clause in statement.clauses):
+            yield WEAK, _plain(statement.sentence.block, statement.sentence.at, "approval")
     for statement in passage.having("understand"):
         block = statement.sentence.block
         if (
@@ -183,7 +221,8 @@ def _in_fence(block: Block) -> Iterator[tuple[Evidence, Asks]]:
             return
     for line in _QUESTION_LINE.finditer(block.text) if "?" in block.text else ():
         if speaks_to_person(line[0]) == SURE:
-            yield WEAK, _plain(block, block.at.part(*line.span()), "ask")
+            is_gate = "y/n" in line[0].lower() or "yes/no" in line[0].lower()
+            yield WEAK, _plain(block, block.at.part(*line.span()), "approval" if is_gate else "ask")
             return
 
 
@@ -196,5 +235,5 @@ def _plain(block: Block, at: Span, kind: AskKind, listed: bool = False) -> Asks:
         subject=shorten(at.text),
         words=content_words(at.text[:600]),
         attended_only="attended" in block.topics,
-        offer="closing" in block.topics or block.role is Role.TEMPLATE,
+        offer=not block.topics.isdisjoint(("closing", "output")) and "y/n" not in at.text.lower(),
     )

@@ -178,9 +178,16 @@ def _mark_orders(clauses: list[Clause]) -> None:
         elif lead and not clause.auxiliary and _continues(clause, lead, clauses[index + 1 :]):
             clause.ordered, clause.negated, clause.actor = lead.ordered, lead.negated, lead.actor
         else:
-            describes = action.form == "s" and index == 0
+            describes = action.form == "s" and (
+                index == 0 or (clause.link == "COMMA" and _describes(lead))
+            )
             clause.ordered = not passive and (not action.form or describes)
             lead = clause
+
+
+def _describes(lead: Clause | None) -> bool:
+    """In "shows the plan, asks for a yes", the skill describes itself."""
+    return lead is None or (not lead.actor and lead.action is not None and lead.action.form == "s")
 
 
 def _has_actor(clause: Clause) -> bool:
@@ -220,7 +227,13 @@ def _attach_conditions(clauses: list[Clause]) -> None:
         if clause.link == "STOP" and not is_open:
             governed = []
         states_case = clause.marker in ("IF", "UNLESS") or (not governed and _is_case(clause))
-        if states_case and governed and clause.link in ("NONE", "OPEN") and not clause.ordered:
+        if (
+            states_case
+            and governed
+            and clause.link in ("NONE", "OPEN")
+            and not clause.ordered
+            and clause.marker
+        ):
             for earlier in governed[-3:]:
                 earlier.conditions = [*earlier.conditions[:8], clause]
         elif states_case:

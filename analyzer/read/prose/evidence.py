@@ -1,5 +1,6 @@
 """What the readers of questions, approvals and hand-offs share."""
 
+import re
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -7,17 +8,20 @@ from ..wordlists import WORD
 from .clauses import Clause
 from .tokens import Token, lexicon
 
+_YES_OR_NO = re.compile(r"\?\W{0,4}[(\[]y(?:es)?/no?\b", re.I)
 _DETERMINERS = ("the", "your", "a", "an", "our", "this", "that")
 
 
 class Evidence(IntEnum):
     NONE = 0
-    WEAK = 1
-    """Enough only in a skill that plainly talks to a person elsewhere."""
-    SURE = 2
+    FAINT = 1
+    """Enough only in a skill that plainly talks to a person in several other places."""
+    WEAK = 2
+    """Enough, except in a skill that gives advice on dealing with other people."""
+    SURE = 3
 
 
-NONE, WEAK, SURE = Evidence
+NONE, FAINT, WEAK, SURE = Evidence
 
 
 class Addressee(NamedTuple):
@@ -43,7 +47,7 @@ def addressee(tokens: list[Token]) -> Addressee:
         if "person" in token.tags:
             while rest and "person" in rest[0].tags:
                 rest = rest[1:]
-            if rest and "about-users" in rest[0].tags:  # "user input", "user stories"
+            if rest and "about-users" in rest[0].tags and not start:  # "user input", "user stories"
                 break
             return Addressee("user" if "the-user" in token.tags else "person", rest)
         if "others" in token.tags:
@@ -71,7 +75,9 @@ def actor_of(clause: Clause) -> str:
 
 def speaks_to_person(text: str) -> Evidence:
     """How surely a question is put to somebody else: "May I…?" is; "Is it tested?" is not."""
-    if "?" not in text and "y/n" not in text.lower() and "yes/no" not in text.lower():
+    if "?" not in text:
         return NONE
-    tags = lexicon().words.tags(WORD.findall(text[:600].lower().replace("/", " ")))
+    if _YES_OR_NO.search(text):
+        return SURE
+    tags = lexicon().words.tags(WORD.findall(text[:600].lower()))
     return SURE if "addressing" in tags else WEAK if "second-person" in tags else NONE

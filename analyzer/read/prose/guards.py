@@ -13,33 +13,27 @@ from .tokens import content_words
 _STEP_NUMBER = re.compile(r"\b(?:steps?|phases?) (\d+[a-z]?(?:\.\d+)?)", re.I)
 _ASKING = ("ask", "ask-person", "wait", "confirm")
 _WAYS_ON = ("proceed", "substitute", "guess", "skip", "derive")
-_GENERIC = content_words(
-    "ask asking question prompt confirmation interactive approval gate step phase every all any "
-    "clarifying blocking input entirely kind follow-up"
-)
+_CUES = ("unattended", "nobody", "by-program", "flag", "called", "ask-tool", "no-answer")
 
 
 def read_guards(passage: Passage) -> Iterator[Fact]:
-    flags = _declared_flags(passage)
-    if flags:
-        statement, flag = flags[0]
-        yield DeclaresMode(at=statement.sentence.at, block=statement.sentence.block, flag=flag)
-    declared = flags[0][1] if flags else None
-    cued = passage.having("unattended", "flag", "called", "ask-tool")
-    for statement in cued:
-        if _states_absence(statement):
+    mode = _declared_mode(passage)
+    if mode:
+        yield mode
+    declared = mode.flag if mode else None
+    for statement in passage.having(*_CUES):
+        if cases := _cases(statement):
             scope = [
                 statement,
-                *passage.neighbours(statement, 0, 3),
+                *_continuation(statement, passage),
                 *passage.introduced_by(statement),
             ]
-            if guard := _guard(statement, scope, declared):
+            if guard := _guard(statement, cases, scope, declared):
                 yield guard
     for section in passage.document.sections:
         if "unattended" in section.topics and section.blocks:
             scope = [s for block in section.blocks[:20] for s in passage.within(block)]
-            if scope and (guard := _guard(scope[0], scope, declared)):
-                guard.general = not guard.steps
+            if scope and (guard := _guard(scope[0], scope[0].clauses, scope, declared)):
                 yield guard
 
 
@@ -48,27 +42,64 @@ def _flag_in(statement: Statement) -> str | None:
     return statement.sentence.text[token.start : token.end].strip("`") if token else None
 
 
-def _declared_flags(passage: Passage) -> list[tuple[Statement, str]]:
+def _declared_mode(passage: Passage) -> DeclaresMode | None:
+    for statement in passage.having("flag"):
+        sentence = statement.sentence
+        names_mode = statement.has("unattended") or "unattended" in sentence.block.topics
+        if names_mode and not _is_about_a_command(statement) and (flag := _flag_in(statement)):
+            return DeclaresMode(at=sentence.at, block=sentence.block, flag=flag)
+    return None
+
+
+def _is_about_a_command(statement: Statement) -> bool:
+    """ "Pass `--yes` to the installer" is a flag of the installer's, not of the skill's."""
+    return any(
+        c.has("flag") and c.ordered and c.says("pass", "add", "append") for c in statement.clauses
+    )
+
+
+def _cases(statement: Statement) -> list[Clause]:
+    """The clauses that describe a run with nobody to ask."""
+    if statement.has("insisting") or _is_about_a_command(statement):
+        return []
+    conditions = {case for clause in statement.clauses for case in clause.conditions}
     return [
-        (statement, flag)
-        for statement in passage.having("flag")
-        if statement.has("unattended") or "unattended" in statement.sentence.block.topics
-        if (flag := _flag_in(statement))
+        clause
+        for index, clause in enumerate(statement.clauses)
+        if _is_unattended(clause, clause in conditions or clause.marker == "IF", index == 0)
     ]
 
 
-def _states_absence(statement: Statement) -> bool:
-    if statement.has("insisting"):
+def _is_unattended(clause: Clause, is_condition: bool, is_first: bool) -> bool:
+    if clause.has("flag"):
+        return not (
+            clause.marker == "WITHOUT" or (clause.has("lack") and not clause.has("unattended"))
+        )
+    if clause.has("unattended"):
+        return True
+    if not is_condition and not (is_first and clause.marker == "WITHOUT"):
         return False
-    if statement.has("ask-tool") and not statement.has("unattended", "flag"):
-        return any(c.marker == "IF" and c.has("lack", "failure") for c in statement.clauses)
-    return statement.has("unattended", "flag") or any(
-        c.has("called") and c.marker for c in statement.clauses
+    if clause.has("ask-tool"):
+        return clause.has("absence", "failure") or clause.says("no")
+    return clause.has("by-program", "called", "no-answer") or (
+        clause.has("nobody") and clause.has("presence")
     )
+
+
+def _continuation(statement: Statement, passage: Passage) -> Iterator[Statement]:
+    """The sentences after a guard's first, up to one that turns to another case."""
+    for following in passage.neighbours(statement, 0, 3):
+        if following.has("attended") or (
+            following.tokens[:1] and following.tokens[0].text == "otherwise"
+        ):
+            return
+        yield following
 
 
 def _waives(clause: Clause) -> bool:
     """ "Never ask", "skip the confirmation", "no prompts", "without asking"."""
+    if clause.marker == "IF":
+        return False
     if clause.does(*_ASKING) or clause.has("ask-tool"):
         return (
             clause.negated
@@ -77,91 +108,83 @@ def _waives(clause: Clause) -> bool:
         )
     if not clause.has("question", "approval"):
         return False
-    return (
-        (clause.does("skip") and not clause.negated)
-        or clause.marker == "WITHOUT"
-        or clause.says("no")
-    )
+    if clause.negated:
+        return not clause.does("skip") and clause.has("question")
+    return clause.does("skip") or clause.marker == "WITHOUT" or clause.says("no", "counts")
 
 
-def _guard(statement: Statement, scope: list[Statement], declared: str | None) -> Guard | None:
+def _guard(
+    statement: Statement, cases: list[Clause], scope: list[Statement], declared: str | None
+) -> Guard | None:
     clauses = [clause for other in scope[:40] for clause in other.clauses]
-    waivers = [clause for clause in clauses if _waives(clause) and clause.marker != "IF"]
-    goes_on = any(c.orders(*_WAYS_ON) or c.has("assumption", "default") for c in clauses)
-    stops = any(ends_run(c) or (c.orders("report") and c.has("failure")) for c in clauses)
+    waivers = [clause for clause in clauses if _waives(clause)]
+    orders = [c for c in clauses if c.ordered and not c.negated and not c.does(*_ASKING)]
+    stops = any(ends_run(c) or (c.does("report") and c.has("failure")) for c in orders)
+    goes_on = any(c.does(*_WAYS_ON) or (c.does("change", "show") and not stops) for c in orders)
+    assumes = any(clause.has("assumption", "default") for clause in clauses)
+    if not waivers and not (_sets_a_case(statement, cases) and (goes_on or assumes or stops)):
+        return None
+    if any(other.has("in-chat") for other in scope) and not statement.has("nobody", "unattended"):
+        return None  # a question put in chat, for want of an ask tool, is still a question
     flag = _flag_in(statement)
-    automatic = statement.has("nobody") or not (flag or declared)
-    if not waivers and (not (goes_on or stops) or _still_asks(statement)):
+    by_itself = any(case.has("nobody", "by-program", "no-answer", "self-evident") for case in cases)
+    callers = () if by_itself or flag or statement.has("unattended") else _callers(cases)
+    if any(case.has("called") for case in cases) and not (callers or by_itself or flag):
         return None
-    if not waivers and not _is_conditional(statement):
-        return None
-    callers = _callers(statement)
-    steps = tuple(_STEP_NUMBER.findall(" ".join(c.text for c in clauses if c.does("skip"))))
-    local = any(clause.has("this") for clause in waivers) or bool(callers)
-    named = frozenset[str]().union(*(_topic(clause) for clause in waivers))
-    blanket = any(not _topic(clause) for clause in waivers) or (
+    steps = tuple(_STEP_NUMBER.findall(" ".join(c.text for c in orders if c.does("skip"))))
+    is_local = (
+        callers or any(c.has("this") for c in waivers) or any(c.has("no-answer") for c in cases)
+    )
+    is_blanket = any(not _topic(waiver) for waiver in waivers) or (
         not waivers
-        and any(c.has("assumption", "default") for c in clauses)
-        and statement.has("all", "question", "nobody")
+        and (
+            assumes or "unattended" in statement.sentence.block.topics or statement.has("question")
+        )
     )
     return Guard(
         at=statement.sentence.at,
         block=statement.sentence.block,
-        flag=None if automatic or callers else flag or declared,
+        flag=None if by_itself or callers else flag or declared,
         callers=callers,
-        general=blanket and not local and not steps,
-        approvals_only=bool(waivers) and all(_of_approvals(clause) for clause in waivers),
+        general=is_blanket and not is_local,
+        approvals_only=bool(waivers) and all(map(_of_approvals, waivers)),
         steps=steps,
-        words=named,
-        stops=stops
-        and not goes_on
-        and not any(
-            c.orders("deliver", "change", "show") and not c.has("failure") and not c.does("report")
-            for c in clauses
-        )
-        and not flag,
+        words=frozenset[str]().union(*map(_topic, waivers)),
+        stops=stops and not (goes_on or assumes) and not (flag and not by_itself and waivers),
     )
 
 
-def _still_asks(statement: Statement) -> bool:
-    """Putting the question in chat, for want of an ask tool, is still a question."""
-    return (
-        statement.has("ask-tool", "options")
-        and statement.has("in-chat", "options")
-        and not statement.has("nobody")
-    )
-
-
-def _is_conditional(statement: Statement) -> bool:
-    cues = ("unattended", "flag", "called", "ask-tool")
-    if "unattended" in statement.sentence.block.topics:
+def _sets_a_case(statement: Statement, cases: list[Clause]) -> bool:
+    """Whether the orders hang on the unattended case, as opposed to merely mentioning it."""
+    if statement.sentence.block.kind == "heading":
         return True
-    first = statement.clauses[0] if statement.clauses else None
+    first = statement.clauses[0]
     return any(
-        c.when(*cues) or (c.marker == "IF" and c.has(*cues)) for c in statement.clauses
-    ) or bool(first and first.has(*cues))
-
-
-def _callers(statement: Statement) -> tuple[str, ...]:
-    if statement.has("unattended", "flag"):
-        return ()
-    return tuple(
-        token.text.lstrip("/")
-        for clause in statement.clauses
-        if clause.has("called")
-        for token in clause.tokens
-        if "code" in token.tags or "-" in token.text
+        case.marker
+        or (case is first and not case.action)
+        or (
+            case.says("in", "with", "under")
+            and not case.actor_is("others")
+            and statement.sentence.block.kind != "row"
+            and (case.ordered or not case.action)
+        )
+        for case in cases
     )
+
+
+def _callers(cases: list[Clause]) -> tuple[str, ...]:
+    named = (token for case in cases if case.has("called") for token in case.tokens)
+    return tuple(t.text.lstrip("/") for t in named if "code" in t.tags or "-" in t.text)
 
 
 def _topic(waiver: Clause) -> frozenset[str]:
     """What a waiver is limited to, as in "skip the colour question"."""
     if waiver.has("all") and not waiver.says("about", "which", "whether"):
         return frozenset()
-    return content_words(" ".join(token.text for token in waiver.object[:5])) - _GENERIC
+    general = {"question", "approval", "step", "all", "clarifying", "answer", "ask-tool", "manner"}
+    return content_words(" ".join(t.text for t in waiver.object[:5] if t.tags.isdisjoint(general)))
 
 
 def _of_approvals(waiver: Clause) -> bool:
-    return (waiver.has("approval") or waiver.does("confirm")) and not waiver.says(
-        "questions", "prompts", "question"
-    )
+    asks_yes = waiver.has("approval") or waiver.does("confirm")
+    return asks_yes and not waiver.says("questions", "question")

@@ -10,7 +10,11 @@ from .tokens import Token
 def handoff(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
     if clause.negated:
         return NONE
-    found = _tells_to_act(clause) if clause.ordered else _person_acts(clause, statement)
+    found = (
+        _tells_to_act(clause, statement, passage)
+        if clause.ordered
+        else _person_acts(clause, statement)
+    )
     return NONE if found and _is_last_word(clause, statement, passage) else found
 
 
@@ -18,18 +22,23 @@ def _acts(tokens: list[Token]) -> bool:
     return any("act" in token.does and not token.form for token in tokens[:2])
 
 
-def _tells_to_act(clause: Clause) -> Evidence:
+def _tells_to_act(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
     who, rest = addressee(clause.object)
     to = bool(rest) and rest[0].text == "to"
     if clause.does("ask", "tell", "guide", "ask-person") and to and _acts(rest[1:]):
-        return strength(who)
+        return SURE if who == "them" and statement.has("the-user") else strength(who)
+    if clause.does("tell") and who == "user" and not rest:
+        steps = [s.clauses[0] for s in passage.introduced_by(statement) if s.clauses]
+        return (
+            WEAK
+            if any(step.says("open", "click", "press") and step.ordered for step in steps)
+            else NONE
+        )
     if clause.says("have") and clause.does("let") and _acts(rest):
         return strength(who)
     if clause.does("wait") and clause.says("to"):
         awaited = addressee(clause.object[1:])
         return strength(awaited.who) if _acts(awaited.rest[1:]) else NONE
-    if clause.says("guide", "walk") and who == "user" and rest[:1] and rest[0].text == "through":
-        return WEAK
     return NONE
 
 
@@ -48,7 +57,7 @@ def _person_acts(clause: Clause, statement: Statement) -> Evidence:
 def _is_last_word(clause: Clause, statement: Statement, passage: Passage) -> bool:
     """Saying what to do and then stopping is a loud exit: nothing waits for the person."""
     nearby = [statement, *passage.neighbours(statement, 1, 2)]
-    if any(other.uses("wait", "retry") for other in nearby):
+    if any(other.uses("wait", "retry") or other.has("resuming") for other in nearby):
         return False
     if "closing" in statement.sentence.block.topics:
         return True

@@ -2,6 +2,7 @@
 
 from .clauses import Clause, Statement, tags_of
 from .evidence import (
+    FAINT,
     NONE,
     SURE,
     WEAK,
@@ -46,6 +47,8 @@ def _ask_tool(clause: Clause, statement: Statement) -> Evidence:
         and not clause.ordered
     ):
         return NONE
+    if not (clause.ordered or clause.conditions or {"via", "using", "with"}.intersection(before)):
+        return FAINT if len(statement.tokens) > 1 else NONE
     is_subject = clause.tokens[index] in clause.actor and (clause.action or clause.auxiliary)
     return NONE if is_subject and "via" not in before else SURE
 
@@ -63,6 +66,8 @@ def _ask(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
     in_need = statement.has("unclear", "supplied", "absence") or clause.when(*_NEEDS_HELP)
     if who:
         return SURE if speaks_of_user or (in_need and who == "person") else WEAK
+    if clause.actor and not clause.auxiliary and clause.action and not clause.action.form:
+        return NONE  # "the ask" and "ask discipline" are nouns
     if statement.has("others") and not speaks_of_user and not in_need:
         return NONE if "for-others" in block.topics or len(rest) > 1 else WEAK
     words = [token.text for token in rest]
@@ -74,8 +79,12 @@ def _ask(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
     if in_need or speaks_of_user or statement.has("them"):
         return SURE
     if words[0] in _QUESTION_WORDS or tags_of(rest[:5]) & {"detail"}:
+        if words[0] not in (*_QUESTION_WORDS, "for"):
+            return FAINT if words[0] != "these" else NONE
         return NONE if statement.has("each") or "self-check" in block.topics else WEAK
-    return WEAK if "procedure" in block.topics and words[0] in ("for", "to", "once") else NONE
+    if words[0] in ("for", "to", "once"):
+        return WEAK if "procedure" in block.topics or clause.conditions else FAINT
+    return NONE
 
 
 def _bare_ask(
@@ -93,12 +102,12 @@ def _bare_ask(
         return SURE  # "ask before writing", "ask if it is missing"
     has_question = "?" in statement.sentence.text or statement.sentence.block.children
     if not has_question:
-        return SURE if prompted or clause.link in ("AND", "OR") or clause.conditions else WEAK
+        return SURE if prompted or clause.link in ("AND", "OR") or clause.conditions else NONE
     if spoken:
-        return SURE if prompted or not statement.has("each") else WEAK
+        return SURE if prompted else FAINT if statement.has("each") else WEAK
     if statement.has("each") or "self-check" in statement.sentence.block.topics:
         return NONE
-    return SURE if prompted else WEAK
+    return SURE if prompted else FAINT
 
 
 def _spoken(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
@@ -121,13 +130,15 @@ def _ask_person(clause: Clause, statement: Statement, passage: Passage) -> Evide
         return strength(who)
     if clause.does("let") and any(token.does & {"choose", "supply"} for token in rest[:2]):
         return strength(who)
-    if clause.does("guide") and "through" in words[:2] and statement.has("question", "conversing"):
-        return strength(who)
+    if clause.does("guide") and "through" in words[:2]:
+        return (
+            strength(who) if statement.has("question", "conversing") else min(strength(who), FAINT)
+        )
     if clause.does("run", "guide", "substitute", "conduct") and clause.has(
         "interviewing", "conversing"
     ):
         return NONE if clause.has("others") else WEAK
-    if clause.does("show", "report") and _spoken(clause, statement, passage) == SURE:
+    if clause.does("show", "report", "tell") and _spoken(clause, statement, passage) == SURE:
         return SURE if who == "user" or after(clause, "to").who == "user" else WEAK
     if clause.says("put") and clause.does("show"):
         return strength(after(clause, "to").who)
@@ -135,7 +146,7 @@ def _ask_person(clause: Clause, statement: Statement, passage: Passage) -> Evide
 
 
 def _confer(clause: Clause, statement: Statement) -> Evidence:
-    if clause.does("confer") and (found := strength(after(clause, "with").who)):
+    if clause.does("confer", "revise") and (found := strength(after(clause, "with").who)):
         return found
     if clause.does("obtain"):
         source = after(clause, "from")
@@ -143,6 +154,10 @@ def _confer(clause: Clause, statement: Statement) -> Evidence:
             return SURE
         if found := strength(source.who):
             return found
+        if clause.says("request") and clause.when("lack", "unclear") and clause.object:
+            return WEAK
+        if [token.text for token in clause.object[:1]] == ["user"] and clause.has("asked-for"):
+            return WEAK
         if tags_of(clause.object[:3]) & {"clarifying"} and not statement.has("others"):
             return SURE
     if clause.does("clarify") and not statement.has("others"):
@@ -169,10 +184,15 @@ def _offer_choice(clause: Clause, statement: Statement, passage: Passage) -> Evi
             return SURE
         if clause.object[:1] and clause.object[0].text == "to":
             return SURE
-        return WEAK if clause.has("options") and not statement.has("others") else NONE
+        return (
+            WEAK
+            if clause.has("options", "answer", "edits") and not statement.has("others")
+            else NONE
+        )
     if not tags_of(clause.object[:8]) & {"options"} or not clause.says("present", "show", "give"):
         return NONE
-    return SURE if who == "user" else WEAK
+    chosen = any(s.has("picking") for s in [statement, *passage.neighbours(statement, 0, 2)])
+    return SURE if who == "user" else WEAK if chosen else FAINT
 
 
 def _wait_for_answer(clause: Clause) -> Evidence:
@@ -183,15 +203,22 @@ def _wait_for_answer(clause: Clause) -> Evidence:
         return NONE
     if awaited & {"the-user", "persons"}:
         return SURE
+    if not clause.object and clause.link == "AND":
+        return FAINT
     return WEAK if awaited & {"answer", "them", "person"} and clause.says("for") else NONE
 
 
 def _person_answers(clause: Clause, statement: Statement) -> Evidence:
     """ "The user picks one" as a step, or "once the user replies"."""
-    if not clause.does("choose") or clause.negated or actor_of(clause) != "user":
+    if (
+        not clause.does("choose")
+        or clause.says("names")
+        or clause.negated
+        or actor_of(clause) != "user"
+    ):
         return NONE
     if clause.marker == "TIME" and not clause.says("before", "while"):
-        return WEAK
+        return SURE if any(c.says("only") for c in statement.clauses) else FAINT
     is_step = statement.sentence.block.marker[:1].isdigit() or clause.says("must")
     return WEAK if not clause.marker and is_step else NONE
 

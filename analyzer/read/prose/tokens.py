@@ -10,12 +10,20 @@ _TOKEN = re.compile(
     r"""(?P<word>(?:n/a|[a-z0-9]+(?:['_-][a-z0-9]+)*)(?![\w'=]|[-./:][\w/]))
       | (?P<code>`[^`]+`|\]\([^)\s]*\)|\$\{[^}]{1,200}\}|<[a-z][\w -]{0,40}>)
       | (?P<quote>"[^"]{1,600}")
-      | (?P<mark>[,;:()|?—–→]|\s--?\s|[-=]>)
+      | (?P<mark>[,;:()|?+—–→]|(?<![.]\w)\.(?=[*_]*\s)|\s--?\s|[-=]>)
       | (?P<pair>[a-z]+(?=/[a-z]+(?![\w./-]))|(?<=[a-z]/)[a-z]+)
       | (?P<name>(?:--|[$/@~.\#]/?)?\w[\w'-]*(?:[./:=]+[\w-]+)*)""",
     re.X,
 )
-_MARKS = {",": "COMMA", ";": "STOP", "?": "STOP", "(": "OPEN", ")": "CLOSE"}
+_MARKS = {
+    ",": "COMMA",
+    ";": "STOP",
+    "?": "STOP",
+    ".": "STOP",
+    "+": "AND",
+    "(": "OPEN",
+    ")": "CLOSE",
+}
 _UNATTENDED_FLAG = re.compile(
     r"(?:--(?:headless|non-?interactive|no-(?:input|prompt|prompts|ask|confirm|tty|interactive)"
     r"|yes|auto(?:nomous|-approve|-confirm|pilot)?|ci|batch|unattended|json|force|defaults|yolo"
