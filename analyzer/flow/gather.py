@@ -13,7 +13,7 @@ from ..read.code import read_code, read_mentions
 from ..read.document import Document, Snippet
 from ..read.facts import Fact, UsesFile
 from ..read.markdown import read_document
-from ..read.prose import read_description, read_prose
+from ..read.prose import read_compatibility, read_description, read_prose
 from ..read.snippets import find_snippets
 
 _SCRIPT_LANGUAGES = {"py": "python", "sh": "shell", "bash": "shell", "zsh": "shell"}
@@ -36,8 +36,9 @@ class Gathered:
 def gather(skill: Skill, settings: Settings) -> Gathered:
     found = Gathered(sources={skill.source.path: skill.source})
     main = _read_markdown(skill.source, skill.frontmatter.body_line, settings, found)
-    if description := _description(skill):
-        found.facts += read_description(description, found.documents[0])
+    for key, read in (("description", read_description), ("compatibility", read_compatibility)):
+        if value := _field_value(skill, key):
+            found.facts += read(value, found.documents[0])
     pending: list[Iterator[Fact]] = [iter(main)]
     while pending:
         fact = next(pending[-1], None)
@@ -50,11 +51,11 @@ def gather(skill: Skill, settings: Settings) -> Gathered:
     return found
 
 
-def _description(skill: Skill) -> Span | None:
+def _field_value(skill: Skill, key: str) -> Span | None:
     lines, source = skill.frontmatter.lines, skill.source
-    if "description" not in lines:
+    if key not in lines:
         return None
-    first = lines["description"]
+    first = lines[key]
     following = min(
         (n for n in lines.values() if n > first), default=skill.frontmatter.body_line - 1
     )

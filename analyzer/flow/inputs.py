@@ -1,7 +1,5 @@
 """Which inputs a skill declares, and which of them nothing stands in for."""
 
-import re
-
 from ..read.prose.facts import Asks, Handles, Needs
 from ..read.prose.tokens import content_words
 from .analysis import Analysis
@@ -26,25 +24,31 @@ def is_given(analysis: Analysis, words: frozenset[str]) -> bool:
 
 def unmet_needs(analysis: Analysis) -> list[Needs]:
     """The inputs with no default, no way to find them, no question and no explicit failure."""
+    needs = analysis.facts(Needs)
+    if not needs:
+        return []
     handled = [fact for fact in analysis.facts(Handles) if fact.about_input]
-    asked = any(
-        ask.kind == "ask"
-        and not ask.doubtful
-        and not ask.offer
-        and (ask.if_missing or not ask.condition)
-        for ask in analysis.facts(Asks)
-    )
-    if asked or any(fact.outcome != "substitute" or fact.condition for fact in handled):
+    if _is_asked_for(analysis, needs[0]) or any(
+        f.outcome != "substitute" or f.condition for f in handled
+    ):
         return []
     defaulted = {fact.block for fact in handled}
     return [
         need
-        for need in analysis.facts(Needs)
+        for need in needs
         if not (need.optional or need.block in defaulted or is_given(analysis, need.words))
     ]
 
 
-def required_hint(analysis: Analysis) -> str | None:
-    """The first argument of `argument-hint`, unless it is marked as optional."""
-    first = re.match(r"\s*<([^>]+)>", analysis.skill.frontmatter.text("argument-hint"))
-    return first[1] if first else None
+def _is_asked_for(analysis: Analysis, need: Needs) -> bool:
+    """Where a skill asks for its input, the fault is the question, and is reported as that."""
+    return any(
+        ask.if_missing
+        or ask.block.section is need.block.section
+        or analysis.order(ask) < analysis.order(need)
+        for ask in analysis.facts(Asks)
+        if ask.kind == "ask"
+        and not ask.offer
+        and not ask.doubtful
+        and (ask.if_missing or not ask.condition or ask.block is need.block.parent)
+    )

@@ -16,10 +16,9 @@ def _unreported(analysis: Analysis, *outcomes: str) -> Iterator[Handles]:
 @rule("silent/fallback")
 def fallback(analysis: Analysis) -> Iterator[Hit]:
     for fact in _unreported(analysis, "skip", "substitute"):
-        is_default = fact.outcome == "substitute" and not fact.failure
-        if fact.hushed or not (is_default or (fact.about_input and not fact.failure)):
-            doubtful = not fact.hushed and (fact.doubtful or fact.outcome == "substitute")
-            yield Hit(fact, fact.subject, doubtful=doubtful)
+        is_default = (fact.outcome == "substitute" or fact.about_input) and not fact.failure
+        if fact.hushed or not is_default:
+            yield Hit(fact, fact.subject, doubtful=fact.doubtful and not fact.hushed)
 
 
 @rule("silent/guess")

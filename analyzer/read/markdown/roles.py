@@ -15,6 +15,8 @@ _ROLES = {
     "reference": Role.REFERENCE,
 }
 _ROLE_TOPICS = frozenset(_ROLES)
+_ITEM_TOPICS = frozenset({"example", "anti-pattern", "trigger"})
+_LABEL_TOPICS = _ITEM_TOPICS | {"prerequisites", "inputs", "output"}
 NUMBERING = re.compile(
     r"\W*(?:(?:step|phase|stage|part)\s+(\w{1,3}(?:\.\w{1,2})*)\b|(\d+[a-z]?(?:\.\d+)*)(?=[.):\s]))",
     re.I,
@@ -44,7 +46,7 @@ def topics_of(title: str) -> frozenset[str]:
     topics = _titles().tags(["^", *words, "$"])
     if numbered and numbered[1]:  # "Step 3: Write examples" is a step, whatever it is about
         return topics - _ROLE_TOPICS | {"procedure"}
-    return topics
+    return topics - {"trigger"} if words[:2] == ["how", "to"] else topics
 
 
 def assign_roles(document: Document) -> None:
@@ -97,7 +99,19 @@ def _judge_block(block: Block) -> None:
     else:
         _inherit(block, parent)
     if block.role is Role.INSTRUCTION:
-        block.role = _own_role(block)
+        labelled = _label_topics(block)
+        block.topics = block.topics | labelled if labelled else block.topics
+        block.role = _role(labelled, _own_role(block))
+
+
+def _label_topics(block: Block) -> frozenset[str]:
+    """What the label of a paragraph such as "**Example:** …" says about the rest of it."""
+    if block.kind != "paragraph" or not (":" in block.text[:64] or block.text.startswith("**")):
+        return NO_TAGS
+    label = _LABEL.match(block.text)
+    if not label or len(block.text) <= label.end() + 2:
+        return NO_TAGS
+    return topics_of(label[1] or label[2]) & (_ITEM_TOPICS if block.marker else _LABEL_TOPICS)
 
 
 def _inherit(block: Block, parent: Block) -> None:
@@ -140,13 +154,7 @@ def _own_role(block: Block) -> Role:
         return Role.ANTI_PATTERN
     if text.startswith("[") and _PLACEHOLDER_LINE.match(text):
         return Role.TEMPLATE
-    if ":" in text[:64]:
-        if _SPEAKER.match(text):
-            return Role.EXAMPLE
-        if (label := _LABEL.match(text)) and len(text) > label.end() + 2:
-            topics = topics_of(label[1] or label[2]) & {"example", "anti-pattern", "trigger"}
-            return _role(topics, Role.INSTRUCTION)
-    return Role.INSTRUCTION
+    return Role.EXAMPLE if ":" in text[:20] and _SPEAKER.match(text) else Role.INSTRUCTION
 
 
 def _tidy(text: str) -> str:

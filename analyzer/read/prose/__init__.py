@@ -5,15 +5,17 @@ from ..document import Block, Document, Role
 from ..facts import Fact
 from ..markdown.sentences import split_sentences
 from .asks import read_asks
-from .assumptions import read_assumptions
-from .clauses import parse
+from .assumptions import assumption, read_assumptions
+from .clauses import Statement, parse
 from .control import read_control
 from .drift import read_drift
 from .failures import read_failures
 from .guards import read_guards
 from .inputs import read_inputs
+from .labels import read_labels
 from .outputs import consumer, read_outputs
 from .passage import Passage
+from .preconditions import read_preconditions
 from .references import read_references
 
 _READERS = (
@@ -21,7 +23,9 @@ _READERS = (
     read_guards,
     read_inputs,
     read_assumptions,
+    read_preconditions,
     read_failures,
+    read_labels,
     read_outputs,
     read_drift,
     read_control,
@@ -36,10 +40,19 @@ def read_prose(document: Document) -> list[Fact]:
 
 def read_description(at: Span, document: Document) -> list[Fact]:
     """A description gives no orders, but it may say who starts the skill or reads its result."""
+    return list(filter(None, map(consumer, _field(at, document, "trigger"))))
+
+
+def read_compatibility(at: Span, document: Document) -> list[Fact]:
+    """The `compatibility` field is a list of prerequisites."""
+    return list(filter(None, map(assumption, _field(at, document, "prerequisites"))))
+
+
+def _field(at: Span, document: Document, topic: str) -> list[Statement]:
     block = Block("paragraph", at, at.text.replace("\n", " "), document.sections[0], 0)
-    block.role = Role.TRIGGER
+    block.role, block.topics = Role.TRIGGER, frozenset({topic})
     block.sentences = split_sentences(block)
-    return list(filter(None, (consumer(parse(sentence)) for sentence in block.sentences)))
+    return list(map(parse, block.sentences))
 
 
 def gives_order(block: Block) -> bool:

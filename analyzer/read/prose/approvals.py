@@ -92,11 +92,11 @@ def _confirms(clause: Clause, statement: Statement, passage: Passage) -> Evidenc
         return NONE  # "confirm the push succeeded"
     gates = any(c.says("before") and c.does("proceed", "change") for c in statement.clauses)
     if clause.when("unclear") or (
-        not clause.object and (gates or statement.has("the-user", "persons"))
+        not clause.object and (gates or statement.has("the-user", "persons")) and not block.children
     ):
         return SURE
     if not clause.object or clause.has("answer"):
-        return FAINT
+        return NONE if block.children or "quote" in statement.tags else FAINT
     return WEAK if gates or clause.says("first") else NONE
 
 
@@ -105,7 +105,7 @@ def _shows_for_review(clause: Clause, statement: Statement) -> Evidence:
         return WEAK if clause.has("persons", "the-user") else FAINT
     if clause.does("show") and "user" in (addressee(clause.object).who, after(clause, "to").who):
         gates = any(c.says("before") and c.does("change") for c in statement.clauses)
-        return FAINT if gates else NONE
+        return FAINT if gates and clause.has("draft") and not block.children else NONE
     return NONE
 
 
@@ -132,7 +132,7 @@ def _gate(clause: Clause, statement: Statement) -> Evidence:
             agrees if forbidden or any(o.does("revise", "wait", "stop") for o in others) else NONE
         )
     if word in ("after", "once", "upon"):
-        return agrees if only or clause.has("the-user") else min(agrees, FAINT)
+        return agrees if only or clause.has("the-user") else NONE
     if word in ("if", "when"):
         return agrees if only else min(agrees, FAINT) if clause.has("the-user") else NONE
     return min(agrees, WEAK) if forbidden and word in ("before", "unless") else NONE
@@ -142,12 +142,16 @@ def _agreement(clause: Clause, statement: Statement) -> Evidence:
     """How surely a subordinate clause stands for a person's yes."""
     who = actor_of(clause)
     if who in ("user", "person", "them") and not clause.negated:
-        if clause.does("approve") or clause.has("satisfied", "approval"):
+        if (
+            clause.does("approve")
+            or clause.has("satisfied")
+            or (clause.says("gives", "given") and clause.has("approval"))
+        ):
             return SURE if who != "them" or statement.has("the-user") else WEAK
         return NONE
-    if clause.has("approval") and len(clause.tokens) <= 8:
+    if clause.has("approval") and len(clause.tokens) <= 8 and not who:
         return _by_whom(clause, statement)
-    if clause.says("until") and clause.has("signed-off", "satisfied"):
+    if clause.says("until") and clause.tokens[-1].tags & {"signed-off", "satisfied"}:
         return (
             WEAK if statement.uses("proceed", "revise") and not clause.has("third-party") else FAINT
         )

@@ -152,7 +152,9 @@ def _condition(clause: Clause, statement: Statement, passage: Passage) -> str | 
 
 def _wants_missing_input(clause: Clause, statement: Statement) -> bool:
     return (
-        clause.when("lack") or statement.has("absence") or clause.link == "OR"
+        clause.when("lack")
+        or statement.has("absence")
+        or any(c.link == "OR" or c.says("or") for c in statement.clauses)
     ) and not clause.when("failure", "unclear")
 
 

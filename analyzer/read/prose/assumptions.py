@@ -1,168 +1,161 @@
-"""Reads what a skill takes for granted about its sitting, and what it checks first."""
+"""Reads what a skill takes for granted about its sitting: history, an editor, logins, services."""
 
 import re
 from collections.abc import Iterator
-from typing import Literal
+from dataclasses import replace
 
-from ..facts import Checks, Fact
+from ...load.source import Span
+from ..facts import Fact
+from ..markdown.blocks import introduces
 from .clauses import Clause, Statement, wording
-from .facts import Assumes
+from .facts import Assumes, AssumptionKind
 from .passage import Passage, shorten
+from .preconditions import MCP_TOOL, VARIABLE, tested
 from .tokens import content_words
 
-_VARIABLE = re.compile(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
 _SECRET = re.compile(r"\b[A-Z][A-Z0-9_]*_(?:TOKEN|KEY|SECRET|PASSWORD|PAT)\b")
-_MCP_TOOL = re.compile(r"\bmcp__([\w-]+?)__\w+")
 _EDITOR_VARIABLE = re.compile(r"\$\{(?:selection|selectedText)\}")
-Kind = Literal["conversation", "editor", "credential", "service", "server"]
+_CUES = ("conversation", "editor", "credential", "service", "running", "secret")
 
 
 def read_assumptions(passage: Passage) -> Iterator[Fact]:
-    checking: set[Statement] = set()
-    for statement in passage.having(
-        "check", "absence", "available", "failure", "signed-in", "lack"
-    ):
-        if statement.has(
-            "code", "credential", "service", "server", "conversation", "editor"
-        ) and _tests(statement):
-            checking.add(statement)
-            yield _check(statement)
-    for statement in passage.having(
-        "conversation", "editor", "credential", "service", "running", "code"
-    ):
-        if statement not in checking and (assumed := _assumed(statement)):
-            yield assumed
-
-
-def _tests(statement: Statement) -> bool:
-    """Whether a sentence tests for something, or says what to do without it."""
-    states = ("absence", "available", "failure", "signed-in", "running")
-    return any(
-        (clause.orders("check") and (clause.has(*states, "credential") or statement.has(*states)))
-        or (clause.marker in ("IF", "UNLESS") and (clause.has(*states) or clause.says("set", "no")))
-        or clause.when(*states)
-        or (clause.marker == "WITHOUT" and clause.link == "")
-        for clause in statement.clauses
+    # A skill that builds MCP servers speaks of them throughout, and is connected to none.
+    builds_services = any(
+        (order := statement.orders("build")) and order.has("service") and order.says("a", "an")
+        for statement in passage.having("service")
     )
-
-
-def _check(statement: Statement) -> Checks:
-    sentence = statement.sentence
-    text = sentence.text
-    if statement.has("anaphor"):  # "if that variable is unset" is about the sentence before
-        start = max(sentence.at.start - sentence.block.at.start - 200, 0)
-        text = sentence.block.text[start : sentence.at.end - sentence.block.at.start]
-    kinds = statement.tags & {"credential", "service", "server", "conversation", "editor"}
-    servers = {name.lower() for name in _MCP_TOOL.findall(text)}
-    names = {*_VARIABLE.findall(text), *content_words(text), *kinds, *servers}
-    return Checks(
-        at=sentence.at,
-        block=sentence.block,
-        names=frozenset(names | ({"service"} if servers else set())),
-    )
-
-
-def _assumed(statement: Statement) -> Assumes | None:
-    text = statement.sentence.text
-    if statement.has("conversation") and (clause := _draws_on_conversation(statement)):
-        return _fact(
-            statement,
-            "conversation",
-            _phrase(clause, "conversation"),
-            doubtful=statement.has("supplied") or any(c.link == "OR" for c in statement.clauses),
-        )
-    if variable := _EDITOR_VARIABLE.search(text):
-        return _fact(statement, "editor", f"`{variable[0]}`")
-    if statement.has("editor"):
-        clause = (
-            next(c for c in statement.clauses if c.has("editor"))
-            if any(c.has("editor") for c in statement.clauses)
-            else None
-        )
-        if clause and clause.ordered and not clause.negated and not clause.conditions:
-            return _fact(
-                statement, "editor", _phrase(clause, "editor"), doubtful=statement.has("others")
+    for statement in passage.having(*_CUES):
+        if not tested(statement) and (assumed := assumption(statement)):
+            yield (
+                replace(assumed, doubtful=True)
+                if builds_services and assumed.kind == "service"
+                else assumed
             )
-    if (
-        "mcp__" in text
-        and (tool := _MCP_TOOL.search(text))
-        and statement.sentence.block.kind != "row"
-    ) and any(clause.ordered and not clause.negated for clause in statement.clauses):
-        return _fact(statement, "service", f"the `{tool[1]}` MCP server")
-    return _prerequisite(statement)
 
 
-def _draws_on_conversation(statement: Statement) -> Clause | None:
-    for clause in statement.clauses:
-        if (
-            clause.has("conversation")
-            and not clause.marker
-            and not clause.negated
-            and not clause.conditions
+def assumption(statement: Statement) -> Assumes | None:
+    if statement.sentence.block.kind == "heading":
+        return _service(statement)
+    return (
+        _history(statement) or _editor(statement) or _prerequisite(statement) or _service(statement)
+    )
+
+
+def _history(statement: Statement) -> Assumes | None:
+    for clause in statement.clauses if statement.has("conversation") else ():
+        if not clause.has("conversation") or clause.negated or clause.conditions:
+            continue
+        index = clause.find("conversation")
+        is_shared = clause.tokens[index].text.startswith("we")
+        is_place = any(
+            token.text in ("in", "to", "into", "for") for token in clause.tokens[:index][-2:]
+        )
+        if clause.ordered and (
+            is_shared
+            or (clause.has("recall") and not (is_place and clause.does("show", "deliver", "write")))
         ):
-            index = next(i for i, token in enumerate(clause.tokens) if "conversation" in token.tags)
-            before = [token.text for token in clause.tokens[max(index - 2, 0) : index]]
-            shared = clause.tokens[index].text.startswith("we")
-            delivers = clause.does("show", "deliver", "write") and not {
-                "in",
-                "to",
-                "into",
-            }.isdisjoint(before)
-            if clause.ordered and not delivers and (shared or clause.has("recall")):
-                return clause
+            has_other_source = statement.has("supplied") or any(
+                c.link == "OR" for c in statement.clauses
+            )
+            return _fact(
+                statement, "conversation", _phrase(clause, index), doubtful=has_other_source
+            )
+    return None
+
+
+def _editor(statement: Statement) -> Assumes | None:
+    if variable := _EDITOR_VARIABLE.search(statement.sentence.text):
+        return _fact(statement, "editor", f"`{variable[0]}`")
+    for clause in statement.clauses if statement.has("editor") else ():
+        if clause.has("editor") and clause.ordered and not clause.negated and not clause.conditions:
+            name = _phrase(clause, clause.find("editor"))
+            return _fact(statement, "editor", name, doubtful=statement.has("audience"))
     return None
 
 
 def _prerequisite(statement: Statement) -> Assumes | None:
-    """A login, key, connected service or running server that is listed as needed."""
+    """A login, key, connected service or running server that is said to be needed."""
     block, text = statement.sentence.block, statement.sentence.text
-    listed = "prerequisites" in block.topics and block.kind != "heading"
-    demanded = any(
-        clause.says("requires", "require", "needs")
-        and clause.has("credential", "service")
-        and not clause.negated
-        and not clause.marker
-        and (
-            not clause.actor or clause.actor_is("agent") or clause.actor[-1].text in ("it", "this")
-        )
-        for clause in statement.clauses
-    )
-    if statement.has("default") or (
-        statement.tokens[:1] and statement.tokens[0].text in ("no", "never", "do not", "don't")
+    if statement.has("default") or any(
+        c.negated or c.marker == "IF" or c.says("no") for c in statement.clauses[:3]
     ):
         return None
-    if listed or demanded:
-        if secret := _SECRET.search(text):
-            return _fact(statement, "credential", f"`{secret[0]}`")
-        if statement.has("service"):
-            return _fact(statement, "service", f'"{shorten(text, 60)}"')
-        if statement.has("signed-in"):
-            return _fact(statement, "credential", f'"{shorten(text, 60)}"')
-        if statement.has("running") and statement.has("server"):
-            return _fact(statement, "server", f'"{shorten(text, 60)}"')
-    elif (
-        (
-            statement.has("service")
-            and (clause := statement.orders("substitute", "run", "derive"))
-            and clause.has("service")
-        )
-        and not clause.conditions
-        and not statement.has("available")
-    ):
-        return _fact(statement, "service", f'"{shorten(clause.text, 60)}"', doubtful=True)
+    is_listed = (
+        "prerequisites" in block.topics
+        and not introduces(block)
+        and not statement.orders("change", "obtain", "include")
+    )
+    if not (is_listed or any(map(_demands, statement.clauses))):
+        return None
+    quoted = f'"{shorten(text, 60)}"'
+    if secret := _SECRET.search(text):
+        return _fact(statement, "credential", f"`{secret[0]}`")
+    if statement.has("service"):
+        return _fact(statement, "service", quoted)
+    if statement.has("signed-in"):
+        return _fact(statement, "credential", quoted)
+    if statement.has("running") and statement.has("server"):
+        return _fact(statement, "server", quoted)
     return None
 
 
-def _phrase(clause: Clause, tag: str) -> str:
-    index = next(i for i, token in enumerate(clause.tokens) if tag in token.tags)
+def _demands(clause: Clause) -> bool:
+    """ "Requires a token", "uses the key in…", or "the server must be configured"."""
+    if clause.marker or clause.negated or not clause.has(*_CUES):
+        return False
+    if clause.says("must") and clause.has("available", "running", "signed-in"):
+        return clause.says("be") and bool(clause.actor) and not clause.has("audience")
+    is_the_skill = not clause.actor or clause.actor[-1].text in ("it", "this", "skill", "you")
     return (
-        f'"{shorten(wording(clause.sentence, clause.tokens[max(index - 2, 0) : index + 6]), 60)}"'
+        is_the_skill
+        and clause.action is not None
+        and clause.action.text in ("requires", "needs", "uses", "need")
     )
 
 
-def _fact(statement: Statement, kind: Kind, name: str, doubtful: bool = False) -> Assumes:
+def _service(statement: Statement) -> Assumes | None:
+    """An MCP server that a step uses, as opposed to one that the skill helps to build."""
+    block = statement.sentence.block
+    if not statement.has("service") or block.kind == "row" or statement.has("available", "default"):
+        return None
+    if block.kind == "heading":
+        if not statement.has("in-use") or len(block.section.blocks) < 2:
+            return None
+        listed = Span(block.at.source, block.at.start, block.section.blocks[1].at.end)
+        return replace(_fact(statement, "service", f'"{shorten(block.text, 60)}"'), at=listed)
+    for clause in statement.clauses:
+        if (
+            not (clause.has("service") and clause.ordered)
+            or clause.negated
+            or clause.when("lack", "available")
+        ):
+            continue
+        if tool := MCP_TOOL.search(clause.text):
+            return _fact(statement, "service", f"the `{tool[1]}` MCP server")
+        index = clause.find("service")
+        before = [token.text for token in clause.tokens[max(index - 4, 0) : index]]
+        if not {"use", "using", "via", "through", "call"}.isdisjoint(before):
+            is_generic = before[-1] in (
+                "an",
+                "a",
+                "use",
+                "using",
+                "via",
+                "other",
+                "real",
+            ) or statement.uses("build")
+            return _fact(statement, "service", _phrase(clause, index), doubtful=is_generic)
+    return None
+
+
+def _phrase(clause: Clause, index: int) -> str:
+    around = clause.tokens[max(index - 3, 0) : index + 5]
+    return f'"{shorten(wording(clause.sentence, around), 60)}"'
+
+
+def _fact(statement: Statement, kind: AssumptionKind, name: str, doubtful: bool = False) -> Assumes:
     sentence = statement.sentence
-    words = content_words(name) | set(_VARIABLE.findall(sentence.text))
+    words = content_words(name) | set(VARIABLE.findall(sentence.text))
     return Assumes(
         at=sentence.at, block=sentence.block, kind=kind, name=name, words=words, doubtful=doubtful
     )

@@ -49,6 +49,10 @@ class Clause:
     def has(self, *tags: str) -> bool:
         return not self.tags.isdisjoint(tags)
 
+    def find(self, tag: str) -> int:
+        """The index of the first token with a tag that the clause has."""
+        return next(index for index, token in enumerate(self.tokens) if tag in token.tags)
+
     def says(self, *words: str) -> bool:
         return any(token.text in words for token in self.tokens)
 

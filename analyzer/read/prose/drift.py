@@ -1,119 +1,144 @@
 """Reads the sentences that let a result's shape, wording or place differ between runs."""
 
+import re
 from collections.abc import Iterator
-from typing import Literal
 
+from ..document import Block, Role, Sentence
 from ..facts import Fact
 from .clauses import Clause, Statement, tags_of
-from .facts import Drifts
+from .facts import DriftKind, Drifts
 from .passage import Passage, shorten
 
-Kind = Literal["taste", "omits", "branches", "wording", "place", "prose", "scattered"]
-_CUES = ("taste", "own-words", "somewhere", "adapt", "skip", "include", "sign-off", "form", "size")
+_CUES = ("taste", "own-words", "somewhere", "adapt", "part", "sign-off", "form", "size", "helpful")
+_TEMPLATE_REMARK = re.compile(
+    r"^[^\n]{0,80}?\b(?:omit|only include|include only|only if|skip if)\b[^\n]{0,200}", re.I | re.M
+)
+_Reading = tuple[DriftKind, bool]  # the kind of drift, and whether it is doubtful
 
 
 def read_drift(passage: Passage) -> Iterator[Fact]:
     for statement in passage.having(*_CUES):
-        if statement.uses(
-            "deliver", "write", "adapt", "skip", "include", "substitute"
-        ) or statement.has("sign-off", "own-words", "taste"):
-            if found := _kind(statement, passage):
-                sentence = statement.sentence
-                yield Drifts(
-                    at=sentence.at,
-                    block=sentence.block,
-                    kind=found[0],
-                    subject=shorten(sentence.text),
-                    doubtful=found[1],
-                )
+        if reading := _reading(statement, passage):
+            yield _fact(statement.sentence, reading)
+    for block in passage.document.blocks:
+        if block.kind == "code" and _is_template(block):
+            for remark in _TEMPLATE_REMARK.finditer(block.text):
+                sentence = Sentence(block.at.part(*remark.span()), remark[0], block)
+                yield _fact(sentence, ("omits", not passage.statement(sentence).has("part")))
 
 
-def _kind(statement: Statement, passage: Passage) -> tuple[Kind, bool] | None:
-    """The kind of drift, and whether it is doubtful."""
-    in_output = "output" in statement.sentence.block.topics
-    of_result = in_output or statement.has("result")
+def _is_template(block: Block) -> bool:
+    return block.role in (Role.TEMPLATE, Role.INSTRUCTION) and block.language in (
+        "",
+        "markdown",
+        "md",
+    )
+
+
+def _fact(sentence: Sentence, reading: _Reading) -> Drifts:
+    subject = shorten(sentence.text.strip("*_()[] "))
+    return Drifts(
+        at=sentence.at, block=sentence.block, kind=reading[0], subject=subject, doubtful=reading[1]
+    )
+
+
+def _reading(statement: Statement, passage: Passage) -> _Reading | None:
+    orders = [clause for clause in statement.clauses if clause.ordered and not clause.negated]
+    if not orders or statement.has("selected"):
+        return None
     if (
         statement.has("own-words")
         and statement.has("decision")
         and not statement.has("the-user", "others")
     ):
-        return (
-            ("wording", False)
-            if any(c.ordered and not c.negated for c in statement.clauses)
-            else None
-        )
+        return "wording", False
+    earlier = [statement, *passage.neighbours(statement, 2, 0)]
     if (
         statement.has("sign-off")
         and statement.has("curt")
-        and any(
-            other.has("as-you-go") for other in [statement, *passage.neighbours(statement, 2, 0)]
-        )
+        and any(s.has("as-you-go") for s in earlier)
     ):
         return "scattered", False
-    if statement.has("selected"):
-        return None
-    for clause in statement.clauses:
-        if not clause.ordered or clause.negated:
-            continue
-        if (
-            clause.does("write")
-            and statement.has("somewhere")
-            and clause.says("save", "write", "store", "put")
-            and not statement.has("code")
-        ):
-            return "place", False
-        if _omits_parts(clause, statement):
+    readings = (
+        read(order, statement)
+        for order in orders
+        for read in (_place, _parts, _taste, _by_size, _prose)
+    )
+    return next(filter(None, readings), None)
+
+
+def _of_result(statement: Statement) -> bool:
+    return "output" in statement.sentence.block.topics or statement.has("result")
+
+
+def _place(order: Clause, statement: Statement) -> _Reading | None:
+    saves = order.says("save", "write", "store", "put") and order.does("write")
+    return (
+        ("place", False) if saves and statement.has("somewhere") and not order.has("code") else None
+    )
+
+
+def _parts(order: Clause, statement: Statement) -> _Reading | None:
+    """Sections that are there on some runs only."""
+    names_part = "part" in tags_of(order.object[:6])
+    in_output = "output" in statement.sentence.block.topics
+    if order.does("skip") and names_part and (statement.has("irrelevant") or order.conditions):
+        if order.says("omit", "drop", "leave"):
             return "omits", False
-        if _by_taste(clause, statement):
-            return "taste", not of_result and not clause.does("deliver")
-        if (
-            clause.does("deliver", "write")
-            and clause.when("size")
-            and (clause.has("form", "destination") or of_result)
-        ):
-            return "branches", not clause.has("destination")
-        if (
-            clause.does("deliver")
-            and clause.has("result")
-            and statement.has("prose-form")
-            and not statement.has("machine-form")
-            and not clause.conditions
-        ):
-            return "prose", False
+        return ("omits", not in_output) if order.says("sections") or in_output else None
+    only = any(clause.says("only", "only if", "only when") for clause in statement.clauses)
+    if order.does("include", "show") and names_part and (only or order.conditions):
+        return "omits", not (
+            only
+            or in_output
+            or (order.says("a") and order.says("section") and not order.has("code"))
+        )
+    if (
+        order.does("include")
+        and order.says("only")
+        and statement.has("part")
+        and statement.has("irrelevant")
+    ):
+        return "omits", False
+    if order.does("include", "show") and in_output and statement.has("helpful"):
+        return "omits", False
     return None
 
 
-def _omits_parts(clause: Clause, statement: Statement) -> bool:
-    parts = tags_of(clause.object[:6]) & {"part"}
-    if clause.does("skip") and clause.says("omit", "skip", "drop", "leave") and parts:
-        return statement.has("irrelevant") and (
-            clause.says("omit")
-            or not clause.has("this")
-            or "output" in statement.sentence.block.topics
-        )
-    return (
-        clause.does("include")
-        and bool(parts)
-        and statement.has("irrelevant")
-        and any(c.says("only", "only if", "only when") for c in statement.clauses)
+def _taste(order: Clause, statement: Statement) -> _Reading | None:
+    if statement.has("audience") and not _of_result(statement):
+        return None
+    names_shape = "shape" in tags_of(order.object[:6])
+    if order.does("adapt") and not order.says("choose", "pick", "match"):
+        if names_shape:
+            return "taste", not (_of_result(statement) or order.says("template"))
+        if statement.clauses[0].orders("substitute") and statement.clauses[0].has("template"):
+            return "taste", False
+    if order.does("deliver", "substitute", "adapt") and order.has("shape") and order.has("taste"):
+        return "taste", not (_of_result(statement) or order.does("deliver"))
+    forms = [clause for clause in statement.clauses if clause.has("form")]
+    offers_two = (
+        len(forms) > 1 and forms[0] is order and forms[1].link == "OR" and not forms[1].conditions
     )
+    return ("taste", not order.says("as")) if order.does("deliver") and offers_two else None
 
 
-def _by_taste(clause: Clause, statement: Statement) -> bool:
-    shape = bool(tags_of(clause.object[:6]) & {"shape"})
-    if clause.does("adapt") and shape:
-        return clause.says(
-            "adapt", "adjust", "tailor", "scale", "vary", "match", "calibrate"
-        ) or statement.has("taste")
-    if not clause.does("deliver", "substitute"):
-        return False
-    if clause.has("shape") and clause.has("taste"):
-        return True
-    forms = [c for c in statement.clauses if c.has("form")]
-    return (
-        clause.does("deliver")
-        and clause.has("form")
-        and len(forms) > 1
-        and forms[1].link == "OR"
-        and not forms[1].conditions
+def _by_size(order: Clause, statement: Statement) -> _Reading | None:
+    """ "If it is long, save it to a file", or "Short topics: reply in chat"."""
+    opening = statement.clauses[0]
+    is_case = order.when("size") or (
+        opening is not order and opening.has("size") and len(opening.tokens) <= 4
     )
+    if (
+        is_case
+        and order.does("deliver", "write", "substitute")
+        and order.has("form", "destination", "shape")
+    ):
+        return "branches", not (_of_result(statement) or order.has("destination"))
+    return None
+
+
+def _prose(order: Clause, statement: Statement) -> _Reading | None:
+    asks_prose = order.does("deliver") and order.has("result") and statement.has("prose-form")
+    is_whole = asks_prose and not statement.has("machine-form", "code") and not order.conditions
+    return ("prose", False) if is_whole else None

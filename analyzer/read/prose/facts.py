@@ -6,6 +6,9 @@ from typing import Literal
 from ..facts import Fact
 
 AskKind = Literal["ask", "approval", "handoff"]
+AssumptionKind = Literal["conversation", "editor", "credential", "service", "server"]
+DriftKind = Literal["taste", "omits", "branches", "wording", "place", "prose", "scattered"]
+ShapeForm = Literal["json", "line", "template", "table", "sections"]
 Outcome = Literal["stop", "skip", "substitute", "guess", "pass", "ask", "report"]
 
 
@@ -72,7 +75,7 @@ class Needs(Fact):
 class Assumes(Fact):
     """Counts on something that a person's sitting has."""
 
-    kind: Literal["conversation", "editor", "credential", "service", "server"]
+    kind: AssumptionKind
     name: str
     words: frozenset[str] = frozenset()
     doubtful: bool = False
@@ -99,7 +102,7 @@ class Handles(Fact):
 class Shapes(Fact):
     """Fixes the shape of the result."""
 
-    form: Literal["json", "line", "template", "table", "sections"]
+    form: ShapeForm
     subject: str
     strict: bool = False
     """Nothing else may be in the reply."""
@@ -109,7 +112,7 @@ class Shapes(Fact):
 class Drifts(Fact):
     """Lets the shape, wording or place of the result differ from run to run."""
 
-    kind: Literal["taste", "omits", "branches", "wording", "place", "prose", "scattered"]
+    kind: DriftKind
     subject: str
     doubtful: bool = False
 

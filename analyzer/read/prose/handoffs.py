@@ -57,6 +57,8 @@ def _person_acts(clause: Clause, statement: Statement) -> Evidence:
 def _is_last_word(clause: Clause, statement: Statement, passage: Passage) -> bool:
     """Saying what to do and then stopping is a loud exit: nothing waits for the person."""
     nearby = [statement, *passage.neighbours(statement, 1, 2)]
+    if any(ends_run(other) for other in statement.clauses) and not statement.has("resuming"):
+        return True
     if any(other.uses("wait", "retry") or other.has("resuming") for other in nearby):
         return False
     if "closing" in statement.sentence.block.topics:

@@ -3,165 +3,118 @@
 import re
 from collections.abc import Iterator
 
-from ..document import Block, Role
+from ..document import Block, Role, Section
 from ..facts import Fact
-from .clauses import Statement
-from .facts import Consumer, Labels, Shapes
+from .clauses import Clause, Statement
+from .facts import Consumer, ShapeForm, Shapes
 from .passage import Passage, shorten
 
-_SLOT = re.compile(r"\[[A-Za-z][^\]\n]{0,80}\](?!\()|<[a-zA-Z][\w -]{1,40}>|\{\{?[\w -]{1,40}\}")
-_HEADING = re.compile(r"^\s*(?:#{1,4} \S|\*\*[^*\n]{1,40}\*\*|\|.*\|\s*$|[A-Z][\w ]{1,30}: )", re.M)
+_SLOT = re.compile(r"\[[A-Za-z][^\]\n]{0,120}\](?!\()|<[a-zA-Z][\w -]{1,40}>|\{\{?[\w -]{1,40}\}")
+_LAYOUT = re.compile(
+    r"^[ \t]*(?:#{1,4} \S|[-*] \*\*|\*\*[^*\n]{1,40}\*\*|\||[A-Z][\w ]{1,30}: )", re.M
+)
 _TEXT = ("", "markdown", "md", "text", "txt", "plaintext")
-_DATA = ("json", "yaml", "yml", "xml", "csv", "jsonc")
-_LABEL_RUN = re.compile(
-    r"\b(?:as|of|either)\s+((?:[`*\"]*[A-Za-z][\w-]{0,20}[`*\"]*(?:, or |, | or |\s?/\s?)){2,6}[`*\"]*[A-Za-z][\w-]{0,20})"
-)
-_DEFINED_LABEL = re.compile(
-    r"[|\s]*(?:`([\w -]{1,20})`|\*\*([\w -]{1,20}):?\*\*|([A-Za-z][\w-]{1,20})\s*[:|—])"
-)
+_DATA = ("json", "yaml", "yml", "xml", "csv", "jsonc", "html")
+_REPLIES = ("reply", "respond", "return", "output", "print", "emit", "answer", "finish")
 
 
 def read_outputs(passage: Passage) -> Iterator[Fact]:
     for block in passage.document.blocks:
         if block.kind == "code" and (shape := _template(block, passage)):
             yield shape
-    for statement in passage.having("deliver", "machine-form", "following"):
-        if shape := _stated_shape(statement):
-            yield shape
-    yield from _listed_sections(passage)
+    stated = passage.having("deliver", "machine-form", "following", "one-line")
+    yield from filter(None, map(_stated_shape, stated))
+    yield from filter(None, map(_outline, passage.document.sections))
     yield from filter(None, map(consumer, passage.having("consumes", "scheduled")))
-    yield from _labels(passage)
 
 
 def _template(block: Block, passage: Passage) -> Shapes | None:
     if block.language not in _TEXT + _DATA or block.role in (Role.ANTI_PATTERN, Role.TRIGGER):
         return None
-    lead_in = (
-        passage.statement(block.parent.sentences[-1])
-        if block.parent and block.parent.sentences
-        else None
-    )
-    announced = "output" in block.topics or bool(
-        lead_in
-        and (
-            lead_in.has("following")
-            or (lead_in.orders("deliver") and lead_in.has("result", "shape", "strict", "form"))
-        )
-    )
+    announced = "output" in block.topics or _announces_result(block.parent, passage)
     if block.language in _DATA:
-        is_result = announced and (block.role is not Role.EXAMPLE or "output" in block.topics)
-        return (
-            Shapes(
-                at=block.at,
-                block=block,
-                form="json",
-                subject=f"a {block.language.upper()} template",
-            )
-            if is_result
-            else None
-        )
-    layout, slots = len(_HEADING.findall(block.text)), len(_SLOT.findall(block.text))
-    if (announced and (layout or slots)) or (
-        layout >= 3
+        subject = f"a {block.language.upper()} template"
+        is_result = announced and "template" not in block.section.title.lower()
+        return Shapes(at=block.at, block=block, form="json", subject=subject) if is_result else None
+    layout, slots = len(_LAYOUT.findall(block.text)), len(_SLOT.findall(block.text))
+    is_form = (
+        layout >= 4
         and slots >= 3
         and block.role is Role.INSTRUCTION
         and "procedure" in block.topics
-    ):
-        return Shapes(
-            at=block.at,
-            block=block,
-            form="template",
-            subject=f'the template "{shorten(block.text.lstrip("# ").partition(chr(10))[0], 50)}"',
-        )
-    return None
+    )
+    if not (is_form or (announced and layout + slots > 1)):
+        return None
+    title = shorten(block.text.lstrip("# \n").partition("\n")[0], 50)
+    return Shapes(at=block.at, block=block, form="template", subject=f'the template "{title}"')
+
+
+def _announces_result(lead_in: Block | None, passage: Passage) -> bool:
+    if lead_in is None or not lead_in.sentences:
+        return False
+    statement = passage.statement(lead_in.sentences[-1])
+    delivers = statement.orders("deliver") is not None
+    return (statement.has("following") or delivers) and statement.has("result", "strict", "form")
 
 
 def _stated_shape(statement: Statement) -> Shapes | None:
-    sentence, block = statement.sentence, statement.sentence.block
-    clause = statement.orders("deliver", "write", "substitute", "load")
-    in_output = "output" in block.topics
-    if clause is None and not (in_output and statement.has("code")) and not statement.has("result"):
+    order = statement.orders("deliver", "write", "substitute", "load")
+    if order and order.when("failure", "lack"):
         return None
-    replies = bool(
-        clause
-        and clause.says("reply", "respond", "return", "output", "print", "emit", "answer", "finish")
-    )
-    if clause and clause.when("failure", "lack"):
+    form = _form(statement, order)
+    if form is None:
         return None
-    strict, subject = statement.has("strict"), shorten(sentence.text)
-    has_object = '{"' in sentence.text
-    if (statement.has("machine-form") and (replies or in_output) and (strict or has_object)) or (
-        has_object and (replies or in_output)
-    ):
-        return Shapes(at=sentence.at, block=block, form="json", subject=subject, strict=strict)
-    if statement.has("code") and (
-        (
-            replies
-            and clause
-            and (clause.has("code") or strict)
-            and clause.says("reply", "respond", "answer", "finish", "print")
-        )
-        or (strict and statement.has("one-line") and (in_output or replies))
-    ):
-        return Shapes(at=sentence.at, block=block, form="line", subject=subject, strict=strict)
+    sentence = statement.sentence
+    subject, strict = shorten(sentence.text), statement.has("strict")
+    return Shapes(at=sentence.at, block=sentence.block, form=form, subject=subject, strict=strict)
+
+
+def _form(statement: Statement, order: Clause | None) -> ShapeForm | None:
+    block = statement.sentence.block
+    replies = order is not None and order.says(*_REPLIES)
+    is_reply = replies or "output" in block.topics or statement.has("own-result")
+    has_object = '{"' in statement.sentence.text
+    if is_reply and (has_object or (statement.has("machine-form") and statement.has("strict"))):
+        return "json"
+    if is_reply and statement.has("one-line") and (statement.has("code") or block.children):
+        return "line"
+    if order and order.says("reply", "respond", "answer", "finish") and order.has("code"):
+        return "line"
     if (
-        clause
+        order
         and statement.has("following")
-        and (statement.has("result") or clause.does("deliver", "write") or in_output)
+        and (statement.has("result") or "output" in block.topics)
     ):
-        return Shapes(at=sentence.at, block=block, form="sections", subject=subject, strict=strict)
-    return None
+        return "sections"
+    lists_parts = (
+        order and order.does("deliver") and order.has("result") and len(block.children) >= 3
+    )
+    return "sections" if lists_parts and block.children[0].kind != "code" else None
 
 
-def _listed_sections(passage: Passage) -> Iterator[Shapes]:
+def _outline(section: Section) -> Shapes | None:
     """A list or a table under a heading such as "Output format"."""
-    for section in passage.document.sections:
-        if "output" in section.topics and section.role is Role.INSTRUCTION and section.blocks:
-            parts = [b for b in section.blocks if b.marker or b.kind == "row"]
-            is_outline = section.parent is not None and "output" in section.parent.topics
-            if len(parts) >= 3 or (is_outline and parts):
-                yield Shapes(
-                    at=section.at,
-                    block=section.blocks[0],
-                    form="table" if parts[0].kind == "row" else "sections",
-                    subject=f'the parts listed under "{shorten(section.title, 50)}"',
-                )
+    if "output" not in section.topics or section.role is not Role.INSTRUCTION:
+        return None
+    parts = [block for block in section.blocks if block.marker or block.kind == "row"]
+    is_subsection = section.parent is not None and "output" in section.parent.topics
+    if len(parts) < (1 if is_subsection else 3):
+        return None
+    return Shapes(
+        at=section.at,
+        block=section.blocks[0],
+        form="table" if parts[0].kind == "row" else "sections",
+        subject=f'the parts listed under "{shorten(section.title, 50)}"',
+    )
 
 
 def consumer(statement: Statement) -> Consumer | None:
     sentence = statement.sentence
+    is_own = sentence.block.role is not Role.INSTRUCTION or statement.has("this-skill")
     reads = statement.has("consumes") and statement.has("program") and statement.has("own-result")
-    if not reads and not statement.has("scheduled"):
-        return None
-    if not reads and sentence.block.role is Role.INSTRUCTION and not statement.has("this-skill"):
+    reads = reads and (is_own or statement.has("your-result"))
+    if not reads and not (is_own and statement.has("scheduled")):
         return None
     return Consumer(
         at=sentence.at, block=sentence.block, subject=shorten(sentence.text), reads=reads
     )
-
-
-def _labels(passage: Passage) -> Iterator[Labels]:
-    for statement in passage.having("grade"):
-        run = _LABEL_RUN.search(statement.sentence.text)
-        if run and statement.orders("grade"):
-            labels = tuple(word for word in re.findall(r"[\w-]+", run[1].lower()) if word != "or")
-            yield Labels(
-                at=statement.sentence.at,
-                block=statement.sentence.block,
-                labels=labels,
-                prescribed=True,
-            )
-    for section in passage.document.sections:
-        if "grades" in section.topics:
-            entries = [
-                b
-                for b in section.blocks
-                if b.marker or (b.kind == "row" and b.parent and b.parent.kind == "row")
-            ]
-            named = [
-                m[m.lastindex or 0].lower() for b in entries if (m := _DEFINED_LABEL.match(b.text))
-            ]
-            if 2 < len(named) == len(entries) <= 6:
-                yield Labels(
-                    at=section.at, block=section.blocks[0], labels=tuple(named), prescribed=False
-                )

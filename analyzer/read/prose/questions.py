@@ -37,10 +37,15 @@ def question(clause: Clause, statement: Statement, passage: Passage) -> Evidence
 
 
 def _ask_tool(clause: Clause, statement: Statement) -> Evidence:
-    index = next(i for i, token in enumerate(clause.tokens) if "ask-tool" in token.tags)
+    index = clause.find("ask-tool")
     before = [token.text for token in clause.tokens[max(index - 2, 0) : index]]
     ruled_out = clause.negated or clause.marker in ("WITHOUT", "INSTEAD", "IF", "UNLESS")
-    if ruled_out or "no" in before or "not" in before:
+    if (
+        ruled_out
+        or (statement.sentence.block.kind == "row" and not clause.ordered)
+        or "no" in before
+        or "not" in before
+    ):
         return NONE
     if (
         any(other.negated and other.ordered for other in statement.clauses[:1])
@@ -123,7 +128,7 @@ def _ask_person(clause: Clause, statement: Statement, passage: Passage) -> Evide
     who, rest = addressee(clause.object)
     words = [token.text for token in rest]
     if clause.does("ask-person"):
-        if not who and clause.says("prompt") and words[:1] == ["for"]:
+        if not who and clause.says("prompt") and words[:1] == ["for"] and not statement.has("code"):
             return SURE if clause.when("lack") or statement.has("supplied") else WEAK
         if not who and clause.says("probe") and clause.conditions:
             return WEAK

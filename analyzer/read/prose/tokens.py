@@ -24,12 +24,18 @@ _MARKS = {
     "(": "OPEN",
     ")": "CLOSE",
 }
-_UNATTENDED_FLAG = re.compile(
-    r"(?:--(?:headless|non-?interactive|no-(?:input|prompt|prompts|ask|confirm|tty|interactive)"
-    r"|yes|auto(?:nomous|-approve|-confirm|pilot)?|ci|batch|unattended|json|force|defaults|yolo"
-    r"|assume-yes|approved?|confirm(?:ed)?)|-y"
-    r"|mode[:=] ?(?!interactive)[a-z-]+|interactive[:=] ?false|headless[:=] ?true"
-    r"|ci=(?:true|1)|\$ci|\w*(?:autonomous|headless|non_?interactive|unattended)\w*=(?:true|1))$"
+_KNOWN_NAME = re.compile(
+    r"""(?P<flag>(?:
+          --(?:headless|non-?interactive|no-(?:input|prompts?|ask|confirm|tty|interactive)|yes|ci
+              |auto(?:nomous|-approve|-confirm|pilot)?|batch|unattended|json|force|defaults|yolo
+              |assume-yes|approved?|confirm(?:ed)?)
+        | -y | mode[:=]\s?(?!interactive)[a-z-]+ | interactive[:=]\s?false | headless[:=]\s?true
+        | \$ci | (?:ci|\w*(?:autonomous|headless|non_?interactive|unattended)\w*)=(?:true|1)
+        )$)
+      | (?P<service>mcp__)
+      | (?P<editor>\$\{select)
+      | (?P<secret>\$?\w+_(?:token|key|secret|password|pat)$)""",
+    re.X,
 )
 _CODE, _QUOTE = frozenset({"code"}), frozenset({"quote"})
 _IRREGULAR = {
@@ -122,6 +128,8 @@ def tokenize(text: str) -> list[Token]:
             tokens.append(_symbol(match, text))
             continue
         tags = known.words.single.get(word, NO_TAGS)
+        if "_" in word:
+            tags |= _name_tags(word)
         if word in known.words.longer:
             tags = tags.union(tag for _, tag in known.words.starting_at(words, index))
         if index < taken:
@@ -170,9 +178,12 @@ def _symbol(match: re.Match[str], text: str) -> Token:
     if match.lastgroup == "quote":
         return Token(word, start, end, "WORD", _QUOTE)
     name = word.strip("`")
-    tags = _CODE
+    return Token(name, start, end, "WORD", _CODE | _name_tags(name))
+
+
+def _name_tags(name: str) -> frozenset[str]:
+    """What an identifier or a piece of code stands for."""
     if "ask-tool" in lexicon().words.single.get(name.rpartition("/")[2].partition("(")[0], NO_TAGS):
-        tags |= {"ask-tool"}
-    elif _UNATTENDED_FLAG.match(name):
-        tags |= {"flag"}
-    return Token(name, start, end, "WORD", tags)
+        return frozenset({"ask-tool"})
+    found = _KNOWN_NAME.match(name)
+    return frozenset({found.lastgroup}) if found and found.lastgroup else NO_TAGS
