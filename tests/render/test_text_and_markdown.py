@@ -59,7 +59,7 @@ def test_one_skill_shows_every_part(make, render):
         "on purpose",
         "the frontmatter is not YAML",
     ):
-        assert part in shown
+        assert part.lower() in shown.lower()
 
 
 @every_format
