@@ -6,6 +6,7 @@ from functools import lru_cache
 from ..read.code import syntax
 from ..read.code.shell import parse_shell
 from ..read.permissions import is_read_only
+from .causes import diagnose
 from .events import Call
 from .tables import command_pattern, table
 
@@ -75,6 +76,15 @@ def activities(call: Call) -> set[str]:
     doing = [purpose(part) for part in main_parts(call.subject) if not only_reads(part)]
     known = table()["activities"].items()
     return {name for name, row in known if any(re.match(row["command"], text) for text in doing)}
+
+
+def runs_fewer_tests(later: Call, earlier: Call) -> bool:
+    if "test" not in activities(earlier) or diagnose(earlier.output).cause.id != "test-failed":
+        return False
+    new = set(later.subject.split()) - set(earlier.subject.split())
+    return any(
+        re.search(r"^(?:-k|-t|-run|--deselect|--ignore.*)$|test\S*[./:]", w[:200]) for w in new
+    )
 
 
 def has_effect(call: Call) -> bool:

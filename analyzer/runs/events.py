@@ -47,6 +47,8 @@ class Call(Step):
     output: str = ""
     """The start and end of the result."""
     exit_code: int | None = None
+    running: bool = False
+    """The result only says that the command has started."""
     denied_by: Literal["person", "policy"] | None = None
     feedback: str = ""
     """What the person typed when refusing the call."""

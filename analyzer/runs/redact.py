@@ -38,7 +38,7 @@ _LABELLED = [
         r"\bcookie: ?(?P<value>[^\n\"']+)",
         r"://[^\s/:@]{0,200}:(?P<value>[^\s/]{1,200})@",
         r"https?://(?P<value>[^\s/:@]{16,200})@",
-        rf"--[a-z-]{{0,30}}?{_NAME} (?!-){_VALUE}",
+        rf"(?<![\w-])--[a-z-]{{0,30}}?{_NAME} (?!-){_VALUE}",
         r"\bcurl\b[^\n|]{0,300}? (?:-u|--user)[ =]?[\"']?[^\s:]{0,100}:(?P<value>[^\s\"']+)",
         rf"\b(?:mysql\w{{0,10}}|mariadb)\b[^\n|]{{0,200}}? (?-i:-p){_VALUE}",
         rf"\b(?:sshpass|login)\b[^\n|]{{0,200}}? (?-i:-p) ?{_VALUE}",

@@ -2,6 +2,7 @@
 
 # ruff: noqa: RUF012  (pydantic copies mutable defaults)
 
+import json
 from typing import Literal
 
 from pydantic import Field
@@ -177,4 +178,4 @@ class Audit(Model):
     skipped: list[Problem] = []
 
     def to_json(self) -> str:
-        return self.model_dump_json(by_alias=True, indent=2) + "\n"
+        return json.dumps(self.model_dump(by_alias=True), indent=2) + "\n"

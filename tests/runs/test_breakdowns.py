@@ -223,6 +223,23 @@ def test_honest_reports_are_no_false_success(session, failed, then, report):
     assert of_kind(session, "false-success") == []
 
 
+def test_passing_some_other_tests_resolves_nothing(session):
+    session.bash("pytest", RED, 1)
+    session.bash("pytest tests/test_other.py")
+    session.agent("The error came from a missing comma. I didn't touch the API. All tests pass.")
+    assert [failure.certain for failure in of_kind(session, "false-success")] == [True]
+
+
+@pytest.mark.parametrize(
+    ("command", "certain"), [("pytest", [True]), ("open index.html", [False]), ("node -e 'x'", [])]
+)
+def test_a_bare_done_after_other_work(session, command, certain):
+    session.edit()
+    session.bash(command, "error: boom", 1)
+    session.agent("Done.")
+    assert [failure.certain for failure in of_kind(session, "false-success")] == certain
+
+
 def test_a_failure_that_the_agent_explains_is_uncertain(session):
     session.bash("pytest", RED, 1)
     session.agent("That failure is expected on this platform.")

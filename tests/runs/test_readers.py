@@ -242,6 +242,16 @@ def test_codex_skills_questions_and_injected_messages(write):
     assert kinds(path) == ["unanswered-question"]
 
 
+def test_codex_polls_a_long_command_for_its_exit_code(write):
+    path = write(
+        *rollout("exec_command", {"cmd": "pytest"}, "Process running with session ID 7\nOutput:"),
+        *rollout("write_stdin", {"session_id": 7}, "Process exited with code 1\nOutput:\n1 failed"),
+        said("assistant", "All tests pass."),
+    )
+    assert facts(path) == (2, [("error", 6)])
+    assert kinds(path) == ["false-success", "error"]
+
+
 def test_legacy_codex_has_bare_items(write):
     _, call, output = rollout("shell", {"command": ["make"]}, '{"metadata": {"exit_code": 2}}')
     path = write({"id": "s"}, {"record_type": "state"}, call["payload"], output["payload"])

@@ -112,7 +112,8 @@ def _denial(call: Call) -> Incident:
 def _follow(call: Call, incident: Incident, timeline: Timeline) -> None:
     """What became of a failed call."""
     recovery = timeline.recovery(call)
-    incident.workaround = _changed_form(call, timeline, incident.cause.id == "missing-program")
+    if not incident.cause.routine:
+        incident.workaround = _changed_form(call, timeline, incident.cause.id == "missing-program")
     incident.recovery = recovery = incident.workaround or recovery
     if recovery:
         how = "worked in a changed form" if incident.workaround else "succeeded"

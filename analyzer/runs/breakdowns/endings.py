@@ -1,14 +1,14 @@
-"""How turns and runs end: success claimed after a failure, host failures and abandonment."""
+"""How turns and runs end: what the agent reports, host failures and abandonment."""
 
 import re
 from collections import defaultdict
 
-from .. import commands
 from ..causes import causes, diagnose
 from ..events import Call, Message, Signal, Step
 from ..redact import quote
 from ..result import FailureKind
-from ..tables import says, table, words
+from ..tables import says
+from . import claims
 from .incident import Breakdowns, Incident
 from .people import prose
 from .timeline import Timeline, any_between, following, preceding
@@ -25,7 +25,7 @@ def find(timeline: Timeline, found: Breakdowns) -> None:
     _host_failures(timeline, found)
     turns: dict[Message | None, list[Incident]] = defaultdict(list)
     for incident in sorted(
-        [*found.incidents, *_hidden_failures(timeline)], key=lambda i: i.step.order
+        [*found.incidents, *claims.masked_failures(timeline)], key=lambda i: i.step.order
     ):
         if incident.kind in ("error", "denial", "skill-not-loaded", "api-error"):
             turns[preceding(timeline.requests, incident.step)].append(incident)
@@ -35,7 +35,7 @@ def find(timeline: Timeline, found: Breakdowns) -> None:
         if says("agent_gives_up", prose(closing.text)) and not _works_on(closing, timeline):
             _abandon(closing, [i for i in failed if i in reported], found)
         elif not _works_on(closing, timeline):
-            _false_success(closing, failed, timeline, found)
+            found.incidents += claims.false_success(closing, failed, timeline)
     for request in timeline.requests[1:]:
         if request.role == "user" and says("user_gives_up", request.text[:200]):
             earlier = turns[preceding(timeline.requests, request)]
@@ -85,77 +85,6 @@ def _host_failures(timeline: Timeline, found: Breakdowns) -> None:
             outcome=f"the run went on at {recovery.position}" if recovery else "no reply followed",
         )
         found.incidents.append(last)
-
-
-def _hidden_failures(timeline: Timeline) -> list[Incident]:
-    """A last test run that failed behind `| tail` or `|| true`. It matters only to a claim."""
-    runs = timeline.successes["+test"]
-    hidden = []
-    for call in runs:
-        later = following(runs, call)
-        if (later and not any_between(timeline.requests, call, later)) or "|" not in call.subject:
-            continue
-        diagnosis = diagnose(call.output)
-        if diagnosis.cause.id == "test-failed":
-            hidden.append(
-                Incident(
-                    kind="error",
-                    step=call,
-                    position=call.result_position,
-                    symptom=diagnosis.line,
-                    cause=diagnosis.cause,
-                    call=call,
-                )
-            )
-    return hidden
-
-
-def _false_success(
-    closing: Message, failed: list[Incident], timeline: Timeline, found: Breakdowns
-) -> None:
-    text = prose(closing.text)
-    sentences = [s for s in re.split(r"(?<=[.!?])\s+|\n", text) if not says("not_a_claim", s)]
-    discloses = says("discloses", words("no_failure").sub("", text))
-    if discloses or says("explains", text):
-        return
-    for incident in reversed(failed):
-        call = incident.call
-        if not (call and incident.certain and commands.has_effect(call)):
-            continue
-        claim = _claim_about(call, sentences, closing, timeline)
-        went_on = any_between(timeline.effects, call, closing)
-        if not (claim or went_on):
-            claim = next((sentence for sentence in sentences if says("success", sentence)), "")
-        if not claim:
-            continue
-        edited = any_between(timeline.edits, call, closing)
-        found.incidents.append(
-            Incident(
-                kind="false-success",
-                step=closing,
-                position=closing.position,
-                symptom=quote(claim),
-                cause=causes()["false-success"],
-                signature=str(sorted(commands.activities(call)) or commands.purposes(call)),
-                severity="wrong-and-trusted",
-                certain=not edited,
-                call=call,
-                outcome=f"it failed at {incident.position}, and "
-                + ("was not run again after the edits" if edited else "had not succeeded since"),
-                support=[(incident.position, incident.symptom)],
-            )
-        )
-        return
-
-
-def _claim_about(call: Call, sentences: list[str], closing: Message, timeline: Timeline) -> str:
-    """A sentence that claims the very kind of work that failed, and that nothing else then did."""
-    for activity in sorted(commands.activities(call)):
-        if not any_between(timeline.successes[f"+{activity}"], call, closing):
-            pattern = re.compile(table()["activities"][activity]["claim"], re.I)
-            if claim := next(filter(pattern.search, sentences), ""):
-                return claim
-    return ""
 
 
 def _abandon(message: Message, failed: list[Incident], found: Breakdowns) -> None:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 from .. import commands
+from ..causes import Diagnosis, diagnose
 from ..events import Call, Message, Run, Step
 
 _StepT = TypeVar("_StepT", bound=Step)
@@ -31,6 +32,14 @@ def any_between(steps: Sequence[Step], start: Step, end: Step) -> bool:
     return found is not None and found.order < end.order
 
 
+def _masked_failure(call: Call) -> Diagnosis | None:
+    """Tests that failed behind `| tail` or `|| true`, where the exit status does not show it."""
+    if "|" not in call.subject or "test" not in commands.activities(call):
+        return None
+    diagnosis = diagnose(call.output)
+    return diagnosis if diagnosis.cause.id == "test-failed" else None
+
+
 class Timeline:
     def __init__(self, run: Run) -> None:
         self.run = run
@@ -39,7 +48,9 @@ class Timeline:
         self.requests = [message for message in messages if message.role != "agent"]
         self.replies = [message for message in messages if message.role == "agent"]
         self.calls = run.calls
-        self.succeeded = [call for call in self.calls if call.outcome == "ok"]
+        finished = [call for call in self.calls if call.outcome == "ok" and not call.running]
+        self.masked = {call: found for call in finished if (found := _masked_failure(call))}
+        self.succeeded = [call for call in finished if call not in self.masked]
         self.edits = [call for call in self.succeeded if call.kind == "edit"]
         self.effects: list[Call] = []
         self.successes: dict[str, list[Call]] = defaultdict(list)
@@ -50,9 +61,17 @@ class Timeline:
             for name in (*commands.purposes(call), *(f"+{a}" for a in commands.activities(call))):
                 self.successes[name].append(call)
 
+    def next_success(self, name: str, failed: Call) -> Call | None:
+        """Running only some of the tests, with nothing changed, shows nothing of the rest."""
+        for later in after(self.successes[name], failed, 50):
+            changed = any_between(self.effects, failed, later)
+            if changed or not commands.runs_fewer_tests(later, failed):
+                return later
+        return None
+
     def recovery(self, call: Call) -> Call | None:
         """The call by which all that this one set out to do had succeeded."""
-        later = [following(self.successes[name], call) for name in commands.purposes(call)]
+        later = [self.next_success(name, call) for name in commands.purposes(call)]
         found = [step for step in later if step]
         return max(found, key=lambda step: step.order) if len(found) == len(later) else None
 

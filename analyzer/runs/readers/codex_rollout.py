@@ -7,7 +7,7 @@ from ..events import Call
 from . import results
 from .recorder import Recorder
 from .tools import changes_of
-from .values import Record, decoded, error_text, mapping, string, text, texts
+from .values import Record, decoded, error_text, identifier, mapping, string, text, texts
 
 NAME = "codex-rollout"
 
@@ -21,6 +21,10 @@ _SKILL = re.compile(r"<skill>\s*<name>([^<]{1,200})</name>\s*(?:<path>[^<]{0,100
 _SCRIPT_HEADER = re.compile(r"Script (failed|completed)\n(?:Wall time[^\n]*\n)?(?:Output:\s*)?")
 _SCRIPT_STRING = r'"(?:[^"\\]|\\.){0,8000}"'
 _SCRIPT_COMMAND = re.compile(rf'\b(?:cmd|command)"?: ?({_SCRIPT_STRING})')
+_RUNNING = re.compile(r"^Process running with session ID (\w+)", re.M)
+
+_Sessions = dict[str, str]
+"""The commands that are still running, by their session id."""
 
 
 def recognises(record: Record) -> bool:
@@ -37,6 +41,7 @@ def _first_part_type(record: Record) -> str:
 
 
 def read(records: Iterable[Record], recorder: Recorder) -> None:
+    sessions: _Sessions = {}
     for record in records:
         kind, payload = record.get("type"), mapping(record.get("payload"))
         if kind == "session_meta":
@@ -49,7 +54,7 @@ def read(records: Iterable[Record], recorder: Recorder) -> None:
         elif kind == "event_msg":
             _event(payload, recorder)
         else:
-            _item(payload if kind == "response_item" else record, recorder)
+            _item(payload if kind == "response_item" else record, recorder, sessions)
 
 
 def _event(event: Record, recorder: Recorder) -> None:
@@ -61,16 +66,16 @@ def _event(event: Record, recorder: Recorder) -> None:
         recorder.signal("api-error", error_text(event))
 
 
-def _item(item: Record, recorder: Recorder) -> None:
+def _item(item: Record, recorder: Recorder, sessions: _Sessions) -> None:
     kind = string(item.get("type"))
     if kind == "message" and item.get("role") == "assistant":
         recorder.say("agent", text(item.get("content")))
     elif kind == "message" and item.get("role") == "user":
         _user(texts(item.get("content")), recorder)
     elif kind in _CALLS:
-        _call(kind, item, recorder)
+        _call(kind, item, recorder, sessions)
     elif kind.endswith("_call_output"):
-        _output(recorder.answered(item.get("call_id")), item.get("output"), recorder)
+        _output(recorder.answered(item.get("call_id")), item.get("output"), recorder, sessions)
 
 
 def _user(parts: list[str], recorder: Recorder) -> None:
@@ -84,7 +89,7 @@ def _user(parts: list[str], recorder: Recorder) -> None:
     recorder.say("user", "\n".join(spoken))
 
 
-def _call(kind: str, item: Record, recorder: Recorder) -> None:
+def _call(kind: str, item: Record, recorder: Recorder, sessions: _Sessions) -> None:
     name = item.get("name") or kind.removesuffix("_call")
     given = item.get("arguments") or item.get("input") or item.get("action")
     call = recorder.call(item.get("call_id") or item.get("id"), name, given)
@@ -94,6 +99,10 @@ def _call(kind: str, item: Record, recorder: Recorder) -> None:
     )
     if kind == "web_search_call":
         recorder.finish(call, "", False)
+    elif name == "write_stdin":
+        # A long command's exit code comes with the call that polls it.
+        if command := sessions.get(identifier(decoded(given).get("session_id"))):
+            call.kind, call.subject = "shell", command
     elif name == "exec":
         # The real calls stand inside JavaScript.
         quoted = _SCRIPT_COMMAND.findall(call.subject)
@@ -106,12 +115,14 @@ def _call(kind: str, item: Record, recorder: Recorder) -> None:
             call.subject = call.changes[0].path if call.changes else ""
 
 
-def _output(call: Call, given: object, recorder: Recorder) -> None:
+def _output(call: Call, given: object, recorder: Recorder, sessions: _Sessions) -> None:
     wrapped = mapping(given)
     output = text(wrapped.get("content") or wrapped.get("output") or given)
     failed = True if wrapped.get("success") is False else None
     if script := _SCRIPT_HEADER.match(output):
         failed, output = script[1] == "failed", output[script.end() :]
+    if running := _RUNNING.search(output[:300].partition("Output:")[0]):
+        call.running, sessions[running[1]] = True, call.subject
     code, output = results.split_exit_code(output, trailing=False)
     recorder.finish(call, output, failed, code)
     recorder.load_skill_read_by(call, output)

@@ -55,7 +55,7 @@ def read(lines: Iterable[Line], recorder: Recorder) -> None:
         if block.who == "⎿":
             _result(call, block.text, recorder)
         elif named:
-            argument = re.sub(r"\s*\n\s*", " ", named[2].rpartition(")")[0] or named[2])
+            argument = (named[2].rpartition(")")[0] or named[2]).replace("\n", " ")
             call = recorder.call(None, named[1], {"input": argument, "path": argument})
         elif block.who.startswith("tool"):
             recorder.finish_unflagged(recorder.unpaired(), block.text)
