@@ -78,27 +78,29 @@ def _run_on(given: "Executor | None", jobs: Sequence[Job], workers: int) -> Iter
 
     executor = given or _new_pool(workers)
     waiting = deque(jobs[start : start + _CHUNK] for start in range(0, len(jobs), _CHUNK))
-    running: deque[tuple[Sequence[Job], Future[list[Outcome]]]] = deque()
+    running: deque[tuple[Future[list[Outcome]], Sequence[Job], Executor]] = deque()
     try:
         while waiting or running:
             try:
                 while waiting and len(running) < workers * _CHUNKS_AHEAD_PER_WORKER:
-                    running.append((waiting[0], executor.submit(_run_chunk, waiting[0])))
-                    waiting.popleft()
+                    future = executor.submit(_run_chunk, waiting[0])
+                    running.append((future, waiting.popleft(), executor))
             except BrokenExecutor:
                 # What it was running has failed too, and is retried below.
                 if executor is not given:
                     executor.shutdown()
                 executor = _new_pool(min(workers, available_cores()))
                 continue
-            chunk, future = running.popleft()
+            future, chunk, ran_on = running.popleft()
             try:
                 outcomes = future.result()
-            except Exception:
+            except Exception as error:
+                if isinstance(error, BrokenExecutor) and ran_on is not given:
+                    ran_on.shutdown()
                 outcomes = _run_isolated(chunk)
             yield from outcomes
     finally:
-        for _, future in running:
+        for future, _, _ in running:
             future.cancel()
         if executor is not given:
             executor.shutdown(wait=not running, cancel_futures=True)
@@ -141,4 +143,5 @@ def _follow_parent() -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # How a broken pool ends its other workers.
     threading.Thread(target=watch, daemon=True).start()

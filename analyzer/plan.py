@@ -39,7 +39,7 @@ class Plan:
     @property
     def inputs(self) -> list[str]:
         """The files that the run is sure to read."""
-        files = [job.target.file for job in self.jobs if job.target.text is None]
+        files = [job.target.file if job.target.text is None else "/dev/stdin" for job in self.jobs]
         return [*files, self.project.file] if self.project.file else files
 
     def report(self, outcomes: Iterable[Outcome]) -> Report:

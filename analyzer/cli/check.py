@@ -13,7 +13,7 @@ from ..judge.gate import Gate
 from ..load.config import Project, find_project
 from ..load.config_model import FailOn
 from ..load.discover import discover
-from ..load.layout import boundary_of, repository_root
+from ..load.layout import boundary_of, relative_to, repository_root
 from ..model import SkillReport
 from ..plan import plan_for
 from . import options as shared
@@ -95,7 +95,8 @@ def check(
     to = Destinations(files, gate, show_info)
     known = _read_baseline(project, baseline, automatic=not (no_baseline or no_config))
     changes = _changes(project, targets or [], since, changed)
-    found = changes.narrow(names or [os.curdir]) if changes else discover(names, project)
+    searched = [relative_to(boundary_of(os.curdir))] if changed else names or [os.curdir]
+    found = changes.narrow(searched) if changes else discover(names, project)
     plan = plan_for(found, options, full=to.need_full_reports)
 
     failures: list[str] = []
@@ -133,13 +134,13 @@ def _changes(
         repository = repository_root(os.getcwd())
         deleted = git.staged_deletions(repository) if repository else []
         return Changes([*targets, *deleted], project)
-    files = []
+    repositories = set()
     for target in targets or [os.curdir]:
         repository = repository_root(boundary_of(target if os.path.exists(target) else os.curdir))
         if repository is None:
             raise InputError(target, "is not in a git repository, which --since needs")
-        files.append(repository)
-    return Changes([f for top in set(files) for f in git.changed_since(since, top)], project)
+        repositories.add(repository)
+    return Changes([f for top in repositories for f in git.changed_since(since, top)], project)
 
 
 def _judged(

@@ -44,7 +44,7 @@ class Output:
 
     def protect(self, inputs: Iterable[str]) -> None:
         """Refuses to go on if the destination is one of these files, under any name."""
-        if self.path is None or self._existing is None:
+        if self.path is None or not (self._existing and stat.S_ISREG(self._existing.st_mode)):
             return
         for path in inputs:
             with suppress(OSError, ValueError):

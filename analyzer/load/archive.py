@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property, lru_cache
 
 from ..errors import InputError
 from . import layout
@@ -29,8 +30,12 @@ class Archive:
     def __init__(self, path: str) -> None:
         self.root = os.path.abspath(path)
         self._shown = path
-        with self._open() as archive:
-            members = archive.infolist()
+        with open_regular(path, path) as file:
+            if os.fstat(file.fileno()).st_size > MAX_ARCHIVE_BYTES:
+                raise self._too_large()
+        with self._reporting_damage():
+            self._zip = zipfile.ZipFile(path)
+        members = self._zip.infolist()
         if len(members) > MAX_ARCHIVE_MEMBERS:
             raise InputError(path, f"holds more than the limit of {MAX_ARCHIVE_MEMBERS:,} files")
         if sum(member.file_size for member in members) > MAX_ARCHIVE_BYTES:
@@ -80,24 +85,33 @@ class Archive:
         # Only these two are expanded a piece at a time, whatever size the header claims.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError(shown, "is compressed with a method other than deflate")
-        with self._open() as archive, archive.open(member) as file:
+        with self._reporting_damage(), self._zip.open(member) as file:
             return Source(shown, decode(file.read(MAX_FILE_BYTES), shown))
 
     def skill_files(self, name: str) -> list[str]:
-        paths = (os.path.normpath(os.path.join(self.root, member)) for member in self.skills())
-        return [path for path in paths if layout.invocation_name(path).lower() == name]
+        return self._skills_by_name.get(name, [])
+
+    @cached_property
+    def _skills_by_name(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for member in self.skills():
+            path = os.path.normpath(os.path.join(self.root, member))
+            index.setdefault(layout.invocation_name(path).lower(), []).append(path)
+        return index
 
     @contextmanager
-    def _open(self) -> Iterator[zipfile.ZipFile]:
-        with open_regular(self.root, self._shown) as file:
-            if os.fstat(file.fileno()).st_size > MAX_ARCHIVE_BYTES:
-                raise self._too_large()
-            try:
-                with zipfile.ZipFile(file) as archive:
-                    yield archive
-            except _DAMAGE as error:
-                raise InputError(self._shown, f"is not a readable zip archive: {error}") from None
+    def _reporting_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except _DAMAGE as error:
+            raise InputError(self._shown, f"is not a readable zip archive: {error}") from None
 
     def _too_large(self) -> InputError:
         limit = size_text(MAX_ARCHIVE_BYTES)
         return InputError(self._shown, f"expands past the archive size limit of {limit}")
+
+
+@lru_cache(maxsize=1)
+def shared_archive(path: str, search: str) -> Archive:
+    """The skills of one bundle come in a row, and share one reading of its index."""
+    return Archive(path)

@@ -45,8 +45,16 @@ class Discovery:
             return
         if not name or "\0" in name:
             raise InputError(repr(name), "is not a path or the name of a skill")
-        path = _tidy(name if os.path.lexists(name) else _installed(name))
-        if os.path.isdir(path):
+        installed = not os.path.lexists(name)
+        path = _tidy(_installed(name) if installed else name)
+        if installed:
+            # It may call the skills that are installed beside it.
+            real = os.path.realpath(path)
+            location = os.path.dirname(path)
+            location = os.path.dirname(location) if layout.is_skill_file(path) else location
+            boundary = layout.boundary_of(location)
+            self._add_file(path, real, boundary if layout.is_within(real, boundary) else "")
+        elif os.path.isdir(path):
             problems = len(self.errors), len(self.skipped)
             if not self.add_folder(path) and len(self.errors) == problems[0]:
                 raise InputError(path, _no_skills(self.skipped[problems[1] :]))
@@ -110,7 +118,8 @@ class Discovery:
         if not members and path.lower().endswith(".skill"):
             raise InputError(path, "holds no SKILL.md")
         real = os.path.realpath(path)
-        self.targets += [Target(path, member=m) for m in members if self._is_new(real, m)]
+        new = (member for member in members if self._is_new(real, member))
+        self.targets += [Target(path, member=member, search=self._search) for member in new]
         return len(members)
 
     def _is_new(self, real: str, member: str | None = None) -> bool:

@@ -45,9 +45,9 @@ def load_skill(target: Target) -> Skill:
     if target.text is not None:
         return skill_from_text(target.text, target.file)
     if target.member is not None:
-        from .archive import Archive
+        from .archive import shared_archive
 
-        archive = Archive(target.file)
+        archive = shared_archive(target.file, target.search)
         member = os.path.normpath(os.path.join(archive.root, target.member))
         return Repository(archive).skill(member)
     real = os.path.realpath(target.file)

@@ -41,6 +41,11 @@ def test_a_commit_that_touches_no_skill_passes_quietly(repository):
         }
 
 
+def test_the_hook_mode_works_from_any_folder(repository, monkeypatch):
+    monkeypatch.chdir("shared")
+    assert repository.names("--changed", "../skills/old/SKILL.md", "flow.md") == ["old", "reader"]
+
+
 def test_deleting_a_script_rechecks_its_skill(repository):
     repository.git("rm", "skills/tool/scripts/go.py")
     skills = {skill["name"]: skill for skill in repository.json("--changed")["skills"]}

@@ -62,8 +62,9 @@ def test_a_few_skills_start_no_pool(workspace, monkeypatch):
 def test_a_dead_worker_costs_one_result(many):
     die = "if skill.name in ('s03', 's04', 's70'): os.kill(os.getpid(), signal.SIGKILL)"
     process = start(die, "--format", "json")
-    report = json.loads(process.communicate(timeout=120)[0])
-    assert process.returncode == 2
+    out, err = process.communicate(timeout=120)
+    report = json.loads(out)
+    assert process.returncode == 2 and "Traceback" not in err
     assert [error["path"][7:10] for error in report["errors"]] == ["s03", "s04", "s70"]
     assert len(report["skills"]) == COUNT - 3
 
@@ -135,6 +136,13 @@ def test_the_batch_api_takes_any_executor_and_leaves_it_open(many, kind):
     with kind(2) as executor:
         assert list(asymmetry.analyze_many(["skills"], executor=executor)) == expected
         assert executor.submit(int, "1").result() == 1
+
+
+def test_a_batch_outlives_an_executor_that_breaks(many):
+    with ProcessPoolExecutor(1) as executor:
+        assert executor.submit(os._exit, 1).exception()
+        reports = asymmetry.analyze_many(["skills"], executor=executor)
+        assert [report.name for report in reports] == NAMES
 
 
 def test_the_batch_api_works_only_a_little_ahead(many):

@@ -55,6 +55,13 @@ def test_an_installed_name_is_found_in_the_project_and_then_at_home(workspace, t
     assert "did you mean `deploy`?" in workspace.run("check", "deplyo").err
 
 
+def test_an_installed_skill_reaches_those_beside_it(workspace, temporary_home):
+    folder = temporary_home / ".claude/skills"
+    workspace.skill("nightly", "Invoke the `interview` skill.", folder=folder)
+    callee = workspace.skill("interview", workspace.QUESTION, folder=folder)
+    assert workspace.json("nightly")["skills"][0]["calls"] == [str(callee)]
+
+
 @pytest.mark.parametrize(
     ("target", "cause"),
     [
