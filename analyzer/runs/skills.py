@@ -13,7 +13,6 @@ from ..load.settings import Settings
 from ..load.skill import Skill
 from ..load.targets import skill_from_text
 from ..model import Finding
-from ..pipeline import analyze_skill
 from . import commands
 from .breakdowns.incident import Breakdowns, Incident
 from .breakdowns.timeline import any_between
@@ -64,6 +63,8 @@ class SkillText:
 
     @cached_property
     def findings(self) -> list[Finding]:
+        from ..pipeline import analyze_skill  # Most audits never need it.
+
         return analyze_skill(self.skill, self.settings).findings
 
     @cached_property

@@ -327,6 +327,12 @@ def test_gemini_stream_joins_deltas(write):
     assert audited(path).failures[0].symptom == "Which file is it?"
 
 
+def test_warnings_before_a_document_are_only_damage(write):
+    document = json.dumps({"response": "Hello", "stats": {}}, indent=2)
+    run = audited(write("Loaded cached credentials.", document)).runs[0]
+    assert (run.format, run.damaged_lines) == ("gemini-json", [1])
+
+
 def test_gemini_json(write):
     path = write({"response": "", "stats": {}, "error": {"message": "Unauthorized"}})
     assert facts(path) == (None, [])

@@ -40,6 +40,8 @@ _FORMATS: tuple[_Format, ...] = (
     gemini_stream,
     messages,
 )
+# A host may print a few warnings before its JSON.
+_PREAMBLE_LINES = 10
 _NO_TURNS = "holds no turns, so there is nothing to audit; a summary is not enough"
 _UNKNOWN = (
     "unknown format; expected a transcript of Claude Code, Codex or Gemini CLI, an array of "
@@ -73,7 +75,7 @@ def _read(lines: Iterator[Line], recorder: Recorder) -> None:
         _read_lines(lines, recorder)
 
 
-def _read_document(lines: Iterator[Line], recorder: Recorder) -> None:
+def _read_document(lines: Iterable[Line], recorder: Recorder) -> None:
     run = recorder.run
     values = document_values(lines, run.path, run.damaged_lines)
     if not _read_records([(1, values[0][1])] if len(values) == 1 else values, (), recorder):
@@ -85,6 +87,9 @@ def _read_lines(lines: Iterator[Line], recorder: Recorder) -> None:
     """Passes over the opening lines until one shows the format, and reads on from there."""
     summary = fenced = False
     for line in lines:
+        if line[1] in ("{", "[") and line[0] <= _PREAMBLE_LINES:
+            _read_document(chain([line], lines), recorder)
+            return
         fenced ^= line[1].lstrip().startswith("```")
         if not fenced and plain_text.opens_turn(line[1]):
             _read_text(chain([line], lines), recorder)
