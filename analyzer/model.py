@@ -139,6 +139,46 @@ class Mode(Model):
     verdict_without: Verdict
 
 
+class Edit(Model):
+    """Replaces `old` with `new`. Both have `\\n` for every line ending."""
+
+    path: str
+    line: int
+    start: int
+    """Characters from the start of the decoded file, a line ending counting as one."""
+    old: str
+    new: str
+
+
+class Fix(Model):
+    """Edits that were tried on a copy, with the score and verdict that they give alone."""
+
+    summary: str
+    edits: list[Edit]
+    removes: list[str]
+    """The fingerprints of the findings that are gone afterwards."""
+    stops: list[str] = []
+    """Those that only change from a hang into a loud stop, which keeps the skill blocked."""
+    score_after: int | None
+    verdict_after: Verdict
+
+
+class Decision(Model):
+    """A finding that no edit removes, and why it is left to the author."""
+
+    fingerprint: str
+    reason: str
+
+
+class Suggestions(Model):
+    """The fixes, best first, with the score and verdict that they give together."""
+
+    fixes: list[Fix]
+    score_after: int | None
+    verdict_after: Verdict
+    decisions: list[Decision]
+
+
 class SkillReport(Model):
     name: str
     path: str
@@ -169,6 +209,7 @@ class SkillReport(Model):
     """Like `agent` and `graph`, present in full reports and left out by `check`."""
     agent: AgentProfile | None = None
     graph: PhaseGraph | None = None
+    suggestions: Suggestions | None = None
 
 
 class Problem(Model):

@@ -19,9 +19,16 @@ from .read.prose.facts import Shapes
 
 
 def analyze_skill(skill: Skill, settings: Settings, *, full: bool = False) -> SkillReport:
-    """`full` adds the two profiles and the drawn graph."""
+    """`full` adds the two profiles, the drawn graph and the suggested edits."""
     analysis = Analysis(skill, settings)
-    return judge(analysis, run_checks(analysis), full=full)
+    results = run_checks(analysis)
+    report = judge(analysis, results, full=full)
+    if not full:
+        return report
+    from .judge.fixes.engine import suggest_fixes  # `check` has no use for it, and must start fast.
+
+    fixes = suggest_fixes(analysis, results, report, lambda copy: analyze_skill(copy, settings))
+    return report.model_copy(update={"suggestions": fixes})
 
 
 def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) -> SkillReport:

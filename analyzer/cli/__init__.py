@@ -19,6 +19,7 @@ COMMANDS = (
     "check",
     "report",
     "graph",
+    "suggest",
     "baseline",
     "explain",
     "audit",

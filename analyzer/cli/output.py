@@ -70,9 +70,12 @@ class Output:
             raise self._failure(error) from None
         return self
 
-    def write(self, text: str) -> None:
+    def write(self, text: str | bytes) -> None:
         try:
-            self._stream.write(text)
+            if isinstance(text, bytes):
+                self._stream.buffer.write(text)
+            else:
+                self._stream.write(text)
             self._stream.flush()
         except BrokenPipeError:
             raise PipeClosed from None

@@ -45,7 +45,7 @@ class Guards:
                 continue
             if guard.callers:
                 cover.callers += guard.callers
-            elif guard.stops:
+            elif guard.stops or ask.kind in guard.stops_at:
                 cover.stop = cover.stop or guard
             elif guard.flag:
                 cover.flags.append(guard.flag)

@@ -51,6 +51,8 @@ class Guard(Fact):
     """For a guard that names one question, what that question is about."""
     stops: bool = False
     """Its only way on is to end the run."""
+    stops_at: tuple[AskKind, ...] = ()
+    """The kinds of wait at which it ends the run, whatever it does at the others."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..facts import Fact
 from .clauses import Clause, Statement
 from .control import ends_run
-from .facts import DeclaresMode, Guard
+from .facts import AskKind, DeclaresMode, Guard
 from .passage import Passage
 from .tokens import content_words
 
@@ -151,7 +151,20 @@ def _guard(
         steps=steps,
         words=frozenset[str]().union(*map(_topic, waivers)),
         stops=stops and not (goes_on or assumes) and not (flag and not by_itself and waivers),
+        stops_at=() if flag or any(map(_of_approvals, waivers)) else _stops_at(scope),
     )
+
+
+def _stops_at(scope: list[Statement]) -> tuple[AskKind, ...]:
+    """A policy may use defaults for questions, and still stop where a step needs approval."""
+    kinds: list[AskKind] = []
+    for statement in scope[:40]:
+        if any(map(ends_run, statement.clauses)) and not statement.has("destructive"):
+            if statement.has("approval") or statement.uses("confirm"):
+                kinds.append("approval")
+            if statement.has("person") and any(c.says("act", "hand") for c in statement.clauses):
+                kinds.append("handoff")
+    return tuple(kinds)
 
 
 def _sets_a_case(statement: Statement, cases: list[Clause]) -> bool:

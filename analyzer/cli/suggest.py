@@ -1,0 +1,131 @@
+"""`asymmetry suggest`."""
+
+import base64
+import json
+import os
+import shlex
+import sys
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated, Literal, get_args
+
+import typer
+
+from ..batch import Job
+from ..judge.fixes.offers import Offer, make_offer, reconcile
+from ..judge.fixes.patch import Patch, make_patch
+from ..judge.fixes.trial import Trial, try_edits
+from ..load import layout
+from ..load.targets import Target, load_skill
+from ..model import Edit, Report, SkillReport
+from ..pipeline import analyze_skill
+from ..plan import make_plan
+from ..render.escape import visible
+from ..render.suggestions import render_suggestions
+from ..render.wording import count
+from . import options as shared
+from .output import Output, complain, files_read, print_problems
+from .running import run_plan
+
+Format = Literal["diff", "json"]
+
+_SKILL_FIELDS = {"name", "path", "score", "verdict", "findings"}
+
+
+def suggest(
+    targets: shared.TargetsArgument = None,
+    format: Annotated[
+        Format | None, typer.Option(help="By default diff, or what --output's name implies.")
+    ] = None,
+    output: shared.OutputOption = None,
+    host: shared.HostOption = None,
+    given: shared.GivenOption = None,
+    select: shared.SelectOption = None,
+    ignore: shared.IgnoreOption = None,
+    pedantic: shared.PedanticOption = False,
+    config: shared.ConfigOption = None,
+    no_config: shared.NoConfigOption = False,
+    jobs: shared.JobsOption = None,
+) -> None:
+    """Print fixes as a unified diff for `git apply`. No skill is changed."""
+    options = shared.analysis_options(host, given, select, ignore, pedantic, config, no_config)
+    plan = make_plan(targets or [], options, full=True)
+    with Output(output, plan.inputs) as out:
+        report = run_plan(plan, jobs)
+        out.protect(path for skill in report.skills for path in files_read(skill))
+        by_path = {job.target.path: job for job in plan.jobs}
+        offers = [make_offer(s, _not_on_disk(by_path[s.path].target)) for s in report.skills]
+        reconcile(offers, partial(_retry, by_path))
+        patch = make_patch(edit for o in offers if not o.no_diff for edit in o.edits)
+        if shared.chosen_format(format, output, get_args(Format)) == "json":
+            out.write(_as_json(report, offers, patch))
+        else:
+            is_shown = out.path is None and sys.stdout.isatty()
+            out.write(_for_terminal(patch.diff) if is_shown else patch.diff)
+            _explain(offers, patch)
+    print_problems(report.errors, report.skipped)
+    if report.errors:
+        raise typer.Exit(2)
+
+
+def _not_on_disk(target: Target) -> str | None:
+    if target.text is not None:
+        return "the skill is pasted text, not a file"
+    return "the skill is inside an archive" if target.member else None
+
+
+def _retry(jobs: dict[str, Job], before: SkillReport, edits: Sequence[Edit]) -> Trial:
+    job = jobs[before.path]
+    assess = partial(analyze_skill, settings=job.settings)
+    return try_edits(load_skill(job.target), before, edits, assess)
+
+
+def _for_terminal(diff: bytes) -> str:
+    """A pipe gets the exact bytes. A terminal must not obey those of a skill."""
+    lines = diff.decode("utf-8", "backslashreplace").replace("\r\n", "\n").split("\n")
+    return "\n".join(visible(line.expandtabs()) for line in lines)
+
+
+def _explain(offers: Sequence[Offer], patch: Patch) -> None:
+    for offer in offers:
+        if offer.skill.findings or len(offers) == 1:
+            print(render_suggestions(offer.skill, offer.no_diff), file=sys.stderr)
+    patched = [offer for offer in offers if offer.fixes and not offer.no_diff]
+    if not patched:
+        if offers:
+            complain("The diff is empty.")
+        return
+    edits = count(sum(len(offer.fixes) for offer in patched), "fix", "fixes")
+    # From a subfolder, git passes over the files outside it without a word.
+    here = os.path.realpath(os.curdir)
+    paths = (os.path.realpath(edit.path) for offer in patched for edit in offer.edits)
+    is_here = all(layout.is_within(path, here) for path in paths)
+    git = "git" if is_here else f"git -C {shlex.quote(patch.folder)}"
+    complain(
+        f"{edits} for {len(patched):,} of {count(len(offers), 'skill')}. Nothing was changed: "
+        f"read the diff, then pipe it to `{git} apply`."
+    )
+
+
+def _as_json(report: Report, offers: Sequence[Offer], patch: Patch) -> str:
+    try:
+        text: str | None = patch.diff.decode()
+    except UnicodeDecodeError:
+        text = None
+    skills = [
+        {
+            **offer.skill.model_dump(mode="json", include=_SKILL_FIELDS),
+            **(offer.skill.suggestions.model_dump(mode="json") if offer.skill.suggestions else {}),
+            "no_diff": offer.no_diff if offer.fixes else None,
+        }
+        for offer in offers
+    ]
+    document = {
+        "schema_version": 1,
+        "skills": skills,
+        "diff": text,
+        "diff_base64": base64.b64encode(patch.diff).decode() if text is None else None,
+        "apply_in": layout.relative_to(patch.folder),
+        **report.model_dump(mode="json", include={"errors", "skipped"}),
+    }
+    return json.dumps(document, indent=2) + "\n"

@@ -1,0 +1,35 @@
+"""What the drafters work from: one skill's findings, each with the fact behind it."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from ...checks.engine import Result
+from ...flow.analysis import Analysis
+from ...model import Finding, SkillReport
+from ...read.document import Block
+from ...read.facts import Fact
+from .layout import Page
+
+F = TypeVar("F", bound=Fact)
+
+
+class Case:
+    def __init__(self, analysis: Analysis, results: Sequence[Result], report: SkillReport) -> None:
+        self.analysis = analysis
+        self.report = report
+        reported = {finding.fingerprint for finding in report.findings}
+        self._results = [r for r in results if r.finding.fingerprint in reported]
+        self._pages = {d.source: Page(d) for d in analysis.gathered.documents}
+        self.page = self._pages[analysis.skill.source]
+
+    def found(self, kind: type[F], *rules: str) -> Iterator[tuple[F, Finding]]:
+        """The sure findings of some rules. A doubtful one is no reason to edit a skill."""
+        for hit, finding in self._results:
+            if finding.rule in rules and isinstance(hit.where, kind) and not hit.doubtful:
+                yield hit.where, finding
+
+    def findings(self, *rules: str) -> list[Finding]:
+        return [finding for finding in self.report.findings if finding.rule in rules]
+
+    def page_of(self, block: Block) -> Page:
+        return self._pages[block.at.source]

@@ -1,0 +1,179 @@
+"""Edits to code: a safe flag, a test for a variable, a failure that is no longer hidden."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from ...load.source import Span
+from ...model import Edit
+from ...read.code.facts import (
+    CodeFact,
+    Command,
+    ReadsBranchName,
+    Stalls,
+    Substitution,
+    Swallows,
+    UsesVariable,
+)
+from ...read.code.syntax import Call
+from ...read.code.vocabulary import is_a
+from ...read.document import Snippet
+from .case import Case
+from .draft import Draft, inserting, replacing, words
+
+C = TypeVar("C", bound=CodeFact)
+
+_STALLS = ("interactive/command", "interactive/command-stdin", "interactive/command-server")
+_SWALLOWS = ("silent/swallow", "silent/swallow-errors", "silent/swallow-pipe")
+_BRANCH_NAME = r"git (?:branch --show-current|rev-parse --abbrev-ref HEAD)"
+_SETS = r"(?m)^[ \t]*set -[a-z]*e"
+
+
+def draft_commands(case: Case) -> Iterator[Draft]:
+    code = _Code(case)
+    yield from _each(case, Stalls, _STALLS, lambda fact: fact.name, _safe_flag)
+    yield from _each(case, Swallows, _SWALLOWS, lambda f: (f.how, f.subject), code.unswallowed)
+    yield from _each(case, Swallows, ("silent/swallow-exit-zero",), id, _failing_exit)
+    yield from _each(case, ReadsBranchName, ("context/detached-head",), type, _strict_branch)
+    yield from _variable_tests(case, code)
+    yield from _escapes(case)
+
+
+def _each(
+    case: Case,
+    kind: type[C],
+    rules: tuple[str, ...],
+    subject: Callable[[C], object],
+    mend: Callable[[C], list[Edit]],
+) -> Iterator[Draft]:
+    """A finding stands for every place with its subject, so all of them are mended together."""
+    alike: dict[object, list[C]] = {}
+    for fact in case.analysis.facts(kind):
+        alike.setdefault(subject(fact), []).append(fact)
+    for fact, finding in case.found(kind, *rules):
+        if mend(fact):
+            edits = [edit for same in alike[subject(fact)] for edit in mend(same)]
+            name = finding.rule.partition("/")[2]
+            added = edits[0].new.strip()
+            summary = words(f"summary.{name}", subject=finding.subject, added=added)
+            yield Draft(summary, edits, [finding])
+
+
+def _safe_flag(stall: Stalls) -> list[Edit]:
+    edit = stall.edit
+    if edit is None or edit.destructive:
+        return []
+    # In "open it with `gh pr create`" the agent is left to choose the arguments.
+    if stall.snippet.origin == "inline" and stall.entry.needs == "answer":
+        is_bare = stall.snippet.text.strip() == stall.name
+        if is_bare and stall.name.startswith("gh "):
+            return []
+    return [inserting(stall.at.source, edit.offset, edit.text)]
+
+
+def _failing_exit(fact: Swallows) -> list[Edit]:
+    found = re.search(r"\bexit(?: 0|\(0?\))?$", fact.at.text)
+    if found is None:
+        return []
+    return [replacing(fact.at.part(*found.span()), "exit(1)" if "(" in found[0] else "exit 1")]
+
+
+def _strict_branch(fact: ReadsBranchName) -> list[Edit]:
+    found = re.match(_BRANCH_NAME, fact.at.text)
+    if not found or fact.snippet.origin == "load-time":  # There, a failure aborts the skill.
+        return []
+    return [replacing(fact.at.part(*found.span()), "git symbolic-ref --short HEAD")]
+
+
+def _escapes(case: Case) -> Iterator[Draft]:
+    """`$(1)` is awk's own other spelling, so it also works on hosts that substitute nothing."""
+    findings = [finding for _, finding in case.found(Substitution, "input/positional-clash")]
+    tokens = {finding.subject for finding in findings}
+    edits = [
+        replacing(use.at, f"$({use.token[1:]})" if "awk" in use.owner else f"${{{use.token[1:]}}}")
+        for use in case.analysis.facts(Substitution)
+        if use.owner and use.token in tokens and use.at.source is case.analysis.skill.source
+    ]
+    if edits:
+        yield Draft(words("summary.positional-clash"), edits, findings)
+
+
+def _variable_tests(case: Case, code: "_Code") -> Iterator[Draft]:
+    for use, finding in case.found(UsesVariable, "context/credential-variable"):
+        if edit := code.line_before(use, words("code.test-variable", name=use.name)):
+            yield Draft(words("summary.variable", subject=use.name), [edit], [finding])
+
+
+class _Code:
+    """A skill's shell commands, by where they stand."""
+
+    def __init__(self, case: Case) -> None:
+        self._calls: dict[Snippet, list[Call]] = {}
+        self._call_at: dict[Span, Call] = {}
+        for command in case.analysis.facts(Command):
+            self._calls.setdefault(command.snippet, []).append(command.call)
+            self._call_at[command.at] = command.call
+
+    def line_before(self, fact: CodeFact, line: str) -> Edit | None:
+        """A new line before the statement that holds a fact, if that starts a line of its own."""
+        snippet = fact.snippet
+        if snippet.language != "shell" or snippet.origin not in ("fence", "script"):
+            return None
+        offset = fact.at.start - snippet.at.start
+        spans = (call.place.statement for call in self._calls.get(snippet, ()))
+        start = min((start for start, end in spans if start <= offset < end), default=None)
+        if start is None:
+            return None
+        source = snippet.at.source
+        number = source.line_at(snippet.at.start + start)
+        lead = source.text[source.line_starts[number - 1] : snippet.at.start + start]
+        above = source.lines[number - 2].rstrip() if number > 1 else ""
+        is_own_line = re.fullmatch(r"""(\s*)(?:(?:export |local )?\w+="?\$\()?""", lead)
+        if not is_own_line or above.endswith(("\\", "|", "&&", "(")):
+            return None
+        # A comment stays with the command that it describes.
+        first = snippet.at.line + snippet.text.startswith("#!")
+        while number > first and source.lines[number - 2].lstrip().startswith("#"):
+            number -= 1
+        return inserting(source, source.line_starts[number - 1], f"{is_own_line[1]}{line}\n")
+
+    def unswallowed(self, fact: Swallows) -> list[Edit]:
+        call = self._call_at.get(fact.at)
+        if call is None or fact.doubtful or fact.snippet.language != "shell":
+            return []
+        if fact.how == "pipe":
+            return self._pipefail(fact, call)
+        # For a search, finding nothing is no failure, and its complaints are noise.
+        if is_a(call, "probes") or call.program in ("find", "grep", "rg"):
+            return []
+        statement = fact.snippet.at.part(call.start, len(fact.snippet.text))
+        line = statement.part(0, call.end - call.start + 200).text
+        line = line[: line.find("\n", call.end - call.start) % (len(line) + 1)]
+        hidden = re.search(r" 2> ?/dev/null", line)
+        edits = [replacing(statement.part(*hidden.span()), "")] if hidden else []
+        if fact.how == "errors":
+            return edits
+        fallback = re.search(r" *\|\| *" + re.escape(call.place.fallback), line)
+        if fallback is None:
+            return []
+        is_alone = fact.snippet.origin != "script" and len(self._calls[fact.snippet]) <= 2
+        if is_alone or re.search(_SETS, fact.snippet.text):
+            loud = ""
+        elif call.place.captured is None and not call.place.loop:
+            loud = " || exit 1"
+        else:
+            return []
+        return [*edits, replacing(statement.part(*fallback.span()), loud)]
+
+    def _pipefail(self, fact: Swallows, call: Call) -> list[Edit]:
+        snippet = fact.snippet
+        # `head` ends a pipeline early, and `grep` may match nothing: both would count as failures.
+        readers = (other.place.piped_to for other in self._calls[snippet])
+        if any(reader.startswith(("head", "grep")) for reader in readers):
+            return []
+        if snippet.origin == "script" and not re.match(r"#!.*\b(?:ba|z)sh", snippet.text):
+            return []
+        if snippet.origin == "inline":
+            return [inserting(snippet.at.source, snippet.at.start, "set -o pipefail; ")]
+        edit = self.line_before(fact, "set -o pipefail")
+        return [edit] if edit else []

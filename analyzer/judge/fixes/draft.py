@@ -1,0 +1,48 @@
+"""An edit that has not been tried yet, and the words that edits are made of."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from ...checks.catalog import fill
+from ...load.source import Source, Span
+from ...model import Edit, Finding
+
+
+@dataclass(frozen=True)
+class Draft:
+    summary: str
+    edits: Sequence[Edit]
+    targets: Sequence[Finding] = ()
+    """The findings that it must remove, or turn into a loud stop."""
+    helps: Sequence[Finding] = ()
+    """Findings that it may remove as well."""
+    otherwise: "Draft | None" = field(default=None, compare=False)
+    """What to try if it fails its trial."""
+
+
+def replacing(at: Span, text: str) -> Edit:
+    old = at.source.text[at.start : at.end]
+    return Edit(path=at.source.path, line=at.line, start=at.start, old=old, new=text)
+
+
+def inserting(source: Source, offset: int, text: str) -> Edit:
+    return replacing(Span(source, offset, offset), text)
+
+
+@cache
+def templates() -> Mapping[str, Any]:
+    return tomllib.loads(files("asymmetry.rules").joinpath("fixes.toml").read_text("utf-8"))
+
+
+def words(key: str, **fields: str) -> str:
+    """A template of `rules/fixes.toml`, as in `words("beside.approval")`, filled in."""
+    table, _, name = key.partition(".")
+    return fill(templates()[table][name], fields)
+
+
+def joined(names: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)

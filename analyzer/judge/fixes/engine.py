@@ -1,0 +1,140 @@
+"""Drafts the edits for a skill, keeps those that pass their trial, and ranks them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+from ...checks.engine import Result
+from ...errors import InputError
+from ...flow.analysis import Analysis
+from ...load.skill import Skill
+from ...model import Decision, Edit, Finding, Fix, SkillReport, Suggestions
+from .case import Case
+from .commands import draft_commands
+from .draft import Draft, templates, words
+from .preconditions import draft_preconditions
+from .questions import draft_branches
+from .results import draft_results
+from .trial import Assess, Trial, overlap, try_edits
+
+_DRAFTERS = (draft_branches, draft_commands, draft_preconditions, draft_results)
+# Each trial is a whole analysis, so their number must not grow with the skill.
+MOST_DRAFTS = 12
+_SEVERITIES = ("critical", "warning", "info")
+
+
+def suggest_fixes(
+    analysis: Analysis, results: Sequence[Result], report: SkillReport, assess: Assess
+) -> Suggestions:
+    """`assess` analyses an edited copy with the settings that gave `report`."""
+    skill, case = analysis.skill, Case(analysis, results, report)
+    drafters = _DRAFTERS if report.verdict != "unknown" else (draft_commands,)
+    drafts = chain.from_iterable(drafter(case) for drafter in drafters)
+    reasons: dict[str, str] = {}
+    passed = [
+        tried
+        for draft in islice(drafts, MOST_DRAFTS)
+        for tried in islice(_passing(skill, report, draft, assess, reasons), 1)
+    ]
+    for draft in drafts:
+        reasons |= _because(draft, words("withheld.too-many", limit=str(MOST_DRAFTS)))
+    passed.sort(key=lambda tried: _rank(tried[1]))
+
+    fixes: list[Fix] = []
+    together: Trial | None = None
+    for draft, alone in passed:
+        edits = [*(edit for fix in fixes for edit in fix.edits), *draft.edits]
+        combined = _trial(skill, report, edits, assess) if together else alone
+        if combined is None or objection(report, combined) or not _adds_to(together, combined):
+            reasons |= _because(draft, words("withheld.clash"))
+            continue
+        together = combined
+        fixes.append(as_fix(draft, alone))
+    after = together.after if together else report
+    gone = {finding.fingerprint for finding in together.removed} if together else set()
+    stopped = {finding.fingerprint for finding in together.stopped} if together else set()
+    return Suggestions(
+        fixes=fixes,
+        score_after=after.score,
+        verdict_after=after.verdict,
+        decisions=[
+            Decision(fingerprint=f.fingerprint, reason=_reason(report, f, stopped, reasons))
+            for f in report.findings
+            if f.fingerprint not in gone
+        ],
+    )
+
+
+def objection(before: SkillReport, trial: Trial) -> str | None:
+    """Why an edit may not be offered, whatever it was meant for."""
+    if trial.added:
+        return words("withheld.adds", rule=trial.added[0].rule)
+    if trial.waved_through:
+        return words("withheld.approves")
+    if (trial.after.score or 0) < (before.score or 0):
+        return words("withheld.lowers")
+    return None
+
+
+def as_fix(draft: Draft, trial: Trial) -> Fix:
+    return Fix(
+        summary=draft.summary,
+        edits=list(draft.edits),
+        removes=[finding.fingerprint for finding in trial.removed],
+        stops=[finding.fingerprint for finding in trial.stopped],
+        score_after=trial.after.score,
+        verdict_after=trial.after.verdict,
+    )
+
+
+def _passing(
+    skill: Skill, report: SkillReport, first: Draft, assess: Assess, reasons: dict[str, str]
+) -> Iterator[tuple[Draft, Trial]]:
+    draft: Draft | None = first
+    while draft:
+        trial = _trial(skill, report, draft.edits, assess)
+        problem = objection(report, trial) if trial else words("withheld.remains")
+        if trial and not problem:
+            if _settled(trial) >= {finding.fingerprint for finding in draft.targets}:
+                yield draft, trial
+            problem = words("withheld.remains")
+        reasons |= _because(draft, problem or "")
+        draft = draft.otherwise
+
+
+def _trial(
+    skill: Skill, report: SkillReport, edits: Sequence[Edit], assess: Assess
+) -> Trial | None:
+    try:
+        return None if overlap(edits) else try_edits(skill, report, edits, assess)
+    except InputError:  # The edit took the skill past a limit.
+        return None
+
+
+def _settled(trial: Trial) -> set[str]:
+    return {finding.fingerprint for finding in (*trial.removed, *trial.stopped)}
+
+
+def _adds_to(earlier: Trial | None, later: Trial) -> bool:
+    return earlier is None or _settled(later) > _settled(earlier)
+
+
+def _rank(trial: Trial) -> tuple[int, ...]:
+    """By points gained, then by the findings removed, gravest first."""
+    counts = (sum(f.severity == severity for f in trial.removed) for severity in _SEVERITIES)
+    return (-(trial.after.score or 0), *(-count for count in counts))
+
+
+def _because(draft: Draft, reason: str) -> dict[str, str]:
+    return {finding.fingerprint: reason for finding in (*draft.targets, *draft.helps)}
+
+
+def _reason(
+    report: SkillReport, finding: Finding, stopped: set[str], reasons: dict[str, str]
+) -> str:
+    if finding.fingerprint in stopped:
+        return words("decide.stopped")
+    if report.interactive_by_design and finding.category == "interactive":
+        return words("decide.by-design")
+    known = templates()["decide"]
+    general = known.get(finding.rule) or known[finding.category]
+    return reasons.get(finding.fingerprint) or str(general)

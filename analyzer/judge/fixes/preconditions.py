@@ -1,0 +1,96 @@
+"""Has a skill stop loudly when an input, a login or a service is missing."""
+
+import re
+from collections.abc import Iterator
+
+from ...flow.inputs import required_hint
+from ...model import Finding
+from ...read.facts import UsesFile
+from ...read.prose.facts import Assumes, Needs
+from .case import Case
+from .draft import Draft, joined, templates, words
+
+
+def draft_preconditions(case: Case) -> Iterator[Draft]:
+    yield from _arguments(case)
+    yield from _listed_inputs(case)
+    yield from _logins(case)
+    yield from _script_folder(case)
+
+
+def _arguments(case: Case) -> Iterator[Draft]:
+    found = list(case.found(Needs, "input/argument"))
+    hint = case.analysis.skill.frontmatter.text("argument-hint").strip()
+    # What an optional argument falls back on is for the author to say.
+    if not found or hint.startswith("[") or any(_may_be_left_out(need) for need, _ in found):
+        return
+    names = [need.name for need, _ in found]
+    if all(name.startswith("$ARGUMENTS") for name in names):
+        usage = f"/{case.report.name} {hint}"
+        has_usage = required_hint(case.analysis) and "`" not in usage
+        text = words("check.usage", usage=usage) if has_usage else words("check.arguments")
+    elif names == ["${file}"]:
+        text = words("check.file")
+    else:
+        named = [f"`{name.strip('${}')}`" for name in names]
+        text = words(f"check.{'inputs' if named[1:] else 'input'}", names=joined(named, "or"))
+    block = found[0][0].block
+    page = case.page_of(block)
+    stands_alone = block.text.rstrip("*`\"' ").endswith(("$ARGUMENTS", "}"))
+    if block.marker and not block.marker[0].isdigit():
+        edit = page.after_list(block, text)
+    else:
+        edit = page.after(block, text) if stands_alone else page.beside(block, text)
+    if edit:
+        yield Draft(words("summary.input"), [edit], [finding for _, finding in found])
+
+
+def _may_be_left_out(need: Needs) -> bool:
+    """`${input:name:value}` carries a value or a hint of its own."""
+    return need.at.text.count(":") > 1 or "default" in need.block.text.lower()
+
+
+def _listed_inputs(case: Case) -> Iterator[Draft]:
+    for need, finding in case.found(Needs, "input/implicit"):
+        block = need.block
+        is_entry = "inputs" in block.topics and block.marker and not block.marker[0].isdigit()
+        lead_in = block.parent.text if block.parent else ""
+        is_choice = re.search(templates()["cues"]["choice"], lead_in)
+        if is_entry and not is_choice:
+            edit = case.page_of(block).after_list(block, words("check.listed"))
+            if edit:
+                yield Draft(words("summary.input"), [edit], [finding])
+
+
+def _logins(case: Case) -> Iterator[Draft]:
+    for fact, finding in case.found(Assumes, "context/credential", "context/credential-service"):
+        if "prerequisites" in fact.block.topics and (text := _check_for(fact, finding)):
+            page, block = case.page_of(fact.block), fact.block
+            is_listed = block.marker or block.kind == "row"
+            edit = page.after_list(block, text) if is_listed else page.beside(block, text)
+            if edit:
+                yield Draft(words("summary.login"), [edit], [finding])
+
+
+def _check_for(fact: Assumes, finding: Finding) -> str | None:
+    sentence = fact.at.text[:500]
+    if re.search(templates()["cues"]["optional"], sentence):
+        return None
+    if fact.kind == "service":
+        server = re.search(r"(?:`[\w-]+`|(?:[A-Z][\w.-]* ){0,3}[A-Z][\w.-]*) MCP\b", sentence)
+        name = server and re.sub(r"^(?:The|An?|Requires?) ", "", server[0])
+        return words("check.service", name=name) if name and name != "MCP" else None
+    if re.fullmatch(r"`[A-Z0-9_]+`", finding.subject):
+        return words("check.variable", name=finding.subject)
+    for tool, command in templates()["login-tests"].items():
+        if re.search(tool, sentence):
+            return words("check.login", command=command)
+    return None
+
+
+def _script_folder(case: Case) -> Iterator[Draft]:
+    for use, finding in case.found(UsesFile, "context/relative-script"):
+        if use.at.source is case.analysis.skill.source:
+            text = words("check.script-folder", path=use.path)
+            if edit := case.page.beside(use.block, text):
+                yield Draft(words("summary.script-folder", subject=use.path), [edit], [finding])

@@ -1,0 +1,121 @@
+"""Gives questions, approvals and hand-offs a branch for when nobody is there.
+
+One point gets one sentence beside it; several share one section. An approval only ever gets a stop.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...model import Finding
+from ...read.document import Block
+from ...read.prose.clauses import parse
+from ...read.prose.facts import Asks, DeclaresMode, Guard
+from .case import Case
+from .draft import Draft, joined, templates, words
+from .layout import place_name
+
+Point = tuple[Asks, Finding]
+
+_RULES = ("interactive/ask", "interactive/ask-if", "interactive/approval", "interactive/handoff")
+_MOST_BESIDE = 2
+_MOST_NAMED = 3
+
+
+def draft_branches(case: Case) -> Iterator[Draft]:
+    if case.report.interactive_by_design:
+        return
+    points = [point for point in case.found(Asks, *_RULES) if not point[0].insists]
+    plain = [point for point in points if _is_plain(point[0])]
+    if not plain:
+        return
+    if _has_unattended_mode(case):
+        # A second policy could contradict the author's, so only what theirs misses is touched.
+        if len(plain) <= _MOST_BESIDE:
+            yield from filter(None, (_beside(case, point) for point in plain))
+        return
+    section = _section(case, plain, points)
+    beside = _beside(case, plain[0]) if len(points) == 1 else None
+    yield replace(beside, otherwise=section) if beside else section
+
+
+def _has_unattended_mode(case: Case) -> bool:
+    analysis = case.analysis
+    return (
+        bool(analysis.facts(DeclaresMode))
+        or any(guard.general for guard in analysis.facts(Guard))
+        or any("unattended" in section.topics for section in analysis.document.sections)
+    )
+
+
+def _is_plain(ask: Asks) -> bool:
+    """Whether it turns to a person in so many words. Less is enough to report, but not to edit."""
+    return bool(ask.tool or re.search(templates()["cues"]["plain"], _sentence(ask)))
+
+
+def _sentence(ask: Asks) -> str:
+    around = (s for s in ask.block.sentences if s.at.contains(ask.at))
+    return next((sentence.text for sentence in around), ask.at.text)[:1000]
+
+
+def _beside(case: Case, point: Point) -> Draft | None:
+    ask, finding = point
+    # At the end of a long paragraph, the sentence would be about something else.
+    later = [s for s in ask.block.sentences if s.at.start >= ask.at.end]
+    if ask.block.kind != "paragraph" or len(later) > 2:
+        return None
+    edit = case.page_of(ask.block).beside(ask.block, words(f"beside.{_way_out(ask, finding)}"))
+    summary = words("summary.beside" if ask.kind == "ask" else f"summary.{ask.kind}")
+    return Draft(summary, [edit], [finding]) if edit else None
+
+
+def _way_out(ask: Asks, finding: Finding) -> str:
+    if ask.kind != "ask":
+        return ask.kind
+    if _states_default(ask.block):
+        return "default"
+    if finding.rule == "interactive/ask":
+        several = len(ask.block.children) > 1 or "questions" in _sentence(ask)
+        return "answers" if several else "answer"
+    tags = {tag for s in ask.block.sentences if s.at.contains(ask.at) for tag in parse(s).tags}
+    if "unclear" in tags:
+        return "unclear"
+    return "missing" if ask.if_missing or "absence" in tags else "open"
+
+
+def _states_default(block: Block) -> bool:
+    texts = [block.text, *(child.text for child in block.children)]
+    return any(re.search(templates()["cues"]["default"], text) for text in texts)
+
+
+def _section(case: Case, plain: Sequence[Point], points: Sequence[Point]) -> Draft:
+    rules = []
+    for kind in ("ask", "approval", "handoff"):
+        if asks := [ask for ask, _ in points if ask.kind == kind]:
+            key = _policy(asks) if kind == "ask" else kind
+            rules.append(words(f"section.{key}", where=_where(case, asks)))
+    if len(rules) > 1:
+        body = [words("section.lead-in"), "\n".join(f"- {rule}" for rule in rules)]
+    else:
+        body = [f"{words('section.opening')} {rules[0]}"]
+    first = min((case.analysis.anchor(ask) for ask, _ in plain), key=lambda block: block.index)
+    edit = case.page.section(words("section.title"), body, case.page.ahead_of(first))
+    targets = [finding for _, finding in plain]
+    return Draft(words("summary.section"), [edit], targets[:1], [f for _, f in points])
+
+
+def _policy(asks: Sequence[Asks]) -> str:
+    if any(_states_default(ask.block) for ask in asks):
+        return "ask-default"
+    # These are asked only once the request has proved not to be enough.
+    for_trouble = (ask.if_missing or ask.condition or "failure" in ask.block.topics for ask in asks)
+    return "ask-if" if all(for_trouble) else "ask"
+
+
+def _where(case: Case, asks: Sequence[Asks]) -> str:
+    """Names the steps if they are few, and every one is sure and can be named."""
+    anchors = [case.analysis.anchor(ask) for ask in asks]
+    names = list(dict.fromkeys(place_name(block.section) for block in anchors))
+    if len(names) > _MOST_NAMED or not all(names) or not all(map(_is_plain, asks)):
+        return ""
+    return f" ({joined(names)})"

@@ -1,0 +1,65 @@
+"""What `suggest` says beside its diff: each edit's gain, and what is left to the author."""
+
+from collections import Counter
+
+from ..model import Finding, Fix, SkillReport, Verdict
+from . import wording
+from .terminal import wrap
+
+
+def prediction(skill: SkillReport, score: int | None, verdict: Verdict) -> str:
+    """As in "2/10 blocked -> 9/10 ready"."""
+    if skill.score is None or score is None:
+        return f"{skill.verdict} -> {verdict}"
+    if (score, verdict) == (skill.score, skill.verdict):
+        return f"stays {score}/10 {verdict}"
+    return f"{skill.score}/10 {skill.verdict} -> {score}/10 {verdict}"
+
+
+def effect(skill: SkillReport, fix: Fix) -> str:
+    """What an edit does to the findings, in a sentence or two."""
+    findings = {finding.fingerprint: finding for finding in skill.findings}
+    said = []
+    if fix.removes:
+        rules = Counter(findings[fingerprint].rule for fingerprint in fix.removes)
+        names = [rule if n == 1 else f"{rule} ({n})" for rule, n in rules.items()]
+        said.append(f"Removes {wording.listing(names)}.")
+    if fix.stops:
+        places = wording.listing([wording.place(findings[each], skill) for each in fix.stops])
+        said.append(f"At {places} it only turns a hang into a loud stop: the skill stays blocked.")
+    return " ".join(said)
+
+
+def render_suggestions(skill: SkillReport, no_diff: str | None = None) -> str:
+    """`no_diff` is why the edits have to be spelt out here."""
+    if skill.suggestions is None:
+        return ""
+    fixes, after = skill.suggestions.fixes, skill.suggestions
+    gain = prediction(skill, after.score_after, after.verdict_after)
+    state = f"{wording.score(skill)} {skill.verdict}, no edit to suggest"
+    lines = wrap(f"{skill.path}: {gain + ' (predicted)' if fixes else state}", rest="  ")
+    for number, fix in enumerate(fixes, 1):
+        alone = prediction(skill, fix.score_after, fix.verdict_after)
+        lines += wrap(fix.summary + (f" (alone: {alone})" if fixes[1:] else ""), f"  {number}. ")
+        lines += wrap(effect(skill, fix), "     ")
+        for edit in fix.edits if no_diff else ():
+            lines += wrap(f"At {edit.path}:{edit.line}:", "     ")
+            for mark, text in (("-", edit.old), ("+", edit.new)):
+                for line in filter(str.strip, text.split("\n")):
+                    lines += wrap(line, f"       {mark} ")
+    if fixes and no_diff:
+        lines += wrap(f"No diff is possible, so make these edits by hand: {no_diff}.", "  ")
+    return "\n".join([*lines, *_decisions(skill)]) + "\n"
+
+
+def _decisions(skill: SkillReport) -> list[str]:
+    findings = {finding.fingerprint: finding for finding in skill.findings}
+    alike: dict[tuple[str, str], list[Finding]] = {}
+    for decision in skill.suggestions.decisions if skill.suggestions else ():
+        finding = findings[decision.fingerprint]
+        alike.setdefault((finding.rule, decision.reason), []).append(finding)
+    lines = ["  For the author to decide:"] if alike else []
+    for (rule, reason), same in alike.items():
+        places = wording.listing([wording.place(finding, skill) for finding in same])
+        lines += wrap(f"{places}, {rule}: {reason}. {same[0].fix}", "  - ")
+    return lines
