@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from ...load.source import Span
-from ...model import Edit
+from ...model import Edit, Finding
 from ...read.code.facts import (
     CodeFact,
     Command,
@@ -19,7 +19,7 @@ from ...read.code.syntax import Call
 from ...read.code.vocabulary import is_a
 from ...read.document import Snippet
 from .case import Case
-from .draft import Draft, inserting, replacing, words
+from .draft import Draft, inserting, joined, replacing, words
 
 C = TypeVar("C", bound=CodeFact)
 
@@ -99,9 +99,16 @@ def _escapes(case: Case) -> Iterator[Draft]:
 
 
 def _variable_tests(case: Case, code: "_Code") -> Iterator[Draft]:
+    """One line for each command. In a listing to pick from, a test would only be clutter."""
+    places: dict[Edit, list[Finding]] = {}
     for use, finding in case.found(UsesVariable, "context/credential-variable"):
-        if edit := code.line_before(use, words("code.test-variable", name=use.name)):
-            yield Draft(words("summary.variable", subject=use.name), [edit], [finding])
+        if use.snippet.step and (place := code.line_before(use, ":")):
+            places.setdefault(place, []).append(finding)
+    for place, findings in places.items():
+        tests = "".join(" " + words("code.test-variable", name=f.subject) for f in findings)
+        edit = place.model_copy(update={"new": f"{place.new.rstrip()}{tests}\n"})
+        names = joined([f"`{finding.subject}`" for finding in findings])
+        yield Draft(words("summary.variable", subject=names), [edit], findings)
 
 
 class _Code:

@@ -12,7 +12,7 @@ from .case import Case
 from .commands import draft_commands
 from .draft import Draft, templates, words
 from .preconditions import draft_preconditions
-from .questions import draft_branches
+from .questions import draft_branches, is_conversation
 from .results import draft_results
 from .trial import Assess, Trial, overlap, try_edits
 
@@ -135,6 +135,8 @@ def _reason(
         return words("decide.stopped")
     if report.interactive_by_design and finding.category == "interactive":
         return words("decide.by-design")
+    if is_conversation(report) and finding.category == "interactive":
+        return words("decide.conversation")
     known = templates()["decide"]
     general = known.get(finding.rule) or known[finding.category]
     return reasons.get(finding.fingerprint) or str(general)

@@ -82,7 +82,9 @@ class Page:
             index = min(index, first_numbered)
         while index and _leads_on(parts[index - 1], parts[index]):
             index -= 1
-        return parts[index]
+        # "When this skill is invoked:" must stay with the heading that completes it.
+        above = self.source.text[: parts[index].at.start].rstrip("#-*\n ")
+        return self.behind_procedure() if above.endswith(":") else parts[index]
 
     def behind_procedure(self) -> Section | None:
         """The top-level section that follows the last step. None for the end of the page."""
@@ -192,7 +194,9 @@ class Page:
         stop = "" if ending.rstrip("\"')*_").endswith((".", "?", "!")) else "."
         column = block.at.end - self.source.line_starts[block.at.end_line - 1] + len(stop)
         indent = self._indent(block)
-        if self._width and column + len(text.split()[0]) >= self._width:
+        if column > (self._width or 0) + 20:  # This line is not wrapped, whatever the others are.
+            added = f" {text}"
+        elif self._width and column + len(text.split()[0]) >= self._width:
             added = "\n" + self._wrapped(text, indent, indent)
         else:
             added = " " + self._wrapped(text, " " * (column + 1), indent).lstrip()
@@ -222,17 +226,15 @@ class Page:
         return block
 
 
-def place_name(section: Section) -> str:
-    """How the author would point at a section: `Step 2`, or its title in quotation marks."""
-    outer: Section | None = section
-    while outer:
-        numbered = NUMBERING.match(outer.title)
-        if numbered and numbered[1]:
-            return numbered[0].strip("*#_ ") if numbered[0][:1].isalpha() else ""
-        outer = outer.parent
-    title = _unnumbered(section.title)
-    is_plain = re.fullmatch(r"[A-Za-z][\w &/'-]{2,36}", title) and section.level > 1
-    return f'"{title}"' if is_plain else ""
+def step_name(section: Section | None) -> str | None:
+    """`Step 2` or `Phase 1`, as the outermost such heading above a section has it."""
+    name = None
+    while section:
+        numbered = NUMBERING.match(section.title)
+        if numbered and numbered[1] and numbered[0][0].isalpha():
+            name = numbered[0]
+        section = section.parent
+    return name
 
 
 def _unnumbered(title: str) -> str:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from ...flow.inputs import required_hint
-from ...model import Finding
 from ...read.facts import UsesFile
 from ...read.prose.facts import Assumes, Needs
 from .case import Case
@@ -33,9 +32,11 @@ def _arguments(case: Case) -> Iterator[Draft]:
         text = words("check.file")
     else:
         named = [f"`{name.strip('${}')}`" for name in names]
-        text = words(f"check.{'inputs' if named[1:] else 'input'}", names=joined(named, "or"))
+        text = words("check.input", names=joined(named, "or"))
     block = found[0][0].block
     page = case.page_of(block)
+    if block.kind == "code" and block.language not in ("", "text", "bash", "sh"):
+        return  # A blank in a template may be meant to stay blank.
     stands_alone = block.text.rstrip("*`\"' ").endswith(("$ARGUMENTS", "}"))
     if block.marker and not block.marker[0].isdigit():
         edit = page.after_list(block, text)
@@ -51,37 +52,46 @@ def _may_be_left_out(need: Needs) -> bool:
 
 
 def _listed_inputs(case: Case) -> Iterator[Draft]:
+    """Only under a plain "Inputs" heading, and only where no question already asks for them."""
+    cues = templates()["cues"]
     for need, finding in case.found(Needs, "input/implicit"):
         block = need.block
-        is_entry = "inputs" in block.topics and block.marker and not block.marker[0].isdigit()
-        lead_in = block.parent.text if block.parent else ""
-        is_choice = re.search(templates()["cues"]["choice"], lead_in)
-        if is_entry and not is_choice:
+        is_choice = any(re.search(cues["choice"], b.text[:200]) for b in block.section.blocks)
+        is_list = block.marker and re.match(cues["inputs"], block.section.title)
+        is_asked = any(f.category == "interactive" for f in case.report.findings)
+        if is_list and not is_choice and not is_asked:
             edit = case.page_of(block).after_list(block, words("check.listed"))
             if edit:
                 yield Draft(words("summary.input"), [edit], [finding])
 
 
 def _logins(case: Case) -> Iterator[Draft]:
-    for fact, finding in case.found(Assumes, "context/credential", "context/credential-service"):
-        if "prerequisites" in fact.block.topics and (text := _check_for(fact, finding)):
-            page, block = case.page_of(fact.block), fact.block
-            is_listed = block.marker or block.kind == "row"
-            edit = page.after_list(block, text) if is_listed else page.beside(block, text)
-            if edit:
-                yield Draft(words("summary.login"), [edit], [finding])
+    found = case.found(Assumes, "context/credential", "context/credential-service")
+    tested = [(fact, finding, test) for fact, finding in found if (test := _test_for(fact))]
+    if tested:
+        block = tested[-1][0].block
+        page = case.page_of(block)
+        text = words("check.first", tests=" and that ".join(test for _, _, test in tested))
+        is_listed = block.marker or block.kind == "row"
+        if edit := page.after_list(block, text) if is_listed else page.beside(block, text):
+            yield Draft(words("summary.login"), [edit], [finding for _, finding, _ in tested])
 
 
-def _check_for(fact: Assumes, finding: Finding) -> str | None:
-    sentence = fact.at.text[:500]
-    if re.search(templates()["cues"]["optional"], sentence):
+def _test_for(fact: Assumes) -> str | None:
+    """A check for a prerequisite that the skill plainly cannot do without."""
+    cues, block, sentence = templates()["cues"], fact.block, fact.at.text[:500]
+    if "prerequisites" not in block.topics or block.condition:
+        return None
+    if re.search(cues["optional"], f"{block.section.title} {sentence}"):
         return None
     if fact.kind == "service":
         server = re.search(r"(?:`[\w-]+`|(?:[A-Z][\w.-]* ){0,3}[A-Z][\w.-]*) MCP\b", sentence)
         name = server and re.sub(r"^(?:The|An?|Requires?) ", "", server[0])
-        return words("check.service", name=name) if name and name != "MCP" else None
-    if re.fullmatch(r"`[A-Z0-9_]+`", finding.subject):
-        return words("check.variable", name=finding.subject)
+        is_required = re.search(cues["required"], f"{block.section.title} {sentence}")
+        return words("check.service", name=name) if is_required and name and name != "MCP" else None
+    if re.fullmatch(r"`[A-Z0-9_]+`", fact.name):
+        in_a_file = re.search(r"\.env\b|\bfile\b", sentence)
+        return None if in_a_file else words("check.variable", name=fact.name)
     for tool, command in templates()["login-tests"].items():
         if re.search(tool, sentence):
             return words("check.login", command=command)

@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...model import Finding
+from ...model import Finding, SkillReport
 from ...read.document import Block
 from ...read.prose.clauses import parse
 from ...read.prose.facts import Asks, DeclaresMode, Guard
 from .case import Case
 from .draft import Draft, joined, templates, words
-from .layout import place_name
+from .layout import step_name
 
 Point = tuple[Asks, Finding]
 
@@ -23,7 +23,7 @@ _MOST_NAMED = 3
 
 
 def draft_branches(case: Case) -> Iterator[Draft]:
-    if case.report.interactive_by_design:
+    if case.report.interactive_by_design or is_conversation(case.report):
         return
     points = [point for point in case.found(Asks, *_RULES) if not point[0].insists]
     plain = [point for point in points if _is_plain(point[0])]
@@ -39,6 +39,11 @@ def draft_branches(case: Case) -> Iterator[Draft]:
     yield replace(beside, otherwise=section) if beside else section
 
 
+def is_conversation(report: SkillReport) -> bool:
+    """An interview has no unattended form that a paragraph could give it."""
+    return bool(re.search(templates()["cues"]["conversation"], report.description[:2000]))
+
+
 def _has_unattended_mode(case: Case) -> bool:
     analysis = case.analysis
     return (
@@ -50,7 +55,7 @@ def _has_unattended_mode(case: Case) -> bool:
 
 def _is_plain(ask: Asks) -> bool:
     """Whether it turns to a person in so many words. Less is enough to report, but not to edit."""
-    return bool(ask.tool or re.search(templates()["cues"]["plain"], _sentence(ask)))
+    return bool(ask.tool or re.search(templates()["cues"][ask.kind], _sentence(ask)))
 
 
 def _sentence(ask: Asks) -> str:
@@ -62,7 +67,7 @@ def _beside(case: Case, point: Point) -> Draft | None:
     ask, finding = point
     # At the end of a long paragraph, the sentence would be about something else.
     later = [s for s in ask.block.sentences if s.at.start >= ask.at.end]
-    if ask.block.kind != "paragraph" or len(later) > 2:
+    if ask.block.kind != "paragraph" or len(later) > 1:
         return None
     edit = case.page_of(ask.block).beside(ask.block, words(f"beside.{_way_out(ask, finding)}"))
     summary = words("summary.beside" if ask.kind == "ask" else f"summary.{ask.kind}")
@@ -89,11 +94,7 @@ def _states_default(block: Block) -> bool:
 
 
 def _section(case: Case, plain: Sequence[Point], points: Sequence[Point]) -> Draft:
-    rules = []
-    for kind in ("ask", "approval", "handoff"):
-        if asks := [ask for ask, _ in points if ask.kind == kind]:
-            key = _policy(asks) if kind == "ask" else kind
-            rules.append(words(f"section.{key}", where=_where(case, asks)))
+    rules = _rules(case, [ask for ask, _ in plain], [ask for ask, _ in points])
     if len(rules) > 1:
         body = [words("section.lead-in"), "\n".join(f"- {rule}" for rule in rules)]
     else:
@@ -102,6 +103,26 @@ def _section(case: Case, plain: Sequence[Point], points: Sequence[Point]) -> Dra
     edit = case.page.section(words("section.title"), body, case.page.ahead_of(first))
     targets = [finding for _, finding in plain]
     return Draft(words("summary.section"), [edit], targets[:1], [f for _, f in points])
+
+
+def _rules(case: Case, plain: Sequence[Asks], asks: Sequence[Asks]) -> list[str]:
+    rules = []
+    if questions := [ask for ask in asks if ask.kind == "ask"]:
+        where = _where(case, [ask for ask in plain if ask.kind == "ask"])
+        rules.append(words(f"section.{_policy(questions)}", where=where))
+    gates = [ask for ask in plain if ask.kind != "ask"]
+    kinds = {ask.kind for ask in gates}
+    # Even a doubtful gate must not be left to the rule for questions, which would let it pass.
+    unsure = {ask.kind for ask in asks if ask.kind == "approval" or case.analysis.reach(ask).always}
+    unsure -= {"ask"}
+    if gates or "handoff" in unsure:
+        key = "-".join(sorted(kinds | unsure))
+        rules.append(words(f"section.{key}", where=_where(case, gates)))
+    elif unsure:
+        rules[-1] += " " + words("section.unsure-approval")
+    if len(rules) > 1 and case.findings("interactive/closing-offer"):
+        rules.append(words("section.offers"))
+    return rules
 
 
 def _policy(asks: Sequence[Asks]) -> str:
@@ -113,9 +134,7 @@ def _policy(asks: Sequence[Asks]) -> str:
 
 
 def _where(case: Case, asks: Sequence[Asks]) -> str:
-    """Names the steps if they are few, and every one is sure and can be named."""
-    anchors = [case.analysis.anchor(ask) for ask in asks]
-    names = list(dict.fromkeys(place_name(block.section) for block in anchors))
-    if len(names) > _MOST_NAMED or not all(names) or not all(map(_is_plain, asks)):
-        return ""
-    return f" ({joined(names)})"
+    """Names the numbered steps, if they are few."""
+    anchors = (case.analysis.anchor(ask) for ask in asks)
+    names = list(dict.fromkeys(filter(None, (step_name(block.section) for block in anchors))))
+    return words("section.where", steps=joined(names)) if 0 < len(names) <= _MOST_NAMED else ""

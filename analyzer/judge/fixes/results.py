@@ -3,14 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ...read.code.facts import Command
 from ...read.document import Role
 from ...read.prose.facts import Consumer, Handles
 from .case import Case
 from .draft import Draft, templates, words
-
-_FEWEST_COMMANDS = 2
-_MOST_FILES = 3
 
 
 def draft_results(case: Case) -> Iterator[Draft]:
@@ -35,40 +31,22 @@ def _disclosures(case: Case) -> Iterator[Draft]:
 
 
 def _contract(case: Case) -> Iterator[Draft]:
-    """A closing status, for a procedure whose work is in files and commands, not in its reply."""
+    """A closing status, where the work is a file that is written and not the reply itself."""
     shape, failure = case.findings("output/no-contract"), case.findings("silent/no-failure-path")
     topics = {topic for section in case.analysis.document.sections for topic in section.topics}
-    if not shape or not failure or not topics.isdisjoint(("output", "failure")):
+    if not shape or "output" in topics or not _writes_a_file(case):
         return
-    files = _files_written(case)
-    if len(files) > _MOST_FILES or not (files or _runs_commands(case)):
-        return
-    template = words("result.status")
-    if files:
-        template += "\n" + words("result.files", files=", ".join(files))
-    body = [words("result.lead-in"), f"```text\n{template}\n```", words("result.failure")]
+    body = [words("result.lead-in"), words("result.template")]
+    if failure and "failure" not in topics:
+        body.append(words("result.failure"))
     edit = case.page.section(words("result.title"), body, case.page.behind_procedure())
-    yield Draft(words("summary.contract"), [edit], [*shape, *failure])
+    yield Draft(words("summary.contract"), [edit], shape)
 
 
-def _files_written(case: Case) -> list[str]:
-    sentences = (
-        sentence
+def _writes_a_file(case: Case) -> bool:
+    return any(
+        re.match(templates()["cues"]["writes"], sentence.text[:300])
         for block in case.analysis.document.blocks
         if block.role is Role.INSTRUCTION and "procedure" in block.topics and not block.condition
         for sentence in block.sentences
     )
-    found = (re.match(templates()["cues"]["writes"], s.text[:300]) for s in sentences)
-    return list(dict.fromkeys(match[1] for match in found if match))
-
-
-def _runs_commands(case: Case) -> bool:
-    """Whether numbered steps that every run takes run commands."""
-    analysis = case.analysis
-    steps = {
-        command.block
-        for command in analysis.facts(Command)
-        if command.snippet.step and "procedure" in command.block.topics
-        if analysis.flow.numbers(analysis.anchor(command)) and analysis.reach(command).always
-    }
-    return len(steps) >= _FEWEST_COMMANDS
