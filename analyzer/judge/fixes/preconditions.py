@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from ...flow.inputs import required_hint
 from ...read.facts import UsesFile
 from ...read.prose.facts import Assumes, Needs
 from .case import Case
@@ -26,7 +25,7 @@ def _arguments(case: Case) -> Iterator[Draft]:
     names = [need.name for need, _ in found]
     if all(name.startswith("$ARGUMENTS") for name in names):
         usage = f"/{case.report.name} {hint}"
-        has_usage = required_hint(case.analysis) and "`" not in usage
+        has_usage = hint.startswith("<") and "`" not in usage
         text = words("check.usage", usage=usage) if has_usage else words("check.arguments")
     elif names == ["${file}"]:
         text = words("check.file")
