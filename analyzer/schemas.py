@@ -10,6 +10,7 @@ from pydantic import Field, TypeAdapter
 from .judge.baseline import BaselineFile
 from .load.config_model import Config
 from .model import Problem, Report, SkillReport
+from .runs.result import Audit
 
 
 class SkillLine(SkillReport):
@@ -25,6 +26,7 @@ class ProblemLine(Problem):
 _PUBLISHED: dict[str, Any] = {
     "report": Report,
     "report-line": Annotated[SkillLine | ProblemLine, Field(title="One line of --format jsonl")],
+    "audit": Audit,
     "config": Config,
     "baseline": BaselineFile,
 }
