@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from ..judge.readiness import serious
-from ..model import Edge, Finding, Node, PhaseGraph, SkillReport
+from ..model import Finding, Node, PhaseGraph, SkillReport
 from .sections import numbered
 
 MAX_LANES = 5
@@ -17,12 +17,14 @@ MAX_BOXES = 12
 """In a graph with more boxes, a run of phases in which nothing happens shares one."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Route:
     """An edge in words, under the box that it leaves."""
 
-    edge: Edge
-    target: Node
+    kind: str
+    condition: str | None
+    target: str | None
+    """The label of where it leads. None for a step that repeats itself."""
 
 
 @dataclass(eq=False)
@@ -34,7 +36,8 @@ class Box:
     run: list[Node] = field(default_factory=list)
     condition: str | None = None
     """That of the branch which leads into it."""
-    routes: list[Route] = field(default_factory=list)
+    routes: dict[Route, None] = field(default_factory=dict)
+    """An ordered set."""
     findings: list[tuple[int, Finding]] = field(default_factory=list)
     leads_on: bool = False
     """Whether an edge joins it to the box below."""
@@ -120,9 +123,10 @@ def _connect(
         source, target = box_of[edge.source], box_of[edge.target]
         if edge.kind == "branch":
             if target is not source:
-                target.condition = edge.condition
+                target.condition = _unless_restated(edge.condition or "", target.node.label)
         elif edge.condition or edge.kind in ("loop", "jump"):
-            source.routes.append(Route(edge, nodes[edge.target]))
+            label = None if edge.source == edge.target else nodes[edge.target].label
+            source.routes[Route(edge.kind, edge.condition, label)] = None
         if target is source:
             continue
         if target is below.get(source):
@@ -134,6 +138,12 @@ def _connect(
         if start.reached and start.stops != "always" and not aside:
             source.passable = True
     return links
+
+
+def _unless_restated(condition: str, label: str) -> str:
+    """A condition that was read from a heading would only repeat the box's label."""
+    restated = condition.lower() in label.lower() or condition.startswith(f'in "{label[:20]}')
+    return "only on some runs" if restated else condition
 
 
 def _pin_findings(boxes: list[Box], skill: SkillReport) -> None:

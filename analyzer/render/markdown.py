@@ -184,10 +184,11 @@ def _skill_tables(readiness: Readiness, limit: int) -> list[str]:
     blocks = ["### All skills"]
     for name, (label, _) in sections.STANDINGS.items():
         rows = []
-        for group in readiness.groups:
+        groups = [group for group in readiness.groups if standing(group.original) == name]
+        if name in ("ready", "flagged"):
+            groups.sort(key=lambda group: -(group.original.score or 0))
+        for group in groups:
             skill = group.original
-            if standing(skill) != name:
-                continue
             obstacle = sections.main_obstacle(skill)
             verdict = wording.verdict(skill)
             notes = [

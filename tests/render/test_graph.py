@@ -101,3 +101,12 @@ def test_a_step_that_stops_further_down_is_labelled_with_what_stops_it(make):
     findings = [make.finding(line=7, subject="Confirm the tag")]
     skill = make.full().model_copy(update={"findings": findings})
     assert 'n3("Confirm the tag<br>lines 5-7, agent stops here")' in render_mermaid(skill)
+
+
+def test_a_box_repeats_neither_a_route_nor_its_heading(make):
+    skill = chain(make, phases=2, steps=2)
+    skill.graph.edges.extend(Edge(source=s, target=s, kind="loop") for s in ("0.1", "0.2"))
+    skill.graph.edges.append(Edge(source="0.1", target="1.0", kind="branch", condition='in "1.0"'))
+    first, second = lay_out(skill.graph, skill).boxes
+    assert [(route.kind, route.target) for route in first.routes] == [("loop", None)]
+    assert second.condition == "only on some runs"
