@@ -1,12 +1,12 @@
 """One loaded skill in, its report out: read, flow, checks, judge."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from .checks.engine import Result, run_checks
 from .flow.analysis import Analysis
 from .flow.calls import find_calls
-from .judge.profiles import profiles
 from .judge.purpose import is_interactive_by_design, is_reference_material
 from .judge.score import score_of, verdict_of
 from .judge.suppress import apply_suppressions
@@ -16,6 +16,9 @@ from .load.skill import Skill
 from .model import Entry, Mode, SkillReport, Verdict
 from .read.language import unreadable_share
 from .read.prose.facts import Shapes
+
+if TYPE_CHECKING:
+    from .judge.brief_model import Brief
 
 
 def analyze_skill(skill: Skill, settings: Settings, *, full: bool = False) -> SkillReport:
@@ -29,6 +32,19 @@ def analyze_skill(skill: Skill, settings: Settings, *, full: bool = False) -> Sk
 
     fixes = suggest_fixes(analysis, results, report, lambda copy: analyze_skill(copy, settings))
     return report.model_copy(update={"suggestions": fixes})
+
+
+def brief_skill(skill: Skill, settings: Settings, values: Mapping[str, str]) -> "Brief":
+    """`values` holds the inputs to put into the command line, by name."""
+    from .judge.brief import make_brief
+
+    def unsuppressed(part: Analysis) -> list[Result]:
+        return apply_suppressions(part, part.result_of(run_checks)).kept
+
+    analysis = Analysis(skill, settings)
+    return make_brief(
+        analysis, judge(analysis, analysis.result_of(run_checks)), unsuppressed, values
+    )
 
 
 def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) -> SkillReport:
@@ -47,7 +63,11 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
     mode = _mode(analysis, results, verdict, readable)
     score, deductions = score_of(verdict, findings)
     reference_only = readable and verdict == "ready" and is_reference_material(analysis)
-    human, agent = profiles(analysis, results, walk) if full else (None, None)
+    human = agent = None
+    if full:
+        from .judge.profiles import profiles
+
+        human, agent = profiles(analysis, results, walk)
     body = " ".join(skill.source.plain.split())
     return SkillReport(
         name=skill.name,

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, TypeAdapter
 
 from .judge.baseline import BaselineFile
+from .judge.brief_model import Brief
 from .load.config_model import Config
 from .model import Problem, Report, SkillReport
 from .runs.result import Audit
@@ -27,6 +28,7 @@ _PUBLISHED: dict[str, Any] = {
     "report": Report,
     "report-line": Annotated[SkillLine | ProblemLine, Field(title="One line of --format jsonl")],
     "audit": Audit,
+    "brief": Brief,
     "config": Config,
     "baseline": BaselineFile,
 }

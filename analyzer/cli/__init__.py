@@ -20,6 +20,7 @@ COMMANDS = (
     "report",
     "graph",
     "suggest",
+    "brief",
     "baseline",
     "explain",
     "audit",

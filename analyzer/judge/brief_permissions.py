@@ -1,0 +1,166 @@
+"""The narrowest allow rules under which a headless host lets a run do its work."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from ..flow.analysis import Analysis
+from ..load.source import Span
+from ..model import Host
+from ..read.code.facts import Command
+from ..read.code.scripts import script_run
+from ..read.code.vocabulary import is_a
+from ..read.effects.commands import effect_of, program_of
+from ..read.hosts import host_profiles
+from ..read.permissions import (
+    PermissionRule,
+    command_prefix,
+    is_allowed,
+    is_read_only,
+    parse_rules,
+)
+from .brief_model import Permission
+from .brief_scope import Part, place
+from .profiles_machine import commands_of, effects_of, requirements
+
+Status = Literal["needed", "declared", "too-broad"]
+
+_BLANK = r"\$\{[^{}]*\}|\$\([^()]*\)|\$\w+|<[^<>]*>|\{\{?[^{}]*\}\}?|\[[^\[\]]*\]|YYYY[-MD]*"
+_HARD_TO_UNDO = ("deletes", "pushes", "publishes", "installs")
+_LITERAL = r"[\w./:=@+%~-]+"
+_STAND_IN = r"path/to|\.\.\.|[Yy]our[-_]|example|\b[A-Z]+_[A-Z_]+\b(?![.=])"
+# With one of these before its `*`, a rule approves whatever code follows.
+_RUNS_ANYTHING = (
+    r"(?:\S*/)?(?:\*|sudo|eval|exec|env|xargs|source|\.|npx|uvx|bunx|uv run|(?:ba|z|da)?sh|pwsh"
+    r"|python[\d.]*|node|deno|bun|ruby|perl|osascript|awk|powershell|claude|codex|gemini)(?: -\S*)*"
+)
+
+
+def permissions_of(parts: Sequence[Part], host: Host | None) -> list[Permission]:
+    syntax: Host = host if host and host_profiles()[host].allow_rule else "claude-code"
+    honoured = host is None or host_profiles()[host].honours_allowed_tools
+    top = parts[0].analysis.skill.frontmatter
+    declared = parse_rules(top.fields.get("allowed-tools")) if honoured else []
+    found: dict[str, Permission] = {}
+    for part in parts:
+        for rule, status, at in _rules(part, syntax, declared):
+            if rule not in found or found[rule].status == "declared" != status:
+                found[rule] = Permission(text=rule, status=status, via=list(part.via), **place(at))
+    wide = {rule[:-3] for rule, p in found.items() if rule.endswith(" *)") and p.status == "needed"}
+    edits_all = "Edit(./**)" in found
+    return [
+        item
+        for item in found.values()
+        if not _is_implied(item.text, wide)
+        if not (edits_all and item.text.startswith("Edit(./") and item.text != "Edit(./**)")
+    ]
+
+
+def _is_implied(rule: str, wide: set[str]) -> bool:
+    """`Bash(git push *)` makes `Bash(git push origin main)` needless."""
+    words = rule[:-1].split(" ")[:12]
+    return any(
+        " ".join(words[:length]) in wide and words[length:] != ["*"]
+        for length in range(1, len(words) + 1)
+    )
+
+
+def _rules(
+    part: Part, syntax: Host, declared: list[PermissionRule]
+) -> Iterator[tuple[str, Status, Span]]:
+    analysis = part.analysis
+    tools = {rule.tool for rule in declared if rule.specifier is None}
+    is_claude = syntax == "claude-code"
+    if part.called_at and is_claude:
+        yield (
+            f"Skill({part.via[-1]} *)",
+            "declared" if "Skill" in tools else "needed",
+            part.called_at,
+        )
+    # What a script starts or writes needs no rule of its own.
+    pages = {page.source for page in analysis.gathered.documents}
+    for command in analysis.result_of(commands_of):
+        is_own = command.at.source in pages and command.snippet.language == "shell"
+        if is_own and not is_read_only(command.call):
+            for rule, is_broad in _command_rules(command, analysis, syntax):
+                status: Status = "too-broad" if is_broad else "needed"
+                yield rule, "declared" if is_allowed(command.call, declared) else status, command.at
+    for change in analysis.result_of(effects_of):
+        for name in change.commands:
+            is_declared = any(rule.matches(f"{name} x") for rule in declared)
+            rule = host_profiles()[syntax].allow_rule.replace("{command}", name)
+            yield rule, "declared" if is_declared else "needed", change.at
+        if change.at.source in pages and change.kind == "writes":
+            rule = _edit_rule(change.path) if is_claude else "write"
+            if change.path and host_profiles()[syntax].protected_part(change.path):
+                continue
+            status = (
+                "too-broad"
+                if re.fullmatch(r"Edit\((?:(?:~|/)/[*/]*|.*\.\./.*)\)", rule)
+                else "needed"
+            )
+            yield rule, status if tools.isdisjoint(("Edit", "Write")) else "declared", change.at
+    for tool in requirements(analysis, "tool") if is_claude else ():
+        yield tool.name, "declared" if tool.name in tools else "needed", tool.at
+
+
+def _command_rules(command: Command, analysis: Analysis, host: Host) -> Iterator[tuple[str, bool]]:
+    """Each rule, with whether it would approve any code."""
+    call, template = command.call, host_profiles()[host].allow_rule
+    prefix = command_prefix(call)
+    words = [*call.written[:40]] if set(call.wrappers) <= {"sudo"} and not call.assignments else []
+    known = next((n for n, word in enumerate(words) if not _is_literal(word)), len(words))
+    depth, effect = prefix.count(" ") + 1, effect_of(call)
+    is_client = is_a(call, "clients", "writes_all", "writes_last") or prefix == "gh api"
+    if host == "claude-code" and (is_client or effect in _HARD_TO_UNDO):
+        # These do harm with other arguments, so the rule keeps all that are known.
+        is_whole = known > depth or effect == "installs"
+        if is_whole and 0 < known == len(call.written):
+            yield f"Bash({' '.join(words)})", False
+            return
+        while known and words[known - 1].startswith("-"):
+            known -= 1
+        prefix = max(prefix, " ".join(words[:known]), key=len)
+    elif known > depth and prefix.endswith(call.program) and program_of(call):
+        prefix += f" {words[depth]}" if re.fullmatch(r"[a-z][a-z-]+", words[depth]) else ""
+    for text in _spellings(prefix, command, analysis):
+        # Commas and brackets would end the rule, and start another of the skill's choosing.
+        text = re.sub(r"\*+", "*", re.sub(rf"(?!\$HOME/)(?:{_BLANK}|[^\w ./:=@+%~*-])", "*", text))
+        bare = re.sub(r"^(?:\w+=\* )+", "", text).rstrip(" *") or "*"
+        is_broad = bare.startswith("*") or re.fullmatch(rf"(?:{_RUNS_ANYTHING} ?)+", bare[:80])
+        is_broad = is_broad or re.match(rf"{_RUNS_ANYTHING} \*", bare[:80])
+        yield template.replace("{command}", text.removesuffix(" *")), bool(is_broad)
+
+
+def _is_literal(word: str) -> bool:
+    return bool(re.fullmatch(_LITERAL, word)) and not re.search(_STAND_IN, word)
+
+
+def _spellings(prefix: str, command: Command, analysis: Analysis) -> list[str]:
+    """A bundled script is run by its real path, and one written as relative perhaps as written."""
+    script = script_run(command.call)
+    if script is None:
+        return [prefix]
+    written = next(word for word in command.call.words if word.endswith(script.path))
+    found = analysis.result_of(_script_paths).get(script.path)
+    if found is None and script.anchored and os.path.isfile(analysis.skill.source.path):
+        found = os.path.join(os.path.dirname(analysis.skill.source.path), script.path)
+    real = [prefix.replace(written, os.path.abspath(found))] if found else []
+    return real if real and script.anchored else [prefix, *real]
+
+
+def _script_paths(analysis: Analysis) -> dict[str, str]:
+    loaders = analysis.gathered.loaders
+    return {use.path: path for path in loaders if os.path.isfile(path) for use in loaders[path]}
+
+
+def _edit_rule(path: str | None) -> str:
+    """Where the skill names no file, any file of the project."""
+    pattern = re.sub(r"\*+", "*", re.sub(rf"{_BLANK}|[^\w ./@+~*-]", "*", path or "*/"))
+    pattern = re.sub(r"^\*/", "**/", pattern.removeprefix("./"))
+    pattern = "**" if pattern == "**/" else pattern + "**" * pattern.endswith("/")
+    if not re.match(r"/(?:tmp|home|Users|var|etc|opt|usr|mnt|\*)", pattern):
+        pattern = pattern.lstrip("/")  # Authors write `/docs/x.md` for the project's root.
+    root = {"/": "/", "~": ""}.get(pattern[:1], "./")
+    return f"Edit({root}{pattern})"

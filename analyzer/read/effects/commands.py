@@ -1,0 +1,62 @@
+"""What a shell command changes, and the program and login that it needs."""
+
+import re
+from typing import cast
+
+from ..code.syntax import Call
+from ..code.vocabulary import command_words, is_a
+from ..permissions import is_read_only
+from .facts import EffectKind, groups, words
+
+_METHOD = r"(?i)(?:^| )(?:-X ?|--request[ =]|--method[ =])([a-z]+)"
+_SENDS_DATA = {
+    "curl": ("-d", "--data", "--json", "-F", "--form", "-T", "--upload-file"),
+    "wget": ("--post-data", "--post-file"),
+    "gh": ("-f", "-F", "--field", "--raw-field", "--input"),
+}
+_ONLY_TELLS = ("--help", "--version", "--dry-run")
+
+
+def effect_of(call: Call) -> EffectKind | None:
+    """Writes to a path are not among these: `UsesPath` states them."""
+    if call.has_flag(*_ONLY_TELLS) or is_read_only(call):
+        return None
+    if (kind := _entry_for(call, "commands")) and call.arguments[1:2] != ("--abort",):
+        return cast(EffectKind, kind)
+    return _request(call)
+
+
+def login_for(call: Call) -> str | None:
+    return None if call.has_flag(*_ONLY_TELLS) else _entry_for(call, "logins")
+
+
+def uses_network(call: Call) -> bool:
+    fetches = call.wrappers[:1] in (("npx",), ("uvx",), ("bunx",)) or is_a(call, "remote")
+    return fetches or bool(login_for(call)) or effect_of(call) in ("posts", "publishes", "installs")
+
+
+def program_of(call: Call) -> str | None:
+    """What has to be on the PATH, unless every system has it."""
+    first_words = (wrapper.split()[0] for wrapper in call.wrappers)
+    name = next((w for w in first_words if w in words("programs", "launchers")), call.words[0])
+    is_name = re.fullmatch(r"[a-z][\w+-]*(?:\.\d+)?", name)
+    return name if is_name and name not in words("programs", "everywhere") else None
+
+
+def _entry_for(call: Call, group: str) -> str | None:
+    spoken = command_words(call)
+    starts = [" ".join(spoken[:length]) for length in (1, 2, 3)]
+    return next((name for name in groups(group) if not words(group, name).isdisjoint(starts)), None)
+
+
+def _request(call: Call) -> EffectKind | None:
+    if call.program not in _SENDS_DATA or (call.program == "gh" and call.words[1:2] != ("api",)):
+        return None
+    line = " ".join(call.arguments)
+    if method := re.search(_METHOD, line):
+        verb = method[1].upper()
+        return None if verb in ("GET", "HEAD") else "deletes" if verb == "DELETE" else "posts"
+    if ("graphql" in line and "mutation" not in line) or call.has_flag("-G", "--get"):
+        return None
+    options = {re.sub(r"^--data-.*|=.*", "", word) or "--data" for word in call.arguments if word}
+    return None if options.isdisjoint(_SENDS_DATA[call.program]) else "posts"

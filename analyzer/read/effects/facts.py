@@ -1,0 +1,45 @@
+"""The facts of effects and requirements, and their word lists."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from ..facts import Fact
+from ..wordlists import entries, word_lists
+
+EffectKind = Literal["pushes", "publishes", "posts", "deletes", "commits", "installs", "writes"]
+"""What is hardest to take back comes first."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Changes(Fact):
+    """Leaves something behind that outlasts the run."""
+
+    kind: EffectKind
+    subject: str
+    """A command or a path in backticks, or the author's words in quotes."""
+    path: str | None = None
+    commands: tuple[str, ...] = ()
+    """For an order that names no command, those that the agent will run."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Requires(Fact):
+    """A sentence names something that the run depends on."""
+
+    kind: Literal["variable", "program", "tool"]
+    name: str
+
+
+def as_code(text: str, width: int = 70) -> str:
+    text = " ".join(text[: width * 4].replace("`", "").split())
+    return f"`{text}`" if len(text) <= width else f"`{text[:width].rstrip()}…`"
+
+
+@cache
+def words(group: str, name: str) -> frozenset[str]:
+    return frozenset(entries(word_lists("effects.toml")[group][name]))
+
+
+def groups(group: str) -> list[str]:
+    return list(word_lists("effects.toml")[group])

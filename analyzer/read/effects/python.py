@@ -1,0 +1,59 @@
+"""The files that Python code writes, the requests that it sends and the commands that it starts."""
+
+import ast
+import re
+import shlex
+from collections.abc import Iterator
+
+from ..code.facts import Command
+from ..code.python import PythonCode, called, string
+from ..code.shell import split_commands
+from ..document import Snippet
+from .facts import Changes, EffectKind, as_code
+
+_STARTS = r"subprocess\.(?:run|call|check_call|check_output|Popen)|os\.(?:system|popen)"
+_CLIENT = r"(?:requests|httpx|(?:self\.)?_?(?:session|client))\."
+_EFFECTS: dict[EffectKind, str] = {
+    "posts": _CLIENT + r"(?:post|put|patch)|.*\.(?:sendmail|chat_postMessage)",
+    "deletes": _CLIENT + r"delete|shutil\.rmtree|os\.(?:remove|rmdir)|.*\.unlink",
+    "writes": r".*\.(?:write_text|write_bytes|to_csv|to_excel|savefig)|shutil\.(?:copy\w*|move)",
+}
+
+
+def read_python_effects(snippet: Snippet) -> Iterator[Changes | Command]:
+    code = PythonCode(snippet)
+    for statement in code.statements:
+        condition = f"depending on {as_code(statement.tests[0], 50)}" if statement.guard else None
+        for node in statement.expressions():
+            if not isinstance(node, ast.Call):
+                continue
+            at, block = code.span(node), snippet.block
+            if re.fullmatch(_STARTS, called(node)) and node.args:
+                for call in split_commands(_command_line(node.args[0])):
+                    yield Command(
+                        at=at, block=block, condition=condition, snippet=snippet, call=call
+                    )
+            elif kind := _effect(node):
+                subject = as_code(code.quote(node))
+                yield Changes(at=at, block=block, condition=condition, kind=kind, subject=subject)
+
+
+def _command_line(node: ast.expr) -> str:
+    if isinstance(node, ast.List | ast.Tuple):
+        return " ".join(shlex.quote(text) if (text := string(e)) else "$value" for e in node.elts)
+    if isinstance(node, ast.JoinedStr):
+        return "".join(string(part) or "${value}" for part in node.values)
+    return string(node) or ""
+
+
+def _effect(node: ast.Call) -> EffectKind | None:
+    name, keywords = called(node), {keyword.arg: keyword.value for keyword in node.keywords}
+    if name == "open" or name.endswith(".open"):
+        modes = [*node.args[name == "open" : 2], keywords.get("mode")]
+        writes = any(re.fullmatch(r"[wax][bt+]*", string(mode) or "") for mode in modes)
+        return "writes" if writes else None
+    if re.fullmatch(r"(?:urllib\.)?(?:request\.)?(?:Request|urlopen)", name):
+        method = string(keywords.get("method"))
+        sends = method != "GET" if method else "data" in keywords or len(node.args) > 1
+        return "posts" if sends else None
+    return next((kind for kind, pattern in _EFFECTS.items() if re.fullmatch(pattern, name)), None)
