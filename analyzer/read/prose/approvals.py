@@ -105,7 +105,11 @@ def _shows_for_review(clause: Clause, statement: Statement) -> Evidence:
         return WEAK if clause.has("persons", "the-user") else FAINT
     if clause.does("show") and "user" in (addressee(clause.object).who, after(clause, "to").who):
         gates = any(c.says("before") and c.does("change") for c in statement.clauses)
-        return FAINT if gates and clause.has("draft") and not block.children else NONE
+        return (
+            FAINT
+            if gates and clause.has("draft") and not statement.sentence.block.children
+            else NONE
+        )
     return NONE
 
 

@@ -37,7 +37,7 @@ def read_asks(passage: Passage) -> Iterator[Fact]:
 
 
 def _enough_evidence(passage: Passage, sure: int) -> Evidence:
-    """ "Ask what it is for" is advice in a guide to selling, and a question in a skill with a user."""
+    """ "Ask what it is for" is advice in a guide to selling, and a question elsewhere."""
     is_advice = len(passage.having("audience")) > 2 + len(passage.having("the-user"))
     if is_advice:
         return SURE if sure < 3 else WEAK
