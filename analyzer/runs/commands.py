@@ -98,13 +98,15 @@ def has_effect(call: Call) -> bool:
 
 def answered_no(call: Call) -> Part | None:
     """The part whose exit status of 1 is an answer, as from a `grep` that finds nothing."""
-    parts = parsed(call.subject).calls if call.kind == "shell" and call.exit_code == 1 else []
+    # Older hosts give no status, only the word "Error".
+    silent = call.output.strip() in ("", "Error")
+    said_no = call.exit_code == 1 or (call.exit_code is None and silent)
+    parts = parsed(call.subject).calls if call.kind == "shell" and said_no else []
     # Any command of a final `&&` chain may have given the status; earlier ones cannot have.
     last = [p for p in parts if p.place.statement == parts[-1].place.statement]
     deciding = [p for p in last if not p.place.piped_to and p.place.captured is None]
     probes = [p for p in deciding if command_pattern("answers_no").match(plain(p))]
     others = [p for p in deciding if p not in probes]
-    silent = not call.output.strip()
     return probes[0] if probes and (silent or all(map(only_reads, others))) else None
 
 

@@ -66,7 +66,8 @@ def entry_of(failure: Failure, context: str = "") -> Entry:
     places = [f"{e.path}:{e.position}" for e in failure.evidence if e.role == "occurrence"]
     parts = [context, f"{failure.kind.replace('-', ' ').capitalize()} at {', '.join(places[:20])}."]
     if failure.skill and failure.skill.line:
-        parts.append(f"Skill `{failure.skill.name}`, line {failure.skill.line}.")
+        counted = "" if failure.skill.has_frontmatter else " after the frontmatter"
+        parts.append(f"Skill `{failure.skill.name}`, line {failure.skill.line}{counted}.")
     parts += [] if failure.certain else ["Uncertain."]
     parts += [f"Request: {failure.context}"] if failure.context else []
     entry = new_entry(failure.evidence[0].command, failure.symptom, " ".join(parts))

@@ -37,6 +37,11 @@ def test_an_exit_status_that_only_says_no(session, command, output, code, fails)
     assert ("error", line) in [(event.kind, event.position) for event in audit.runs[0].events]
 
 
+def test_a_silent_grep_in_a_record_without_exit_codes(session):
+    session.call("Bash", {"command": "grep todo app.py"}, "Error", True)
+    assert session.failures == []
+
+
 def test_collateral_errors_and_pending_calls_are_no_failures(session):
     session.call("Read", {}, "<tool_use_error>Sibling tool call errored</tool_use_error>", True)
     session.call("Bash", {"command": "make"}, None)

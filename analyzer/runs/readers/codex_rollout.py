@@ -15,7 +15,8 @@ _ENVELOPES = ("session_meta", "response_item", "event_msg", "turn_context", "com
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
 _INJECTED = re.compile(
     r"# AGENTS\.md instructions|Warning: apply_patch was requested"
-    r"|<(?:[a-z]{1,20}(?:[_ ][a-z]{1,20}){1,4}|INSTRUCTIONS)[> ]"
+    r"|<(?:[a-z_ ]{1,40}[_ ](?:context|instructions|aborted|notification|command|action|mode"
+    r"|plugins|warning)|INSTRUCTIONS)[> ]"
 )
 _SKILL = re.compile(r"<skill>\s*<name>([^<]{1,200})</name>\s*(?:<path>[^<]{0,1000}</path>\n?)?")
 _SCRIPT_HEADER = re.compile(r"Script (failed|completed)\n(?:Wall time[^\n]*\n)?(?:Output:\s*)?")
