@@ -24,6 +24,7 @@ COMMANDS = (
     "baseline",
     "explain",
     "audit",
+    "repair",
     "postmortem",
 )
 

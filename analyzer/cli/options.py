@@ -59,6 +59,7 @@ AlsoOption = Annotated[
 ]
 
 _FORMAT_BY_SUFFIX = {
+    ".diff": "diff",
     ".dot": "dot",
     ".gv": "dot",
     ".htm": "html",
@@ -66,6 +67,7 @@ _FORMAT_BY_SUFFIX = {
     ".json": "json",
     ".jsonl": "jsonl",
     ".md": "markdown",
+    ".patch": "diff",
     ".sarif": "sarif",
 }
 

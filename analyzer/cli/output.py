@@ -42,6 +42,10 @@ class Output:
     def color(self) -> bool:
         return use_color(self.path)
 
+    @property
+    def is_terminal(self) -> bool:
+        return self.path is None and sys.stdout.isatty()
+
     def protect(self, inputs: Iterable[str]) -> None:
         """Refuses to go on if the destination is one of these files, under any name."""
         if self.path is None or not (self._existing and stat.S_ISREG(self._existing.st_mode)):

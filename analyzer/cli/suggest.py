@@ -20,7 +20,7 @@ from ..load.targets import Target, load_skill
 from ..model import Edit, Report, SkillReport
 from ..pipeline import analyze_skill
 from ..plan import make_plan
-from ..render.escape import visible
+from ..render.escape import diff_for_terminal
 from ..render.suggestions import render_suggestions
 from ..render.wording import count
 from . import options as shared
@@ -60,8 +60,8 @@ def suggest(
         if shared.chosen_format(format, output, get_args(Format)) == "json":
             out.write(_as_json(report, offers, patch))
         else:
-            is_shown = out.path is None and sys.stdout.isatty()
-            out.write(_for_terminal(patch.diff) if is_shown else patch.diff)
+            text = patch.diff.decode(errors="backslashreplace")
+            out.write(diff_for_terminal(text) if out.is_terminal else patch.diff)
             _explain(offers, patch)
     print_problems(report.errors, report.skipped)
     if report.errors:
@@ -78,12 +78,6 @@ def _retry(jobs: dict[str, Job], before: SkillReport, edits: Sequence[Edit]) -> 
     job = jobs[before.path]
     assess = partial(analyze_skill, settings=job.settings)
     return try_edits(load_skill(job.target), before, edits, assess)
-
-
-def _for_terminal(diff: bytes) -> str:
-    """A pipe gets the exact bytes. A terminal must not obey those of a skill."""
-    lines = diff.decode("utf-8", "backslashreplace").replace("\r\n", "\n").split("\n")
-    return "\n".join(visible(line.expandtabs()) for line in lines)
 
 
 def _explain(offers: Sequence[Offer], patch: Patch) -> None:

@@ -37,6 +37,11 @@ def terminal(text: str) -> str:
     return text.replace("::", ":\\:", 1) if text.lstrip().startswith("::") else text
 
 
+def diff_for_terminal(diff: str) -> str:
+    """A pipe gets a diff's exact bytes. A terminal must not obey them."""
+    return "\n".join(visible(line.expandtabs()) for line in diff.replace("\r\n", "\n").split("\n"))
+
+
 def split_code(text: str) -> Iterator[tuple[str, bool]]:
     """The pieces of a message, each with whether it stood between single backticks."""
     for index, piece in enumerate(re.split(r"(?<!`)`([^`]+)`(?!`)", text)):

@@ -80,7 +80,7 @@ def _mask_assignment(match: re.Match[str]) -> str:
     # In "GH_TOKEN: unbound variable" and "--- PASS: TestLogin", what follows is a message.
     message = match["sign"] == ":" and re.match(
         r"(?i:unbound|not|no|parameter|missing|invalid|required|unset|command|permission|the|is"
-        r"|expired|unable|failed|error|null|none|true|false)\b|Test",
+        r"|expired|unable|failed|error|null|none|true|false)\b|Test|\?",
         match["value"],
     )
     return match[0] if message else _mask_value(match)

@@ -1,0 +1,65 @@
+"""`asymmetry repair`."""
+
+from typing import Annotated, Literal, get_args
+
+import typer
+
+from ..errors import InputError
+from . import options as shared
+from .output import Output, complain, files_read, print_problems
+
+Format = Literal["text", "markdown", "json", "diff"]
+
+_SKILL = "The skill to repair: a file, a folder or an installed skill's name."
+_TRANSCRIPT = "A recorded run, a folder of them, or - for standard input."
+_PROTECT = "Reject a candidate that touches a path matching this. Repeatable."
+
+
+def repair(
+    skill: Annotated[str, typer.Argument(metavar="SKILL", help=_SKILL)],
+    transcripts: Annotated[list[str], typer.Argument(metavar="TRANSCRIPT...", help=_TRANSCRIPT)],
+    format: Annotated[
+        Format | None, typer.Option(help="By default text, or what --output's name implies.")
+    ] = None,
+    output: shared.OutputOption = None,
+    protect: Annotated[list[str] | None, typer.Option(metavar="GLOB", help=_PROTECT)] = None,
+    headless: Annotated[
+        bool, typer.Option("--headless", help="Nobody attended the runs, whatever they record.")
+    ] = False,
+    host: shared.HostOption = None,
+    given: shared.GivenOption = None,
+    config: shared.ConfigOption = None,
+    no_config: shared.NoConfigOption = False,
+) -> None:
+    """Propose a repair to a skill from what went wrong in recorded runs. Nothing is changed."""
+    from ..load.targets import load_skill
+    from ..pipeline import analyze_skill
+    from ..render.escape import diff_for_terminal
+    from ..runs.audit import transcript_files
+    from ..runs.repair import propose_repair
+    from ..runs.repair_render import render_markdown, render_text
+    from .running import one_job
+
+    if skill == "-" and "-" in transcripts:
+        raise InputError("-", "standard input cannot hold both the skill and a transcript")
+    job = one_job(skill, shared.analysis_options(host, given, config=config, no_config=no_config))
+    loaded = load_skill(job.target)
+    inputs = [job.target.file, *files_read(analyze_skill(loaded, job.settings))]
+    destination = Output(output, [*inputs, *(path for path, _ in transcript_files(transcripts))])
+    proposal = propose_repair(
+        loaded, job.settings, transcripts, protect=protect or (), headless=headless
+    )
+    print_problems(proposal.errors, proposal.skipped)
+    chosen = shared.chosen_format(format, output, get_args(Format))
+    if proposal.runs or chosen == "json":
+        with destination:
+            if chosen == "diff":
+                shown = destination.is_terminal
+                destination.write(diff_for_terminal(proposal.diff) if shown else proposal.diff)
+                for line in render_text(proposal.model_copy(update={"diff": ""})).splitlines():
+                    complain(line)
+            elif chosen == "json":
+                destination.write(proposal.to_json())
+            else:
+                destination.write((render_text if chosen == "text" else render_markdown)(proposal))
+    raise typer.Exit(2 if proposal.errors else 0)
