@@ -26,13 +26,19 @@ def open_questions(analysis: Analysis) -> list[Question]:
     questions: list[Question] = []
     for ask, *repeats in _grouped(analysis.facts(Asks)):
         cover = guards.cover(ask)
-        if cover.safe or (ask.if_missing and is_given(analysis, ask.words)):
+        if cover.safe or _is_answered(analysis, ask):
             continue
         condition = analysis.reach(ask).condition
         questions.append(
             Question(ask, cover, condition, ask.offer, _tool_note(analysis, ask), repeats)
         )
     return questions
+
+
+def _is_answered(analysis: Analysis, ask: Asks) -> bool:
+    """Whether `--given` supplies all that a question asks for when it is missing."""
+    wanted = ask.items or (ask.words,)
+    return ask.if_missing and all(is_given(analysis, words) for words in wanted)
 
 
 def _grouped(asks: list[Asks]) -> list[list[Asks]]:

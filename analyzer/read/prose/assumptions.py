@@ -116,7 +116,11 @@ def _demands(clause: Clause) -> bool:
 def _service(statement: Statement) -> Assumes | None:
     """An MCP server that a step uses, as opposed to one that the skill helps to build."""
     block = statement.sentence.block
-    if not statement.has("service") or block.kind == "row" or statement.has("available", "default"):
+    if (
+        not statement.has("service")
+        or block.kind == "row"
+        or statement.has("if-present", "default")
+    ):
         return None
     if block.kind == "heading":
         if not statement.has("in-use") or len(block.section.blocks) < 2:

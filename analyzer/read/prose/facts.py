@@ -21,6 +21,8 @@ class Asks(Fact):
     """The instruction or question, in the author's words."""
     words: frozenset[str] = frozenset()
     """What it is about."""
+    items: tuple[frozenset[str], ...] = ()
+    """What each of the things listed under it is about."""
     tool: str | None = None
     if_missing: bool = False
     """Asked only to get an input that the caller left out."""

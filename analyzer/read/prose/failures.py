@@ -10,7 +10,7 @@ from .passage import Passage, shorten
 from .tokens import content_words
 
 _TROUBLE = ("failure", "absence", "lack", "unclear", "emptiness")
-_INPUT_MARKS = ("$ARGUMENTS", "${input:", "request")
+_INPUT_MARKS = ("$ARGUMENTS", "${input:", "the request", "The request")
 
 
 def read_failures(passage: Passage) -> Iterator[Fact]:
@@ -165,4 +165,7 @@ def _is_about_input(statement: Statement, trouble: frozenset[str], passage: Pass
     if "supplied" in trouble or statement.has("argument") or "inputs" in block.topics:
         return True
     previous = passage.document.blocks[max(block.index - 2, 0) : block.index + 1]
-    return any(mark in other.text for other in previous for mark in _INPUT_MARKS)
+    if not any(mark in other.text for other in previous for mark in _INPUT_MARKS):
+        return False
+    # Near the input's declaration, "if it is empty" is about it; "if a merge fails" is not.
+    return "failure" not in trouble or not trouble.isdisjoint(("absence", "anaphor"))

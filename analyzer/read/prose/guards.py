@@ -124,6 +124,16 @@ def _guard(
     assumes = any(clause.has("assumption", "default") for clause in clauses)
     if not waivers and not (_sets_a_case(statement, cases) and (goes_on or assumes or stops)):
         return None
+    in_case = any(
+        waiver in cases or not set(waiver.conditions).isdisjoint(cases) for waiver in waivers
+    )
+    if not (
+        in_case
+        or _sets_a_case(statement, cases)
+        or statement.clauses[0] in cases
+        or statement.has("flag")
+    ):
+        return None
     if any(other.has("in-chat") for other in scope) and not statement.has("nobody", "unattended"):
         return None  # a question put in chat, for want of an ask tool, is still a question
     flag = _flag_in(statement)

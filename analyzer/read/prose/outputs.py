@@ -54,7 +54,11 @@ def _announces_result(lead_in: Block | None, passage: Passage) -> bool:
         return False
     statement = passage.statement(lead_in.sentences[-1])
     delivers = statement.orders("deliver") is not None
-    return (statement.has("following") or delivers) and statement.has("result", "strict", "form")
+    if statement.has("following") and (
+        statement.orders("deliver", "write") or statement.has("result")
+    ):
+        return True
+    return delivers and statement.has("result", "strict", "form")
 
 
 def _stated_shape(statement: Statement) -> Shapes | None:

@@ -163,7 +163,7 @@ def _confer(clause: Clause, statement: Statement) -> Evidence:
             return WEAK
         if [token.text for token in clause.object[:1]] == ["user"] and clause.has("asked-for"):
             return WEAK
-        if tags_of(clause.object[:3]) & {"clarifying"} and not statement.has("others"):
+        if tags_of(clause.object[:3]) & {"clarifying"} and not clause.says("needs", "requires"):
             return SURE
     if clause.does("clarify") and not statement.has("others"):
         if statement.has("unclear") and (statement.has("the-user") or clause.conditions):
@@ -217,7 +217,7 @@ def _person_answers(clause: Clause, statement: Statement) -> Evidence:
     """ "The user picks one" as a step, or "once the user replies"."""
     if (
         not clause.does("choose")
-        or clause.says("names")
+        or clause.says("names", "named")
         or clause.negated
         or actor_of(clause) != "user"
     ):

@@ -61,7 +61,9 @@ def _document(
     if len(path) > 300 or not _DOCUMENT.match(path):
         return None
     return UsesFile(
-        at=sentence.at.part(token.start, token.end),
+        at=sentence.at.part(
+            start := sentence.text.find(written, token.start), start + len(written)
+        ),
         block=sentence.block,
         condition=clause.condition or passage.inherited_condition(statement),
         path=path.removeprefix("./"),

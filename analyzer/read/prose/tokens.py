@@ -168,7 +168,11 @@ def _starts_afresh(token: Token, previous: Token, text: str) -> bool:
     """Authors drop punctuation: "if unclear ask", or a new line that begins "Ask" or "If"."""
     if token.kind == "VERB" and token.text == "ask" and previous.kind in ("WORD", "VERB"):
         return not previous.tags.isdisjoint(("unclear", "absence")) or text[token.start] == "A"
-    return token.text == "if" and text[token.start : token.end] == "If" and previous.kind == "WORD"
+    return (
+        token.text == "if"
+        and text[token.start : token.end] == "If"
+        and previous.kind in ("WORD", "VERB")
+    )
 
 
 def _symbol(match: re.Match[str], text: str) -> Token:
@@ -181,9 +185,13 @@ def _symbol(match: re.Match[str], text: str) -> Token:
     return Token(name, start, end, "WORD", _CODE | _name_tags(name))
 
 
+def is_ask_tool(name: str) -> bool:
+    return "ask-tool" in lexicon().words.single.get(name, NO_TAGS)
+
+
 def _name_tags(name: str) -> frozenset[str]:
     """What an identifier or a piece of code stands for."""
-    if "ask-tool" in lexicon().words.single.get(name.rpartition("/")[2].partition("(")[0], NO_TAGS):
+    if is_ask_tool(name.rpartition("/")[2].partition("(")[0]):
         return frozenset({"ask-tool"})
     found = _KNOWN_NAME.match(name)
     return frozenset({found.lastgroup}) if found and found.lastgroup else NO_TAGS
