@@ -211,4 +211,7 @@ def _not_covered(parts: Sequence[Part], report: SkillReport) -> Iterator[Entry]:
         for call in part.analysis.facts(Invokes):
             if call not in followed and not call.attended_only and call.name not in names:
                 names.add(call.name)
-                yield Entry(text=f"the skill `{call.name}` was not found", **place(call.at))
+                yield Entry(
+                    text=f"the skill `{call.name}` was not found in its repository",
+                    **place(call.at),
+                )

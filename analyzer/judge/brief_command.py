@@ -15,7 +15,7 @@ from ..read.hosts import host_profiles
 from ..read.prose.tokens import content_words
 from .brief_model import Brief, CommandLine
 from .brief_scope import Part
-from .profiles_inputs import ARGUMENTS, Input, inputs_of
+from .profiles_inputs import ARGUMENTS, ONE_OF, Input, inputs_of
 from .profiles_machine import commands_of, effects_of
 
 _ANSWER = "<answer>"
@@ -45,7 +45,8 @@ def command_line(
     if (named or answers) and any(item.rule == "input/raw-arguments" for item in brief.unfixable):
         named, answers = [], []
         notes.append("The prompt holds only the arguments: the skill pastes them into a command.")
-    words = " ".join([*(f for f in flags if f.partition("=")[0] not in environment), *arguments])
+    # Flags go last, where they shift no positional argument.
+    words = " ".join([*arguments, *(f for f in flags if f.partition("=")[0] not in environment)])
     prompt = " ".join(filter(None, [words, "; ".join(named + answers)]))
     argv = profile.headless_command(_invocation_name(analysis, host), prompt)
     if host == "codex":
@@ -94,7 +95,8 @@ def _inputs(analysis: Analysis, values: Mapping[str, str]) -> tuple[list[str], l
         if item.is_arguments:
             arguments = _arguments(item, left)
         elif (value := _value(content_words(item.name), left)) or item.required:
-            named.append(f"{item.name}: {value or '<value>'}")
+            label = "input" if item.name.startswith(ONE_OF) else item.name
+            named.append(f"{label}: {value or '<value>'}")
     return arguments, named + [f"{name}: {value}" for name, value in left.items()]
 
 

@@ -43,7 +43,7 @@ class Permission(Item):
 
     status: Literal["needed", "declared", "too-broad"] = Field(
         description="`declared`: the skill's `allowed-tools` grants it. "
-        "`too-broad`: it would let anything run, so the command line leaves it out."
+        "`too-broad`: it would let anything run or be deleted, so the command line leaves it out."
     )
 
 

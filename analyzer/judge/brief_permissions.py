@@ -3,8 +3,10 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Literal
 
+from ..errors import InputError
 from ..flow.analysis import Analysis
 from ..load.source import Span
 from ..model import Host
@@ -12,6 +14,8 @@ from ..read.code.facts import Command
 from ..read.code.scripts import script_run
 from ..read.code.vocabulary import is_a
 from ..read.effects.commands import effect_of, program_of
+from ..read.effects.facts import words as program_words
+from ..read.facts import UsesFile
 from ..read.hosts import host_profiles
 from ..read.permissions import (
     PermissionRule,
@@ -20,6 +24,7 @@ from ..read.permissions import (
     is_read_only,
     parse_rules,
 )
+from ..read.prose.facts import Invokes
 from .brief_model import Permission
 from .brief_scope import Part, place
 from .profiles_machine import commands_of, effects_of, requirements
@@ -28,13 +33,9 @@ Status = Literal["needed", "declared", "too-broad"]
 
 _BLANK = r"\$\{[^{}]*\}|\$\([^()]*\)|\$\w+|<[^<>]*>|\{\{?[^{}]*\}\}?|\[[^\[\]]*\]|YYYY[-MD]*"
 _HARD_TO_UNDO = ("deletes", "pushes", "publishes", "installs")
+_ANY_FILE = r"Edit\((?:(?:~|/)/[*/]*|.*\.\./.*)\)"
 _LITERAL = r"[\w./:=@+%~-]+"
 _STAND_IN = r"path/to|\.\.\.|[Yy]our[-_]|example|\b[A-Z]+_[A-Z_]+\b(?![.=])"
-# With one of these before its `*`, a rule approves whatever code follows.
-_RUNS_ANYTHING = (
-    r"(?:\S*/)?(?:\*|sudo|eval|exec|env|xargs|source|\.|npx|uvx|bunx|uv run|(?:ba|z|da)?sh|pwsh"
-    r"|python[\d.]*|node|deno|bun|ruby|perl|osascript|awk|powershell|claude|codex|gemini)(?: -\S*)*"
-)
 
 
 def permissions_of(parts: Sequence[Part], host: Host | None) -> list[Permission]:
@@ -72,16 +73,13 @@ def _rules(
     analysis = part.analysis
     tools = {rule.tool for rule in declared if rule.specifier is None}
     is_claude = syntax == "claude-code"
-    if part.called_at and is_claude:
-        yield (
-            f"Skill({part.via[-1]} *)",
-            "declared" if "Skill" in tools else "needed",
-            part.called_at,
-        )
     # What a script starts or writes needs no rule of its own.
     pages = {page.source for page in analysis.gathered.documents}
+    written_by_programs: set[tuple[Span, str | None]] = set()
     for command in analysis.result_of(commands_of):
         is_own = command.at.source in pages and command.snippet.language == "shell"
+        targets = [redirect.target for redirect in command.call.place.redirects]
+        written_by_programs |= {(command.at, w) for w in command.words if w not in targets}
         if is_own and not is_read_only(command.call):
             for rule, is_broad in _command_rules(command, analysis, syntax):
                 status: Status = "too-broad" if is_broad else "needed"
@@ -91,16 +89,16 @@ def _rules(
             is_declared = any(rule.matches(f"{name} x") for rule in declared)
             rule = host_profiles()[syntax].allow_rule.replace("{command}", name)
             yield rule, "declared" if is_declared else "needed", change.at
-        if change.at.source in pages and change.kind == "writes":
+        is_own = change.at.source in pages and (change.at, change.path) not in written_by_programs
+        if is_own and change.kind == "writes":
             rule = _edit_rule(change.path) if is_claude else "write"
             if change.path and host_profiles()[syntax].protected_part(change.path):
                 continue
-            status = (
-                "too-broad"
-                if re.fullmatch(r"Edit\((?:(?:~|/)/[*/]*|.*\.\./.*)\)", rule)
-                else "needed"
-            )
+            status = "too-broad" if re.fullmatch(_ANY_FILE, rule) else "needed"
             yield rule, status if tools.isdisjoint(("Edit", "Write")) else "declared", change.at
+    for call in analysis.facts(Invokes) if is_claude else ():
+        if not call.attended_only and re.fullmatch(r"[\w:.-]+", call.name):
+            yield f"Skill({call.name} *)", "declared" if "Skill" in tools else "needed", call.at
     for tool in requirements(analysis, "tool") if is_claude else ():
         yield tool.name, "declared" if tool.name in tools else "needed", tool.at
 
@@ -122,15 +120,29 @@ def _command_rules(command: Command, analysis: Analysis, host: Host) -> Iterator
         while known and words[known - 1].startswith("-"):
             known -= 1
         prefix = max(prefix, " ".join(words[:known]), key=len)
-    elif known > depth and prefix.endswith(call.program) and program_of(call):
-        prefix += f" {words[depth]}" if re.fullmatch(r"[a-z][a-z-]+", words[depth]) else ""
+        site = re.search(r"https?://[\w.-]+(?::\d+)?/", " ".join(words))
+        if is_a(call, "clients") and site and site[0] not in prefix:
+            yield f"Bash({call.program} *{site[0]}*)", False
+            return
+    elif known > depth and re.fullmatch(r"[a-z][a-z-]+", words[depth]):
+        prefix += f" {words[depth]}" if prefix.endswith(call.program) and program_of(call) else ""
+    elif words[:1] == [prefix] and prefix in ("git", "gh", "npm", "docker"):
+        prefix = " ".join(words[: min(known, 4)])  # options stand before its subcommand
+    for name, value in call.assignments.items():
+        prefix = prefix.replace(f"{name}=*", f"{name}={value}") if _is_literal(value) else prefix
     for text in _spellings(prefix, command, analysis):
-        # Commas and brackets would end the rule, and start another of the skill's choosing.
+        # A comma or a bracket would end the rule, and start another of the skill's choosing.
         text = re.sub(r"\*+", "*", re.sub(rf"(?!\$HOME/)(?:{_BLANK}|[^\w ./:=@+%~*-])", "*", text))
-        bare = re.sub(r"^(?:\w+=\* )+", "", text).rstrip(" *") or "*"
-        is_broad = bare.startswith("*") or re.fullmatch(rf"(?:{_RUNS_ANYTHING} ?)+", bare[:80])
-        is_broad = is_broad or re.match(rf"{_RUNS_ANYTHING} \*", bare[:80])
-        yield template.replace("{command}", text.removesuffix(" *")), bool(is_broad)
+        yield template.replace("{command}", text.removesuffix(" *")), _is_unbounded(text)
+
+
+def _is_unbounded(prefix: str) -> bool:
+    """Whether nothing before the first wildcard says what will run."""
+    fixed = (
+        word for word in prefix.partition("*")[0].split() if word[0] != "-" and "=" not in word
+    )
+    names = (re.sub(r"(?<=python)[\d.]+$", "", word.rpartition("/")[2]) for word in fixed)
+    return all(name in program_words("programs", "unbounded") for name in names if name)
 
 
 def _is_literal(word: str) -> bool:
@@ -143,16 +155,23 @@ def _spellings(prefix: str, command: Command, analysis: Analysis) -> list[str]:
     if script is None:
         return [prefix]
     written = next(word for word in command.call.words if word.endswith(script.path))
-    found = analysis.result_of(_script_paths).get(script.path)
+    bundled = analysis.result_of(_bundled_scripts)
+    found = bundled.get(script.path)
     if found is None and script.anchored and os.path.isfile(analysis.skill.source.path):
         found = os.path.join(os.path.dirname(analysis.skill.source.path), script.path)
     real = [prefix.replace(written, os.path.abspath(found))] if found else []
     return real if real and script.anchored else [prefix, *real]
 
 
-def _script_paths(analysis: Analysis) -> dict[str, str]:
-    loaders = analysis.gathered.loaders
-    return {use.path: path for path in loaders if os.path.isfile(path) for use in loaders[path]}
+def _bundled_scripts(analysis: Analysis) -> dict[str, str]:
+    """By the path that the skill uses, where each is on disk."""
+    skill, found = analysis.skill, {}
+    for use in analysis.facts(UsesFile):
+        with suppress(InputError):  # The brief lists it as not covered.
+            source = skill.surroundings.open(use.path, use.at.source) if use.runs else None
+            if source and os.path.isfile(source.path):
+                found[use.path] = source.path
+    return found
 
 
 def _edit_rule(path: str | None) -> str:

@@ -12,7 +12,6 @@ class Part(NamedTuple):
     via: tuple[str, ...]
     condition: str | None
     """What the call of it depends on."""
-    called_at: Span | None = None
 
 
 class Place(TypedDict):
@@ -26,7 +25,7 @@ def parts_of(analysis: Analysis) -> list[Part]:
     for call in analysis.result_of(find_calls):
         condition = call.caller.reach(call.last).condition or parts[call.caller].condition
         if call.callee not in parts or (parts[call.callee].condition and not condition):
-            parts[call.callee] = Part(call.callee, call.chain, condition, call.last.at)
+            parts[call.callee] = Part(call.callee, call.chain, condition)
     return list(parts.values())
 
 

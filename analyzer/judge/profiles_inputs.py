@@ -16,6 +16,7 @@ from ..read.prose.passage import shorten
 from ..read.prose.tokens import content_words
 
 ARGUMENTS = "$ARGUMENTS"
+ONE_OF = "one of: "
 _ANY_OF = r"(?i)\b(?:(?:any|one)(?: or more)? of|either|any (?:form|format)|(?:can|may) be)\b"
 _ABSENT = r"(?i)\b(?:no|not|none|nothing|missing|empty|without|omitted|absent|blank)\b"
 
@@ -65,7 +66,7 @@ def inputs_of(analysis: Analysis) -> list[Input]:
         if need.kind == "implicit" and (lead := _offers_choice(need.block)):
             choices.setdefault(lead, []).append(need)
     for first, *others in choices.values():
-        name = "one of: " + "; ".join(need.name for need in [first, *others][:5])
+        name = ONE_OF + "; ".join(need.name for need in [first, *others][:5])
         words = first.words.union(*(need.words for need in others))
         found[name] = Input(name, first.at, words, True, note=_note(None, first in unmet))
     for need in needs:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ..flow.analysis import Analysis
 from ..load.source import Span
 from ..model import Finding
+from ..read.document import Section
 from ..read.prose.facts import Shapes
 from ..read.prose.passage import shorten
 from .profiles_inputs import quoted
@@ -25,16 +26,26 @@ def is_parseable(analysis: Analysis, findings: Sequence[Finding]) -> bool:
 def shapes_of(analysis: Analysis) -> list[tuple[str, Span]]:
     """Each stated shape in plain words. A template speaks for the sentence that announces it."""
     shapes = analysis.facts(Shapes)
-    announced = {shape.block.parent for shape in shapes if shape.block.kind == "code"}
+    announced = {_before(shape) for shape in shapes if shape.block.kind == "code"}
     laid_out = {shape.block.section for shape in shapes if shape.block.kind == "code"}
     shapes = [s for s in shapes if s.at != s.block.section.at or s.block.section not in laid_out]
-    strict = {shape.block for shape in shapes if shape.strict}
+    strict = {_place(shape) for shape in shapes if shape.strict}
     described: dict[str, Span] = {}
     for shape in sorted(shapes, key=lambda shape: shape.form not in ("json", "line")):
-        if shape.block not in announced and len(described) < _MOST_SHAPES:
-            is_alone = shape.block.kind == "code" and shape.block.parent in strict
+        if (shape.block.kind == "code" or _place(shape) not in announced) and len(
+            described
+        ) < _MOST_SHAPES:
+            is_alone = shape.block.kind == "code" and _before(shape) in strict
             described.setdefault("only " * is_alone + _describe(shape), shape.at)
     return list(described.items())
+
+
+def _place(shape: Shapes) -> tuple[Section, int]:
+    return shape.block.section, shape.block.index
+
+
+def _before(shape: Shapes) -> tuple[Section, int]:
+    return shape.block.section, shape.block.index - 1
 
 
 def _describe(shape: Shapes) -> str:

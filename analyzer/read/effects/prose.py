@@ -27,7 +27,7 @@ class _Order(NamedTuple):
     within: int
     """How many words after the verb may hold the object."""
     alone: bool
-    """The verb needs no object at the end of a run of orders: "commit and push"."""
+    """The verb needs no object in a run of orders: "commit and push"."""
     commands: tuple[str, ...]
 
 
@@ -78,6 +78,7 @@ def _effects(sentence: Sentence) -> Iterator[Changes]:
     if sentence.text.rstrip().endswith("?"):
         return
     clauses = parse(sentence).clauses
+    links = {clause.link for clause in clauses}
     ours = True  # a negation or another actor reaches the verbs that are coordinated with its own
     for clause in clauses:
         ours = ours or (clause.link in ("STOP", "COLON") and not _forbids(clauses[0]))
@@ -85,7 +86,7 @@ def _effects(sentence: Sentence) -> Iterator[Changes]:
             continue
         tokens = [token for token in clause.tokens if token.text not in words("words", "openers")]
         tokens = tokens[bool(clause.marker) :]
-        found = _effect(tokens, sentence, in_a_run=clause.link == "AND" or len(clauses) == 1)
+        found = _effect(tokens, sentence, in_a_run="AND" in links or len(clauses) == 1)
         if _forbids(clause) or (not found and clause.action and not clause.ordered):
             ours = False
         if found and ours:
@@ -137,6 +138,6 @@ def _written_path(tokens: list[Token], sentence: Sentence) -> str | None:
         elif token.text in words("words", "sources"):
             is_source = True
         elif re.fullmatch(_PATH, text) and " " not in re.sub(r"[<{\[][\w -]*", "", text):
-            is_name = "code" not in token.tags and text.endswith(".js")  # Node.js
+            is_name = sentence.text[token.start] != "`" and text.endswith(".js")  # Node.js
             return None if is_source or is_name else text
     return None

@@ -1,0 +1,99 @@
+import pytest
+
+from asymmetry.flow.analysis import Analysis
+from asymmetry.judge.profiles_machine import effects_of, programs_of, variables_of
+from asymmetry.load.settings import Settings
+from asymmetry.load.targets import skill_from_text
+
+
+def analysis(body):
+    return Analysis(skill_from_text(f"---\nname: job\n---\n\n# Steps\n\n{body}\n"), Settings())
+
+
+def shell(code):
+    return analysis(f"```bash\n{code}\n```")
+
+
+@pytest.mark.parametrize(
+    ("code", "kinds"),
+    [
+        ("git -C site push origin main", ["pushes"]),
+        ("git add -A && git commit -m x", ["commits"]),
+        ("git tag -a v1 -m v1", ["commits"]),
+        ("sudo rm -rf build/", ["deletes"]),
+        ("gh pr comment 7 --body-file note.md", ["posts"]),
+        ("gh api repos/o/r/issues -f title=x", ["posts"]),
+        ("gh api -X DELETE repos/o/r/labels/x", ["deletes"]),
+        ("curl --data-binary @a.json https://example.com", ["posts"]),
+        ("npm publish", ["publishes"]),
+        ("python3 -m pip install ruff", ["installs"]),
+        ("sort a.txt > out/b.txt", ["writes"]),
+        ("git tag --list", []),
+        ("git merge --abort", []),
+        ("git push --dry-run", []),
+        ("gh pr view 7", []),
+        ("gh api graphql -f query='{viewer{login}}'", []),
+        ("gh api -X GET search/issues -f q=x", []),
+        ("curl -fsS https://example.com", []),
+        ("kubectl get pods -o json", []),
+        ("az vm list -o table", []),
+        ("echo hi > /dev/null; rm /tmp/scratch", []),
+    ],
+)
+def test_commands(code, kinds):
+    assert [change.kind for change in effects_of(shell(code))] == kinds
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("Commit and push.", [("pushes", None), ("commits", None)]),
+        ("Then post the summary to Slack.", [("posts", None)]),
+        ("Open a pull request against main.", [("posts", None)]),
+        ("If the tests pass, deploy to staging.", [("publishes", None)]),
+        ("Write a list of the risks to `.plans/<date>.md`.", [("writes", ".plans/<date>.md")]),
+        ("Read the log and update CHANGELOG.md.", [("writes", "CHANGELOG.md")]),
+        ("Never commit or push the changes.", []),
+        ("Do not edit files, commit the changes, or open a pull request.", []),
+        ("The user will commit the changes and push the branch.", []),
+        ("Write a summary using `template.md`.", []),
+        ("Create a Node.js server diagram.", []),
+        ("Push back on vague requests.", []),
+        ("## Anti-patterns\n\n- Push the branch to origin.", []),
+    ],
+)
+def test_sentences(text, found):
+    assert [(change.kind, change.path) for change in effects_of(analysis(text))] == found
+
+
+@pytest.mark.parametrize(
+    ("code", "needs"),
+    [
+        ("cat a | jq .b | sort", {"jq": True}),
+        ("npx prettier --check .", {"npx": True}),
+        ("greet() { echo hi; }\ngreet", {}),
+        ("rg todo || grep -r todo .", {"rg": False}),
+        ("if [ -f Cargo.toml ]; then cargo test; fi", {"cargo": False}),
+        ("npm install -g vercel\nvercel ls", {"npm": True, "vercel": False}),
+        ("/review the diff", {}),
+    ],
+)
+def test_programs(code, needs):
+    assert {need.name: need.required for need in programs_of(shell(code))} == needs
+
+
+@pytest.mark.parametrize(
+    ("body", "needs"),
+    [
+        ('```bash\ncurl -H "Key: $API_TOKEN" example.com\n```', {"API_TOKEN": True}),
+        ('```bash\n: "${DEPLOY_ENV:?}"\n```', {"DEPLOY_ENV": True}),
+        ('```bash\nlint --key "${LINT_KEY:-none}"\n```', {"LINT_KEY": False}),
+        ('```bash\nAPI_TOKEN=$(cat t)\nlint "$API_TOKEN" "$HOME"\n```', {}),
+        ("If `SLACK_TOKEN` is not set, stop with an error.", {"SLACK_TOKEN": True}),
+        ("If `SLACK_TOKEN` is not set, skip the post.", {"SLACK_TOKEN": False}),
+        ("It requires the `SITE_URL` environment variable.", {"SITE_URL": True}),
+        ("The `SITE_URL` environment variable overrides the address.", {"SITE_URL": False}),
+    ],
+)
+def test_variables(body, needs):
+    assert {need.name: need.required for need in variables_of(analysis(body))} == needs
