@@ -11,7 +11,7 @@ from ..load.source import Span
 from ..read.document import Block
 from ..read.facts import Checks, Defines, Fact, UsesFile
 from ..read.hosts import infer_host
-from ..read.prose.tokens import content_words
+from ..read.prose.lexicon import content_words
 from .gather import gather
 from .graph import Flow
 

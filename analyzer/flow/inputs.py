@@ -1,7 +1,7 @@
 """Which inputs a skill declares, and which of them nothing stands in for."""
 
 from ..read.prose.facts import Asks, Handles, Needs
-from ..read.prose.tokens import content_words
+from ..read.prose.lexicon import content_words
 from .analysis import Analysis
 
 _GENERIC = content_words("arguments input parameter")

@@ -10,8 +10,8 @@ from ..flow.calls import find_calls
 from ..flow.inputs import is_given
 from ..model import Entry, SkillReport
 from ..read.prose.facts import Asks, Assumes, Invokes, Shapes
+from ..read.prose.lexicon import content_words
 from ..read.prose.passage import shorten
-from ..read.prose.tokens import content_words
 from . import profiles_machine as machine
 from .brief_command import command_line
 from .brief_model import Brief, Effect, Flag, Input, Need, Obstacle, Output, Question

@@ -12,7 +12,7 @@ from ..model import Host
 from ..read.code.vocabulary import is_secret
 from ..read.effects.commands import uses_network
 from ..read.hosts import host_profiles
-from ..read.prose.tokens import content_words
+from ..read.prose.lexicon import content_words
 from .brief_model import Brief, CommandLine
 from .brief_scope import Part
 from .profiles_inputs import ARGUMENTS, ONE_OF, Input, inputs_of

@@ -12,8 +12,8 @@ from ..load.source import Span
 from ..read.document import Block
 from ..read.facts import Fact
 from ..read.prose.facts import Asks, DeclaresMode, Guard, Handles, Needs
+from ..read.prose.lexicon import content_words
 from ..read.prose.passage import shorten
-from ..read.prose.tokens import content_words
 
 ARGUMENTS = "$ARGUMENTS"
 ONE_OF = "one of: "

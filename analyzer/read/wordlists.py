@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -40,6 +40,15 @@ class Phrases:
             self.single[first] = self.single.get(first, NO_TAGS) | {tag}
         else:
             self.longer.setdefault(first, {}).setdefault(words[1], []).append((words, tag))
+
+    def items(self) -> Iterator[tuple[list[str], str]]:
+        yield from (([word], tag) for word, tags in self.single.items() for tag in tags)
+        yield from (
+            pair
+            for by_second in self.longer.values()
+            for found in by_second.values()
+            for pair in found
+        )
 
     def starting_at(self, words: Sequence[str], index: int) -> list[tuple[list[str], str]]:
         """The phrases of several words that start at `index`."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...flow.analysis import Analysis
 from ...read.code.facts import Command, Described, Placeholder, UsesVariable
 from ...read.code.vocabulary import is_locator, is_secret
-from ...read.prose.tokens import content_words
+from ...read.prose.lexicon import content_words
 from ..code import host_profile, once_each
 from ..registry import Hit, rule
 

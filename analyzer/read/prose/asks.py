@@ -16,15 +16,24 @@ from .clauses import Clause, Statement
 from .evidence import FAINT, NONE, SURE, WEAK, Evidence
 from .facts import AskKind, Asks
 from .handoffs import handoff
+from .lexicon import content_words
 from .passage import Passage
 from .question_lists import laid_out_questions
 from .questions import question
-from .tokens import content_words
 
 _CUES = (
-    *("ask", "confirm", "clarify", "wait", "offer", "person", "persons", "them", "ask-tool"),
-    *("approval", "options", "clarifying", "interviewing", "conversing", "browser-login", "revise"),
-    *("ask-person", "addressing", "quote"),
+    "ask|ask-tool|clarifying|interviewing|conversing|browser-login|addressing",
+    "!confirm|!clarify|!offer|!wait",
+    "approval wait|!obtain|!show|!deliver|TIME|WITHOUT|UNLESS|the-user",
+    "the-user !confer|!revise|!obtain|!ask-person|!tell|!guide|!let|!show",
+    "the-user approve|choose|satisfied|WITHOUT|required",
+    "person !confer|!obtain|!ask-person|!tell|!let|approve",
+    "the-user TIME act",
+    "them !tell|!let|!obtain|approve",
+    "options !show",
+    "signed-off|satisfied TIME",
+    "asked-for !revise|!show",
+    "!ask-person lack|supplied",
 )
 
 
@@ -40,7 +49,7 @@ def read_asks(passage: Passage) -> Iterator[Fact]:
 
 def _enough_evidence(passage: Passage, sure: int) -> Evidence:
     """ "Ask what it is for" is advice in a guide to selling, and a question elsewhere."""
-    is_advice = len(passage.having("audience")) > 2 + len(passage.having("the-user"))
+    is_advice = passage.count("audience") > 2 + passage.count("the-user")
     if is_advice:
         return SURE if sure < 3 else WEAK
     return FAINT if sure >= 2 else WEAK

@@ -9,9 +9,9 @@ from ..facts import Fact
 from ..markdown.blocks import introduces
 from .clauses import Clause, Statement, wording
 from .facts import Assumes, AssumptionKind
+from .lexicon import content_words
 from .passage import Passage, shorten
 from .preconditions import MCP_TOOL, VARIABLE, tested
-from .tokens import content_words
 
 _SECRET = re.compile(r"\b[A-Z][A-Z0-9_]*_(?:TOKEN|KEY|SECRET|PASSWORD|PAT)\b")
 _EDITOR_VARIABLE = re.compile(r"\$\{(?:selection|selectedText)\}")
@@ -22,9 +22,11 @@ def read_assumptions(passage: Passage) -> Iterator[Fact]:
     # A skill that builds MCP servers speaks of them throughout, and is connected to none.
     builds_services = any(
         (order := statement.orders("build")) and order.has("service") and order.says("a", "an")
-        for statement in passage.having("service")
+        for statement in passage.having("service !build")
     )
-    for statement in passage.having(*_CUES):
+    for statement in passage.having(
+        "conversation|editor|service|secret|signed-in", "running server"
+    ):
         if not tested(statement) and (assumed := assumption(statement)):
             yield (
                 replace(assumed, doubtful=True)

@@ -12,10 +12,10 @@ _RUN_NOUNS = {"run", "job", "skill", "workflow", "task"}
 
 
 def read_control(passage: Passage) -> Iterator[Fact]:
-    for statement in passage.having("step"):
+    for statement in passage.having("step !jump"):
         if statement.uses("jump"):
             yield from filter(None, map(_jump, statement.clauses))
-    for statement in passage.having("stop"):
+    for statement in passage.having("!stop"):
         for clause in statement.clauses:
             if ends_run(clause) and not statement.uses("ask", "wait"):
                 yield Exits(
@@ -24,7 +24,7 @@ def read_control(passage: Passage) -> Iterator[Fact]:
                     condition=clause.condition or passage.inherited_condition(statement),
                     failure=clause.when("failure", "lack"),
                 )
-    for statement in passage.having("retry"):
+    for statement in passage.having("!retry", "retry endless"):
         if again := statement.orders("retry") or _keeps_trying(statement):
             yield _repeat(passage, statement, again)
 

@@ -9,7 +9,18 @@ from .clauses import Clause, Statement, tags_of
 from .facts import DriftKind, Drifts
 from .passage import Passage, shorten
 
-_CUES = ("taste", "own-words", "somewhere", "adapt", "part", "sign-off", "form", "size", "helpful")
+_CUES = (
+    "own-words decision",
+    "sign-off curt",
+    "somewhere !write",
+    "part !skip|!include|!show",
+    "helpful !include|!show",
+    "!adapt shape|template",
+    "shape taste",
+    "form !deliver OR",
+    "size form|destination|shape !deliver|!write|!substitute",
+    "prose-form result !deliver",
+)
 _TEMPLATE_REMARK = re.compile(
     r"^[^\n]{0,80}?\b(?:omit|only include|include only|only if|skip if)\b[^\n]{0,200}", re.I | re.M
 )

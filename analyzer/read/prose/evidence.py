@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ..wordlists import WORD
 from .clauses import Clause
-from .tokens import Token, lexicon
+from .lexicon import lexicon
+from .tokens import Token
 
 _YES_OR_NO = re.compile(r"\?\W{0,4}[(\[]y(?:es)?/no?\b", re.I)
 _DETERMINERS = ("the", "your", "a", "an", "our", "this", "that")

@@ -6,15 +6,25 @@ from ..facts import Fact
 from .clauses import Clause, Statement, tags_of
 from .control import ends_run
 from .facts import Handles, Outcome
+from .lexicon import content_words
 from .passage import Passage, shorten
-from .tokens import content_words
 
 _TROUBLE = ("failure", "absence", "lack", "unclear", "emptiness")
+_RESPONSES = "!ask|!stop|!guess|!skip|!proceed|!substitute|!report"
+_CUES = (
+    f"failure|absence|unclear|emptiness|lack IF|UNLESS|WITHOUT {_RESPONSES}|!write",
+    "failure|absence IF colon",
+    f"failure|absence|emptiness|unclear {_RESPONSES}|success|result-verb",
+    "lack supplied|argument !ask|!stop|!substitute|!report|!guess|result",
+    "default supplied|argument|absence|IF",
+    "quietly|if-present|empty-subject",
+    "!guess plausible",
+)
 _INPUT_MARKS = ("$ARGUMENTS", "${input:", "the request", "The request")
 
 
 def read_failures(passage: Passage) -> Iterator[Fact]:
-    for statement in passage.having(*_TROUBLE, "default", "quietly", "guess", "if-present"):
+    for statement in passage.having(*_CUES):
         if handled := _handling(statement, passage):
             yield handled
 

@@ -7,13 +7,17 @@ from ..facts import Fact
 from .clauses import Clause, Statement
 from .control import ends_run
 from .facts import AskKind, DeclaresMode, Guard
+from .lexicon import content_words
 from .passage import Passage
-from .tokens import content_words
 
 _STEP_NUMBER = re.compile(r"\b(?:steps?|phases?) (\d+[a-z]?(?:\.\d+)?)", re.I)
 _ASKING = ("ask", "ask-person", "wait", "confirm")
 _WAYS_ON = ("proceed", "substitute", "guess", "skip", "derive")
-_CUES = ("unattended", "nobody", "by-program", "flag", "called", "ask-tool", "no-answer")
+_CUES = (
+    "unattended|nobody|by-program|called|no-answer",
+    "ask-tool IF",
+    "flag question|approval|ask|default|assumption|!proceed|!skip",
+)
 
 
 def read_guards(passage: Passage) -> Iterator[Fact]:
@@ -43,7 +47,8 @@ def _flag_in(statement: Statement) -> str | None:
 
 
 def _declared_mode(passage: Passage) -> DeclaresMode | None:
-    for statement in passage.having("flag"):
+    in_own_section = any("unattended" in section.topics for section in passage.document.sections)
+    for statement in passage.having("flag" if in_own_section else "flag unattended"):
         sentence = statement.sentence
         names_mode = statement.has("unattended") or "unattended" in sentence.block.topics
         if names_mode and not _is_about_a_command(statement) and (flag := _flag_in(statement)):

@@ -9,8 +9,9 @@ from ..facts import Fact
 from .clauses import Clause, Statement, tags_of, wording
 from .evidence import actor_of
 from .facts import Needs
+from .lexicon import content_words
 from .passage import Passage, shorten
-from .tokens import Token, content_words
+from .tokens import Token
 
 _ARGUMENT = re.compile(
     r"(?<!\\)\$(?:ARGUMENTS\b(?:\[\d+\])?|\{ARGUMENTS\}|\{input:(\w+)([^}\n]{0,200})\}|\{file\})"
@@ -30,7 +31,7 @@ def read_inputs(passage: Passage) -> Iterator[Fact]:
             and (entry := _entry(block, passage))
         ):
             yield entry
-    for statement in passage.having("handed", "accept", "supply"):
+    for statement in passage.having("handed|!accept", "supply the-user|to-caller|second-person"):
         for clause in statement.clauses:
             if need := _relies_on_caller(clause, statement):
                 yield need

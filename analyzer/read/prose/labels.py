@@ -17,7 +17,7 @@ _DEFINED = re.compile(
 
 
 def read_labels(passage: Passage) -> Iterator[Fact]:
-    for statement in passage.having("grade"):
+    for statement in passage.having("!grade OR|colon"):
         sentence = statement.sentence
         if (run := _RUN.search(sentence.text)) and statement.orders("grade"):
             labels = tuple(word for word in re.findall(r"[\w-]+", run[1].lower()) if word != "or")

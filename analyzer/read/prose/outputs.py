@@ -15,17 +15,19 @@ _LAYOUT = re.compile(
 )
 _TEXT = ("", "markdown", "md", "text", "txt", "plaintext")
 _DATA = ("json", "yaml", "yml", "xml", "csv", "jsonc", "html")
-_REPLIES = ("reply", "respond", "return", "output", "print", "emit", "answer", "finish")
+_CUES = ("machine-form strict|code", "following|one-line", "!reply code", "!deliver result colon")
 
 
 def read_outputs(passage: Passage) -> Iterator[Fact]:
     for block in passage.document.blocks:
         if block.kind == "code" and (shape := _template(block, passage)):
             yield shape
-    stated = passage.having("deliver", "machine-form", "following", "one-line")
+    stated = passage.having(*_CUES)
     yield from filter(None, map(_stated_shape, stated))
     yield from filter(None, map(_outline, passage.document.sections))
-    yield from filter(None, map(consumer, passage.having("consumes", "scheduled")))
+    yield from filter(
+        None, map(consumer, passage.having("consumes program own-result", "scheduled this-skill"))
+    )
 
 
 def _template(block: Block, passage: Passage) -> Shapes | None:
@@ -75,7 +77,7 @@ def _stated_shape(statement: Statement) -> Shapes | None:
 
 def _form(statement: Statement, order: Clause | None) -> ShapeForm | None:
     block = statement.sentence.block
-    replies = order is not None and order.says(*_REPLIES)
+    replies = order is not None and order.does("reply")
     is_reply = replies or "output" in block.topics or statement.has("own-result")
     has_object = '{"' in statement.sentence.text
     if is_reply and (has_object or (statement.has("machine-form") and statement.has("strict"))):

@@ -1,48 +1,61 @@
 """A document's instructions, parsed, with the surroundings of each sentence at hand."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cached_property
+from functools import reduce
+from operator import or_
 
 from ..document import Block, Document, Role, Sentence
 from .clauses import Statement, parse
+from .cues import masks, skim
 
 
 class Passage:
     def __init__(self, document: Document) -> None:
         self.document = document
         self._parsed: dict[Sentence, Statement] = {}
-        self.statements = [
-            self.statement(sentence)
+        self._sentences = [
+            sentence
             for block in document.blocks
             if block.role is Role.INSTRUCTION
             for sentence in block.sentences
         ]
+        self._cues = [skim(sentence.text) for sentence in self._sentences]
+        self._all_cues = reduce(or_, self._cues, 0)
 
     def statement(self, sentence: Sentence) -> Statement:
         if sentence not in self._parsed:
             self._parsed[sentence] = parse(sentence)
         return self._parsed[sentence]
 
-    def having(self, *cues: str) -> list[Statement]:
-        """The instructions that hold a word or verb from any of the named lists."""
-        wanted = frozenset(cues)
-        return [
-            statement
-            for statement in self.statements
-            if not (wanted.isdisjoint(statement.tags) and wanted.isdisjoint(statement.verbs))
-        ]
+    def having(self, *cues: str, pattern: re.Pattern[str] | None = None) -> list[Statement]:
+        """The instructions that seem to have any of the cues (see `cues.py`), and the pattern."""
+        found = sorted({index for cue in cues for index in self._matching(cue)})
+        sentences = (self._sentences[index] for index in found)
+        return [self.statement(s) for s in sentences if not pattern or pattern.search(s.text)]
+
+    def count(self, cue: str) -> int:
+        return len(self._matching(cue))
+
+    def _matching(self, cue: str) -> list[int]:
+        first, *others = masks(cue)
+        if not all(self._all_cues & mask for mask in (first, *others)):
+            return []
+        found = [index for index, bits in enumerate(self._cues) if bits & first]
+        for mask in others:
+            found = [index for index in found if self._cues[index] & mask]
+        return found
 
     def within(self, block: Block) -> list[Statement]:
         return [self.statement(sentence) for sentence in block.sentences]
 
     def neighbours(self, statement: Statement, before: int, after: int) -> list[Statement]:
         """The instructions just before and after one, in the same block."""
-        index = self._index.get(statement.sentence)
-        if index is None:
-            return []
-        near = self.statements[max(index - before, 0) : index + after + 1]
-        block = statement.sentence.block
-        return [s for s in near if s is not statement and s.sentence.block is block]
+        sentences = statement.sentence.block.sentences
+        index = bisect_left(sentences, statement.sentence.at.start, key=lambda s: s.at.start)
+        near = sentences[max(index - before, 0) : index] + sentences[index + 1 : index + 1 + after]
+        return list(map(self.statement, near))
 
     def introduced_by(self, statement: Statement) -> Iterator[Statement]:
         """The first sentences of the blocks that a closing sentence introduces."""
@@ -62,10 +75,6 @@ class Passage:
             if earlier.tokens and earlier.tokens[0].kind == "IF":
                 return next((c.condition for c in earlier.clauses if c.conditions), None)
         return None
-
-    @cached_property
-    def _index(self) -> dict[Sentence, int]:
-        return {statement.sentence: index for index, statement in enumerate(self.statements)}
 
 
 def shorten(text: str, width: int = 90) -> str:

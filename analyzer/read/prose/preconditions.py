@@ -5,17 +5,24 @@ from collections.abc import Iterator
 
 from ..facts import Checks, Fact
 from .clauses import Clause, Statement
+from .lexicon import content_words
 from .passage import Passage
-from .tokens import content_words
 
 VARIABLE = re.compile(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
 MCP_TOOL = re.compile(r"\bmcp__([\w-]+?)__\w+")
 _KINDS = frozenset({"credential", "service", "server", "conversation", "editor"})
+_CUES = (
+    "!check credential|service|server|secret|signed-in",
+    "!check code absence|available|running",
+    "IF|UNLESS|WITHOUT credential|service|server|secret|conversation|editor|signed-in",
+    "IF|UNLESS absence|available code|anaphor",
+    "absence|failure credential|service|secret|signed-in",
+)
 _STATES = ("absence", "available", "failure", "signed-in", "running")
 
 
 def read_preconditions(passage: Passage) -> Iterator[Fact]:
-    for statement in passage.having("check", *_STATES, "lack"):
+    for statement in passage.having(*_CUES):
         if statement.has("code", "anaphor", *_KINDS) and (clauses := tested(statement)):
             yield _check(statement, clauses, passage)
 

@@ -8,8 +8,8 @@ from ...load.source import Span
 from ..document import Block, Role
 from .evidence import FAINT, NONE, SURE, WEAK, Evidence, speaks_to_person
 from .facts import Asks
+from .lexicon import content_words, is_ask_tool
 from .passage import Passage, shorten
-from .tokens import content_words, is_ask_tool
 
 _CALL = re.compile(r"^[ \t]*(\w+)[ \t]*[(:]", re.M)
 _QUESTION_LINE = re.compile(r"^[^\n?]{0,300}\?[^\n]{0,30}$", re.M)

@@ -17,16 +17,18 @@ _SKILL_NAME = re.compile(r"[/$]?(?:[a-z][\w-]*:)?([a-z][a-z0-9]*(?:-[a-z0-9]+)*)
 _SKILL_TOOL = re.compile(
     r"""\bSkill\(\s*(?:(?:skill|name)\s*[:=]\s*)?["']?(?:[\w-]+:)?([\w-]+)([^)]*)"""
 )
+_MAY_NAME_DOCUMENT = re.compile(r"\.md|\.markdown")
+_MAY_NAME_SKILL = re.compile(
+    r"[sS]kill\b|\s[/$][a-z]|[`\s](?:[/$]|[a-z-]+:)[a-z]|`[a-z]\w*-[\w-]+`"
+)
 _LOOK_UP = {"see", "refer", "details", "reference", "background", "more", "examples", "optional"}
 
 
 def read_references(passage: Passage) -> Iterator[Fact]:
-    for statement in passage.having("load", "delegate"):
-        text = statement.sentence.text
-        if ".md" in text:
-            yield from _loads(passage, statement)
-        if "`" in text or "/" in text or "skill" in text or "Skill" in text:
-            yield from _invocations(passage, statement)
+    for statement in passage.having("!load", pattern=_MAY_NAME_DOCUMENT):
+        yield from _loads(passage, statement)
+    for statement in passage.having("!delegate", pattern=_MAY_NAME_SKILL):
+        yield from _invocations(passage, statement)
     for block in passage.document.blocks:
         if block.role.name == "INSTRUCTION" and "Skill(" in block.text:
             for call in _SKILL_TOOL.finditer(block.text):

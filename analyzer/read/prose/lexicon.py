@@ -1,0 +1,59 @@
+"""The word lists of `grammars/words.toml`, arranged for look-up."""
+
+from functools import cache, lru_cache
+
+from ..wordlists import NO_TAGS, WORD, Phrases, entries, word_lists
+
+_IRREGULAR = {
+    "get": "got", "give": "gave given", "tell": "told", "show": "shown", "say": "said",
+    "write": "wrote written", "choose": "chose chosen", "take": "took taken", "send": "sent",
+    "run": "ran", "hold": "held", "find": "found", "make": "made", "leave": "left",
+}  # fmt: skip
+_DOUBLES = {"get", "run", "stop", "skip", "omit", "put", "set", "log", "flag", "drop", "let"}
+_DOUBLES |= {"commit", "submit", "emit", "infer", "scan", "format", "begin", "quit", "tap"}
+
+
+class Lexicon:
+    def __init__(self) -> None:
+        lists = word_lists("words.toml")
+        self.classes = Phrases(_tagged(lists["classes"]))
+        self.words = Phrases(_tagged(lists["words"]))
+        self.verbs = Phrases(_tagged(lists["verbs"]))
+        self.forms: dict[str, tuple[str, str]] = {}
+        """For each form of a verb, its base and which form it is."""
+        for verb in (*self.verbs.single, *self.verbs.longer):
+            self.forms.update(_inflections(verb))
+        self.filler = frozenset(entries(lists["reading"]["filler"]))
+        self.before_nouns = frozenset(entries(lists["reading"]["before-nouns"]))
+
+
+@cache
+def lexicon() -> Lexicon:
+    return Lexicon()
+
+
+def _tagged(lists: dict[str, str]) -> list[tuple[str, str]]:
+    return [(phrase, tag) for tag, listing in lists.items() for phrase in entries(listing)]
+
+
+def _inflections(verb: str) -> dict[str, tuple[str, str]]:
+    stem = verb + verb[-1] if verb in _DOUBLES else verb.removesuffix("e")
+    if verb.endswith("y") and verb[-2] not in "aeiou":
+        third, past = verb[:-1] + "ies", verb[:-1] + "ied"
+    else:
+        third = verb + ("es" if verb.endswith(("s", "sh", "ch", "x", "o")) else "s")
+        past = stem + "ed"
+    forms = {third: "s", past: "ed", stem + "ing": "ing", verb: ""}
+    forms.update(dict.fromkeys(_IRREGULAR.get(verb, "").split(), "ed"))
+    return {word: (verb, form) for word, form in forms.items()}
+
+
+def is_ask_tool(name: str) -> bool:
+    return "ask-tool" in lexicon().words.single.get(name, NO_TAGS)
+
+
+@lru_cache(maxsize=64)
+def content_words(text: str) -> frozenset[str]:
+    """The words that say what a text is about, in the singular, with names taken apart."""
+    words = set(WORD.findall(text.lower().replace("-", " ").replace("'s", ""))) - lexicon().filler
+    return frozenset([word.removesuffix("s") if len(word) > 3 else word for word in words])
