@@ -25,11 +25,17 @@ class Case:
     def found(self, kind: type[F], *rules: str) -> Iterator[tuple[F, Finding]]:
         """The sure findings of some rules. A doubtful one is no reason to edit a skill."""
         for hit, finding in self._results:
-            if finding.rule in rules and isinstance(hit.where, kind) and not hit.doubtful:
+            is_wanted = finding.rule in rules and not hit.doubtful
+            if is_wanted and isinstance(hit.where, kind) and self._is_in_body(hit.where):
                 yield hit.where, finding
 
     def findings(self, *rules: str) -> list[Finding]:
         return [finding for finding in self.report.findings if finding.rule in rules]
+
+    def _is_in_body(self, fact: Fact) -> bool:
+        """A fact may also come from the frontmatter, which is never edited."""
+        skill = self.analysis.skill
+        return fact.at.source is not skill.source or fact.at.line >= skill.frontmatter.body_line
 
     def page_of(self, block: Block) -> Page:
         return self._pages[block.at.source]

@@ -26,6 +26,10 @@ C = TypeVar("C", bound=CodeFact)
 _STALLS = ("interactive/command", "interactive/command-stdin", "interactive/command-server")
 _SWALLOWS = ("silent/swallow", "silent/swallow-errors", "silent/swallow-pipe")
 _BRANCH_NAME = r"git (?:branch --show-current|rev-parse --abbrev-ref HEAD)"
+_EXITS = {
+    "shell": [(r"\bexit(?: 0)?$", "exit 1")],
+    "python": [(r"\bexit\(0?\)$", "exit(1)"), (r"\breturn(?: 0| None)?$", "raise SystemExit(1)")],
+}
 _SETS = r"(?m)^[ \t]*set -[a-z]*e"
 
 
@@ -72,10 +76,10 @@ def _safe_flag(stall: Stalls) -> list[Edit]:
 
 
 def _failing_exit(fact: Swallows) -> list[Edit]:
-    found = re.search(r"\bexit(?: 0|\(0?\))?$", fact.at.text)
-    if found is None:
-        return []
-    return [replacing(fact.at.part(*found.span()), "exit(1)" if "(" in found[0] else "exit 1")]
+    for pattern, failing in _EXITS.get(fact.snippet.language, ()):
+        if found := re.search(pattern, fact.at.text):
+            return [replacing(fact.at.part(*found.span()), failing)]
+    return []
 
 
 def _strict_branch(fact: ReadsBranchName) -> list[Edit]:
@@ -151,7 +155,9 @@ class _Code:
         if fact.how == "pipe":
             return self._pipefail(fact, call)
         # For a search, finding nothing is no failure, and its complaints are noise.
-        if is_a(call, "probes") or call.program in ("find", "grep", "rg"):
+        is_strict = re.search(_SETS, fact.snippet.text)
+        is_scan = is_strict and call.program == "find" and not call.place.piped_to
+        if not is_scan and (is_a(call, "probes") or call.program in ("find", "grep", "rg")):
             return []
         statement = fact.snippet.at.part(call.start, len(fact.snippet.text))
         line = statement.part(0, call.end - call.start + 200).text
@@ -164,7 +170,7 @@ class _Code:
         if fallback is None:
             return []
         is_alone = fact.snippet.origin != "script" and len(self._calls[fact.snippet]) <= 2
-        if is_alone or re.search(_SETS, fact.snippet.text):
+        if is_alone or is_strict:
             loud = ""
         elif call.place.captured is None and not call.place.loop:
             loud = " || exit 1"

@@ -79,7 +79,8 @@ def _logins(case: Case) -> Iterator[Draft]:
 def _test_for(fact: Assumes) -> str | None:
     """A check for a prerequisite that the skill plainly cannot do without."""
     cues, block, sentence = templates()["cues"], fact.block, fact.at.text[:500]
-    if "prerequisites" not in block.topics or block.condition:
+    is_needed = "prerequisites" in block.topics or re.search(cues["required"], sentence)
+    if not is_needed or block.condition:
         return None
     if re.search(cues["optional"], f"{block.section.title} {sentence}"):
         return None

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from ...model import Finding, SkillReport
 from ...read.document import Block
+from ...read.markdown.roles import opening_condition
 from ...read.prose.clauses import parse
 from ...read.prose.facts import Asks, DeclaresMode, Guard
 from .case import Case
@@ -54,8 +55,14 @@ def _has_unattended_mode(case: Case) -> bool:
 
 
 def _is_plain(ask: Asks) -> bool:
-    """Whether it turns to a person in so many words. Less is enough to report, but not to edit."""
-    return bool(ask.tool or re.search(templates()["cues"][ask.kind], _sentence(ask)))
+    """Whether it surely turns to a person. Less is enough to report, but not to edit."""
+    cues, block, sentence = templates()["cues"], ask.block, _sentence(ask)
+    if ask.tool or re.search(cues[ask.kind], sentence):
+        return True
+    if block.kind != "paragraph" or block.quoted or re.search(cues["unsure"], sentence):
+        return False
+    is_step = "procedure" in block.topics or block.marker[:1].isdigit() or block.section.level <= 1
+    return is_step and bool(re.search(cues["turns"], block.text[:1000]))
 
 
 def _sentence(ask: Asks) -> str:
@@ -79,6 +86,8 @@ def _way_out(ask: Asks, finding: Finding) -> str:
         return ask.kind
     if _states_default(ask.block):
         return "default"
+    if _is_last_resort(ask.block):
+        return "missing"
     if finding.rule == "interactive/ask":
         several = len(ask.block.children) > 1 or "questions" in _sentence(ask)
         return "answers" if several else "answer"
@@ -86,6 +95,12 @@ def _way_out(ask: Asks, finding: Finding) -> str:
     if "unclear" in tags:
         return "unclear"
     return "missing" if ask.if_missing or "absence" in tags else "open"
+
+
+def _is_last_resort(block: Block) -> bool:
+    """The end of a list such as "If a path is given, use it. If not, look here. Ask"."""
+    earlier = [other for other in block.section.blocks if other.index < block.index]
+    return bool(block.marker and earlier and earlier[-1].marker and opening_condition(earlier[-1]))
 
 
 def _states_default(block: Block) -> bool:
@@ -135,6 +150,11 @@ def _policy(asks: Sequence[Asks]) -> str:
 
 def _where(case: Case, asks: Sequence[Asks]) -> str:
     """Names the numbered steps, if they are few."""
-    anchors = (case.analysis.anchor(ask) for ask in asks)
+    anchors = sorted(map(case.analysis.anchor, asks), key=lambda block: block.index)
     names = list(dict.fromkeys(filter(None, (step_name(block.section) for block in anchors))))
-    return words("section.where", steps=joined(names)) if 0 < len(names) <= _MOST_NAMED else ""
+    if not 0 < len(names) <= _MOST_NAMED:
+        return ""
+    kinds, numbers = zip(*(name.split() for name in names), strict=True)
+    is_series = len(names) > 1 and len(set(kinds)) == 1
+    steps = f"{kinds[0]}s {joined(numbers)}" if is_series else joined(names)
+    return words("section.where", steps=steps)

@@ -4,17 +4,15 @@ import re
 from collections.abc import Iterator
 
 from ...read.document import Role
-from ...read.prose.facts import Consumer, Handles
+from ...read.prose.facts import Consumer, Handles, Shapes
 from .case import Case
 from .draft import Draft, templates, words
 
 
 def draft_results(case: Case) -> Iterator[Draft]:
     yield from _disclosures(case)
-    # Where a program reads the result, its format is already fixed somewhere that we cannot see.
-    is_read = any(fact.reads for fact in case.analysis.facts(Consumer))
-    if not (is_read or case.report.reference_only or case.report.interactive_by_design):
-        yield from _contract(case)
+    if not (case.report.reference_only or case.report.interactive_by_design):
+        yield from list(_contract(case)) or _failure_path(case)
 
 
 def _disclosures(case: Case) -> Iterator[Draft]:
@@ -33,14 +31,33 @@ def _disclosures(case: Case) -> Iterator[Draft]:
 def _contract(case: Case) -> Iterator[Draft]:
     """A closing status, where the work is a file that is written and not the reply itself."""
     shape, failure = case.findings("output/no-contract"), case.findings("silent/no-failure-path")
-    topics = {topic for section in case.analysis.document.sections for topic in section.topics}
-    if not shape or "output" in topics or not _writes_a_file(case):
+    topics = _topics(case)
+    # Where a program reads the result, its format is already fixed somewhere that we cannot see.
+    is_read = any(fact.reads for fact in case.analysis.facts(Consumer))
+    if not shape or is_read or "output" in topics or not _writes_a_file(case):
         return
     body = [words("result.lead-in"), words("result.template")]
     if failure and "failure" not in topics:
         body.append(words("result.failure"))
     edit = case.page.section(words("result.title"), body, case.page.behind_procedure())
     yield Draft(words("summary.contract"), [edit], shape)
+
+
+def _failure_path(case: Case) -> Iterator[Draft]:
+    """Only for a skill that says a program starts it or reads it, and whose reply is not JSON."""
+    analysis, failure = case.analysis, case.findings("silent/no-failure-path")
+    is_json = any(shape.form == "json" for shape in analysis.facts(Shapes))
+    is_meant = any(
+        fact.reads or fact.block.role is Role.TRIGGER for fact in analysis.facts(Consumer)
+    )
+    if failure and is_meant and not is_json and "failure" not in _topics(case):
+        before = case.page.behind_procedure()
+        edit = case.page.section(words("result.error-title"), [words("result.error")], before)
+        yield Draft(words("summary.failure"), [edit], failure)
+
+
+def _topics(case: Case) -> set[str]:
+    return {topic for section in case.analysis.document.sections for topic in section.topics}
 
 
 def _writes_a_file(case: Case) -> bool:
