@@ -72,7 +72,12 @@ def _safe_flag(stall: Stalls) -> list[Edit]:
         is_bare = stall.snippet.text.strip() == stall.name
         if is_bare and stall.name.startswith("gh "):
             return []
-    return [inserting(stall.at.source, edit.offset, edit.text)]
+    # `git commit --amend --no-edit`, as people write it.
+    following = re.match(r" (--[\w-]+)(?![^\s`])", stall.at.source.text[edit.offset : stall.at.end])
+    offset = edit.offset + (
+        following.end() if following and following[1] in stall.entry.when else 0
+    )
+    return [inserting(stall.at.source, offset, edit.text)]
 
 
 def _failing_exit(fact: Swallows) -> list[Edit]:

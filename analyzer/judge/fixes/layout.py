@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
+from ...load.source import Span
 from ...model import Edit
 from ...read.document import Block, Document, Role, Section
 from ...read.markdown.blocks import introduces
@@ -55,6 +56,15 @@ class Page:
         while last.index + 1 < len(blocks) and item.marker and blocks[last.index + 1].marker:
             last = self._last_under(blocks[last.index + 1])
         return None if item.quoted else self._lines_after(last, self._wrapped(text), gap=True)
+
+    def in_last_cell(self, at: Span, row: Block, text: str) -> Edit | None:
+        """Adds a sentence to a table row whose last cell holds `at`."""
+        content = row.text.rstrip("| ")
+        if at.end <= row.at.start + content.rfind("|"):
+            return None
+        ended = content.endswith((".", "?", "!", '?"'))
+        added = f" {text}" if ended else f". {text.removesuffix('.')}"
+        return inserting(self.source, row.at.start + len(content), added)
 
     def section(self, title: str, paragraphs: Sequence[str], before: Section | None) -> Edit:
         """A new top-level section. Lines of a paragraph that start with `- ` are its bullets."""

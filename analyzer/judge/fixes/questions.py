@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from ...model import Finding, SkillReport
 from ...read.document import Block
-from ...read.markdown.roles import opening_condition
+from ...read.markdown.roles import NUMBERING, opening_condition
 from ...read.prose.clauses import parse
 from ...read.prose.facts import Asks, DeclaresMode, Guard
 from .case import Case
@@ -21,6 +21,7 @@ Point = tuple[Asks, Finding]
 _RULES = ("interactive/ask", "interactive/ask-if", "interactive/approval", "interactive/handoff")
 _MOST_BESIDE = 2
 _MOST_NAMED = 3
+_LONGEST_SEQUEL, _LONGEST_GATE = 120, 400
 
 
 def draft_branches(case: Case) -> Iterator[Draft]:
@@ -61,7 +62,8 @@ def _is_plain(ask: Asks) -> bool:
         return True
     if block.kind != "paragraph" or block.quoted or re.search(cues["unsure"], sentence):
         return False
-    is_step = "procedure" in block.topics or block.marker[:1].isdigit() or block.section.level <= 1
+    is_numbered = block.marker[:1].isdigit() or NUMBERING.match(block.section.title)
+    is_step = bool(is_numbered) or "procedure" in block.topics or block.section.level <= 1
     return is_step and bool(re.search(cues["turns"], block.text[:1000]))
 
 
@@ -72,13 +74,29 @@ def _sentence(ask: Asks) -> str:
 
 def _beside(case: Case, point: Point) -> Draft | None:
     ask, finding = point
-    # At the end of a long paragraph, the sentence would be about something else.
-    later = [s for s in ask.block.sentences if s.at.start >= ask.at.end]
-    if ask.block.kind != "paragraph" or len(later) > 1:
+    page, block = case.page_of(ask.block), ask.block
+    if block.kind == "row" and finding.condition:
+        edit = page.in_last_cell(ask.at, block, words("beside.cell"))
+    elif block.kind == "paragraph" and _has_room(ask) and not _hides_approval(ask):
+        edit = page.beside(block, words(f"beside.{_way_out(ask, finding)}"))
+    else:
         return None
-    edit = case.page_of(ask.block).beside(ask.block, words(f"beside.{_way_out(ask, finding)}"))
     summary = words("summary.beside" if ask.kind == "ask" else f"summary.{ask.kind}")
     return Draft(summary, [edit], [finding]) if edit else None
+
+
+def _has_room(ask: Asks) -> bool:
+    """Whether a sentence at the end of the paragraph would still be read as about this point."""
+    later = " ".join(s.text for s in ask.block.sentences if s.at.start >= ask.at.end)
+    if len(later) > _LONGEST_SEQUEL or re.search(templates()["cues"]["way-out"], later):
+        return False
+    return ask.kind == "ask" or len(ask.block.text) <= _LONGEST_GATE
+
+
+def _hides_approval(ask: Asks) -> bool:
+    """ "Are you sure?" must not be answered from the request like any other question."""
+    texts = (block.text for block in (ask.block, *ask.block.children))
+    return ask.kind == "ask" and any(re.search(templates()["cues"]["consent"], t) for t in texts)
 
 
 def _way_out(ask: Asks, finding: Finding) -> str:
@@ -129,7 +147,7 @@ def _rules(case: Case, plain: Sequence[Asks], asks: Sequence[Asks]) -> list[str]
     kinds = {ask.kind for ask in gates}
     # Even a doubtful gate must not be left to the rule for questions, which would let it pass.
     unsure = {ask.kind for ask in asks if ask.kind == "approval" or case.analysis.reach(ask).always}
-    unsure -= {"ask"}
+    unsure = (unsure - {"ask"}) | {"approval" for ask in asks if _hides_approval(ask)}
     if gates or "handoff" in unsure:
         key = "-".join(sorted(kinds | unsure))
         rules.append(words(f"section.{key}", where=_where(case, gates)))

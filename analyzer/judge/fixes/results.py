@@ -8,6 +8,8 @@ from ...read.prose.facts import Consumer, Handles, Shapes
 from .case import Case
 from .draft import Draft, templates, words
 
+_MOST_PARTS = 6
+
 
 def draft_results(case: Case) -> Iterator[Draft]:
     yield from _disclosures(case)
@@ -50,7 +52,8 @@ def _failure_path(case: Case) -> Iterator[Draft]:
     is_meant = any(
         fact.reads or fact.block.role is Role.TRIGGER for fact in analysis.facts(Consumer)
     )
-    if failure and is_meant and not is_json and "failure" not in _topics(case):
+    is_handbook = len(case.page.parts) > _MOST_PARTS
+    if failure and is_meant and not (is_json or is_handbook or "failure" in _topics(case)):
         before = case.page.behind_procedure()
         edit = case.page.section(words("result.error-title"), [words("result.error")], before)
         yield Draft(words("summary.failure"), [edit], failure)

@@ -1,0 +1,279 @@
+"""Which edits are drafted, where they go, and which are withheld."""
+
+import re
+from functools import partial
+
+import pytest
+
+from asymmetry.judge.fixes import engine
+from asymmetry.judge.fixes.draft import Draft, inserting, templates
+from asymmetry.judge.fixes.trial import edited, try_edits
+from asymmetry.load.settings import Settings
+from asymmetry.load.targets import skill_from_text
+from asymmetry.pipeline import analyze_skill
+
+HEAD = "---\nname: labels\ndescription: {description}\n{fields}---\n\n# Labels\n\n"
+QUESTION = "Ask the user which printer to use."
+APPROVAL = "Wait for the user's approval before printing."
+
+
+def skill(body, description="Prints labels.", fields=""):
+    return skill_from_text(HEAD.format(description=description, fields=fields) + body, "SKILL.md")
+
+
+def suggest(body, host=None, **head):
+    """The report, and the body with every fix applied. The prediction is checked on the way."""
+    loaded, settings = skill(body, **head), Settings(host=host)
+    report = analyze_skill(loaded, settings, full=True)
+    text = edited(loaded.source.text, [e for fix in report.suggestions.fixes for e in fix.edits])
+    after = analyze_skill(skill_from_text(text, "SKILL.md"), settings, full=True)
+    assert (after.score, after.verdict) == (
+        report.suggestions.score_after,
+        report.suggestions.verdict_after,
+    )
+    assert not after.suggestions.fixes, "a second run has nothing to add"
+    return report, text.partition("# Labels\n\n")[2]
+
+
+def reasons(report):
+    rules = {finding.fingerprint: finding.rule for finding in report.findings}
+    return {rules[d.fingerprint]: d.reason for d in report.suggestions.decisions}
+
+
+def step(command):
+    return f"## Steps\n\n1. Run:\n\n   ```bash\n   {command}\n   ```\n\n2. Print the labels.\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "rule", "expected"),
+    [
+        (f"{QUESTION}\n", "interactive/ask", f"{QUESTION} If nobody can answer, take the answer"),
+        (
+            "If no file was given, ask the user for one.\n",
+            "interactive/ask-if",
+            "for one. If nobody can answer, stop with an error that names what is missing.",
+        ),
+        (
+            "If the size is unclear, ask the user.\n",
+            "interactive/ask-if",
+            "stop with an error that says what is unclear.",
+        ),
+        (
+            "Ask the user for:\n\n- the printer\n- the size (default: A6)\n\nPrint them.\n",
+            "interactive/ask",
+            "(default: A6)\n\nIf nobody can answer, use the request and the defaults stated here;",
+        ),
+        (
+            "## Troubleshooting\n\n| Problem | Fix |\n|---|---|\n"
+            "| No printer found | Ask the user for its address |\n",
+            "interactive/ask-if",
+            "its address. If nobody can answer, stop and report the problem |",
+        ),
+        (
+            "If the tray is empty, ask the user to open it and add paper.\n",
+            "interactive/handoff",
+            "If nobody is there to do this, stop",
+        ),
+        (step("git commit --amend"), "interactive/command", "git commit --amend --no-edit\n"),
+        (step("git rebase --continue"), "interactive/command", "   GIT_EDITOR=true git rebase"),
+        (
+            step('curl -H "Authorization: $PRINT_TOKEN" https://example.com/jobs'),
+            "context/credential-variable",
+            '   : "${PRINT_TOKEN:?is not set}"\n   curl',
+        ),
+        (step("npm test || true"), "silent/swallow", "   npm test\n"),
+        (
+            step("pytest | tail -5 && echo passed"),
+            "silent/swallow-pipe",
+            "   set -o pipefail\n   pytest | tail",
+        ),
+        (
+            "## Prerequisites\n\n- GitHub CLI (`gh`) authenticated\n- A printer\n",
+            "context/credential",
+            "- A printer\n\nBefore starting, check that the CLI is authenticated (`gh auth status`)",
+        ),
+        (
+            "## Prerequisites\n\nThis skill requires an API key in `PRINT_KEY`.\n",
+            "context/credential",
+            "check that `PRINT_KEY` is set",
+        ),
+        (
+            "## Prerequisites\n\n- The Postage MCP server must be configured\n",
+            "context/credential-service",
+            "check that the Postage MCP server is connected",
+        ),
+        ("Print a label for $ARGUMENTS today.\n", "input/argument", "If no argument was given"),
+        (
+            "## Inputs\n\n- The address list\n- The paper size\n\n## Steps\n\nPrint them.\n",
+            "input/implicit",
+            "- The paper size\n\nIf a required input is missing",
+        ),
+        (
+            "## Steps\n\n1. If the address lookup fails, skip that label.\n2. Print.\n",
+            "silent/fallback",
+            "skip that label. Say in the result what was skipped, and why.",
+        ),
+        (
+            "## Steps\n\n1. Sort the addresses.\n2. Save the sheet to `out/labels.pdf`.\n",
+            "output/no-contract",
+            "## Final status\n\nEnd the last message",
+        ),
+    ],
+)
+def test_an_edit_removes_its_finding(body, rule, expected):
+    report, after = suggest(body)
+
+    assert expected in after
+    removed = {each for fix in report.suggestions.fixes for each in fix.removes}
+    assert rule in {f.rule for f in report.findings if f.fingerprint in removed}
+
+
+def test_a_skill_that_a_program_starts_gets_a_failure_path():
+    report, after = suggest("Sort the addresses.\n", description="Run nightly by the scheduler.")
+
+    assert "reply with `ERROR:`" in after
+    assert report.suggestions.score_after > report.score
+
+
+def test_a_positional_token_is_respelt_so_that_it_means_the_same():
+    body = step("awk '{ print $1 }' addresses.txt")
+
+    assert "print $(1)" in suggest(body, "claude-code", fields="argument-hint: <list>\n")[1]
+
+
+@pytest.mark.parametrize("others", ["", f"## Step 2\n\n{QUESTION}\n"])
+def test_an_approval_only_becomes_a_loud_stop(others):
+    report, after = suggest(f"## Step 1\n\n{APPROVAL}\n\n{others}")
+
+    (fix,) = report.suggestions.fixes
+    approval = next(f for f in report.findings if f.rule == "interactive/approval")
+    assert fix.stops == [approval.fingerprint]
+    assert fix.verdict_after == report.suggestions.verdict_after == "blocked"
+    assert "your decision" in reasons(report)["interactive/approval"]
+    assert APPROVAL in after
+
+
+def test_a_question_that_seeks_consent_is_not_left_to_the_request():
+    _, after = suggest('Ask the user: "Which old sheets should I delete?"\n')
+
+    assert "Stop before anything that needs approval." in after
+
+
+def test_several_questions_share_one_section_in_the_authors_style():
+    body = (
+        "---\n\n## Step 1: Pick the Paper\nSort them.\n\n* by name\n\n---\n\n"
+        f"## Step 2: Pick the Printer\n{QUESTION}\n\n---\n\n"
+        "## Step 3: Pick a Size\nAsk the user which size to print.\n\n---\n\n"
+        f"## Step 4: Print Them\n{APPROVAL}\n"
+    )
+
+    report, after = suggest(body)
+
+    assert len(report.suggestions.fixes) == after.count("nobody") == 1
+    assert after.startswith("---\n\n## Unattended Runs\nWhen nobody")
+    assert "\n* Take the answer to each question (as in Steps 2 and 3)" in after
+    assert "approval.\n\n---\n\n## Step 1" in after
+
+
+def test_new_text_is_wrapped_as_the_page_is():
+    wrapped = "Sort the addresses by postcode and then by street, so that the round is\nshort.\n\n"
+
+    _, after = suggest(wrapped * 3 + f"- {QUESTION}\n- Print.\n")
+
+    assert max(map(len, after.splitlines())) <= 72
+    assert re.search(r"\n  \w.*missing\.\n- Print\.", after)
+
+
+@pytest.mark.parametrize(
+    ("body", "head", "rule", "reason"),
+    [
+        (step("terraform destroy"), {}, "interactive/command", "consenting"),
+        (
+            "Print.\n",
+            {"fields": "disable-model-invocation: true\n"},
+            "context/invocation",
+            "never widened",
+        ),
+        (
+            "Print a label for $ARGUMENTS today.\n",
+            {"fields": "argument-hint: '[address]'\n"},
+            "input/argument",
+            "default",
+        ),
+        (QUESTION, {"description": "Interviews the user."}, "interactive/ask", "a conversation"),
+        (
+            QUESTION,
+            {"fields": 'metadata:\n  interactive: "true"\n'},
+            "interactive/ask",
+            "meant for a person",
+        ),
+        ("If the lookup fails, silently skip it.\n", {}, "silent/fallback", "only you"),
+        ("Retry until it succeeds.\n", {}, "silent/unbounded-retry", "invented"),
+    ],
+)
+def test_the_author_decides(body, head, rule, reason):
+    report, after = suggest(body, **head)
+
+    assert after == body
+    assert reason in reasons(report)[rule]
+
+
+def test_fixes_are_ranked_by_gain():
+    body = f"## Prerequisites\n\n- GitHub CLI (`gh`) authenticated\n\n{step('git commit --amend')}"
+
+    report, _ = suggest(body)
+
+    first, second = report.suggestions.fixes
+    assert "--no-edit" in first.summary
+    assert report.score <= second.score_after < first.score_after < report.suggestions.score_after
+
+
+@pytest.mark.parametrize(
+    ("body", "addition", "reason"),
+    [
+        (QUESTION, " Be brief.", "did not remove"),
+        (QUESTION, " If nobody can answer, use the default.\n\nRetry until it works.", "would add"),
+        (APPROVAL, " If nobody can answer, proceed without asking.", "letting an approval pass"),
+    ],
+)
+def test_an_edit_that_fails_its_trial_is_withheld(monkeypatch, body, addition, reason):
+    def draft(case):
+        source = case.analysis.skill.source
+        targets = [f for f in case.report.findings if f.category == "interactive"]
+        yield Draft("A bad edit", [inserting(source, len(source.text), addition)], targets)
+
+    monkeypatch.setattr(engine, "_DRAFTERS", (draft,))
+
+    report, after = suggest(body)
+
+    assert after == body
+    assert any(reason in said for said in reasons(report).values())
+
+
+def test_a_finding_that_only_moves_is_neither_removed_nor_added():
+    loaded, assess = skill(f"Sort.\n\n{QUESTION}\n"), partial(analyze_skill, settings=Settings())
+    above = inserting(loaded.source, loaded.source.text.index("Sort."), "Look.\n\nCount.\n\n")
+
+    trial = try_edits(loaded, assess(loaded), [above], assess)
+
+    assert (trial.removed, trial.added) == ([], [])
+
+
+def test_the_number_of_trials_is_bounded():
+    steps = "".join(
+        f"{n}. Run:\n\n   ```bash\n   curl -u $SITE{n}_TOKEN https://example.com\n   ```\n\n"
+        for n in range(1, 10)
+    )
+    body = f"## Steps\n\n{steps}## More steps\n\n{steps.replace('SITE', 'SHOP')}"
+
+    report = analyze_skill(skill(body), Settings(), full=True)
+
+    assert len(report.suggestions.fixes) == engine.MOST_DRAFTS
+    assert "run again" in reasons(report)["context/credential-variable"]
+
+
+def test_what_goes_into_a_skill_is_ascii_and_holds_no_number():
+    for table in ("beside", "section", "check", "code", "result"):
+        for text in templates()[table].values():
+            assert text.isascii()
+            assert not re.search(r"\d", text)
