@@ -9,8 +9,10 @@ from pydantic import Field, TypeAdapter
 
 from .judge.baseline import BaselineFile
 from .judge.brief_model import Brief
+from .judge.fixes.document import SuggestReport
 from .load.config_model import Config
 from .model import Problem, Report, SkillReport
+from .runs.repair_result import Proposal
 from .runs.result import Audit
 
 
@@ -29,6 +31,8 @@ _PUBLISHED: dict[str, Any] = {
     "report-line": Annotated[SkillLine | ProblemLine, Field(title="One line of --format jsonl")],
     "audit": Audit,
     "brief": Brief,
+    "suggest": SuggestReport,
+    "repair": Proposal,
     "config": Config,
     "baseline": BaselineFile,
 }

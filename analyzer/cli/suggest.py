@@ -1,6 +1,5 @@
 """`asymmetry suggest`."""
 
-import base64
 import json
 import os
 import shlex
@@ -12,12 +11,13 @@ from typing import Annotated, Literal, get_args
 import typer
 
 from ..batch import Job
+from ..judge.fixes.document import suggest_report
 from ..judge.fixes.offers import Offer, make_offer, reconcile
 from ..judge.fixes.patch import Patch, make_patch
 from ..judge.fixes.trial import Trial, try_edits
 from ..load import layout
 from ..load.targets import Target, load_skill
-from ..model import Edit, Report, SkillReport
+from ..model import Edit, SkillReport
 from ..pipeline import analyze_skill
 from ..plan import make_plan
 from ..render.escape import diff_for_terminal
@@ -28,8 +28,6 @@ from .output import Output, complain, files_read, print_problems
 from .running import run_plan
 
 Format = Literal["diff", "json"]
-
-_SKILL_FIELDS = {"name", "path", "score", "verdict", "findings"}
 
 
 def suggest(
@@ -58,7 +56,9 @@ def suggest(
         reconcile(offers, partial(_retry, by_path))
         patch = make_patch(edit for o in offers if not o.no_diff for edit in o.edits)
         if shared.chosen_format(format, output, get_args(Format)) == "json":
-            out.write(_as_json(report, offers, patch))
+            out.write(
+                json.dumps(suggest_report(report, offers, patch).model_dump(), indent=2) + "\n"
+            )
         else:
             text = patch.diff.decode(errors="backslashreplace")
             out.write(diff_for_terminal(text) if out.is_terminal else patch.diff)
@@ -99,27 +99,3 @@ def _explain(offers: Sequence[Offer], patch: Patch) -> None:
         f"{edits} for {len(patched):,} of {count(len(offers), 'skill')}. Nothing was changed: "
         f"read the diff, then pipe it to `{git} apply`."
     )
-
-
-def _as_json(report: Report, offers: Sequence[Offer], patch: Patch) -> str:
-    try:
-        text: str | None = patch.diff.decode()
-    except UnicodeDecodeError:
-        text = None
-    skills = [
-        {
-            **offer.skill.model_dump(mode="json", include=_SKILL_FIELDS),
-            **(offer.skill.suggestions.model_dump(mode="json") if offer.skill.suggestions else {}),
-            "no_diff": offer.no_diff if offer.fixes else None,
-        }
-        for offer in offers
-    ]
-    document = {
-        "schema_version": 1,
-        "skills": skills,
-        "diff": text,
-        "diff_base64": base64.b64encode(patch.diff).decode() if text is None else None,
-        "apply_in": layout.relative_to(patch.folder),
-        **report.model_dump(mode="json", include={"errors", "skipped"}),
-    }
-    return json.dumps(document, indent=2) + "\n"

@@ -6,6 +6,7 @@ from ..judge.copies import Copy, Group
 from ..judge.readiness import Readiness, Standing, serious
 from ..model import AgentProfile, Entry, Finding, HumanProfile, SkillReport
 from . import wording
+from .suggestions import suggested_edits
 
 STANDINGS: dict[Standing, tuple[str, str]] = {
     "ready": ("Ready", "can be scheduled as it is"),
@@ -119,6 +120,7 @@ def has_own_page(copy: Copy, group: Group) -> bool:
 def asides(skill: SkillReport) -> dict[str, list[str]]:
     """What follows the fixes, by heading. Empty headings are left out."""
     texts = {
+        "Suggested edits": suggested_edits(skill),
         "Suppressed": [
             f"{item.finding.rule} ({wording.place(item.finding, skill)}): {item.reason}"
             for item in skill.suppressed

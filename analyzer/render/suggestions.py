@@ -30,17 +30,38 @@ def effect(skill: SkillReport, fix: Fix) -> str:
     return " ".join(said)
 
 
+def gain(skill: SkillReport) -> str:
+    """One sentence on what the suggested edits do together, if there are any."""
+    found = skill.suggestions
+    if not (found and found.fixes):
+        return ""
+    after = prediction(skill, found.score_after, found.verdict_after)
+    edits = wording.count(len(found.fixes), "edit")
+    return f"`asymmetry suggest` prints {edits} as a diff. Predicted: {after}."
+
+
+def suggested_edits(skill: SkillReport) -> list[str]:
+    """For the full reports: the gain of all the edits, then each one's, best first."""
+    fixes = skill.suggestions.fixes if skill.suggestions else []
+    each = [f"{_headline(skill, fix, len(fixes))}. {effect(skill, fix)}" for fix in fixes]
+    return [gain(skill), *each] if each else []
+
+
+def _headline(skill: SkillReport, fix: Fix, fixes: int) -> str:
+    alone = prediction(skill, fix.score_after, fix.verdict_after)
+    return fix.summary + (f" (alone: {alone})" if fixes > 1 else "")
+
+
 def render_suggestions(skill: SkillReport, no_diff: str | None = None) -> str:
     """`no_diff` is why the edits have to be spelt out here."""
     if skill.suggestions is None:
         return ""
     fixes, after = skill.suggestions.fixes, skill.suggestions
-    gain = prediction(skill, after.score_after, after.verdict_after)
+    together = prediction(skill, after.score_after, after.verdict_after)
     state = f"{wording.score(skill)} {skill.verdict}, no edit to suggest"
-    lines = wrap(f"{skill.path}: {gain + ' (predicted)' if fixes else state}", rest="  ")
+    lines = wrap(f"{skill.path}: {together + ' (predicted)' if fixes else state}", rest="  ")
     for number, fix in enumerate(fixes, 1):
-        alone = prediction(skill, fix.score_after, fix.verdict_after)
-        lines += wrap(fix.summary + (f" (alone: {alone})" if fixes[1:] else ""), f"  {number}. ")
+        lines += wrap(_headline(skill, fix, len(fixes)), f"  {number}. ")
         lines += wrap(effect(skill, fix), "     ")
         for edit in fix.edits if no_diff else ():
             lines += wrap(f"At {edit.path}:{edit.line}:", "     ")

@@ -6,6 +6,7 @@ import io
 import json
 import os
 import random
+import re
 import subprocess
 import zipfile
 
@@ -179,7 +180,7 @@ def test_where_no_diff_is_possible_the_edit_is_spelt_out(workspace, monkeypatch)
 
 
 def test_json_carries_a_diff_that_is_not_utf8(workspace):
-    file = workspace.write("labels/SKILL.md", TEXT.encode("cp1252"))
+    file = workspace.write("labels/SKILL.md", TEXT.replace("size", "café").encode("cp1252"))
 
     report = json.loads(workspace.run("suggest", "--format", "json").out)
 
@@ -227,3 +228,16 @@ def test_git_agrees_with_the_copy_in_memory_on_random_edits(workspace):
     apply(make_patch(edits).diff)
 
     assert {name: read_source(name).text for name in expected} == expected
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "html"])
+def test_the_full_reports_give_the_predicted_gain(workspace, format):
+    workspace.write("labels/SKILL.md", TEXT)
+    (skill,) = json.loads(workspace.run("suggest", "--format", "json").out)["skills"]
+
+    report = " ".join(workspace.run("report", "--format", format).out.split())
+
+    assert skill["score_after"] > skill["score"]
+    assert re.search(
+        rf"Predicted: {skill['score']}/10 blocked \S+ {skill['score_after']}/10", report
+    )

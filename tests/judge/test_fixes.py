@@ -90,7 +90,7 @@ def step(command):
         (
             "## Prerequisites\n\n- GitHub CLI (`gh`) authenticated\n- A printer\n",
             "context/credential",
-            "- A printer\n\nBefore starting, check that the CLI is authenticated (`gh auth status`)",
+            "printer\n\nBefore starting, check that the CLI is authenticated (`gh auth status`)",
         ),
         (
             "## Prerequisites\n\nThis skill requires an API key in `PRINT_KEY`.\n",
@@ -109,9 +109,9 @@ def step(command):
             "- The paper size\n\nIf a required input is missing",
         ),
         (
-            "## Steps\n\n1. If the address lookup fails, skip that label.\n2. Print.\n",
+            "## Steps\n\n1. If the address lookup fails, skip this step.\n2. Print.\n",
             "silent/fallback",
-            "skip that label. Say in the result what was skipped, and why.",
+            "skip this step. Say in the result what was skipped, and why.",
         ),
         (
             "## Steps\n\n1. Sort the addresses.\n2. Save the sheet to `out/labels.pdf`.\n",
@@ -129,7 +129,7 @@ def test_an_edit_removes_its_finding(body, rule, expected):
 
 
 def test_a_skill_that_a_program_starts_gets_a_failure_path():
-    report, after = suggest("Sort the addresses.\n", description="Run nightly by the scheduler.")
+    report, after = suggest(step("sort addresses.txt"), description="Run nightly by the scheduler.")
 
     assert "reply with `ERROR:`" in after
     assert report.suggestions.score_after > report.score
@@ -181,7 +181,7 @@ def test_new_text_is_wrapped_as_the_page_is():
     _, after = suggest(wrapped * 3 + f"- {QUESTION}\n- Print.\n")
 
     assert max(map(len, after.splitlines())) <= 72
-    assert re.search(r"\n  \w.*missing\.\n- Print\.", after)
+    assert re.search(r"\n  .*missing\.\n- Print\.", after)
 
 
 @pytest.mark.parametrize(

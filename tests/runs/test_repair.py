@@ -98,9 +98,7 @@ def test_an_isolated_preference_stays_a_note_with_its_context(workspace, stock, 
     assert "preference" in note["reason"]
 
 
-@pytest.mark.parametrize(
-    "glob", ["SKILL.md", "*.md", "skills/**", "./skills/stock", "{root}/skills"]
-)
+@pytest.mark.parametrize("glob", ["SKILL.md", "*.md", "skills/**", "./skills", "{root}/skills"])
 def test_a_protected_file_is_never_in_the_diff(workspace, stock, run, glob):
     stock()
     runs = [run((FETCH.replace("<shop>", shop), PARSE_ERROR)) for shop in ("north", "south")]
@@ -238,7 +236,7 @@ def test_an_unreadable_transcript_is_no_clean_bill(workspace, stock):
         ("python run.py a", "cd /x && python run.py a", "cd /x && python3 run.py a",
          "python3 run.py a"),
         ("tool get now", "tool get now", "LANG=C tool get now", "LANG=C tool get now"),
-        ("tool get \\\n  --old b", "tool get --old b", "tool get --new b", "tool get \\\n  --new b"),
+        ("tool ls \\\n --old b", "tool ls --old b", "tool ls --new b", "tool ls \\\n --new b"),
         # Only a value of that run changed, or the change repeats one.
         ("tool get <id>", "tool get 12", "tool get 13", None),
         ("tool get <id>", "tool get 12", "tool get 12 --also 12", None),
