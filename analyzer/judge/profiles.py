@@ -111,7 +111,7 @@ def _add_machine(analysis: Analysis, human: _Lists, agent: _Lists) -> None:
         if need.required:
             human.add("context", need.name, need.at)
     programs = [need for need in analysis.result_of(programs_of) if need.required]
-    if programs:
+    if any(need.name not in ("git", "bash") for need in programs):  # else it goes without saying
         human.add(
             "context", f"{code_list([need.name for need in programs])} installed", programs[0].at
         )

@@ -17,6 +17,7 @@ from ..read.prose.passage import shorten
 
 ARGUMENTS = "$ARGUMENTS"
 ONE_OF = "one of: "
+_QUOTE_WIDTH = 160
 _ANY_OF = r"(?i)\b(?:(?:any|one)(?: or more)? of|either|any (?:form|format)|(?:can|may) be)\b"
 _ABSENT = r"(?i)\b(?:no|not|none|nothing|missing|empty|without|omitted|absent|blank)\b"
 
@@ -135,8 +136,14 @@ def asked(hit: Hit) -> str:
 def in_full(fact: Fact) -> str:
     """A fact's words, with the list that completes them."""
     words = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", fact.at.text[:600])
-    parts = "; ".join(_label(item) for item in _listed_under(fact))
-    return shorten(f"{shorten(words, 160)}: {parts}" if parts else words, 160).replace('"', "'")
+    words = shorten(words.removeprefix("[ ] "), 600).replace('"', "'")
+    if parts := "; ".join(_label(item) for item in _listed_under(fact)):
+        return shorten(f"{words}: {parts}", _QUOTE_WIDTH).replace('"', "'")
+    if len(words) <= _QUOTE_WIDTH:
+        return words
+    # A long sentence often makes its point last: "... without the user's approval".
+    end = words[-_QUOTE_WIDTH // 2 :].partition(" ")[2]
+    return f"{shorten(words, _QUOTE_WIDTH // 2)} {'`' * (end.count('`') % 2)}{end}"
 
 
 def _listed_under(fact: Fact) -> list[Block]:

@@ -97,6 +97,12 @@ def test_findings_of_one_kind_share_an_entry():
     ]
 
 
+def test_a_long_quotation_keeps_its_end():
+    things = ", ".join(f"archive{n}" for n in range(30))
+    (entry,) = report(f"Ask the user about {things}, and which one to keep.").human.inputs
+    assert "… " in entry.text and entry.text.endswith('and which one to keep"')
+
+
 def test_a_long_list_counts_what_it_leaves_out():
     steps = (f"## Step {n}\n\nAsk the user for the value of item{n}." for n in range(1, 13))
     inputs = report("\n\n".join(steps)).human.inputs
