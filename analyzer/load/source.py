@@ -1,9 +1,9 @@
 """A decoded text file, and positions in it."""
 
-import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 # One character for one, so that an offset means the same in `text` and in `plain`.
 _TYPOGRAPHIC = {"‘": "'", "’": "'", "“": '"', "”": '"', "\u00a0": " ", "\u202f": " "}
@@ -28,7 +28,7 @@ class Source:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return list(accumulate([len(line) + 1 for line in self.lines[:-1]], initial=0))
 
     @cached_property
     def lines(self) -> list[str]:
@@ -42,7 +42,7 @@ class Source:
         return Span(self, start, start + len(self.lines[line - 1]))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)  # Never changed, but `frozen` is slow to make.
 class Span:
     """The characters from `start` up to `end` in a source."""
 

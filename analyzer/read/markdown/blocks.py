@@ -3,13 +3,12 @@
 import re
 from functools import cached_property
 
-from markdown_it.token import Token
-
 from ...errors import InputError
 from ...load import limits
 from ...load.source import Source, Span
 from ..document import Block, BlockKind, Document, Section
 from .parser import parse_blocks
+from .state import Token
 
 _TAG_LEVEL, _LEAD_IN_LEVEL = 0, 7
 _QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.M)
@@ -50,15 +49,14 @@ class _Builder:
         self.lists: list[Block | None] = []  # for each open list, the parent of its items
         self.items: list[Block | None] = []  # for each open item, its first block
         self.lead_in: Block | None = None
-        self.table_head: Block | None = None
         self.marker = ""
         self.quotes = 0
 
     def read(self, tokens: list[Token]) -> None:
-        for index, token in enumerate(tokens):
+        for token in tokens:
             kind = token.type
-            if kind == "paragraph_open":
-                self._paragraph(tokens[index + 1])
+            if kind == "paragraph":
+                self._paragraph(token)
             elif kind == "list_item_open":
                 self.marker = token.info + token.markup
                 self.items.append(None)
@@ -67,55 +65,47 @@ class _Builder:
             elif kind == "list_item_close":
                 self.items.pop()
                 self.lead_in, self.marker = None, ""
-            elif kind == "heading_open":
-                self._heading(token, tokens[index + 1])
+            elif kind == "heading":
+                self._heading(token)
             elif kind in ("bullet_list_open", "ordered_list_open"):
                 self.lists.append(self.lead_in or self._enclosing())
             elif kind in ("bullet_list_close", "ordered_list_close"):
                 self.lists.pop()
             elif kind in ("fence", "code_block"):
                 self._code(token)
-            elif kind == "tr_open":
-                row = self._add("row", self._lines(token), self.table_head)
-                self.table_head = self.table_head or row
-            elif kind == "table_close":
-                self.table_head = None
-            elif kind in ("blockquote_open", "blockquote_close"):
-                self.quotes += token.nesting
+            elif kind == "table":
+                self._table(*token.map)
+            elif kind == "blockquote_open":
+                self.quotes += 1
                 self._check_depth(token)
+            elif kind == "blockquote_close":
+                self.quotes -= 1
             elif kind == "tag":
                 self._tag(token)
             elif kind == "comment":
                 lead_in = self.lead_in
-                self._add("comment", self._lines(token))
+                self._add("comment", self._lines(*token.map))
                 self.lead_in = lead_in
 
     def _check_depth(self, token: Token) -> None:
         if len(self.items) + self.quotes + len(self.tags) > limits.MAX_NESTING:
             raise InputError(
                 self.source.path,
-                f"line {self._lines(token).line} is nested deeper than "
+                f"line {self._lines(*token.map).line} is nested deeper than "
                 f"the limit of {limits.MAX_NESTING} levels",
             )
 
-    def _lines(self, token: Token) -> Span:
-        first, last = token.map or (0, 1)
+    def _lines(self, first: int, last: int) -> Span:
         start = self.starts[first]
         text = self.source.plain[start : self.starts[last] - 1]
         indent = len(text) - len(text.lstrip(" \t>"))
         return Span(self.source, start + indent, start + max(len(text.rstrip()), indent))
 
-    def _inline(self, inline: Token) -> Span:
-        lines = self._lines(inline)
-        opening = inline.content[:24].partition("\n")[0].strip()
-        # Search from the right of the list markers, which the content itself may repeat.
-        width = len(inline.content.partition("\n")[0].rstrip())
-        line_end = self.starts[(inline.map or [0])[0] + 1] - 1
-        line = self.source.plain[lines.start : line_end].rstrip()
-        offset = len(line) - width if line.startswith(opening, len(line) - width) else -1
-        if offset < 0:
-            offset = max(line.find(opening), 0)
-        return Span(self.source, lines.start + offset, lines.end)
+    def _inline(self, token: Token) -> Span:
+        """The text of a paragraph or heading, without the markers before it."""
+        start = self.starts[0] + token.start
+        text = self.source.plain[start : self.starts[token.map[1]] - 1].rstrip()
+        return Span(self.source, start + len(text) - len(text.lstrip()), start + len(text))
 
     def _enclosing(self) -> Block | None:
         return (self.items[-1] or self.lists[-1]) if self.items else None
@@ -142,30 +132,35 @@ class _Builder:
         self.marker, self.lead_in = "", None
         return block
 
-    def _paragraph(self, inline: Token) -> None:
-        at = self._inline(inline)
-        if not self.items and (step := _BOLD_STEP.match(inline.content)):
+    def _paragraph(self, token: Token) -> None:
+        at = self._inline(token)
+        if not self.items and (step := _BOLD_STEP.match(self.source.plain, at.start, at.end)):
             self._open_section(" ".join(step[1].split()).rstrip(":."), _LEAD_IN_LEVEL, at)
         block = self._add("paragraph", at)
         if introduces(block):
             self.lead_in = block
 
-    def _heading(self, opening: Token, inline: Token) -> None:
-        at = self._inline(inline)
+    def _heading(self, token: Token) -> None:
+        at = self._inline(token)
         self.lead_in = None
         if not self.items and not self.quotes:
-            title = " ".join(inline.content.replace("**", "").split())
-            self._open_section(title, int(opening.tag[1]), at)
+            title = " ".join(token.content.replace("**", "").split())
+            self._open_section(title, len(token.markup), at)
         self._add("heading", at)
 
+    def _table(self, first: int, last: int) -> None:
+        head = self._add("row", self._lines(first, first + 1))
+        for line in range(first + 2, last):
+            self._add("row", self._lines(line, line + 1), head)
+
     def _code(self, token: Token) -> None:
-        first, last = token.map or (0, 1)
+        first, last = token.map
         if token.type == "code_block" and self.tags:  # text indented to show the tags' nesting
-            self._add("paragraph", self._lines(token))
+            self._add("paragraph", self._lines(*token.map))
             return
         if token.type == "fence":
             first += 1
-            last = first + token.content.count("\n") + (token.content[-1:] not in ("", "\n"))
+            last = first + token.content.count("\n")
         size = len(self.source.text)
         start = min(self.starts[first], size)
         block = self._add("code", Span(self.source, start, max(start, self.starts[last] - 1)))
@@ -182,11 +177,11 @@ class _Builder:
                 title = named[1] if named else re.sub("[_-]", " ", name)
                 self.tags.append((name, self.section))
                 self._check_depth(token)
-                self._open_section(title, _TAG_LEVEL, self._lines(token))
+                self._open_section(title, _TAG_LEVEL, self._lines(*token.map))
         elif self.tags and self.tags[-1][0] == name:
             outer = self.tags.pop()[1]
             # What follows the tag belongs to the outer section, but comes later in the run.
-            self.section = Section(outer.title, outer.level, self._lines(token), outer.parent)
+            self.section = Section(outer.title, outer.level, self._lines(*token.map), outer.parent)
             self.document.sections.append(self.section)
 
     @cached_property

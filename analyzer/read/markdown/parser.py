@@ -1,58 +1,178 @@
-"""markdown-it's block pass, made to read skills as their authors meant them."""
+"""markdown-it's block pass, made quicker, and made to read skills as their authors meant them.
+
+Its own rules read lists, quotes, code, headings and the head of a table. It would try every rule
+on every line; here a line's first character picks the one or two that can match.
+"""
 
 import re
+from bisect import bisect_left
+from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, fence
-from markdown_it.token import Token
+from markdown_it.parser_block import ParserBlock
+from markdown_it.rules_block import blockquote, code, fence, heading, hr, list_block, table
 
 from ...load import limits
 from .fences import mend_fences
+from .state import State, Token
+
+_Rule = Callable[[State, int, int, bool], bool]
+"""Takes the first line, the line to stop before, and whether only to look. True if it matches."""
 
 _LONE_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(\s[^<>]*)?>\s*$")
-_INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
+_UNDERLINE = re.compile(r"(?:-+|=+)[ \t]*$")
+_MAX_LEVEL = 2 * limits.MAX_NESTING + 4  # a list and its item are a level each
 
 
 def parse_blocks(text: str) -> list[Token]:
     """The block tokens of a text. The inline pass is skipped: it loses positions, and is slow."""
     text, early_ends = mend_fences(text)
-    parser = _parser()
-    tokens: list[Token] = []
-    parser.block.parse(text, parser, {"early_ends": early_ends}, tokens)
-    return tokens
+    state = State(text, _parser(), early_ends)
+    state.md.block.tokenize(state, 0, state.lineMax)
+    return state.tokens
 
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": 2 * limits.MAX_NESTING + 4})
-    parser.enable("table").disable("reference")
-    parser.block.ruler.at("fence", _fence, {"alt": _INTERRUPTS})
-    parser.block.ruler.at("html_block", _tag_or_comment, {"alt": _INTERRUPTS[:3]})
+    parser = MarkdownIt("commonmark")
+    parser.block = _Driver()
+    # markdown-it's lists and quotes ask these chains whether a line ends them.
+    ends: dict[str, Any] = {"list": _ends_list, "blockquote": _ends_quote}
+    parser.block.ruler.enableOnly(["code"])
+    for chain, rule in ends.items():
+        parser.block.ruler.push(f"ends_{chain}", rule, {"alt": [chain]})
     return parser
 
 
-def _fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    return fence(state, start, min(end, state.env["early_ends"].get(start, end)), silent)
+class _Driver(ParserBlock):
+    def tokenize(self, state: Any, line: int, end: int) -> None:
+        """Reads blocks until one is indented too little. Lists and quotes call it for theirs."""
+        while line < end:
+            first = state.bMarks[line] + state.tShift[line]
+            if first >= state.eMarks[line]:
+                state.line = line = line + 1
+                continue
+            indent = state.sCount[line] - state.blkIndent
+            if indent < 0:
+                state.line = line
+                return
+            if state.level >= _MAX_LEVEL:
+                state.line = end
+                return
+            if indent >= 4:
+                code(state, line, end, False)
+            elif _starts_table(state, line, end):
+                _table(state, line, end)
+            else:
+                for rule in _RULES.get(state.src[first], ()):
+                    if rule(state, line, end, False):
+                        break
+                else:
+                    _paragraph(state, line, end)
+            line = state.line
 
 
-def _tag_or_comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+def _starts_block(state: State, line: int, end: int) -> bool:
+    first = state.bMarks[line] + state.tShift[line]
+    for rule in _RULES.get(state.src[first : first + 1], ()):  # noqa: SIM110
+        if rule(state, line, end, True):
+            return True
+    return False
+
+
+def _ends_list(state: State, line: int, end: int, silent: bool) -> bool:
+    """A list ends by itself at a line that is no item, but `- - -` looks like one."""
+    return hr(state, line, end, True)
+
+
+def _ends_quote(state: State, line: int, end: int, silent: bool) -> bool:
+    # A quote looks ahead over every line that might continue it, and so does the next quote:
+    # without a bound, quotes that alternate with text would take quadratic time.
+    state.lazy_lines_left -= 1
+    return state.lazy_lines_left < 0 or _starts_block(state, line, end)
+
+
+def _paragraph(state: State, start: int, end: int) -> None:
+    """A paragraph, or a heading if it turns out to be underlined."""
+    outer, state.parentType = state.parentType, "paragraph"
+    line, underline = start + 1, ""
+    while line < end:
+        first, last = state.bMarks[line] + state.tShift[line], state.eMarks[line]
+        if first >= last:
+            break
+        indent = state.sCount[line] - state.blkIndent
+        if indent < 4 and state.sCount[line] >= 0:  # a quote marks its lazy lines with -1
+            if indent >= 0 and _UNDERLINE.match(state.src, first, last):
+                underline = state.src[first]
+                break
+            if _starts_block(state, line, end) or _starts_table(state, line, end):
+                break
+        line += 1
+    token = state.push("heading" if underline else "paragraph", "", 0)
+    token.map = [start, line]
+    token.start = state.bMarks[start] + state.tShift[start]
+    if underline:
+        token.markup = "#" if underline == "=" else "##"
+        token.content = state.src[token.start : state.eMarks[line - 1]]
+        line += 1
+    state.line, state.parentType = line, outer
+
+
+def _heading(state: State, line: int, end: int, silent: bool) -> bool:
+    """One token in place of markdown-it's three, as for a paragraph."""
+    matched = heading(state, line, end, silent)
+    if matched and not silent:
+        token, inline, _ = state.tokens[-3:]
+        del state.tokens[-2:]
+        text_start = state.bMarks[line] + state.tShift[line] + len(token.markup)
+        token.type, token.content = "heading", inline.content
+        token.start = state.src.find(inline.content, text_start)
+    return matched
+
+
+def _starts_table(state: State, line: int, end: int) -> bool:
+    below = state.bMarks[line + 1] + state.tShift[line + 1]
+    return (
+        state.src[below : below + 1] in "|-:"
+        and state.src.find("|", state.bMarks[line], state.eMarks[line]) >= 0
+        and table(state, line, end, True)
+    )
+
+
+def _table(state: State, start: int, end: int) -> None:
+    """One token for the whole table. Rows are read whole, so they are not split into cells."""
+    outer, state.parentType = state.parentType, "table"
+    line = start + 2
+    while (
+        line < end
+        and 0 <= state.sCount[line] - state.blkIndent < 4
+        and state.src[state.bMarks[line] : state.eMarks[line]].strip()
+        and not _starts_block(state, line, end)
+    ):
+        line += 1
+    state.push("table", "", 0).map = [start, line]
+    state.line, state.parentType = line, outer
+
+
+def _fence(state: State, start: int, end: int, silent: bool) -> bool:
+    return fence(state, start, min(end, state.early_ends.get(start, end)), silent)
+
+
+def _tag_or_comment(state: State, start: int, end: int, silent: bool) -> bool:
     """Unlike an HTML block, a tag on its own line leaves the Markdown inside it readable."""
     first = state.bMarks[start] + state.tShift[start]
-    if not state.src.startswith("<", first):
-        return False
     line = state.src[first : state.eMarks[start]]
     tag = _LONE_TAG.match(line)
     last = start
     if not tag:
-        if not line.startswith("<!--") or state.env.get("unclosed_comment"):
+        if not line.startswith("<!--"):
             return False
-        close = state.src.find("-->", first, state.eMarks[end - 1])
-        if close < 0:
-            state.env["unclosed_comment"] = True
+        close = state.comment_ends[bisect_left(state.comment_ends, first)]
+        if close >= state.eMarks[end - 1]:
             return False
-        while state.eMarks[last] < close:
-            last += 1
+        last = bisect_left(state.eMarks, close, start)
         if last == start and not line.rstrip().endswith("-->"):
             return False
     if not silent:
@@ -62,3 +182,16 @@ def _tag_or_comment(state: StateBlock, start: int, end: int, silent: bool) -> bo
             token.markup, token.content, token.info = tag[1], tag[2], tag[3] or ""
         state.line = last + 1
     return True
+
+
+_RULES: dict[str, tuple[_Rule, ...]] = {
+    "`": (_fence,),
+    "~": (_fence,),
+    ">": (blockquote,),
+    "#": (_heading,),
+    "<": (_tag_or_comment,),
+    "_": (hr,),
+    "-": (hr, list_block),
+    "*": (hr, list_block),
+    **dict.fromkeys("+0123456789", (list_block,)),
+}
