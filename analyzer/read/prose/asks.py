@@ -64,6 +64,8 @@ def _has_other_way(clause: Clause, statement: Statement) -> bool:
 def _in_statement(statement: Statement, passage: Passage) -> tuple[Evidence, Asks] | None:
     best: tuple[Evidence, AskKind, Clause] | None = None
     for clause in statement.clauses:
+        if not (clause.action or clause.marker or clause.has("ask-tool", "browser-login")):
+            continue
         readings: tuple[tuple[Evidence, AskKind], ...] = (
             (handoff(clause, statement, passage), "handoff"),
             (approval(clause, statement, passage), "approval"),

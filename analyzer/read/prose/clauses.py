@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from ...load.source import Span
 from ..document import Sentence
@@ -9,6 +10,7 @@ from ..wordlists import NO_TAGS
 from .grammar import Chunk, chunks
 from .tokens import Token, tokenize
 
+_TEXT, _TAGS, _DOES = attrgetter("text"), attrgetter("tags"), attrgetter("does")
 _LINKS = frozenset({"STOP", "COLON", "COMMA", "AND", "OR", "OPEN", "CLOSE"})
 _STATES = frozenset({"is", "are", "was", "were", "be", "been", "isn't", "aren't", "wasn't"})
 _CONDITION_TAGS = frozenset({"lack", "unclear", "failure", "unattended", "attended", "flag"})
@@ -16,7 +18,7 @@ _CASE_OPENERS = frozenset({"on", "with", "for", "in", "where", "under", "should"
 
 
 def tags_of(tokens: list[Token]) -> frozenset[str]:
-    return NO_TAGS.union(*[token.tags for token in tokens if token.tags])
+    return NO_TAGS.union(*map(_TAGS, tokens))
 
 
 @dataclass(slots=True, eq=False)
@@ -32,6 +34,7 @@ class Clause:
     action: Token | None
     object: list[Token]
     tags: frozenset[str]
+    words: frozenset[str]
     negated: bool
     ordered: bool = False
     """Whether it tells the running agent to do, or with `negated` not to do, its action."""
@@ -54,13 +57,13 @@ class Clause:
         return next(index for index, token in enumerate(self.tokens) if tag in token.tags)
 
     def says(self, *words: str) -> bool:
-        return any(token.text in words for token in self.tokens)
+        return not self.words.isdisjoint(words)
 
     def actor_is(self, *tags: str) -> bool:
         return any(not token.tags.isdisjoint(tags) for token in self.actor[-3:])
 
     def when(self, *tags: str) -> bool:
-        return any(condition.has(*tags) for condition in self.conditions)
+        return bool(self.conditions) and any(case.has(*tags) for case in self.conditions)
 
     @property
     def at(self) -> Span:
@@ -120,7 +123,7 @@ class Statement:
 
 def parse(sentence: Sentence) -> Statement:
     tokens = tokenize(sentence.text)
-    verbs = NO_TAGS.union(*[token.does for token in tokens if token.does])
+    verbs = NO_TAGS.union(*map(_DOES, tokens))
     return Statement(sentence, tokens, tags_of(tokens), verbs)
 
 
@@ -158,7 +161,8 @@ def _clause(sentence: Sentence, tokens: list[Token], at: Chunk, link: str) -> Cl
         action=tokens[at.action] if at.object > at.action else None,
         object=tokens[at.object : at.end],
         tags=tags_of(own),
-        negated=any(token.kind == "NOT" for token in auxiliary),
+        words=frozenset(map(_TEXT, own)),
+        negated=bool(auxiliary) and "NOT" in [token.kind for token in auxiliary],
     )
 
 

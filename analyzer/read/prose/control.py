@@ -36,6 +36,8 @@ def ends_run(clause: Clause) -> bool:
     words = [token.text for token in clause.object[:2]]
     if clause.action.text in ("end", "error", "fail") and not clause.conditions:
         return False
+    if clause.action.text in ("error", "fail") and not words and clause.link in ("", "COLON"):
+        return False  # a label, as in "FAIL: the key is in the source"
     return not words or words[0] in _WHOLE_RUN or words[-1] in _RUN_NOUNS
 
 

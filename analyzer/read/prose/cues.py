@@ -12,15 +12,15 @@ from itertools import pairwise
 
 from .lexicon import lexicon
 
-_SPACED = str.maketrans(
-    {**dict.fromkeys(",;:()|?.+—–→>", " , "), **dict.fromkeys('*"`[]/!#<=${}', " ")}
-)
+# Skimming works on ASCII bytes, which are translated far faster than text. A dash or an arrow is
+# encoded as "?", and so becomes a comma like the other marks.
+_PLAIN = bytes.maketrans(b';:()|?.+>*"`[]/!#<=${}', b",,,,,,,,,             ")
 _NAMES = re.compile(
     r"(?P<flag>--[a-z]|`-y|mode[:=]|[:=] ?(?:true|false|1)\b|\$ci)|(?P<service>mcp__)"
     r"|(?P<editor>\$\{sel)|(?P<secret>_(?:token|key|secret|pa[st]))"
 )
 _OPENERS = ("AND", "OR", "NOT", "MODAL", "ADVERB")
-_Entry = tuple[int, int, bool, dict[str, int]]
+_Entry = tuple[int, int, bool, dict[bytes, int]]
 """A word's bits; its bits where an order could begin; if one could follow it; its phrases' bits."""
 
 
@@ -29,14 +29,14 @@ class _Table:
         self.bits: dict[str, int] = defaultdict(lambda: 1 << len(self.bits))
         plain: dict[str, int] = defaultdict(int)
         ordering: dict[str, int] = defaultdict(int)
-        pairs: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+        pairs: dict[str, dict[bytes, int]] = defaultdict(lambda: defaultdict(int))
         known = lexicon()
         for words, tag in (*known.words.items(), *known.classes.items()):
             if len(words) == 1:
                 plain[words[0]] |= self.bits[tag]
             else:  # a phrase is looked for by its most telling two words
                 first, second = min(pairwise(words), key=lambda pair: len(known.filler & {*pair}))
-                pairs[first][second] |= self.bits[tag]
+                pairs[first][second.encode()] |= self.bits[tag]
         for word, (base, form) in known.forms.items():
             phrasal = [
                 tag for found in known.verbs.longer.get(base, {}).values() for _, tag in found
@@ -46,8 +46,8 @@ class _Table:
                 ordering[word] |= self.bits[f"!{tag}"] if form in ("", "s") else 0
         openers = {words[-1] for words, tag in known.classes.items() if tag in _OPENERS}
         openers |= {",", "-", "--", "you", "otherwise", "else"}
-        self.entries: dict[str, _Entry] = {
-            word: (plain[word], plain[word] | ordering[word], word in openers, pairs[word])
+        self.entries: dict[bytes, _Entry] = {
+            word.encode(): (plain[word], plain[word] | ordering[word], word in openers, pairs[word])
             for word in {*plain, *pairs, *openers}
         }
         self.names = {name: self.bits[name] for name in _NAMES.groupindex}
@@ -69,11 +69,11 @@ def skim(text: str) -> int:
     table = _table()
     entries, lowered = table.entries, text.lower()
     bits, opens, phrases = 0, True, None
-    for word in lowered.translate(_SPACED).split():
+    for word in lowered.encode("ascii", "replace").translate(_PLAIN).replace(b",", b" , ").split():
         if phrases and word in phrases:
             bits |= phrases[word]
-        if word in entries:
-            plain, ordering, opens_next, phrases = entries[word]
+        if entry := entries.get(word):
+            plain, ordering, opens_next, phrases = entry
             bits |= ordering if opens else plain
             opens = opens_next
         else:

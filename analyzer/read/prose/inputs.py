@@ -23,7 +23,10 @@ _LABEL = re.compile(r"\W*(?:Accepted )?inputs?\b\W+", re.I)
 
 def read_inputs(passage: Passage) -> Iterator[Fact]:
     for block in passage.document.blocks:
-        if block.role in (Role.INSTRUCTION, Role.TEMPLATE):
+        if ("$" in block.text or "{{" in block.text) and block.role in (
+            Role.INSTRUCTION,
+            Role.TEMPLATE,
+        ):
             yield from _substituted(block)
         if (
             block.role is Role.INSTRUCTION
@@ -39,7 +42,7 @@ def read_inputs(passage: Passage) -> Iterator[Fact]:
 
 
 def _substituted(block: Block) -> Iterator[Needs]:
-    matches = list(_ARGUMENT.finditer(block.text)) if "$" in block.text else []
+    matches = list(_ARGUMENT.finditer(block.text))
     if block.kind == "paragraph" and (slot := _LONE_SLOT.match(block.text)):
         matches.append(slot)
     for match in matches:
@@ -56,7 +59,7 @@ def _substituted(block: Block) -> Iterator[Needs]:
 
 def _is_entry(block: Block) -> bool:
     """An item under "Inputs" or "you need:", or a paragraph that starts "Input:"."""
-    if "inputs" not in block.topics or block.kind in ("code", "heading") or block.quoted:
+    if block.role is not Role.INSTRUCTION or block.kind in ("code", "heading") or block.quoted:
         return False
     if "questions" in block.topics or "?" in block.text or (block.parent and block.parent.marker):
         return False

@@ -40,7 +40,7 @@ class Passage:
 
     def _matching(self, cue: str) -> list[int]:
         first, *others = masks(cue)
-        if not all(self._all_cues & mask for mask in (first, *others)):
+        if not all(map(self._all_cues.__and__, masks(cue))):
             return []
         found = [index for index, bits in enumerate(self._cues) if bits & first]
         for mask in others:
@@ -78,7 +78,7 @@ class Passage:
 
 
 def shorten(text: str, width: int = 90) -> str:
-    text = " ".join(text[: width * 4].replace("**", "").split()).strip(" :.,|")
+    text = " ".join(text[: width * 4].replace("**", "").split()).strip(" :,|").rstrip(".")
     if len(text) > width:
         text = text[:width].rsplit(" ", 1)[0].rstrip(" ,;:") + "…"
     return text + "`" if text.count("`") % 2 else text

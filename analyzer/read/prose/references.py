@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ..document import Role
 from ..facts import Fact, UsesFile
 from .clauses import Clause, Statement
 from .facts import Invokes
@@ -30,7 +31,7 @@ def read_references(passage: Passage) -> Iterator[Fact]:
     for statement in passage.having("!delegate", pattern=_MAY_NAME_SKILL):
         yield from _invocations(passage, statement)
     for block in passage.document.blocks:
-        if block.role.name == "INSTRUCTION" and "Skill(" in block.text:
+        if "Skill(" in block.text and block.role is Role.INSTRUCTION:
             for call in _SKILL_TOOL.finditer(block.text):
                 at = block.at.part(*call.span())
                 yield Invokes(at=at, block=block, name=call[1], arguments=call[2])

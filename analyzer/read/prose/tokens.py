@@ -7,20 +7,23 @@ from functools import lru_cache
 from ..wordlists import NO_TAGS
 from .lexicon import is_ask_tool, lexicon
 
+# What is skipped before a token, and the token: a word, code, a quotation, a mark or a name.
 _TOKEN = re.compile(
-    r"""(?P<word>(?:n/a|[a-z0-9]+(?:['_-][a-z0-9]+)*)(?![\w'=]|[-./:][\w/]))
-      | (?P<code>`[^`]+`|\]\([^)\s]*\)|\$\{[^}]{1,200}\}|<[a-z][\w -]{0,40}>)
-      | (?P<quote>"[^"]{1,600}")
-      | (?P<mark>[,;:()|?+—–→]|(?<![.]\w)\.(?=[*_]*\s)|\s--?\s|[-=]>)
-      | (?P<pair>[a-z]+(?=/[a-z]+(?![\w./-]))|(?<=[a-z]/)[a-z]+)
-      | (?P<name>(?:--|[$/@~.\#]/?)?\w[\w'-]*(?:[./:=]+[\w-]+)*)""",
-    re.X,
+    r"""([\ *]*+) (
+        [a-z0-9]++(?:['_-][a-z0-9]++)*+(?![\w=]|[.:][\w/]|/(?![a-z]{2,}+(?![\w./-])))
+      | `[^`]++` | \]\([^)\s]*+\) | \$\{[^}]{1,200}+\} | <[a-z][\w\ -]{0,40}+>
+      | "[^"]{1,600}+"
+      | e\.g\. | i\.e\. | (?<=\ )--?(?=\ ) | [-=]> | (?<=[a-z])/
+      | (?:--|[$/@~.\#]/?)?\w[\w'-]*+(?:[./:=]++[\w-]++)*+
+      | .
+    )""",
+    re.X | re.S,
 )
+_WORD = re.compile(r"n/a|[a-z0-9]+(?:['_-][a-z0-9]+)*")
 _MARKS = {
+    **dict.fromkeys([":", "|", "—", "–", "→", "-", "--", "->", "=>"], "COLON"),
+    **dict.fromkeys(";?.", "STOP"),
     ",": "COMMA",
-    ";": "STOP",
-    "?": "STOP",
-    ".": "STOP",
     "+": "AND",
     "(": "OPEN",
     ")": "CLOSE",
@@ -63,40 +66,44 @@ def tokenize(text: str) -> list[Token]:
     lowered = text.lower()
     if len(lowered) != len(text):  # a few letters grow when lowered, which would shift offsets
         lowered = "".join(letter.lower()[0] for letter in text)
-    matches = list(_TOKEN.finditer(lowered))
-    words = [match[0] for match in matches]
+    pieces = _TOKEN.findall(lowered)
+    words = [word for _, word in pieces]
     before_nouns = lexicon().before_nouns
     tokens: list[Token] = []
-    taken = 0
-    for index, match in enumerate(matches):
-        word = words[index]
-        kind, tags, does, form, seconds = _alone(word, match.lastgroup)
-        token = Token(word.strip("` "), match.start(), match.end(), kind, tags, does, form)
+    end = taken = 0
+    for index, (gap, word) in enumerate(pieces):
+        start = end + len(gap)
+        end = start + len(word)
+        kind, name, tags, does, form, seconds = _alone(word)
+        if not kind:
+            continue
+        token = Token(name, start, end, kind, tags, does, form)
         size = 1
         if seconds and index + 1 < len(words) and words[index + 1] in seconds:
             size = _read_phrases(token, words[index : index + _LONGEST_PHRASE])
         if index < taken:  # the rest of a class of several words, such as "rather than"
             tokens[-1].tags |= token.tags
             tokens[-1].text += " " + word
-            tokens[-1].end = token.end
+            tokens[-1].end = end
             continue
         taken = index + size
         if token.kind == "VERB" and index and words[index - 1] in before_nouns:
             token.kind, token.does = "WORD", NO_TAGS
         if word in ("ask", "if") and tokens and _starts_afresh(token, tokens[-1], text):
-            tokens.append(Token("", token.start, token.start, "STOP", NO_TAGS))
+            tokens.append(Token("", start, start, "STOP", NO_TAGS))
         tokens.append(token)
     return tokens
 
 
 @lru_cache(maxsize=16384)
-def _alone(word: str, group: str | None) -> tuple[str, _Tags, _Tags, str, _Tags]:
-    """A token's class, tags, verb lists and form, and the words with which it starts a phrase."""
-    if group == "mark":
-        return _MARKS.get(word, "COLON"), NO_TAGS, NO_TAGS, "", NO_TAGS
-    if group not in ("word", "pair"):
-        tags = _QUOTE if group == "quote" else _CODE | _name_tags(word.strip("`"))
-        return "WORD", tags, NO_TAGS, "", NO_TAGS
+def _alone(word: str) -> tuple[str, str, _Tags, _Tags, str, _Tags]:
+    """A token's class, text, tags, verb lists and form, and what may follow it in a phrase."""
+    if not _WORD.fullmatch(word):
+        if word in _MARKS or len(word) == 1:  # any other lone symbol gets no class, and is dropped
+            return _MARKS.get(word, ""), word, NO_TAGS, NO_TAGS, "", NO_TAGS
+        name = word.strip("`")
+        tags = _QUOTE if word[0] == '"' else _CODE | _name_tags(name)
+        return "WORD", name, tags, NO_TAGS, "", NO_TAGS
     known = lexicon()
     base, form = known.forms.get(word, ("", ""))
     does = known.verbs.single.get(base, NO_TAGS)
@@ -108,7 +115,7 @@ def _alone(word: str, group: str | None) -> tuple[str, _Tags, _Tags, str, _Tags]
         known.verbs.longer.get(base),
     )
     seconds = frozenset(second for found in phrases for second in found or ())
-    return kind, tags, does if kind == "VERB" else NO_TAGS, form, seconds
+    return kind, word, tags, does if kind == "VERB" else NO_TAGS, form, seconds
 
 
 def _read_phrases(token: Token, words: list[str]) -> int:
