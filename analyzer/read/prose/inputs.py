@@ -28,11 +28,7 @@ def read_inputs(passage: Passage) -> Iterator[Fact]:
             Role.TEMPLATE,
         ):
             yield from _substituted(block)
-        if (
-            block.role is Role.INSTRUCTION
-            and _is_entry(block)
-            and (entry := _entry(block, passage))
-        ):
+        if "inputs" in block.topics and _is_entry(block) and (entry := _entry(block, passage)):
             yield entry
     for statement in passage.having("handed|!accept", "supply the-user|to-caller|second-person"):
         for clause in statement.clauses:
