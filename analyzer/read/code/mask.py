@@ -15,6 +15,8 @@ def mask(text: str) -> bytes:
         text = re.sub(ANGLE_PLACEHOLDER, _blank_placeholder, text)
     if "|" in text:
         text = re.sub(_CHOICE, lambda match: "_" * len(match[0]), text)
+    if "\n\n\n" in text:  # the parser is slow on long runs of blank lines
+        text = re.sub(r"\n{3,}", lambda run: "\n" + "#" * (len(run[0]) - 2) + "\n", text)
     if not text.isascii():
         text = re.sub(r"[^\x00-\x7f]", "%", text)
     return text.encode() + b"\n"

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node, Parser
 
 _LONGEST_QUOTE = 300
+# A word holds every `$(...)` nested in it, so whole words could take quadratic room.
+_LONGEST_WORD = 2000
 _LEAVES = frozenset({"word", "comment", "raw_string", "string_content", "number", "variable_name"})
 _SEQUENCES = frozenset({"program", "compound_statement", "subshell", "do_group", "else_clause"})
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
@@ -99,7 +101,7 @@ class _Walk:
         return self.code
 
     def _source(self, node: "Node") -> str:
-        return self.text[node.start_byte : node.end_byte]
+        return self.text[node.start_byte : min(node.end_byte, node.start_byte + _LONGEST_WORD)]
 
     def _quote(self, start: int, end: int) -> str:
         return self.text[max(start, end - _LONGEST_QUOTE) : end].strip(" \t\n;")

@@ -37,6 +37,7 @@ def read_shell(snippet: Snippet, settings: Settings) -> Iterator[Fact]:
     yield from read_placeholders(snippet, code)
     yield from read_waits(snippet, code)
     yield from read_places(snippet, code)
+    yield from _branch_names(snippet, code)
 
 
 def _quoted_scripts(snippet: Snippet, code: ShellCode) -> Iterator[Snippet]:
@@ -63,18 +64,25 @@ def _read_call(snippet: Snippet, call: Call) -> Iterator[Fact]:
             anchored=run.anchored,
             arguments=run.arguments,
         )
-    if call.program == "git" and (answer := _answer_when_detached(call.arguments)):
-        used = _uses_branch(snippet, call)
-        yield ReadsBranchName(at=at, block=block, snippet=snippet, answer=answer, used=used)
+
+
+def _branch_names(snippet: Snippet, code: ShellCode) -> Iterator[ReadsBranchName]:
+    tested = {use.name for use in code.expansions if use.in_test or use.operator}
+    for call in code.calls:
+        if call.program == "git" and (answer := _answer_when_detached(call.arguments)):
+            yield ReadsBranchName(
+                at=snippet.at.part(call.start, call.end),
+                block=snippet.block,
+                snippet=snippet,
+                answer=answer,
+                used=call.place.captured not in tested and _uses_branch(snippet, call),
+            )
 
 
 def _uses_branch(snippet: Snippet, call: Call) -> bool:
-    name = call.place.captured and re.escape(call.place.captured)
-    if name and re.search(rf"""(?:-[zn] "?\$\{{?{name}\b|{name}:-|= ?["']?HEAD\b)""", snippet.text):
-        return False
-    if name is not None:
+    if call.place.captured is not None:
         return not call.place.tested
-    stands_alone = snippet.text.strip() == snippet.text[call.start : call.end]
+    stands_alone = len(snippet.text) - (call.end - call.start) < 10
     around = f"{snippet.lead_in[-120:]} {snippet.sequel[:120]}"
     return stands_alone and snippet.origin != "load-time" and not re.search(_ONLY_LOOKS, around)
 

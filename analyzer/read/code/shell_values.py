@@ -8,7 +8,7 @@ from ..facts import Checks, Defines, Fact
 from .facts import Placeholder, SetsVariable, UsesVariable
 from .mask import ANGLE_PLACEHOLDER
 from .syntax import Call, ShellCode
-from .vocabulary import is_a, is_ambient, is_secret
+from .vocabulary import is_a, is_ambient, is_secret, listed
 
 _BRACED = r"(?<![$@%^\w{])\{\{? ?[A-Za-z][\w\-]{2,40} ?\}\}?"
 _BRACKETED = r"(?<![\w.\])}$])\[[A-Za-z]{2,}(?:[ _\-][A-Za-z]{2,})*\](?![\w(])"
@@ -54,14 +54,18 @@ def read_variables(snippet: Snippet, code: ShellCode) -> Iterator[Fact]:
     ):
         return
     tested = {use.name for use in code.expansions if use.in_test}
+    # `OPTS="$OPTS" tool` only hands a variable on.
+    own.update(
+        n for call in code.calls for n, value in call.assignments.items() if value == f"${n}"
+    )
     own.update(a.value.strip("${}") for a in code.assignments if a.name in tested)
     for use in code.expansions:
         name = use.name
-        # A script may read a setting that can just as well be empty.
-        is_needed = is_secret(name) or (use.call is not None and not is_a(use.call, "trivial"))
-        if in_script and not is_needed:
+        if name in own or not name[0].isalpha() or is_ambient(name):
             continue
-        if name not in own and name[0].isalpha() and not is_ambient(name):
+        # A script may read a setting that can just as well be empty.
+        is_passed = use.call is not None and use.call.program not in listed("commands", "trivial")
+        if is_passed or is_secret(name) or not in_script:
             own.add(name)
             yield UsesVariable(at=part(use.start, use.end), block=block, snippet=snippet, name=name)
 
