@@ -26,7 +26,7 @@ _NEGATED = (
 # The command is handed to a person, or written down for one.
 _FOR_A_PERSON = (
     r"(?i)\b(?:(?:tell|ask|instruct|have|prompt|remind|direct|advise|show|give|guide)s? "
-    r"(?:the )?(?:user|them|developer|operator|human)|(?:users?|they) (?:can|may|should|must|"
+    r"(?:the )?(?:user|them|developer|operator|human)|(?:users?|they|script) (?:can|may|should|must|"
     r"needs? to|runs?|will)|suggest\w*|recommend(?:s|ing)?|print|display)\b[^.;]{0,80}$"
 )
 # What may follow a command that opens its sentence. Any other words talk about the command.
@@ -97,7 +97,7 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
 
 def _is_ordered(before: str, code: str, after: str) -> bool:
     """Whether the words before some inline code tell the agent to run it."""
-    if not re.search(r"\w", before) and not re.match(_ENDS_ORDER, after):
+    if not re.search(r"\w", before) and (not re.match(_ENDS_ORDER, after) or after[:3] == "**:"):
         return False
     # A path by itself is run only if the sentence says so, and a page never is.
     if re.match(r"\S+\.(?:md|json|ya?ml|txt|html)(?:\s|$)", code):

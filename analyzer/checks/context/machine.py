@@ -22,12 +22,13 @@ _INSTALLED = r"~/|/opt/|/Applications/|/mnt/|/srv/"
 def path_of_one_machine(analysis: Analysis) -> Iterator[Hit]:
     uses = analysis.facts(UsesPath)
     handled = {_folder(use.path) for use in uses if use.how in ("writes", "probes")}
-    return once_each(
+    hits = once_each(
         Hit(use, _folder(use.path), {"path": use.path}, doubtful=not _is_sure(use))
         for use in uses
         if re.match(_PERSONAL, use.path) or re.match(_INSTALLED, use.path)
         if _folder(use.path) not in handled or (use.path[0] != "~" and _is_sure(use))
     )
+    return iter({hit.at: hit for hit in hits}.values())  # one for a command with several paths
 
 
 def _is_sure(use: UsesPath) -> bool:
@@ -52,7 +53,7 @@ def server_assumed_running(analysis: Analysis) -> Iterator[Hit]:
         return
     probed = {call.address for call in calls if call.probes}
     yield from once_each(
-        Hit(call, call.address, doubtful=not call.snippet.step)
+        Hit(call, call.address, doubtful=not call.snippet.step or "failure" in call.block.topics)
         for call in calls
         if call.address not in probed
     )

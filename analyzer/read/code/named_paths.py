@@ -24,12 +24,12 @@ _WRITES = (
     r"|overwrite|generate|move|modify|cache|(?:saved|written|stored|appended) (?:to|in))\b"
 )
 _OPENS = (
-    r"\b(?:open|reads?|loads?|uses?|run|scan|parse|import|cd|go to|switch to|upload|consult|take"
+    r"\b(?:open|read|load|uses?|run|scan|parse|import|cd|go to|switch to|upload|consult|take"
     r"|search|list)\b"
 )
 _PROBES = (
-    r"(?i)\b(?:if|unless|when|whether|check|look for|exists?|missing|absent|optional\w*|defaults?"
-    r"|otherwise|or)\b"
+    r"(?i)\b(?:whether|check|look for|exists?|missing|absent|present|found|available|optional\w*"
+    r"|defaults?|otherwise|or|fall\w* back)\b"
 )
 _NOT_OURS = (
     r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|user (?:can|should|must|to)|e\.g"

@@ -71,11 +71,14 @@ def _paths(call: Call) -> Iterator[tuple[str, How]]:
         written = set(operands)
     elif is_a(call, "writes_last") or (call.program == "sed" and call.has_flag("-i")):
         written = set(operands[-1:])
-    probes = _is_tested(call) or call.program in ("[", "[[", "test", "ls", "find")
+    tests = call.program in ("[", "[[", "test") or bool(call.place.fallback) or call.hides_errors
+    looks = _is_tested(call) or call.program in ("ls", "find")
     pattern = operands[:1] if call.program in ("grep", "rg", "sed") else []
     for index, word in enumerate(call.words):
         if word in written or (index and call.words[index - 1] in _OUTPUT_OPTIONS):
             yield word, "writes"
         elif ("/" in word or "\\" in word) and word not in pattern:
             runs = index == 0 or (index == 1 and _runs_a_file(word))
+            # Listing a tool's own folder asks whether it is there. Listing `~/work` assumes it.
+            probes = tests or (looks and "/." in word)
             yield word, "runs" if runs else "probes" if probes else "reads"
