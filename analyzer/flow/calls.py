@@ -3,8 +3,6 @@
 from collections import deque
 from dataclasses import dataclass, replace
 
-import networkx as nx
-
 from ..errors import InputError
 from ..load import limits
 from ..read.prose.facts import Invokes
@@ -29,20 +27,16 @@ def find_calls(analysis: Analysis) -> list[Call]:
     """Breadth first, so that each chain is a shortest one. A cycle ends where it closes."""
     if not analysis.facts(Invokes):
         return []
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    start = analysis.skill.source.path
-    graph.add_node(start)
     calls: list[Call] = []
-    analysed = {start: analysis}
+    analysed = {analysis.skill.source.path: analysis}
+    queued: set[Analysis] = set()
     pending: deque[tuple[Analysis, Call | None]] = deque([(analysis, None)])
-    while pending and len(graph) <= limits.MAX_BUNDLED_FILES:
+    while pending and len(analysed) <= limits.MAX_BUNDLED_FILES:
         caller, before = pending.popleft()
         for invokes in caller.facts(Invokes):
             callee = _callee(caller, invokes, analysis, analysed)
-            if callee is None or (path := callee.skill.source.path) == start:
+            if callee is None or callee is analysis:
                 continue
-            is_new = path not in graph
-            graph.add_edge(caller.skill.source.path, path)
             call = Call(
                 chain=(*(before.chain if before else ()), callee.skill.name),
                 first=before.first if before else invokes,
@@ -52,7 +46,8 @@ def find_calls(analysis: Analysis) -> list[Call]:
                 always=caller.reach(invokes).always and (before is None or before.always),
             )
             calls.append(call)
-            if is_new:
+            if callee not in queued:
+                queued.add(callee)
                 pending.append((callee, call))
     return calls
 

@@ -4,8 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-
-import networkx as nx
+from typing import TYPE_CHECKING
 
 from ..model import EdgeKind
 from ..read.document import Block, Document, Section
@@ -13,6 +12,10 @@ from ..read.facts import Fact
 from ..read.markdown.roles import opening_condition
 from ..read.prose.facts import Exits, Jumps, Repeats
 from .steps import Phase, Step, find_phases
+
+# Importing networkx takes longer than analysing fifty skills, and most skills never need it.
+if TYPE_CHECKING:
+    import networkx as nx
 
 START, END, FAILED, EARLY = "start", "end", "failed", "early"
 _Turn = Jumps | Exits | Repeats
@@ -30,11 +33,19 @@ class Flow:
         self.phases = find_phases(document, self._turns.keys(), opens)
         self._nodes = {b: s.id for p in self.phases for s in p.steps for b in s.blocks}
         self._phase_of = {phase.section: phase for phase in self.phases}
-        self.graph: nx.DiGraph[str] = nx.DiGraph()
-        self.graph.add_nodes_from((START, END))
+        self._edges: dict[tuple[str, str], dict[str, str | None]] = {}
+
+    @cached_property
+    def graph(self) -> "nx.DiGraph[str]":
+        import networkx as nx
+
         for last in self._connect([START], self.phases):
             self._edge(last, END, "exit", None)
         self._add_turns()
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_nodes_from((START, END))
+        graph.add_edges_from((*ends, data) for ends, data in self._edges.items())
+        return graph
 
     def node(self, block: Block) -> str | None:
         """The step that holds a block; for a heading, its phase."""
@@ -53,16 +64,29 @@ class Flow:
             section = section.parent
 
     def always_meets(self, node: str | None) -> bool:
-        return node in self._dominators
+        return node is not None and (node in self._main_line or node in self._dominators)
 
     def reachable(self, stopping_at: Collection[str]) -> set[str]:
         """The nodes that a run gets to, if it goes no further than any of `stopping_at`."""
+        import networkx as nx
+
         view = nx.subgraph_view(self.graph, filter_edge=lambda a, _: a not in stopping_at)
         return {START} | nx.descendants(view, START)
 
     @cached_property
+    def _main_line(self) -> set[str]:
+        """Dominators that need no graph: with no jump, nothing passes by an unconditional part."""
+        if any(isinstance(turn, Jumps) for turns in self._turns.values() for turn in turns):
+            return set()
+        phases = [phase for phase in self.phases if phase.condition is None]
+        steps = [step for phase in phases for step in phase.steps if step.condition is None]
+        return {phase.id for phase in phases} | {step.id for step in steps}
+
+    @cached_property
     def _dominators(self) -> set[str]:
         """The nodes on every path to the normal end. Error exits and early exits are not normal."""
+        import networkx as nx
+
         idom = nx.immediate_dominators(self.graph, START)
         node, found = END, set()
         while node != START and node in idom:
@@ -105,7 +129,7 @@ class Flow:
         return nodes[-1:]
 
     def _edge(self, source: str, target: str, kind: EdgeKind, condition: str | None) -> None:
-        self.graph.add_edge(source, target, kind=kind, condition=condition)
+        self._edges[source, target] = {"kind": kind, "condition": condition}
 
     def _add_turns(self) -> None:
         for block, turns in self._turns.items():
@@ -124,7 +148,7 @@ class Flow:
                         )
                 elif isinstance(turn, Repeats):
                     self._edge(node, node, "loop", condition)
-                elif (target := self._target(turn)) and not self.graph.has_edge(node, target[1]):
+                elif (target := self._target(turn)) and (node, target[1]) not in self._edges:
                     kind: EdgeKind = "loop" if target[0] <= turn.at.start else "jump"
                     self._edge(node, target[1], kind, condition)
 
