@@ -26,7 +26,8 @@ _NEGATED = (
 # The command is handed to a person, or written down for one.
 _FOR_A_PERSON = (
     r"(?i)\b(?:(?:tell|ask|instruct|have|prompt|remind|direct|advise|show|give|guide)s? "
-    r"(?:the )?(?:user|them|developer|operator|human)|(?:users?|they|script) (?:can|may|should|must|"
+    r"(?:the )?(?:user|them|developer|operator|human)"
+    r"|(?:users?|they|script) (?:can|may|should|must|"
     r"needs? to|runs?|will)|suggest\w*|recommend(?:s|ing)?|print|display)\b[^.;]{0,80}$"
 )
 # What may follow a command that opens its sentence. Any other words talk about the command.
