@@ -15,6 +15,7 @@ _QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.M)
 _COMMENT = re.compile(r"(?<!`)<!--(?:(?!<!--).){0,2000}?-->")
 _BOLD_STEP = re.compile(r"\*\*((?:step|phase|stage|part) \w{1,4}\b[^*]{0,100})\*\*", re.I)
 _TAG_NAME = re.compile(r"""\b(?:name|title|goal)=["']([^"']+)""")
+_TAG_CASE = re.compile(r"""\bif=["']([^"']+)""")
 _LAYOUT_TAGS = {"details", "summary", "div", "p", "br", "hr", "img", "table", "tr", "td", "a"}
 
 
@@ -174,7 +175,13 @@ class _Builder:
         if not token.markup:
             if f"</{token.content}>" in self.closing_tags:
                 named = _TAG_NAME.search(token.info)
-                title = named[1] if named else re.sub("[_-]", " ", name)
+                title = (
+                    f"if {case[1]}"
+                    if (case := _TAG_CASE.search(token.info))
+                    else named[1]
+                    if named
+                    else re.sub("[_-]", " ", name)
+                )
                 self.tags.append((name, self.section))
                 self._check_depth(token)
                 self._open_section(title, _TAG_LEVEL, self._lines(*token.map))

@@ -10,11 +10,16 @@ _BOUNDARY = re.compile(
       | "[^"]{0,400}[.?!]"[*_)]*(?P<after_quote>\s+)(?=[A-Z*])
       | "[^"]{0,400}"
       | \.(?:g|e)\. | vs\. | etc\.(?!\s+[A-Z])
+      | </[\w-]+>(?P<after_tag>\s+)(?=<)
       | [.?!][*_)]*(?P<after_stop>\s+)(?![a-z\s])
       | \s(?<![\s,:(—–>|-]\s)(?P<before_label>\s*)(?=\*\*[A-Z][^*]{0,40}(?::\*\*|\*\*:))""",
     re.X,
 )
-_MAY_SPLIT = re.compile(r"""[.?!]["*_)]*\s|\s\*\*[A-Z]""")
+_MAY_SPLIT = re.compile(r"""[.?!]["*_)]*\s|\s\*\*[A-Z]|>\s+<""")
+# "No file? Stop." is a condition and its order, which belong together.
+_STATED_CASE = re.compile(
+    r"\W*(?!(?:Wh|How|Is|Are|Do|Can |Will|Would|Should|Has|Have))[A-Z][^?\"]{0,60}\?\**$"
+)
 _PSEUDOCODE = re.compile(r"^\s*(?:\d\. )?(?:IF|WHEN|BEFORE|STOP|ASK)\b", re.M)
 _LINE = re.compile(r"\S[^\n]*")
 
@@ -34,6 +39,8 @@ def split_sentences(block: Block) -> list[Sentence]:
         if match.lastgroup:
             end, following = match.span(match.lastgroup)
             piece = text[start:end].rstrip()
+            if piece.endswith(("?", "?**")) and _STATED_CASE.match(piece):
+                continue
             if piece:
                 sentences.append(Sentence(block.at.part(start, start + len(piece)), piece, block))
             start = following

@@ -7,10 +7,11 @@ from .evidence import (
     SURE,
     WEAK,
     Evidence,
-    actor_of,
     addressee,
     after,
+    doer,
     speaks_to_person,
+    strength,
 )
 from .passage import Passage
 
@@ -24,7 +25,8 @@ def approval(clause: Clause, statement: Statement, passage: Passage) -> Evidence
         return _must_approve(clause, statement)
     return max(
         _seeks_approval(clause, statement),
-        _confirms(clause, statement, passage),
+        _submits_for_approval(clause, statement),
+        _confirms(clause, statement),
         _shows_for_review(clause, statement),
     )
 
@@ -34,9 +36,13 @@ def is_about_approval(clause: Clause, statement: Statement) -> bool:
     text = statement.sentence.text.lower()
     return (
         clause.has("approval")
-        or any(token.does & {"confirm"} or token.text == "approve" for token in clause.tokens)
+        or any("confirm" in token.does or token.text == "approve" for token in clause.tokens)
         or any(opening in text for opening in ('"may i', '"shall i', '"proceed'))
     )
+
+
+def gates_an_action(statement: Statement) -> bool:
+    return any(c.says("before") and c.does("proceed", "change") for c in statement.clauses)
 
 
 def _by_whom(clause: Clause, statement: Statement) -> Evidence:
@@ -45,139 +51,150 @@ def _by_whom(clause: Clause, statement: Statement) -> Evidence:
         return SURE
     if clause.has("others", "third-party"):
         return NONE
-    return SURE if statement.has("the-user") else WEAK if clause.ordered else FAINT
+    if statement.has("the-user"):
+        return SURE
+    return WEAK if clause.ordered or clause.has("person") else FAINT
 
 
 def _seeks_approval(clause: Clause, statement: Statement) -> Evidence:
-    sought = tags_of(clause.object[:7])
-    if (
-        clause.does("wait", "obtain", "stop")
-        and "approval" in sought
-        and not clause.says("requires")
-    ):
-        if clause.does("wait") and not clause.has("others", "third-party"):
-            return SURE
-        return (
-            NONE if clause.does("stop") and not clause.says("for") else _by_whom(clause, statement)
-        )
+    """ "Wait for approval", "get their sign-off"."""
+    if "approval" not in tags_of(clause.object[:7]) or clause.says("requires"):
+        return NONE
+    if clause.does("wait") and not clause.has("others", "third-party"):
+        return SURE
+    seeks = clause.does("wait", "obtain") or (clause.does("stop") and clause.says("for"))
+    return _by_whom(clause, statement) if seeks else NONE
+
+
+def _submits_for_approval(clause: Clause, statement: Statement) -> Evidence:
+    """ "Present the plan for approval", "have the user confirm it"."""
+    if clause.does("let") and (named := addressee(clause.object)).who:
+        return strength(named.who) if any("approve" in t.does for t in named.rest[:2]) else NONE
     words = [token.text for token in clause.object]
-    if "for" in words and clause.does("show", "deliver", "ask-person"):
-        purpose = clause.object[words.index("for") + 1 :][:3]
-        if tags_of(purpose) & {"approval"}:
-            return _by_whom(clause, statement)
-        if any(token.text in ("review", "feedback") for token in purpose) and clause.does("show"):
-            return WEAK if clause.has("draft") and not clause.says("human") else NONE
-    if clause.does("let") and (named := addressee(clause.object)).who in ("user", "them"):
-        agrees = any(token.does & {"approve"} for token in named.rest[:2])
-        return (SURE if named.who == "user" else WEAK) if agrees else NONE
-    return NONE
+    if "for" not in words or not clause.does("show", "deliver", "ask-person", "supply"):
+        return NONE
+    purpose = clause.object[words.index("for") + 1 :][:3]
+    if "approval" in tags_of(purpose):
+        return _by_whom(clause, statement)
+    to_review = any(token.text in ("review", "feedback", "validation") for token in purpose)
+    return (
+        WEAK if to_review and clause.has("draft", "the-user") and not clause.says("human") else NONE
+    )
 
 
-def _confirms(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
+def _confirms(clause: Clause, statement: Statement) -> Evidence:
     """ "Confirm" mostly means "verify". It means "ask" by the company that it keeps."""
     if not clause.does("confirm"):
         return NONE
-    if after(clause, "with").who == "user":
-        return SURE
+    if found := strength(after(clause, "with").who):
+        return found
     block = statement.sentence.block
-    said = [
-        statement.sentence.text[clause.tokens[0].start :],
-        *(c.text for c in block.children[:2]),
-    ]
-    if max(map(speaks_to_person, said)) or (not clause.object and '?"' in said[0]):
+    rest = statement.sentence.text[clause.tokens[0].start :]
+    said = [rest, *(child.text for child in block.children[:2])]
+    if any(map(speaks_to_person, said)) or (not clause.object and '?"' in rest):
         return SURE
-    if len(clause.object) > 4 or clause.says("that", "is", "are", "exists", "by", "via", "with"):
+    if _verifies(clause):
         return NONE
-    if any(token.form == "ed" or token.text.endswith("ed") for token in clause.object[-1:]):
-        return NONE  # "confirm the push succeeded"
-    gates = any(c.says("before") and c.does("proceed", "change") for c in statement.clauses)
-    if clause.when("unclear") or (
-        not clause.object and (gates or statement.has("the-user", "persons")) and not block.children
-    ):
+    if clause.when("unclear"):
         return SURE
-    if not clause.object or clause.has("answer"):
-        return NONE if block.children or "quote" in statement.tags else FAINT
-    return WEAK if gates or clause.says("first") else NONE
+    if not clause.object:
+        if block.children or statement.has("quote"):
+            return NONE
+        return SURE if gates_an_action(statement) or statement.has("the-user", "persons") else FAINT
+    if gates_an_action(statement) or clause.says("first"):
+        return WEAK
+    return FAINT if clause.has("answer", "intent") else NONE
+
+
+def _verifies(clause: Clause) -> bool:
+    """ "Confirm that it exists" and "confirm the push succeeded" need nobody."""
+    states_a_fact = clause.says("that", "is", "are", "exists", "by", "via", "with", "no")
+    return states_a_fact or len(clause.object) > 4 or clause.tokens[-1].text.endswith("ed")
 
 
 def _shows_for_review(clause: Clause, statement: Statement) -> Evidence:
     if clause.does("revise") and clause.says("feedback") and not statement.has("others"):
         return WEAK if clause.has("persons", "the-user") else FAINT
-    if clause.does("show") and "user" in (addressee(clause.object).who, after(clause, "to").who):
-        gates = any(c.says("before") and c.does("change") for c in statement.clauses)
-        return (
-            FAINT
-            if gates and clause.has("draft") and not statement.sentence.block.children
-            else NONE
-        )
-    return NONE
+    to_user = clause.does("show") and "user" in (
+        addressee(clause.object).who,
+        after(clause, "to").who,
+    )
+    is_draft = clause.has("draft") and not statement.sentence.block.children
+    return FAINT if to_user and is_draft and gates_an_action(statement) else NONE
 
 
 def _gate(clause: Clause, statement: Statement) -> Evidence:
     """ "Never X without approval", "only after the user confirms", "until they are happy"."""
-    others = [other for other in statement.clauses if not other.marker]
-    forbidden = any(o.negated or o.tokens[0].text in ("nothing", "no") for o in others)
-    only = clause.tokens[0].text.startswith("only") or any(o.says("only") for o in others)
-    word = clause.tokens[0].text.removeprefix("only ")
+    main = [other for other in statement.clauses if not other.marker]
+    forbidden = any(other.negated or other.tokens[0].text in ("nothing", "no") for other in main)
+    word = clause.tokens[0].text
+    only = word.startswith("only") or any(other.says("only") for other in main)
     agrees = _agreement(clause, statement)
-    if clause.marker == "WITHOUT":
-        asking = clause.does("ask", "confirm") or (
-            clause.does("confer", "ask-person") and clause.has("the-user")
-        )
-        if not forbidden:
-            return NONE
-        if asking and addressee(clause.object).who not in ("others", "oneself"):
-            return SURE if clause.does("ask") or clause.has("the-user") else NONE
-        if any(o.tokens[0].text in ("cannot", "can't") for o in others):
-            return NONE
-        return agrees or (SURE if clause.has("the-user") and clause.has("answer") else NONE)
-    if word in ("until", "till", "pending"):
-        return (
-            agrees if forbidden or any(o.does("revise", "wait", "stop") for o in others) else NONE
-        )
-    if word in ("after", "once", "upon"):
-        return agrees if only or clause.has("the-user") else NONE
-    if word in ("if", "when"):
-        return agrees if only else min(agrees, FAINT) if clause.has("the-user") else NONE
-    return min(agrees, WEAK) if forbidden and word in ("before", "unless") else NONE
+    match word.removeprefix("only "):
+        case "without":
+            return (
+                _lacks_leave(clause, agrees) if forbidden and not statement.has("cannot") else NONE
+            )
+        case "until" | "till" | "pending":
+            held = forbidden or statement.uses("revise", "wait", "stop") or statement.has("held")
+            return agrees or _any_response(clause) if held else NONE
+        case "after" | "once" | "upon":
+            if only:
+                return agrees or _any_response(clause)
+            return agrees if clause.has("person", "them") else NONE
+        case "if" | "when":
+            return agrees if only else min(agrees, FAINT) if clause.has("the-user") else NONE
+        case "before" | "unless":
+            return min(agrees, WEAK) if forbidden else NONE
+    return NONE
+
+
+def _lacks_leave(clause: Clause, agrees: Evidence) -> Evidence:
+    if clause.does("ask") and addressee(clause.object).who not in ("others", "oneself"):
+        return SURE
+    if clause.has("the-user") and (clause.does("confer", "ask-person") or clause.has("answer")):
+        return SURE
+    return agrees or (FAINT if clause.has("an-answer") else NONE)
+
+
+def _any_response(clause: Clause) -> Evidence:
+    """ "Until the user has looked": whatever a person is to do, the run waits for it."""
+    who, _ = doer(clause)
+    return (
+        NONE if clause.does("want") and not clause.says("says", "say") else min(strength(who), WEAK)
+    )
 
 
 def _agreement(clause: Clause, statement: Statement) -> Evidence:
     """How surely a subordinate clause stands for a person's yes."""
-    who = actor_of(clause)
-    if who in ("user", "person", "them") and not clause.negated:
+    who, deed = doer(clause)
+    if strength(who) and not clause.negated:
+        gives_leave = clause.says("gives", "given", "give") and clause.has("approval")
         if (
-            clause.does("approve")
+            any("approve" in token.does for token in deed[:3])
             or clause.has("satisfied")
-            or (clause.says("gives", "given") and clause.has("approval"))
+            or gives_leave
         ):
-            return SURE if who != "them" or statement.has("the-user") else WEAK
+            return SURE if who == "user" or statement.has("the-user") else WEAK
         return NONE
-    if clause.has("approval") and len(clause.tokens) <= 8 and not who:
+    if clause.has("approval") and len(clause.tokens) <= 9 and not who:
         return _by_whom(clause, statement)
     if clause.says("until") and clause.tokens[-1].tags & {"signed-off", "satisfied"}:
         return (
             WEAK if statement.uses("proceed", "revise") and not clause.has("third-party") else FAINT
         )
-    if clause.action and clause.action.text == "approved" and not clause.actor:
-        return FAINT
-    return NONE
+    return FAINT if clause.says("approved") and not clause.actor else NONE
 
 
 def _must_approve(clause: Clause, statement: Statement) -> Evidence:
-    who = actor_of(clause)
-    if who == "user" and clause.does("approve"):
-        if clause.says("must", "needs to", "has to", "should"):
-            return SURE
-        return WEAK if statement.sentence.block.marker[:1].isdigit() else FAINT
-    if (
-        clause.action
-        and clause.action.text in ("requires", "require", "needs")
-        and statement.sentence.block.kind != "row"
-    ):
-        return (
-            min(_by_whom(clause, statement), WEAK if clause.says("user") else FAINT)
-            if clause.has("approval") and clause.has("the-user", "explicit")
-            else NONE
-        )
+    """ "The user must approve it", or "publishing requires the user's consent"."""
+    who, deed = doer(clause)
+    block = statement.sentence.block
+    if who in ("user", "person") and any("approve" in token.does for token in deed[:3]):
+        if clause.has("obliged"):
+            return strength(who)
+        return NONE if who == "person" else WEAK if block.marker[:1].isdigit() else FAINT
+    demands = clause.says("requires", "require", "needs", "need") and block.kind != "row"
+    if demands and clause.has("approval") and clause.has("the-user", "explicit"):
+        return min(_by_whom(clause, statement), WEAK if clause.says("user", "user's") else FAINT)
     return NONE

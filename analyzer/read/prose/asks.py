@@ -27,9 +27,11 @@ _CUES = (
     "approval wait|!obtain|!show|!deliver|TIME|WITHOUT|UNLESS|the-user",
     "the-user !confer|!revise|!obtain|!ask-person|!tell|!guide|!let|!show",
     "the-user approve|choose|satisfied|WITHOUT|required",
-    "person !confer|!obtain|!ask-person|!tell|!let|approve",
-    "the-user TIME act",
-    "them !tell|!let|!obtain|approve",
+    "person !confer|!obtain|!ask-person|!tell|!let|!refer|approve",
+    "person|them TIME|obliged choose|approve|wait|held|NOT|satisfied",
+    "their-wish|an-answer",
+    "the-user TIME|obliged|by-hand|!guide",
+    "them !tell|!let|!obtain|!confer|approve",
     "options !show",
     "signed-off|satisfied TIME",
     "asked-for !revise|!show",
@@ -64,7 +66,9 @@ def _has_other_way(clause: Clause, statement: Statement) -> bool:
 def _in_statement(statement: Statement, passage: Passage) -> tuple[Evidence, Asks] | None:
     best: tuple[Evidence, AskKind, Clause] | None = None
     for clause in statement.clauses:
-        if not (clause.action or clause.marker or clause.has("ask-tool", "browser-login")):
+        if not (
+            clause.action or clause.marker or clause.has("ask-tool", "browser-login", "obliged")
+        ):
             continue
         readings: tuple[tuple[Evidence, AskKind], ...] = (
             (handoff(clause, statement, passage), "handoff"),

@@ -33,7 +33,10 @@ def condition_of(
         return "when something is missing or unclear"
     if kind == "ask" and (statement.has("manner-of-asking") or "rules" in block.topics):
         return "whenever it has a question"
-    if clause.marker and kind == "approval" and not _gates_the_work(statement):
+    if kind == "approval" and (
+        (clause.marker and not _gates_the_work(statement))
+        or (not clause.ordered and "rules" in block.topics)
+    ):
         return "when that action is needed"
     return None
 

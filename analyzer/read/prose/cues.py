@@ -51,6 +51,7 @@ class _Table:
             for word in {*plain, *pairs, *openers}
         }
         self.names = {name: self.bits[name] for name in _NAMES.groupindex}
+        self.condition = self.bits["IF"]
         self.code, self.colon = self.bits["code"], self.bits["colon"]
 
     def mask(self, alternatives: str) -> int:
@@ -78,6 +79,8 @@ def skim(text: str) -> int:
             opens = opens_next
         else:
             opens, phrases = not word.isalpha(), None
+    if "?" in text or lowered.startswith(("should ", "where ", "absent ")):
+        bits |= table.condition
     if "`" in text or '"' in text:
         bits |= table.code
     if ":" in text or "→" in text or "|" in text or "—" in text or "," in text[:60]:

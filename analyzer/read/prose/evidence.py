@@ -5,11 +5,12 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ..wordlists import WORD
-from .clauses import Clause
+from .clauses import Clause, Statement
 from .lexicon import lexicon
 from .tokens import Token
 
 _YES_OR_NO = re.compile(r"\?\W{0,4}[(\[]y(?:es)?/no?\b", re.I)
+_PREPOSITIONS = ("for", "to", "of", "with", "from", "in", "on", "by")
 _DETERMINERS = ("the", "your", "a", "an", "our", "this", "that")
 
 
@@ -33,14 +34,18 @@ class Addressee(NamedTuple):
 
 def addressee(tokens: list[Token]) -> Addressee:
     """Who a run of tokens starts by naming, as in "the user for a path"."""
-    start = 0
-    while start < min(len(tokens), 2) and tokens[start].text in _DETERMINERS:
-        start += 1
-    for index in range(start, min(start + 1 + bool(start), len(tokens))):
+    start = int(bool(tokens) and tokens[0].text in _DETERMINERS)
+    for index in range(start, min(start + 1 + start, len(tokens))):
         token = tokens[index]
         rest = tokens[index + 1 :]
-        if "persons" in token.tags or token.kind not in ("WORD", "VERB"):
+        if (
+            "persons" in token.tags
+            or token.kind not in ("WORD", "VERB")
+            or token.text in _PREPOSITIONS
+        ):
             break
+        if "user_name" in token.text:
+            return Addressee("user", rest)
         if "oneself" in token.tags:
             return Addressee("oneself", rest)
         if "them" in token.tags:
@@ -69,6 +74,12 @@ def strength(who: str) -> Evidence:
     return {"user": SURE, "person": WEAK, "them": WEAK}.get(who, NONE)
 
 
+def doer(clause: Clause) -> Addressee:
+    """Who a clause is about, and what they do, which may be a verb that no list holds."""
+    named = addressee(clause.tokens[bool(clause.marker) :]) if clause.actor else Addressee("", [])
+    return named if named.rest else Addressee("", [])
+
+
 def actor_of(clause: Clause) -> str:
     named = addressee(clause.actor[-3:] if len(clause.actor) <= 3 else [])
     return named.who if not named.rest else ""
@@ -82,3 +93,12 @@ def speaks_to_person(text: str) -> Evidence:
         return SURE
     tags = lexicon().words.tags(WORD.findall(text[:600].lower()))
     return SURE if "addressing" in tags else WEAK if "second-person" in tags else NONE
+
+
+def spoken(clause: Clause, statement: Statement) -> Evidence:
+    """How surely the words that a clause quotes or introduces are put to a person."""
+    sentence = statement.sentence
+    said = [sentence.text[clause.tokens[0].start :]]
+    if sentence.block.sentences[-1] is sentence:
+        said += [child.text for child in sentence.block.children[:6]]
+    return max(map(speaks_to_person, said))

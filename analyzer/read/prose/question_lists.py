@@ -11,8 +11,9 @@ from .facts import Asks
 from .lexicon import content_words, is_ask_tool
 from .passage import Passage, shorten
 
-_CALL = re.compile(r"^[ \t]*(\w+)[ \t]*[(:]", re.M)
+_CALL = re.compile(r"(?:^[ \t]*|[=>] )(\w+)[ \t]*[(:]", re.M)
 _QUESTION_LINE = re.compile(r"^[^\n?]{0,300}\?[^\n]{0,30}$", re.M)
+_MAY_CALL = re.compile("Ask|ask_|ASK_|_user|_input")
 _ASKS_LEAVE = re.compile(r'"May I ')
 _TEXT = ("", "text", "markdown", "md", "yaml", "json", "txt")
 _Found = Iterator[tuple[Evidence, Asks]]
@@ -60,7 +61,7 @@ def _in_paragraph(block: Block, passage: Passage) -> _Found:
 
 
 def _in_fence(block: Block) -> _Found:
-    for call in _CALL.finditer(block.text) if "sk" in block.text or "_input" in block.text else ():
+    for call in _CALL.finditer(block.text) if _MAY_CALL.search(block.text) else ():
         if is_ask_tool(call[1].lower()):
             yield SURE, replace(_question(block, block.at.part(*call.span(1))), tool=call[1])
             return

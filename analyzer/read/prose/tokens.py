@@ -34,13 +34,18 @@ _KNOWN_NAME = re.compile(
               |auto(?:nomous|-approve|-confirm|pilot)?|batch|unattended|json|force|defaults|yolo
               |assume-yes|approved?|confirm(?:ed)?)
         | -y | mode[:=]\s?(?!interactive)[a-z-]+ | interactive[:=]\s?false | headless[:=]\s?true
-        | \$ci | (?:ci|\w*(?:autonomous|headless|non_?interactive|unattended)\w*)=(?:true|1)
+        | \$ci | (?:ci|\w*(?:autonomous|headless|non_?interactive|unattended|auto_approve)\w*)=(?:true|1)
         )$)
       | (?P<service>mcp__)
       | (?P<editor>\$\{select)
       | (?P<secret>\$?\w+_(?:token|key|secret|password|pat)$)""",
     re.X,
 )
+_TAG = re.compile(
+    r'^<[a-z][\w-]*(?: if="(?P<condition>[^"]{1,300})"| [\w-]+="[^"]{0,300}"){0,4}>'
+    r"|</[\w-]+>"
+)
+_ASKING = ("what", "which", "who", "how", "why", "where", "is", "are", "do", "does", "ask")
 _LONGEST_PHRASE = 6
 _Tags = frozenset[str]
 _CODE, _QUOTE = frozenset({"code"}), frozenset({"quote"})
@@ -66,7 +71,7 @@ def tokenize(text: str) -> list[Token]:
     lowered = text.lower()
     if len(lowered) != len(text):  # a few letters grow when lowered, which would shift offsets
         lowered = "".join(letter.lower()[0] for letter in text)
-    pieces = _TOKEN.findall(lowered)
+    pieces = _TOKEN.findall(_without_tags(lowered) if "</" in text or text[:1] == "<" else lowered)
     words = [word for _, word in pieces]
     before_nouns = lexicon().before_nouns
     tokens: list[Token] = []
@@ -92,6 +97,41 @@ def tokenize(text: str) -> list[Token]:
         if word in ("ask", "if") and tokens and _starts_afresh(token, tokens[-1], text):
             tokens.append(Token("", start, start, "STOP", NO_TAGS))
         tokens.append(token)
+    return _with_implied_if(tokens)
+
+
+def _without_tags(text: str) -> str:
+    """`<action if="it fails">Stop</action>` reads as "if it fails, stop". Offsets are kept."""
+
+    def spelled_out(tag: re.Match[str]) -> str:
+        if tag["condition"]:
+            return (
+                f"{' ' * (tag.start('condition') - tag.start() - 4)}if  {tag['condition']},".ljust(
+                    len(tag[0])
+                )
+            )
+        return ("ask:" if tag[0].startswith("<ask") else "").ljust(len(tag[0]))
+
+    return _TAG.sub(spelled_out, text) if "</" in text or '="' in text[:80] else text
+
+
+def _with_implied_if(tokens: list[Token]) -> list[Token]:
+    """ "Should it fail, stop", "Where it is absent, stop" and "No file? Stop" state conditions."""
+    first = tokens[0] if tokens else None
+    mark = next((token for token in tokens[:12] if token.text == "?"), None)
+    if (
+        first
+        and mark
+        and mark is not tokens[-1]
+        and first.kind != "IF"
+        and first.text not in _ASKING
+    ):
+        mark.kind = "COLON"
+        return [Token("if", first.start, first.start, "IF", NO_TAGS), *tokens]
+    if first and first.text in ("should", "where", "absent") and tokens[-1].text != "?":
+        first.kind = (
+            "IF" if any(token.kind in ("COMMA", "COLON") for token in tokens) else first.kind
+        )
     return tokens
 
 
