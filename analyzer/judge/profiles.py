@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from ..checks.engine import Result
 from ..flow.analysis import Analysis
 from ..flow.graph import START
+from ..flow.inputs import input_absences
 from ..load.source import Span
 from ..model import AgentProfile, Entry, HumanProfile
 from ..read.facts import Fact
@@ -118,12 +119,13 @@ def _add_machine(analysis: Analysis, human: _Lists, agent: _Lists) -> None:
 
 
 def _add_stated_failures(analysis: Analysis, human: _Lists, agent: _Lists) -> None:
+    about_input = {absence.at for absence in analysis.result_of(input_absences)}
     for fact in analysis.facts(Handles):
         states_case = re.match(r"(?:if|when|unless|on|without|no)\b", fact.condition or "")
         if fact.block.kind == "heading" or not states_case or not fact.reported:
             continue
         words = quoted(in_full(fact))
-        if fact.outcome == "stop" and not fact.about_input:
+        if fact.outcome == "stop" and fact.at not in about_input:
             agent.add_if_unsaid("unrecoverable_errors", f"stops and says why: {words}", fact.at)
         if fact.failure and fact.outcome in ("stop", "report"):
             human.add_if_unsaid("errors_caught", f"is told, and can put it right: {words}", fact.at)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from ..checks.engine import Result
 from ..checks.registry import Hit
 from ..flow.analysis import Analysis
-from ..flow.inputs import unmet_needs
+from ..flow.inputs import input_absences, unmet_needs
 from ..load.source import Span
 from ..read.document import Block
 from ..read.facts import Fact
-from ..read.prose.facts import Asks, DeclaresMode, Guard, Handles, Needs
+from ..read.prose.facts import Absence, Asks, DeclaresMode, Guard, Needs
 from ..read.prose.lexicon import content_words
 from ..read.prose.passage import shorten
 
@@ -38,7 +38,7 @@ class Input:
 
 def inputs_of(analysis: Analysis) -> list[Input]:
     unmet = set(analysis.result_of(unmet_needs))
-    handled = [fact for fact in analysis.facts(Handles) if fact.about_input]
+    handled = analysis.result_of(input_absences)
     needs = [need for need in analysis.facts(Needs) if not need.doubtful]
     whole = [need for need in needs if "ARGUMENTS" in need.name]
     frontmatter = analysis.skill.frontmatter
@@ -49,7 +49,7 @@ def inputs_of(analysis: Analysis) -> list[Input]:
         without = next((f for f in handled if re.search(_ABSENT, f.condition or "")), None)
         optional = hint.startswith(("[", "<optional")) or any(need.optional for need in whole)
         if without:
-            optional = without.outcome in ("substitute", "skip")
+            optional = not without.stops
         unhandled = not optional and not unmet.isdisjoint(whole)
         name, note = hint or ARGUMENTS, _note(without, unhandled)
         found[name] = Input(
@@ -76,7 +76,7 @@ def inputs_of(analysis: Analysis) -> list[Input]:
         if "ARGUMENTS" not in need.name and not in_choice and not is_a_case:
             without = by_block.get(need.block)
             optional = need.optional or "optional" in need.block.text[:200].lower()
-            required = not optional and not (without and without.outcome == "substitute")
+            required = not optional and not (without and not without.stops)
             name, note = need.name.replace("`", ""), _note(without, need in unmet)
             if not content_words(name) - content_words("its input"):
                 name = shorten(need.at.text, 70)
@@ -99,7 +99,7 @@ def _hint(analysis: Analysis, key: str) -> str:
     return " ".join(text[:300].replace("`", "").split())
 
 
-def _note(without: Handles | None, unhandled: bool) -> str:
+def _note(without: Absence | None, unhandled: bool) -> str:
     if unhandled:
         return "no default, and no error if it is missing"
     return quoted(in_full(without)) if without else ""

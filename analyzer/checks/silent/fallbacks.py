@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
+from ...flow.inputs import input_absences
 from ...read.prose.facts import Handles, Repeats
 from ..registry import Hit, rule
 
@@ -15,8 +16,9 @@ def _unreported(analysis: Analysis, *outcomes: str) -> Iterator[Handles]:
 
 @rule("silent/fallback")
 def fallback(analysis: Analysis) -> Iterator[Hit]:
+    about_input = {absence.at for absence in analysis.result_of(input_absences)}
     for fact in _unreported(analysis, "skip", "substitute"):
-        is_default = (fact.outcome == "substitute" or fact.about_input) and not fact.failure
+        is_default = (fact.outcome == "substitute" or fact.at in about_input) and not fact.failure
         if fact.hushed or not is_default:
             yield Hit(fact, fact.subject, doubtful=fact.doubtful and not fact.hushed)
 

@@ -76,6 +76,19 @@ class Needs(Fact):
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
+class Absence(Fact):
+    """Says what happens when something is left out. With no condition, it states a default."""
+
+    words: frozenset[str]
+    """What is left out."""
+    of_request: bool
+    """It speaks of the arguments or the request."""
+    of_supply: bool
+    """It speaks of something being given or provided."""
+    stops: bool
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
 class Assumes(Fact):
     """Counts on something that a person's sitting has."""
 
@@ -94,7 +107,6 @@ class Handles(Fact):
     words: frozenset[str] = frozenset()
     failure: bool = False
     """Something went wrong, as opposed to being absent."""
-    about_input: bool = False
     reported: bool = False
     """The result is to mention it."""
     hushed: bool = False

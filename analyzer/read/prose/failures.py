@@ -20,7 +20,6 @@ _CUES = (
     "quietly|if-present|empty-subject",
     "!guess plausible",
 )
-_INPUT_MARKS = ("$ARGUMENTS", "${input:", "the request", "The request")
 
 
 def read_failures(passage: Passage) -> Iterator[Fact]:
@@ -44,7 +43,6 @@ def _handling(statement: Statement, passage: Passage) -> Handles | None:
         subject=shorten(statement.sentence.text),
         words=content_words(statement.sentence.text),
         failure="failure" in trouble,
-        about_input=_is_about_input(statement, trouble, passage),
         reported=outcome in ("report", "stop") or any(map(_reports, nearby)),
         hushed=any(map(_hushes, nearby[:2])) and not any(map(_orders_report, nearby)),
         doubtful=_is_doubtful(outcome, trouble, responses, statement),
@@ -166,16 +164,3 @@ def _reports(statement: Statement) -> bool:
         and not (clause.marker == "IF" or clause.negated or clause.has("quietly"))
         for clause in statement.clauses
     )
-
-
-def _is_about_input(statement: Statement, trouble: frozenset[str], passage: Passage) -> bool:
-    if trouble.isdisjoint(("lack", "absence", "default")):
-        return False
-    block = statement.sentence.block
-    if "supplied" in trouble or statement.has("argument") or "inputs" in block.topics:
-        return True
-    previous = passage.document.blocks[max(block.index - 2, 0) : block.index + 1]
-    if not any(mark in other.text for other in previous for mark in _INPUT_MARKS):
-        return False
-    # Near the input's declaration, "if it is empty" is about it; "if a merge fails" is not.
-    return "failure" not in trouble or not trouble.isdisjoint(("absence", "anaphor"))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ...load.source import Span
 from ..document import Block, Role
 from ..facts import Fact
+from .absences import read_absences
 from .clauses import Clause, Statement, tags_of, wording
 from .evidence import actor_of
 from .facts import Needs
@@ -21,7 +22,12 @@ _NAME = re.compile(r"\W*?(?:\*\*([^*]{1,60})\*\*|`([^`]{1,60})`|(\w[^:(—–|]{
 _LABEL = re.compile(r"\W*(?:Accepted )?inputs?\b\W+", re.I)
 
 
-def read_inputs(passage: Passage) -> Iterator[Fact]:
+def read_inputs(passage: Passage) -> list[Fact]:
+    needs = list(_needs(passage))
+    return [*needs, *read_absences(passage, needs)]
+
+
+def _needs(passage: Passage) -> Iterator[Needs]:
     for block in passage.document.blocks:
         if ("$" in block.text or "{{" in block.text) and block.role in (
             Role.INSTRUCTION,

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import reduce
 from operator import or_
 
@@ -29,10 +29,17 @@ class Passage:
             self._parsed[sentence] = parse(sentence)
         return self._parsed[sentence]
 
-    def having(self, *cues: str, pattern: re.Pattern[str] | None = None) -> list[Statement]:
+    def having(
+        self,
+        *cues: str,
+        pattern: re.Pattern[str] | None = None,
+        among: Container[Block] | None = None,
+    ) -> list[Statement]:
         """The instructions that seem to have any of the cues (see `cues.py`), and the pattern."""
         found = sorted({index for cue in cues for index in self._matching(cue)})
-        sentences = (self._sentences[index] for index in found)
+        sentences = [self._sentences[index] for index in found]
+        if among is not None:
+            sentences = [sentence for sentence in sentences if sentence.block in among]
         return [self.statement(s) for s in sentences if not pattern or pattern.search(s.text)]
 
     def count(self, cue: str) -> int:
