@@ -58,6 +58,8 @@ def _grouped(asks: list[Asks]) -> list[list[Asks]]:
 def _continues(previous: Asks, first: Asks, ask: Asks) -> bool:
     if ask.block.section is not previous.block.section:
         return False
+    if ask.block is previous.block and ask.block.kind == "code":
+        return ask.at.line - previous.at.line <= 1
     if ask.block is previous.block or _is_under(ask.block, first.block):
         return True
     return previous.block.kind == "heading" and ask.block.index - previous.block.index <= 2

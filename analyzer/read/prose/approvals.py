@@ -42,7 +42,9 @@ def is_about_approval(clause: Clause, statement: Statement) -> bool:
 
 
 def gates_an_action(statement: Statement) -> bool:
-    return any(c.says("before") and c.does("proceed", "change") for c in statement.clauses)
+    return any(
+        c.says("before") and c.does("proceed", "change", "derive") for c in statement.clauses
+    )
 
 
 def _by_whom(clause: Clause, statement: Statement) -> Evidence:
@@ -91,7 +93,11 @@ def _confirms(clause: Clause, statement: Statement) -> Evidence:
     block = statement.sentence.block
     rest = statement.sentence.text[clause.tokens[0].start :]
     said = [rest, *(child.text for child in block.children[:2])]
-    if any(map(speaks_to_person, said)) or (not clause.object and '?"' in rest):
+    if (
+        any(map(speaks_to_person, said))
+        or (clause.has("intent") and "?" in rest)
+        or (not clause.object and '?"' in rest)
+    ):
         return SURE
     if _verifies(clause):
         return NONE
@@ -179,7 +185,7 @@ def _agreement(clause: Clause, statement: Statement) -> Evidence:
         return NONE
     if clause.has("approval") and len(clause.tokens) <= 9 and not who:
         return _by_whom(clause, statement)
-    if clause.says("until") and clause.tokens[-1].tags & {"signed-off", "satisfied"}:
+    if clause.says("until") and statement.clauses[-1].tokens[-1].tags & {"signed-off", "satisfied"}:
         return (
             WEAK if statement.uses("proceed", "revise") and not clause.has("third-party") else FAINT
         )

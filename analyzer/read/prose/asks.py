@@ -30,6 +30,7 @@ _CUES = (
     "person !confer|!obtain|!ask-person|!tell|!let|!refer|approve",
     "person|them TIME|obliged choose|approve|wait|held|NOT|satisfied",
     "their-wish|an-answer",
+    "!by-hand own-host|ui",
     "the-user TIME|obliged|by-hand|!guide",
     "them !tell|!let|!obtain|!confer|approve",
     "options !show",
@@ -45,7 +46,10 @@ def read_asks(passage: Passage) -> Iterator[Fact]:
     ]
     found += laid_out_questions(passage)
     enough = _enough_evidence(passage, sum(e == SURE and not ask.offer for e, ask in found))
+    asked_in = {ask.block.section for evidence, ask in found if evidence == SURE}
     for evidence, ask in found:
+        if evidence == FAINT and ask.kind == "approval" and ask.block.section in asked_in:
+            continue  # "if the user approves" follows from a question that is already counted
         yield ask if evidence >= enough else replace(ask, doubtful=True)
 
 
@@ -53,14 +57,17 @@ def _enough_evidence(passage: Passage, sure: int) -> Evidence:
     """ "Ask what it is for" is advice in a guide to selling, and a question elsewhere."""
     is_advice = passage.count("audience") > 2 + passage.count("the-user")
     if is_advice:
-        return SURE if sure < 3 else WEAK
+        return WEAK if sure else SURE
     return FAINT if sure >= 2 else WEAK
 
 
 def _has_other_way(clause: Clause, statement: Statement) -> bool:
     """ "Ask for it, or mark it as unknown" needs nobody."""
     later = statement.clauses[statement.clauses.index(clause) + 1 :][:1]
-    return any(c.link == "OR" and c.ordered and c.does("grade", "guess") for c in later)
+    return any(
+        c.link == "OR" and c.ordered and c.does("grade", "guess") and not c.says("infer")
+        for c in later
+    )
 
 
 def _in_statement(statement: Statement, passage: Passage) -> tuple[Evidence, Asks] | None:
@@ -83,11 +90,16 @@ def _in_statement(statement: Statement, passage: Passage) -> tuple[Evidence, Ask
     evidence, kind, clause = best
     if kind == "ask" and is_about_approval(clause, statement):
         kind = "approval"
-    if _has_other_way(clause, statement):
+    if _has_other_way(clause, statement) or statement.has("untrusted-text"):
         return None
     if statement.sentence.block.kind == "heading":
         evidence = min(evidence, WEAK) if statement.has("the-user") or clause.says("for") else FAINT
-        if not clause.does("ask", "wait", "confer"):
+        shows_menu = clause.has("options") and any(
+            b.kind == "code" for b in statement.sentence.block.section.blocks[:3]
+        )
+        if shows_menu:
+            evidence = WEAK
+        elif not clause.does("ask", "wait") and not statement.has("the-user"):
             return None
     return evidence, _describe(kind, clause, statement, passage)
 

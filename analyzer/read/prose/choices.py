@@ -29,7 +29,14 @@ def _questions(clause: Clause, statement: Statement) -> Evidence:
             return SURE if clause.when("lack") or statement.has("supplied") else WEAK
         return WEAK if not who and clause.says("probe") and clause.conditions else strength(who)
     if clause.does("guide") and following == "through":
-        return min(strength(who), SURE if statement.has("question", "conversing") else FAINT)
+        return min(
+            strength(who),
+            SURE
+            if statement.has("question", "conversing")
+            else WEAK
+            if statement.sentence.block.children
+            else FAINT,
+        )
     holds_interview = clause.does("run", "guide", "substitute", "conduct", "begin")
     if (holds_interview and clause.has("interviewing")) or statement.has("conversing"):
         return (
@@ -108,7 +115,8 @@ def _presents_options(clause: Clause, statement: Statement, passage: Passage) ->
     if who in ("user", "others"):
         return strength(who)
     nearby = [statement, *passage.neighbours(statement, 0, 2)]
-    return WEAK if any(other.has("picking") for other in nearby) else FAINT
+    shows_menu = any(child.kind == "code" for child in statement.sentence.block.children[:1])
+    return WEAK if shows_menu or any(other.has("picking") for other in nearby) else FAINT
 
 
 def _waits(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
@@ -124,7 +132,7 @@ def _waits(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
     names_a_reply = bool(awaited & {"answer", "them", "person"}) and clause.says(
         "for", "await", "on"
     )
-    return WEAK if names_a_reply and not statement.has("code") else NONE
+    return WEAK if names_a_reply and not clause.has("code") else NONE
 
 
 def person_answers(clause: Clause, statement: Statement) -> Evidence:

@@ -223,7 +223,11 @@ def _continues(clause: Clause, lead: Clause, rest: list[Clause]) -> bool:
             clause.link == "COMMA" and any(c.link == "OR" for c in rest[:3])
         )
     same_form = lead.action and clause.action and lead.action.form == clause.action.form
-    return bool(lead.actor and same_form and clause.link in ("AND", "OR", "COMMA"))
+    # A bare verb after an unknown actor is more often a new order than that actor's second deed.
+    is_known = lead.actor_is("person", "others", "them", "agent") or bool(
+        lead.action and lead.action.form
+    )
+    return bool(lead.actor and is_known and same_form and clause.link in ("AND", "OR", "COMMA"))
 
 
 def _attach_conditions(clauses: list[Clause]) -> None:

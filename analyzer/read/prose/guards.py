@@ -34,11 +34,27 @@ def read_guards(passage: Passage) -> Iterator[Fact]:
             ]
             if guard := _guard(statement, cases, scope, declared):
                 yield guard
+    for statement in passage.having(
+        "not-blocking", "IF no-answer|unspecified default|!substitute|!guess|!proceed"
+    ):
+        if guard := _way_on(statement, passage):
+            yield guard
     for section in passage.document.sections:
         if "unattended" in section.topics and section.blocks:
             scope = [s for block in section.blocks[:20] for s in passage.within(block)]
             if scope and (guard := _guard(scope[0], scope[0].clauses, scope, declared)):
                 yield guard
+
+
+def _way_on(statement: Statement, passage: Passage) -> Guard | None:
+    """After a question: "Don't block on it", or "If unspecified, use the first"."""
+    follows_question = any(earlier.orders("ask") for earlier in passage.neighbours(statement, 1, 0))
+    defaults = any(c.orders(*_WAYS_ON) and c.when("unspecified") for c in statement.clauses)
+    if (follows_question and defaults) or any(
+        c.negated and c.has("not-blocking") for c in statement.clauses
+    ):
+        return Guard(at=statement.sentence.at, block=statement.sentence.block)
+    return None
 
 
 def _flag_in(statement: Statement) -> str | None:
@@ -126,7 +142,9 @@ def _guard(
     orders = [c for c in clauses if c.ordered and not c.negated and not c.does(*_ASKING)]
     stops = any(ends_run(c) or (c.does("report") and c.has("failure")) for c in orders)
     goes_on = any(c.does(*_WAYS_ON) or (c.does("change", "show") and not stops) for c in orders)
-    assumes = any(clause.has("assumption", "default") for clause in clauses)
+    assumes = any(
+        c.has("assumption", "default") and (c.ordered or len(c.tokens) <= 6) for c in clauses
+    )
     if not waivers and not (_sets_a_case(statement, cases) and (goes_on or assumes or stops)):
         return None
     in_case = any(
@@ -136,7 +154,7 @@ def _guard(
         in_case
         or _sets_a_case(statement, cases)
         or statement.clauses[0] in cases
-        or statement.has("flag")
+        or any(case.has("flag") for case in cases)
     ):
         return None
     if any(other.has("in-chat") for other in scope) and not statement.has("nobody", "unattended"):

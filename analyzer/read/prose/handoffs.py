@@ -13,7 +13,11 @@ def handoff(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
     if clause.negated:
         return NONE
     if clause.ordered:
-        found = _tells_to_act(clause, statement) or _lists_steps(clause, statement, passage)
+        found = (
+            _tells_to_act(clause, statement)
+            or _lists_steps(clause, statement, passage)
+            or _only_by_hand(clause, statement, passage)
+        )
     else:
         found = _person_acts(clause, statement) or _signs_in_by_browser(clause, statement)
     return NONE if found and _is_last_word(statement, passage) else found
@@ -30,11 +34,16 @@ def _tells_to_act(clause: Clause, statement: Statement) -> Evidence:
     if not rest or not sure:
         return NONE
     if rest[0].text == "to":
-        directs = clause.does("ask", "tell", "guide", "ask-person", "wait") or clause.says(
-            "get", "need"
+        directs = clause.does("ask", "tell", "guide", "ask-person", "wait") or (
+            clause.says("get", "need") and not statement.sentence.block.condition
         )
         return sure if directs and _acts(rest[1:]) else NONE
-    if clause.says("have") and clause.does("let") and rest[0].text not in _NOT_DEEDS:
+    if (
+        clause.says("have")
+        and not clause.actor
+        and clause.does("let")
+        and rest[0].text not in _NOT_DEEDS
+    ):
         is_answer = any(token.does & {"choose", "approve", "supply", "tell"} for token in rest[:1])
         return sure if _acts(rest) else NONE if is_answer or who == "them" else min(sure, WEAK)
     return min(sure, WEAK) if clause.says("let") and who == "user" and _acts(rest) else NONE
@@ -46,6 +55,14 @@ def _lists_steps(clause: Clause, statement: Statement, passage: Passage) -> Evid
         return NONE
     steps = [listed.clauses[0] for listed in passage.introduced_by(statement) if listed.clauses]
     return WEAK if any(step.ordered and step.does("by-hand") for step in steps) else NONE
+
+
+def _only_by_hand(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
+    """A step that the agent cannot take itself: restarting its own host, or clicking in a UI."""
+    if clause.says("restart", "relaunch") and clause.has("own-host"):
+        return WEAK
+    is_step = statement.sentence.block.marker[:1].isdigit() and clause.says("click")
+    return FAINT if is_step and not passage.count("drives-ui") else NONE
 
 
 def _person_acts(clause: Clause, statement: Statement) -> Evidence:

@@ -53,7 +53,10 @@ def _ask(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
     speaks_of_user = statement.has("the-user") or any(
         other.has("the-user") for other in passage.neighbours(statement, 2, 1)
     )
-    in_need = statement.has("unclear", "supplied", "absence") or clause.when(*_NEEDS_HELP)
+    in_need = statement.has("unclear", "supplied", "absence", "as-needed") or clause.when(
+        *_NEEDS_HELP
+    )
+    in_need = in_need or any(other.forbids("guess") for other in statement.clauses)
     if who:
         return SURE if speaks_of_user or (in_need and who == "person") else WEAK
     if clause.actor and not clause.auxiliary and clause.action and not clause.action.form:
@@ -73,7 +76,9 @@ def _ask(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
             return FAINT if words[0] != "these" else NONE
         return NONE if statement.has("each") or "self-check" in block.topics else WEAK
     if words[0] in ("for", "to", "once"):
-        return WEAK if "procedure" in block.topics or clause.conditions else FAINT
+        return (
+            WEAK if "procedure" in block.topics or clause.conditions or block.condition else FAINT
+        )
     return NONE
 
 
@@ -97,11 +102,14 @@ def _bare_ask(
         return SURE if prompted else FAINT if statement.has("each") else WEAK
     if statement.has("each") or "self-check" in statement.sentence.block.topics:
         return NONE
-    return (
-        SURE
-        if prompted
-        or any(
-            other.has("their-answer") for other in [statement, *passage.neighbours(statement, 0, 1)]
-        )
-        else FAINT
+    if prompted or any(
+        s.has("their-answer") for s in [statement, *passage.neighbours(statement, 0, 1)]
+    ):
+        return SURE
+    block = statement.sentence.block
+    is_step = (
+        "procedure" in block.topics
+        and block.marker[:1].isdigit()
+        and clause is statement.clauses[0]
     )
+    return WEAK if (is_step and not clause.object) or "failure" in block.topics else FAINT

@@ -46,6 +46,7 @@ _TAG = re.compile(
     r"|</[\w-]+>"
 )
 _ASKING = ("what", "which", "who", "how", "why", "where", "is", "are", "do", "does", "ask")
+_FRESH_STARTS = frozenset({"ask", "if", "wait", "await", "stop", "never"})
 _LONGEST_PHRASE = 6
 _Tags = frozenset[str]
 _CODE, _QUOTE = frozenset({"code"}), frozenset({"quote"})
@@ -94,7 +95,7 @@ def tokenize(text: str) -> list[Token]:
         taken = index + size
         if token.kind == "VERB" and index and words[index - 1] in before_nouns:
             token.kind, token.does = "WORD", NO_TAGS
-        if word in ("ask", "if") and tokens and _starts_afresh(token, tokens[-1], text):
+        if word in _FRESH_STARTS and tokens and _starts_afresh(token, tokens[-1], text):
             tokens.append(Token("", start, start, "STOP", NO_TAGS))
         tokens.append(token)
     return _with_implied_if(tokens)
@@ -179,7 +180,7 @@ def _starts_afresh(token: Token, previous: Token, text: str) -> bool:
         return False
     if token.text == "ask" and not previous.tags.isdisjoint(("unclear", "absence")):
         return True
-    return text[token.start : token.end] in ("Ask", "ASK", "If")
+    return text[token.start : token.end] not in (token.text, "IF")
 
 
 def _name_tags(name: str) -> _Tags:
