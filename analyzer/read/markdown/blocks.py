@@ -7,10 +7,11 @@ from ...errors import InputError
 from ...load import limits
 from ...load.source import Source, Span
 from ..document import Block, BlockKind, Document, Section
-from .parser import parse_blocks
+from .parser import NestedTooDeep, parse_blocks
 from .state import Token
 
 _TAG_LEVEL, _LEAD_IN_LEVEL = 0, 7
+_LONGEST_TITLE = 300  # Each finding repeats its title.
 _QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.M)
 _COMMENT = re.compile(r"(?<!`)<!--(?:(?!<!--).){0,2000}?-->")
 _BOLD_STEP = re.compile(r"\*\*((?:step|phase|stage|part) \w{1,4}\b[^*]{0,100})\*\*", re.I)
@@ -22,8 +23,11 @@ _LAYOUT_TAGS = {"details", "summary", "div", "p", "br", "hr", "img", "table", "t
 def read_blocks(source: Source, body_line: int) -> Document:
     builder = _Builder(source, body_line)
     start = source.line_starts[body_line - 1] if body_line <= len(source.line_starts) else None
-    if start is not None:
-        builder.read(parse_blocks(source.plain[start:]))
+    try:
+        builder.read([] if start is None else parse_blocks(source.plain[start:]))
+    except NestedTooDeep as error:
+        cause = f"is nested deeper than the limit of {limits.MAX_NESTING} levels"
+        raise InputError(source.path, f"line {body_line + error.line} {cause}") from None
     return builder.document
 
 
@@ -90,11 +94,7 @@ class _Builder:
 
     def _check_depth(self, token: Token) -> None:
         if len(self.items) + self.quotes + len(self.tags) > limits.MAX_NESTING:
-            raise InputError(
-                self.source.path,
-                f"line {self._lines(*token.map).line} is nested deeper than "
-                f"the limit of {limits.MAX_NESTING} levels",
-            )
+            raise NestedTooDeep(token.map[0])
 
     def _lines(self, first: int, last: int) -> Span:
         start = self.starts[first]
@@ -199,5 +199,5 @@ class _Builder:
         parent = self.section
         while level != _TAG_LEVEL and parent.level >= level and parent.parent:
             parent = parent.parent
-        self.section = Section(title, level, at, parent)
+        self.section = Section(title[:_LONGEST_TITLE], level, at, parent)
         self.document.sections.append(self.section)

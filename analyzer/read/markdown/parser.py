@@ -23,7 +23,12 @@ _Rule = Callable[[State, int, int, bool], bool]
 
 _LONE_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(\s[^<>]*)?>\s*$")
 _UNDERLINE = re.compile(r"(?:-+|=+)[ \t]*$")
-_MAX_LEVEL = 2 * limits.MAX_NESTING + 4  # a list and its item are a level each
+_LONGEST_RULE = 1000
+
+
+class NestedTooDeep(Exception):
+    def __init__(self, line: int) -> None:
+        self.line = line
 
 
 def parse_blocks(text: str) -> list[Token]:
@@ -39,7 +44,7 @@ def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark")
     parser.block = _Driver()
     # markdown-it's lists and quotes ask these chains whether a line ends them.
-    ends: dict[str, Any] = {"list": _ends_list, "blockquote": _ends_quote}
+    ends: dict[str, Any] = {"list": _hr, "blockquote": _ends_quote}
     parser.block.ruler.enableOnly(["code"])
     for chain, rule in ends.items():
         parser.block.ruler.push(f"ends_{chain}", rule, {"alt": [chain]})
@@ -49,6 +54,9 @@ def _parser() -> MarkdownIt:
 class _Driver(ParserBlock):
     def tokenize(self, state: Any, line: int, end: int) -> None:
         """Reads blocks until one is indented too little. Lists and quotes call it for theirs."""
+        if state.depth > limits.MAX_NESTING:
+            raise NestedTooDeep(line)
+        state.depth += 1
         while line < end:
             first = state.bMarks[line] + state.tShift[line]
             if first >= state.eMarks[line]:
@@ -57,10 +65,7 @@ class _Driver(ParserBlock):
             indent = state.sCount[line] - state.blkIndent
             if indent < 0:
                 state.line = line
-                return
-            if state.level >= _MAX_LEVEL:
-                state.line = end
-                return
+                break
             if indent >= 4:
                 code(state, line, end, False)
             elif _starts_table(state, line, end):
@@ -72,6 +77,7 @@ class _Driver(ParserBlock):
                 else:
                     _paragraph(state, line, end)
             line = state.line
+        state.depth -= 1
 
 
 def _starts_block(state: State, line: int, end: int) -> bool:
@@ -82,9 +88,12 @@ def _starts_block(state: State, line: int, end: int) -> bool:
     return False
 
 
-def _ends_list(state: State, line: int, end: int, silent: bool) -> bool:
-    """A list ends by itself at a line that is no item, but `- - -` looks like one."""
-    return hr(state, line, end, True)
+def _hr(state: State, line: int, end: int, silent: bool) -> bool:
+    """Every bullet is tried as a rule across the page, at every depth, so it must fail quickly."""
+    first, last = state.bMarks[line] + state.tShift[line], state.eMarks[line]
+    if last - first > _LONGEST_RULE or state.src[first:last].lstrip("-*_ \t"):
+        return False
+    return hr(state, line, end, silent)
 
 
 def _ends_quote(state: State, line: int, end: int, silent: bool) -> bool:
@@ -190,8 +199,8 @@ _RULES: dict[str, tuple[_Rule, ...]] = {
     ">": (blockquote,),
     "#": (_heading,),
     "<": (_tag_or_comment,),
-    "_": (hr,),
-    "-": (hr, list_block),
-    "*": (hr, list_block),
+    "_": (_hr,),
+    "-": (_hr, list_block),
+    "*": (_hr, list_block),
     **dict.fromkeys("+0123456789", (list_block,)),
 }

@@ -45,6 +45,8 @@ class State(StateBlock):
         self.sCount = [*widths, 0]
         self.bsCount = [0] * len(starts)
 
+        self.depth = 0
+        """How many list items and quotes are open."""
         self.early_ends = early_ends
         """For the first line of each unclosed fence, the line at which to end it."""
         self.comment_ends = [*(found.start() for found in re.finditer("-->", text)), len(text)]
