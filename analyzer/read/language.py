@@ -6,7 +6,7 @@ from functools import cache
 from .document import Document
 from .wordlists import entries, word_lists
 
-_NOT_PROSE = re.compile(r"`[^`]*`|\]\([^)\s]*\)|https?://\S+")
+_NOT_PROSE = re.compile(r"`[^`]*`|\]\([^)\s]{0,600}+\)|https?://\S+")
 _LATIN_WORD = re.compile(r"[a-zà-ɏḀ-ỿ]+")
 _OTHER_LETTER = re.compile(r"[^\W\d_a-zà-ɏḀ-ỿ]")
 _WIDE_FROM = "\u2e80"

@@ -11,7 +11,7 @@ from .lexicon import is_ask_tool, lexicon
 _TOKEN = re.compile(
     r"""([\ *]*+) (
         [a-z0-9]++(?:['_-][a-z0-9]++)*+(?![\w=]|[.:][\w/]|/(?![a-z]{2,}+(?![\w./-])))
-      | `[^`]++` | \]\([^)\s]*+\) | \$\{[^}]{1,200}+\} | <[a-z][\w\ -]{0,40}+>
+      | `[^`]++` | \]\([^)\s]{0,600}+\) | \$\{[^}]{1,200}+\} | <[a-z][\w\ -]{0,40}+>
       | "[^"]{1,600}+"
       | e\.g\. | i\.e\. | (?<=\ )--?(?=\ ) | [-=]> | (?<=[a-z])/
       | (?:--|[$/@~.\#]/?)?\w[\w'-]*+(?:[./:=]++[\w-]++)*+
@@ -72,7 +72,8 @@ def tokenize(text: str) -> list[Token]:
     lowered = text.lower()
     if len(lowered) != len(text):  # a few letters grow when lowered, which would shift offsets
         lowered = "".join(letter.lower()[0] for letter in text)
-    pieces = _TOKEN.findall(_without_tags(lowered) if "</" in text or text[:1] == "<" else lowered)
+    lowered = _without_tags(lowered) if "</" in text or text[:1] == "<" else lowered
+    pieces = _TOKEN.findall(lowered.rstrip(" *"))  # a gap with no token after it is rescanned
     words = [word for _, word in pieces]
     before_nouns = lexicon().before_nouns
     tokens: list[Token] = []
@@ -187,5 +188,5 @@ def _name_tags(name: str) -> _Tags:
     """What an identifier or a piece of code stands for."""
     if is_ask_tool(name.rpartition("/")[2].partition("(")[0]):
         return frozenset({"ask-tool"})
-    found = _KNOWN_NAME.match(name)
+    found = _KNOWN_NAME.match(name[:200])
     return frozenset({found.lastgroup}) if found and found.lastgroup else NO_TAGS
