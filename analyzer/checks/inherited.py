@@ -51,6 +51,9 @@ def _hit(always: bool, call: Call, result: Result) -> Hit:
         call.chain[0],
         fields={
             "callee": call.chain[-1],
+            "which": "which"
+            if len(call.chain) == 1
+            else f"which leads to `{call.chain[-1]}`, and that",
             "blocker": f"{finding.rule} at {finding.path}:{finding.line}",
             "flag": flags[0] if flags else "",
         },

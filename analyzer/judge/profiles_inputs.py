@@ -124,13 +124,9 @@ def flag_place(analysis: Analysis, flag: str) -> Span:
 
 def asked(hit: Hit) -> str:
     """The question itself where it is quoted, or else the order to ask it."""
-    if not isinstance(hit.where, Asks):
+    if not isinstance(hit.where, Asks) or hit.subject.endswith("?"):
         return hit.subject
-    listed = [child.text[:300] for child in _listed_under(hit.where)[:2]]
-    for text in (hit.at.text[:400], *listed):
-        if spoken := re.search(r'"(\w[^"]{6,150}\?)[^"]{0,20}"', text):
-            return shorten(spoken[1], 160)
-    return in_full(hit.where)
+    return max(in_full(hit.where), hit.subject, key=len)
 
 
 def in_full(fact: Fact) -> str:

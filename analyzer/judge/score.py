@@ -54,7 +54,9 @@ def _losses(verdict: Verdict, findings: Sequence[Finding]) -> list[tuple[int, st
             losses.append((4, f"some unattended runs stop ({place})"))
         else:
             losses.append((3, f"the result may be wrong ({place})"))
-        others = {finding.category for finding in serious} - {worst.category}
-        losses += [(1, name) for category, name in CATEGORY_NAMES.items() if category in others]
+        for category, name in CATEGORY_NAMES.items():
+            first = next((finding for finding in serious if finding.category == category), None)
+            if first and category != worst.category:
+                losses.append((1, f"{name} ({first.rule}, line {first.line})"))
     rules = {finding.rule for finding in findings}
     return losses + [(1, reason) for rule, reason in _OMISSIONS.items() if rule in rules]

@@ -1,21 +1,31 @@
 """When a question is asked, and how to quote it."""
 
+import re
+
 from ..markdown.roles import NUMBERING
 from .clauses import Clause, Statement
 from .facts import AskKind
 from .passage import Passage, shorten
 
+_QUOTED_QUESTION = re.compile(r'(?:^|[\s(*])"([A-Za-z][^"]{10,300}\?)[^"]{0,200}"')
 _SHORT = 40  # a subject shorter than this says too little without what follows it
 
 
 def subject_of(clause: Clause, statement: Statement) -> str:
-    """The instruction without its opening condition, with the question that it introduces."""
+    """The instruction without its opening condition, or the question that it quotes."""
     sentence, block = statement.sentence, statement.sentence.block
+    introduced = (
+        block.children[0].text if block.children and block.sentences[-1] is sentence else ""
+    )
+    if quoted := _QUOTED_QUESTION.search(
+        f"{sentence.text[clause.tokens[0].start :][:600]} {introduced[:600]}"
+    ):
+        return shorten(quoted[1])
     opens_late = clause.ordered and not (clause.marker or clause.actor)
     text = sentence.text[clause.tokens[0].start :] if opens_late else sentence.text
-    if len(text) < _SHORT and block.children and block.sentences[-1] is sentence:
-        return shorten(f"{text.rstrip(':* ')}: {block.children[0].text}")
-    return shorten(text if len(text) > _SHORT / 2 else sentence.text)
+    if len(text) < _SHORT and introduced:
+        return shorten(f"{text.rstrip(':* ')}: {introduced}")
+    return shorten(text if len(text) > _SHORT else sentence.text)
 
 
 def condition_of(

@@ -238,6 +238,8 @@ def _attach_conditions(clauses: list[Clause]) -> None:
     for clause in clauses:
         if clause.link == "STOP" and not is_open:
             governed = []
+        if governed and _means_whether(clause, governed[-1]):
+            continue
         states_case = clause.marker in ("IF", "UNLESS") or (not governed and _is_case(clause))
         if (
             states_case
@@ -260,6 +262,13 @@ def _attach_conditions(clauses: list[Clause]) -> None:
             is_open = is_open and not clause.ordered and clause.link != "COLON"
             if clause.action and not clause.marker:
                 governed.append(clause)
+
+
+def _means_whether(clause: Clause, main: Clause) -> bool:
+    """ "Ask if they want more" is asked every time. "Ask if it is missing" is not."""
+    follows_ask = clause.link == "NONE" and main.does("ask") and len(main.object) <= 2
+    is_need = clause.has("lack", "unclear", "as-needed", "failure")
+    return follows_ask and clause.tokens[0].text == "if" and not is_need
 
 
 def _is_case(clause: Clause) -> bool:

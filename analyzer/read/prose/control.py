@@ -61,7 +61,15 @@ def _jump(clause: Clause) -> Jumps | None:
 
 def _keeps_trying(statement: Statement) -> Clause | None:
     return next(
-        (c for c in statement.clauses if c.says("keep") and c.ordered and not c.negated), None
+        (
+            c
+            for c in statement.clauses
+            if c.says("keep")
+            and c.says("trying", "retrying", "polling")
+            and c.ordered
+            and not c.negated
+        ),
+        None,
     )
 
 

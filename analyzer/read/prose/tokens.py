@@ -34,7 +34,8 @@ _KNOWN_NAME = re.compile(
               |auto(?:nomous|-approve|-confirm|pilot)?|batch|unattended|json|force|defaults|yolo
               |assume-yes|approved?|confirm(?:ed)?)
         | -y | mode[:=]\s?(?!interactive)[a-z-]+ | interactive[:=]\s?false | headless[:=]\s?true
-        | \$ci | (?:ci|\w*(?:autonomous|headless|non_?interactive|unattended|auto_approve)\w*)=(?:true|1)
+        | (?:ci|\w*(?:autonomous|headless|non_?interactive|unattended|auto_approve)\w*)=(?:true|1)
+        | \$ci
         )$)
       | (?P<service>mcp__)
       | (?P<editor>\$\{select)

@@ -1,0 +1,77 @@
+import pytest
+
+from asymmetry.load.source import Source
+from asymmetry.read.document import Role
+from asymmetry.read.language import unreadable_share
+from asymmetry.read.markdown import read_document
+
+
+def block_with(text, word="TARGET"):
+    blocks = read_document(Source("t.md", text)).blocks
+    return next(block for block in blocks if word in block.text)
+
+
+@pytest.mark.parametrize(
+    ("text", "role"),
+    [
+        ("## Steps\n\nTARGET", Role.INSTRUCTION),
+        ("## When to use\n\n- TARGET", Role.TRIGGER),
+        ("## How to use this skill\n\nTARGET", Role.INSTRUCTION),
+        ("## Examples\n\n### One\n\nTARGET", Role.EXAMPLE),
+        ("## Step 3: Write examples\n\nTARGET", Role.INSTRUCTION),
+        ("# Example gallery builder\n\nTARGET", Role.INSTRUCTION),
+        ("**Don't:**\n\n- TARGET", Role.ANTI_PATTERN),
+        ("**Don't:**\n\n- one\n\nTARGET", Role.INSTRUCTION),
+        ("❌ TARGET", Role.ANTI_PATTERN),
+        ("User: TARGET please", Role.EXAMPLE),
+        ("## Output format\n\n```\nTARGET\n```", Role.TEMPLATE),
+        ("## Related skills\n\n- TARGET", Role.REFERENCE),
+        ("## Survey questions\n\n1. TARGET?", Role.FOR_OTHERS),
+        ("<examples>\nTARGET\n</examples>", Role.EXAMPLE),
+        ("<examples>\none\n</examples>\nTARGET", Role.INSTRUCTION),
+    ],
+)
+def test_roles(text, role):
+    assert block_with(text).role is role
+
+
+@pytest.mark.parametrize(
+    ("text", "condition"),
+    [
+        ("## If the tide is out\n\nTARGET", "if the tide is out"),
+        ("If the tide is out:\n\n- TARGET", "if the tide is out"),
+        ("1. If the tide is out, wait.\n   - TARGET", "if the tide is out"),
+        ('<check if="the tide is out">\nTARGET\n</check>', "if the tide is out"),
+        ("If the tide is out, wait.\n\nTARGET", None),
+    ],
+)
+def test_a_condition_is_inherited_from_above(text, condition):
+    assert block_with(text).condition == condition
+
+
+def test_a_fence_inside_a_markdown_fence_does_not_end_it():
+    text = "```markdown\n# A\n```bash\nls\n```\nTARGET\n```\n\nAfter."
+    assert block_with(text).kind == "code"
+    assert block_with(text, "After").kind == "paragraph"
+
+
+def test_an_unclosed_fence_ends_where_prose_resumes():
+    assert block_with("```bash\nls\n\n## Next\n\nTARGET").kind == "paragraph"
+
+
+@pytest.mark.parametrize(
+    ("text", "readable"),
+    [
+        ("Read the tide table and list the safe hours for each boat.", True),
+        ("- Kubernetes\n- Helm charts\n- Terraform modules", True),
+        ("Translate the greeting 你好 into the language that the caller names.", True),
+        ("请阅读潮汐表,然后询问用户需要哪一天的 `tide` 数据。", False),
+        ("潮見表を読み、どの日のデータが必要かをユーザーに確認してください。", False),
+        ("조석표를 읽고 사용자에게 날짜를 물어보세요.", False),
+        ("Прочитайте таблицу приливов и спросите пользователя о дате.", False),
+        ("Lee la tabla de mareas y pregunta al usuario por la fecha.", False),
+        ("Lies die Gezeitentabelle und frage den Nutzer nach dem Datum.", False),
+    ],
+)
+def test_prose_that_cannot_be_read_is_noticed(text, readable):
+    assert (unreadable_share(read_document(Source("t.md", text))) <= 0.5) == readable
