@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator
 
 from ...read.facts import UsesFile
-from ...read.prose.facts import Assumes, Needs
+from ...read.markdown.roles import opening_condition
+from ...read.prose.facts import Asks, Assumes, Needs
 from .case import Case
 from .draft import Draft, joined, templates, words
+
+_LONGEST = 250
 
 
 def draft_preconditions(case: Case) -> Iterator[Draft]:
@@ -57,7 +60,7 @@ def _listed_inputs(case: Case) -> Iterator[Draft]:
         block = need.block
         is_choice = any(re.search(cues["choice"], b.text[:200]) for b in block.section.blocks)
         is_list = block.marker and re.match(cues["inputs"], block.section.title)
-        is_asked = any(f.category == "interactive" for f in case.report.findings)
+        is_asked = any(not ask.doubtful for ask in case.analysis.facts(Asks))
         if is_list and not is_choice and not is_asked:
             edit = case.page_of(block).after_list(block, words("check.listed"))
             if edit:
@@ -80,7 +83,9 @@ def _test_for(fact: Assumes) -> str | None:
     """A check for a prerequisite that the skill plainly cannot do without."""
     cues, block, sentence = templates()["cues"], fact.block, fact.at.text[:500]
     is_needed = "prerequisites" in block.topics or re.search(cues["required"], sentence)
-    if not is_needed or block.condition:
+    # "If it is missing, use the demo" may well be the author's own way round it.
+    has_way_round = any(map(opening_condition, block.section.blocks))
+    if not is_needed or block.condition or has_way_round or len(block.text) > _LONGEST:
         return None
     if re.search(cues["optional"], f"{block.section.title} {sentence}"):
         return None

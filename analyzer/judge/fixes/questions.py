@@ -21,6 +21,7 @@ Point = tuple[Asks, Finding]
 _RULES = ("interactive/ask", "interactive/ask-if", "interactive/approval", "interactive/handoff")
 _MOST_BESIDE = 2
 _MOST_NAMED = 3
+_FEW_PARTS = 3
 _LONGEST_SEQUEL, _LONGEST_GATE = 120, 400
 
 
@@ -29,7 +30,7 @@ def draft_branches(case: Case) -> Iterator[Draft]:
         return
     points = [point for point in case.found(Asks, *_RULES) if not point[0].insists]
     plain = [point for point in points if _is_plain(point[0])]
-    if not plain:
+    if not plain or not _is_a_job(case):
         return
     if _has_unattended_mode(case):
         # A second policy could contradict the author's, so only what theirs misses is touched.
@@ -38,7 +39,22 @@ def draft_branches(case: Case) -> Iterator[Draft]:
         return
     section = _section(case, plain, points)
     beside = _beside(case, plain[0]) if len(points) == 1 else None
-    yield replace(beside, otherwise=section) if beside else section
+    if beside:
+        yield replace(beside, otherwise=section)
+    elif len(points) > 1 or points[0][1].always or points[0][0].kind == "approval":
+        yield section  # For one aside on a rare path, a section would be too much.
+
+
+def _is_a_job(case: Case) -> bool:
+    """A persona or a style guide speaks of asking too, but nobody schedules it."""
+    return (
+        len(case.page.parts) <= _FEW_PARTS
+        or any(
+            "procedure" in block.topics or block.marker[:1].isdigit() or block.kind == "code"
+            for block in case.analysis.document.blocks
+        )
+        or any(NUMBERING.match(part.title) for part in case.page.parts)
+    )
 
 
 def is_conversation(report: SkillReport) -> bool:
@@ -58,6 +74,8 @@ def _has_unattended_mode(case: Case) -> bool:
 def _is_plain(ask: Asks) -> bool:
     """Whether it surely turns to a person. Less is enough to report, but not to edit."""
     cues, block, sentence = templates()["cues"], ask.block, _sentence(ask)
+    if ask.kind == "handoff" and re.search(cues["stops"], sentence):
+        return False
     if ask.tool or re.search(cues[ask.kind], sentence):
         return True
     if block.kind != "paragraph" or block.quoted or re.search(cues["unsure"], sentence):
@@ -169,8 +187,9 @@ def _policy(asks: Sequence[Asks]) -> str:
 def _where(case: Case, asks: Sequence[Asks]) -> str:
     """Names the numbered steps, if they are few."""
     anchors = sorted(map(case.analysis.anchor, asks), key=lambda block: block.index)
-    names = list(dict.fromkeys(filter(None, (step_name(block.section) for block in anchors))))
-    if not 0 < len(names) <= _MOST_NAMED:
+    found = [step_name(block.section) for block in anchors]
+    names = list(dict.fromkeys(filter(None, found)))
+    if not (found and found[0]) or len(names) > _MOST_NAMED:
         return ""
     kinds, numbers = zip(*(name.split() for name in names), strict=True)
     is_series = len(names) > 1 and len(set(kinds)) == 1

@@ -9,6 +9,7 @@ from .case import Case
 from .draft import Draft, templates, words
 
 _MOST_PARTS = 6
+_LAST_BLOCKS = 4
 
 
 def draft_results(case: Case) -> Iterator[Draft]:
@@ -36,7 +37,7 @@ def _contract(case: Case) -> Iterator[Draft]:
     topics = _topics(case)
     # Where a program reads the result, its format is already fixed somewhere that we cannot see.
     is_read = any(fact.reads for fact in case.analysis.facts(Consumer))
-    if not shape or is_read or "output" in topics or not _writes_a_file(case):
+    if not shape or is_read or "output" in topics or not _ends_in_a_file(case):
         return
     body = [words("result.lead-in"), words("result.template")]
     if failure and "failure" not in topics:
@@ -63,10 +64,13 @@ def _topics(case: Case) -> set[str]:
     return {topic for section in case.analysis.document.sections for topic in section.topics}
 
 
-def _writes_a_file(case: Case) -> bool:
-    return any(
-        re.match(templates()["cues"]["writes"], sentence.text[:300])
-        for block in case.analysis.document.blocks
-        if block.role is Role.INSTRUCTION and "procedure" in block.topics and not block.condition
-        for sentence in block.sentences
-    )
+def _ends_in_a_file(case: Case) -> bool:
+    """Whether a short procedure ends by writing a named file, with no word on what to reply."""
+    cues, blocks = templates()["cues"], case.analysis.document.blocks
+    steps = [b for b in blocks if b.role is Role.INSTRUCTION and "procedure" in b.topics]
+    if len(case.page.parts) > _MOST_PARTS or any(
+        re.search(cues["has-ending"], re.sub("`[^`]*`", "", block.text)) for block in blocks
+    ):
+        return False
+    last = (s for block in steps[-_LAST_BLOCKS:] if not block.condition for s in block.sentences)
+    return any(re.match(cues["writes"], sentence.text[:300]) for sentence in last)
