@@ -102,6 +102,11 @@ def step(command):
             "context/credential-service",
             "check that the Postage MCP server is connected",
         ),
+        (
+            "## Steps\n\n1. If an address has no postcode, guess it from the town.\n",
+            "silent/guess",
+            "Mark each guess as such in the result.",
+        ),
         ("Print a label for $ARGUMENTS today.\n", "input/argument", "If no argument was given"),
         (
             "## Inputs\n\n- The address list\n- The paper size\n\n## Steps\n\nPrint them.\n",
@@ -135,6 +140,21 @@ def test_a_skill_that_a_program_starts_gets_a_failure_path():
     assert report.suggestions.score_after > report.score
 
 
+def test_a_scheduled_job_with_no_reply_gets_a_status():
+    body = "## Steps\n\n1. Sort the addresses.\n2. Remove the duplicates.\n"
+
+    report, after = suggest(body, description="Run nightly by the scheduler.")
+
+    assert "Status: <done | failed>\nSummary:" in after
+    assert report.suggestions.score_after == 10
+
+
+def test_a_template_is_left_alone():
+    body = f"1. Write a plan.\n\n<plan_template>\n\n## Step 1\n\n{QUESTION}\n\n</plan_template>\n"
+
+    assert suggest(body)[1] == body
+
+
 def test_a_positional_token_is_respelt_so_that_it_means_the_same():
     body = step("awk '{ print $1 }' addresses.txt")
 
@@ -153,10 +173,14 @@ def test_an_approval_only_becomes_a_loud_stop(others):
     assert APPROVAL in after
 
 
-def test_a_question_that_seeks_consent_is_not_left_to_the_request():
-    _, after = suggest('Ask the user: "Which old sheets should I delete?"\n')
+@pytest.mark.parametrize(
+    "question",
+    ['Ask the user: "Which old sheets should I delete?"', "Ask the user for a review of it."],
+)
+def test_a_question_that_seeks_consent_is_not_left_to_the_request(question):
+    _, after = suggest(f"{question}\n")
 
-    assert "Stop before anything that needs approval." in after
+    assert "needs approval" in after or "waiting for approval" in after
 
 
 def test_several_questions_share_one_section_in_the_authors_style():

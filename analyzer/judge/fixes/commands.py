@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import TypeVar
 
 from ...load.source import Span
@@ -30,6 +31,7 @@ _EXITS = {
     "shell": [(r"\bexit(?: 0)?$", "exit 1")],
     "python": [(r"\bexit\(0?\)$", "exit(1)"), (r"\breturn(?: 0| None)?$", "raise SystemExit(1)")],
 }
+_MOST_PLACES = 30  # Each edit searches its script, so their number must not grow with it.
 _SETS = r"(?m)^[ \t]*set -[a-z]*e"
 
 
@@ -54,9 +56,9 @@ def _each(
     alike: dict[object, list[C]] = {}
     for fact in case.analysis.facts(kind):
         alike.setdefault(subject(fact), []).append(fact)
-    for fact, finding in case.found(kind, *rules):
-        if mend(fact):
-            edits = [edit for same in alike[subject(fact)] for edit in mend(same)]
+    for fact, finding in islice(case.found(kind, *rules), _MOST_PLACES):
+        places = alike[subject(fact)][:_MOST_PLACES] if mend(fact) else []
+        if edits := [edit for same in places for edit in mend(same)]:
             name = finding.rule.partition("/")[2]
             added = edits[0].new.strip()
             summary = words(f"summary.{name}", subject=finding.subject, added=added)
@@ -109,8 +111,9 @@ def _escapes(case: Case) -> Iterator[Draft]:
 
 def _variable_tests(case: Case, code: "_Code") -> Iterator[Draft]:
     """One line for each command. In a listing to pick from, a test would only be clutter."""
+    found = case.found(UsesVariable, "context/credential-variable")
     places: dict[Edit, list[Finding]] = {}
-    for use, finding in case.found(UsesVariable, "context/credential-variable"):
+    for use, finding in islice(found, _MOST_PLACES):
         if use.snippet.step and (place := code.line_before(use, ":")):
             places.setdefault(place, []).append(finding)
     for place, findings in places.items():

@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ...load.source import Span
@@ -114,6 +114,7 @@ class Page:
             section
             for section in self.document.sections
             if 1 <= section.level <= 6 and lines[section.at.line - 1].startswith("#")
+            if not any(map(is_tag, enclosing(section)))
         ]
 
     @cached_property
@@ -236,15 +237,22 @@ class Page:
         return block
 
 
-def step_name(section: Section | None) -> str | None:
-    """`Step 2` or `Phase 1`, as the outermost such heading above a section has it."""
-    name = None
+def enclosing(section: Section | None) -> Iterator[Section]:
+    """A section, then each one above it."""
     while section:
-        numbered = NUMBERING.match(section.title)
-        if numbered and numbered[1] and numbered[0][0].isalpha():
-            name = numbered[0]
+        yield section
         section = section.parent
-    return name
+
+
+def is_tag(section: Section) -> bool:
+    return section.level == 0
+
+
+def step_name(section: Section) -> str | None:
+    """`Step 2` or `Phase 1`, as the outermost such heading above a section has it."""
+    found = (NUMBERING.match(outer.title) for outer in enclosing(section))
+    names = [match[0] for match in found if match and match[1] and match[0][0].isalpha()]
+    return names[-1] if names else None
 
 
 def _unnumbered(title: str) -> str:

@@ -14,7 +14,7 @@ from ...read.prose.clauses import parse
 from ...read.prose.facts import Asks, DeclaresMode, Guard
 from .case import Case
 from .draft import Draft, joined, templates, words
-from .layout import step_name
+from .layout import enclosing, is_tag, step_name
 
 Point = tuple[Asks, Finding]
 
@@ -37,6 +37,8 @@ def draft_branches(case: Case) -> Iterator[Draft]:
         if len(plain) <= _MOST_BESIDE:
             yield from filter(None, (_beside(case, point) for point in plain))
         return
+    if len(points) == 1 and re.search(templates()["cues"]["way-out"], _sequel(points[0][0])):
+        return  # The author has said something about doing without the answer.
     section = _section(case, plain, points)
     beside = _beside(case, plain[0]) if len(points) == 1 else None
     if beside:
@@ -76,6 +78,10 @@ def _is_plain(ask: Asks) -> bool:
     cues, block, sentence = templates()["cues"], ask.block, _sentence(ask)
     if ask.kind == "handoff" and re.search(cues["stops"], sentence):
         return False
+    # A question in something that the skill writes is put to whoever uses that, later.
+    tags = (s.title for s in enclosing(block.section) if is_tag(s))
+    if re.search(cues["for-later"], sentence) or any(re.search(cues["template"], t) for t in tags):
+        return False
     if ask.tool or re.search(cues[ask.kind], sentence):
         return True
     if block.kind != "paragraph" or block.quoted or re.search(cues["unsure"], sentence):
@@ -103,9 +109,13 @@ def _beside(case: Case, point: Point) -> Draft | None:
     return Draft(summary, [edit], [finding]) if edit else None
 
 
+def _sequel(ask: Asks) -> str:
+    return " ".join(s.text for s in ask.block.sentences if s.at.start >= ask.at.end)
+
+
 def _has_room(ask: Asks) -> bool:
     """Whether a sentence at the end of the paragraph would still be read as about this point."""
-    later = " ".join(s.text for s in ask.block.sentences if s.at.start >= ask.at.end)
+    later = _sequel(ask)
     if len(later) > _LONGEST_SEQUEL or re.search(templates()["cues"]["way-out"], later):
         return False
     return ask.kind == "ask" or len(ask.block.text) <= _LONGEST_GATE
@@ -159,7 +169,7 @@ def _section(case: Case, plain: Sequence[Point], points: Sequence[Point]) -> Dra
 def _rules(case: Case, plain: Sequence[Asks], asks: Sequence[Asks]) -> list[str]:
     rules = []
     if questions := [ask for ask in asks if ask.kind == "ask"]:
-        where = _where(case, [ask for ask in plain if ask.kind == "ask"])
+        where = _where(case, [a for a in plain if a.kind == "ask"]) if questions[0] in plain else ""
         rules.append(words(f"section.{_policy(questions)}", where=where))
     gates = [ask for ask in plain if ask.kind != "ask"]
     kinds = {ask.kind for ask in gates}

@@ -27,19 +27,25 @@ def _disclosures(case: Case) -> Iterator[Draft]:
         if block.sentences[-1].at != fact.at or len(fact.at.text) > 200:
             continue
         cue = re.search(templates()["cues"][fact.outcome], fact.at.text)
-        if cue and (edit := case.page_of(block).beside(block, words(f"result.{fact.outcome}"))):
+        text = cue and words(f"result.{fact.outcome}", word=cue[0].lower())
+        if text and (edit := case.page_of(block).beside(block, text)):
             yield Draft(words(f"summary.{fact.outcome}"), [edit], [finding])
 
 
 def _contract(case: Case) -> Iterator[Draft]:
-    """A closing status, where the work is a file that is written and not the reply itself."""
+    """A closing status, for a short job that writes a file or is scheduled, and has no reply."""
     shape, failure = case.findings("output/no-contract"), case.findings("silent/no-failure-path")
-    topics = _topics(case)
+    consumers, topics = case.analysis.facts(Consumer), _topics(case)
     # Where a program reads the result, its format is already fixed somewhere that we cannot see.
-    is_read = any(fact.reads for fact in case.analysis.facts(Consumer))
-    if not shape or is_read or "output" in topics or not _ends_in_a_file(case):
+    if not shape or any(fact.reads for fact in consumers) or _has_an_ending(case):
         return
-    body = [words("result.lead-in"), words("result.template")]
+    if _ends_in_a_file(case):
+        template = words("result.with-files")
+    elif any(fact.block.role is Role.TRIGGER for fact in consumers):
+        template = words("result.with-summary")
+    else:
+        return
+    body = [words("result.lead-in"), template]
     if failure and "failure" not in topics:
         body.append(words("result.failure"))
     edit = case.page.section(words("result.title"), body, case.page.behind_procedure())
@@ -64,13 +70,16 @@ def _topics(case: Case) -> set[str]:
     return {topic for section in case.analysis.document.sections for topic in section.topics}
 
 
+def _has_an_ending(case: Case) -> bool:
+    """Whether the skill may say what to reply. In a long one, we could well have missed it."""
+    if len(case.page.parts) > _MOST_PARTS or "output" in _topics(case):
+        return True
+    texts = (re.sub("`[^`]*`", "", block.text) for block in case.analysis.document.blocks)
+    return any(re.search(templates()["cues"]["has-ending"], text) for text in texts)
+
+
 def _ends_in_a_file(case: Case) -> bool:
-    """Whether a short procedure ends by writing a named file, with no word on what to reply."""
-    cues, blocks = templates()["cues"], case.analysis.document.blocks
+    blocks = case.analysis.document.blocks
     steps = [b for b in blocks if b.role is Role.INSTRUCTION and "procedure" in b.topics]
-    if len(case.page.parts) > _MOST_PARTS or any(
-        re.search(cues["has-ending"], re.sub("`[^`]*`", "", block.text)) for block in blocks
-    ):
-        return False
     last = (s for block in steps[-_LAST_BLOCKS:] if not block.condition for s in block.sentences)
-    return any(re.match(cues["writes"], sentence.text[:300]) for sentence in last)
+    return any(re.match(templates()["cues"]["writes"], s.text[:300]) for s in last)
