@@ -20,7 +20,7 @@ from ...read.code.syntax import Call
 from ...read.code.vocabulary import is_a
 from ...read.document import Snippet
 from .case import Case
-from .draft import Draft, inserting, joined, replacing, words
+from .draft import Draft, inserting, joined, replacing, templates, words
 
 C = TypeVar("C", bound=CodeFact)
 
@@ -137,6 +137,8 @@ class _Code:
         """A new line before the statement that holds a fact, if that starts a line of its own."""
         snippet = fact.snippet
         if snippet.language != "shell" or snippet.origin not in ("fence", "script"):
+            return None
+        if re.search(templates()["cues"]["windows"], snippet.text):  # Not for a POSIX shell.
             return None
         offset = fact.at.start - snippet.at.start
         spans = (call.place.statement for call in self._calls.get(snippet, ()))

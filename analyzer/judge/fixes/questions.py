@@ -78,6 +78,8 @@ def _is_plain(ask: Asks) -> bool:
     cues, block, sentence = templates()["cues"], ask.block, _sentence(ask)
     if ask.kind == "handoff" and re.search(cues["stops"], sentence):
         return False
+    if block.quoted and re.search(cues["as-a-prompt"], sentence):
+        return False
     # A question in something that the skill writes is put to whoever uses that, later.
     tags = (s.title for s in enclosing(block.section) if is_tag(s))
     if re.search(cues["for-later"], sentence) or any(re.search(cues["template"], t) for t in tags):
