@@ -60,9 +60,7 @@ def _continues(previous: Asks, first: Asks, ask: Asks) -> bool:
         return False
     if ask.block is previous.block and ask.block.kind == "code":
         return ask.at.line - previous.at.line <= 1
-    if ask.block is previous.block or _is_under(ask.block, first.block):
-        return True
-    return previous.block.kind == "heading" and ask.block.index - previous.block.index <= 2
+    return ask.block is previous.block or _is_under(ask.block, first.block)
 
 
 def _is_under(block: Block | None, ancestor: Block) -> bool:
@@ -72,7 +70,7 @@ def _is_under(block: Block | None, ancestor: Block) -> bool:
 
 
 def _outranks(ask: Asks, first: Asks) -> bool:
-    if first.block.kind == "heading" or first.doubtful > ask.doubtful:
+    if first.doubtful > ask.doubtful:
         return True
     return (
         ask.block is first.block

@@ -20,7 +20,7 @@ _MAY_SPLIT = re.compile(r"""[.?!]["*_)]*\s|\s\*\*[A-Z]|>\s+<""")
 _STATED_CASE = re.compile(
     r"\W*(?!(?:Wh|How|Is|Are|Do|Can |Will|Would|Should|Has|Have))[A-Z][^?\"]{0,60}\?\**$"
 )
-_PSEUDOCODE = re.compile(r"^[ \t]*(?:\d\. )?(?:IF|WHEN|BEFORE|STOP|ASK)\b", re.M)
+_PSEUDOCODE = re.compile(r"^[ \t]*(?:\d\. )?(?:IF|WHEN|BEFORE|STOP|ASK|Ask (?:the )?user)\b", re.M)
 _LINE = re.compile(r"\S[^\n]*")
 
 

@@ -62,6 +62,12 @@ def _seeks_approval(clause: Clause, statement: Statement) -> Evidence:
     """ "Wait for approval", "get their sign-off"."""
     if "approval" not in tags_of(clause.object[:7]) or clause.says("requires"):
         return NONE
+    if (
+        clause.does("proceed", "jump")
+        and clause.says("on", "with")
+        and clause.has("the-user", "persons")
+    ):
+        return SURE
     if clause.does("wait") and not clause.has("others", "third-party"):
         return SURE
     seeks = clause.does("wait", "obtain") or (clause.does("stop") and clause.says("for"))
@@ -104,7 +110,11 @@ def _confirms(clause: Clause, statement: Statement) -> Evidence:
     if clause.when("unclear"):
         return SURE
     if not clause.object:
-        if block.children or statement.has("quote"):
+        if (
+            block.children
+            or statement.has("quote")
+            or (rest.partition(":")[0].strip("* ").lower() == "confirm" and ":" in rest)
+        ):
             return NONE
         return SURE if gates_an_action(statement) or statement.has("the-user", "persons") else FAINT
     if gates_an_action(statement) or clause.says("first"):
@@ -143,10 +153,10 @@ def _gate(clause: Clause, statement: Statement) -> Evidence:
             )
         case "until" | "till" | "pending":
             held = forbidden or statement.uses("revise", "wait", "stop") or statement.has("held")
-            return agrees or _any_response(clause) if held else NONE
+            return agrees or _any_response(clause, statement) if held else NONE
         case "after" | "once" | "upon":
             if only:
-                return agrees or _any_response(clause)
+                return agrees or _any_response(clause, statement)
             return agrees if clause.has("person", "them") else NONE
         case "if" | "when":
             return agrees if only else min(agrees, FAINT) if clause.has("the-user") else NONE
@@ -163,9 +173,11 @@ def _lacks_leave(clause: Clause, agrees: Evidence) -> Evidence:
     return agrees or (FAINT if clause.has("an-answer") else NONE)
 
 
-def _any_response(clause: Clause) -> Evidence:
+def _any_response(clause: Clause, statement: Statement) -> Evidence:
     """ "Until the user has looked": whatever a person is to do, the run waits for it."""
     who, _ = doer(clause)
+    if who == "them" and not statement.has("person"):
+        return NONE
     return (
         NONE if clause.does("want") and not clause.says("says", "say") else min(strength(who), WEAK)
     )

@@ -24,19 +24,20 @@ from .questions import question
 _CUES = (
     "ask|ask-tool|clarifying|interviewing|conversing|browser-login|addressing",
     "!confirm|!clarify|!offer|!wait",
-    "approval wait|!obtain|!show|!deliver|TIME|WITHOUT|UNLESS|the-user",
+    "approval !jump|wait|!obtain|!show|!deliver|TIME|WITHOUT|UNLESS|the-user",
     "the-user !confer|!revise|!obtain|!ask-person|!tell|!guide|!let|!show",
-    "the-user approve|choose|satisfied|WITHOUT|required",
+    "the-user confirm|approve|choose|satisfied|WITHOUT|required",
     "person !confer|!obtain|!ask-person|!tell|!let|!refer|approve",
     "person|them TIME|obliged choose|approve|wait|held|NOT|satisfied",
     "their-wish|an-answer",
-    "!by-hand own-host|ui",
+    "!by-hand own-host",
     "the-user TIME|obliged|by-hand|!guide",
     "them !tell|!let|!obtain|!confer|approve",
     "options !show",
     "signed-off|satisfied TIME",
     "asked-for !revise|!show",
-    "!ask-person lack|supplied",
+    "answer !obtain TIME",
+    "!ask-person IF|supplied",
 )
 
 
@@ -46,10 +47,16 @@ def read_asks(passage: Passage) -> Iterator[Fact]:
     ]
     found += laid_out_questions(passage)
     enough = _enough_evidence(passage, sum(e == SURE and not ask.offer for e, ask in found))
-    asked_in = {ask.block.section for evidence, ask in found if evidence == SURE}
+    asked_in = {
+        ask.block.section
+        for evidence, ask in found
+        if evidence >= WEAK and ask.block.kind != "heading"
+    }
     for evidence, ask in found:
-        if evidence == FAINT and ask.kind == "approval" and ask.block.section in asked_in:
-            continue  # "if the user approves" follows from a question that is already counted
+        # A heading, or "if the user approves", only echoes a question that is already counted.
+        echoes = ask.block.kind == "heading" or (evidence == FAINT and ask.kind == "approval")
+        if echoes and ask.block.section in asked_in:
+            continue
         yield ask if evidence >= enough else replace(ask, doubtful=True)
 
 

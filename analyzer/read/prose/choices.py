@@ -25,14 +25,21 @@ def _questions(clause: Clause, statement: Statement) -> Evidence:
     who, rest = addressee(clause.object)
     following = rest[0].text if rest else ""
     if clause.does("ask-person"):
+        if (
+            not who
+            and clause.says("prompt")
+            and (following == "for" or not rest)
+            and clause.conditions
+        ):
+            return SURE
         if not who and clause.says("prompt") and following == "for" and not statement.has("code"):
-            return SURE if clause.when("lack") or statement.has("supplied") else WEAK
+            return SURE if statement.has("supplied") else FAINT
         return WEAK if not who and clause.says("probe") and clause.conditions else strength(who)
     if clause.does("guide") and following == "through":
         return min(
             strength(who),
             SURE
-            if statement.has("question", "conversing")
+            if statement.has("question", "conversing", "attended-manner")
             else WEAK
             if statement.sentence.block.children
             else FAINT,
@@ -92,7 +99,11 @@ def _obtains(clause: Clause, statement: Statement) -> Evidence:
         return SURE
     of_user = "the-user" in sought and bool(sought & {"asked-for", "answer"})
     is_request = clause.says("request") and clause.when("lack", "unclear") and bool(clause.object)
-    return WEAK if of_user or is_request else NONE
+    return (
+        WEAK
+        if of_user or is_request or (clause.says("answers") and gates_an_action(statement))
+        else NONE
+    )
 
 
 def _offers(clause: Clause, statement: Statement) -> Evidence:
@@ -141,6 +152,16 @@ def person_answers(clause: Clause, statement: Statement) -> Evidence:
     if "by" in words and "asking" in words[words.index("by") + 1 :][:1]:
         asked = addressee(clause.tokens[words.index("by") + 2 :]).who
         return NONE if clause.negated else min(strength(asked), WEAK)
+    if (
+        clause.marker != "WITHOUT"
+        and not clause.negated
+        and clause.does("confer")
+        and clause.action
+        and clause.action.form == "ing"
+    ):
+        return (
+            min(strength(after(clause, "with").who), WEAK) if clause.marker != "INSTEAD" else NONE
+        )
     who, deed = doer(clause)
     chooses = any(
         "choose" in token.does and not token.text.startswith("name") for token in deed[:3]

@@ -16,7 +16,7 @@ def handoff(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
         found = (
             _tells_to_act(clause, statement)
             or _lists_steps(clause, statement, passage)
-            or _only_by_hand(clause, statement, passage)
+            or _restarts_host(clause)
         )
     else:
         found = _person_acts(clause, statement) or _signs_in_by_browser(clause, statement)
@@ -57,12 +57,9 @@ def _lists_steps(clause: Clause, statement: Statement, passage: Passage) -> Evid
     return WEAK if any(step.ordered and step.does("by-hand") for step in steps) else NONE
 
 
-def _only_by_hand(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
-    """A step that the agent cannot take itself: restarting its own host, or clicking in a UI."""
-    if clause.says("restart", "relaunch") and clause.has("own-host"):
-        return WEAK
-    is_step = statement.sentence.block.marker[:1].isdigit() and clause.says("click")
-    return FAINT if is_step and not passage.count("drives-ui") else NONE
+def _restarts_host(clause: Clause) -> Evidence:
+    """The agent cannot restart the program that it runs in."""
+    return WEAK if clause.says("restart", "relaunch") and clause.has("own-host") else NONE
 
 
 def _person_acts(clause: Clause, statement: Statement) -> Evidence:
@@ -79,7 +76,14 @@ def _person_acts(clause: Clause, statement: Statement) -> Evidence:
     if clause.has("obliged"):
         return SURE
     is_step = "procedure" in statement.sentence.block.topics and clause.does("by-hand")
-    return FAINT if is_step and not clause.auxiliary else NONE
+    return (
+        FAINT
+        if is_step
+        and not clause.auxiliary
+        and clause is statement.clauses[0]
+        and not statement.has("ui")
+        else NONE
+    )
 
 
 def _signs_in_by_browser(clause: Clause, statement: Statement) -> Evidence:

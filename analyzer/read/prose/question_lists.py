@@ -14,6 +14,9 @@ from .passage import Passage, shorten
 _CALL = re.compile(r"(?:^[ \t]*|[=>] )(\w+)[ \t]*[(:]", re.M)
 _QUESTION_LINE = re.compile(r"^[^\n?]{0,300}\?[^\n]{0,30}$", re.M)
 _MAY_CALL = re.compile("Ask|ask_|ASK_|_user|_input")
+_REQUEST = re.compile(
+    r"\b(?:[Pp]lease (?:confirm|provide|share|paste|choose|select)|[Ll]et me know (?:when|which|what)|tell me (?:which|what|the))"
+)
 _ASKS_LEAVE = re.compile(r'"May I ')
 _TEXT = ("", "text", "markdown", "md", "yaml", "json", "txt")
 _Found = Iterator[tuple[Evidence, Asks]]
@@ -26,6 +29,7 @@ def laid_out_questions(passage: Passage) -> _Found:
             yield from _in_fence(block) if block.role in (Role.INSTRUCTION, Role.TEMPLATE) else ()
         elif block.kind == "paragraph" and block.role is Role.INSTRUCTION:
             yield from _in_paragraph(block, passage) if "?" in block.text else ()
+            yield from _quoted_requests(block, passage) if '"' in block.text else ()
             yield from _after_lead_in(block, passage) if block.children else ()
 
 
@@ -35,6 +39,13 @@ def _in_question_sections(passage: Passage) -> _Found:
             asked = [b for b in section.blocks if b.kind == "paragraph" and _is_question(b)]
             if evidence := _for_a_person(asked):
                 yield evidence, _listed(asked[0], asked[0].at)
+            elif "to-request" in section.topics and (
+                items := [b for b in section.blocks if b.marker]
+            ):
+                yield (
+                    WEAK,
+                    _listed(items[0], Span(items[0].at.source, section.at.start, items[0].at.end)),
+                )
 
 
 def _after_lead_in(block: Block, passage: Passage) -> _Found:
@@ -55,9 +66,19 @@ def _in_paragraph(block: Block, passage: Passage) -> _Found:
             yield FAINT, _listed(block, block.at)
     for sentence in block.sentences:
         if _ASKS_LEAVE.search(sentence.text) and not any(
-            c.negated for c in passage.statement(sentence).clauses
+            c.negated or c.says("no", "whether") for c in passage.statement(sentence).clauses
         ):
             yield WEAK, _question(block, sentence.at)
+
+
+def _quoted_requests(block: Block, passage: Passage) -> _Found:
+    """Words for the agent to say that wait for a reply, such as "Please confirm…"."""
+    for sentence in block.sentences if _REQUEST.search(block.text) else ():
+        statement = passage.statement(sentence)
+        is_the_users = any(c.does("want") and c.actor for c in statement.clauses)
+        if _REQUEST.search(sentence.text) and not is_the_users and not statement.orders("stop"):
+            condition = next((c.condition for c in statement.clauses if c.conditions), None)
+            yield FAINT, replace(_question(block, sentence.at), condition=condition)
 
 
 def _in_fence(block: Block) -> _Found:

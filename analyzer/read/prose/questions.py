@@ -56,7 +56,7 @@ def _ask(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
     in_need = statement.has("unclear", "supplied", "absence", "as-needed") or clause.when(
         *_NEEDS_HELP
     )
-    in_need = in_need or any(other.forbids("guess") for other in statement.clauses)
+
     if who:
         return SURE if speaks_of_user or (in_need and who == "person") else WEAK
     if clause.actor and not clause.auxiliary and clause.action and not clause.action.form:
@@ -68,9 +68,23 @@ def _ask(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
     if addressed == SURE or tags_of(rest[:6]) & {"approval", "clarifying"}:
         return SURE
     if not words or "quote" in rest[0].tags:
-        return _bare_ask(clause, statement, passage, addressed, in_need or speaks_of_user)
-    if in_need or speaks_of_user or statement.has("them"):
+        return _bare_ask(
+            clause,
+            statement,
+            passage,
+            addressed,
+            in_need or statement.has("the-user") or (speaks_of_user and bool(addressed)),
+        )
+    if words[0] == "why" or (statement.has("audience") and not speaks_of_user):
+        return FAINT
+    if (
+        (in_need and not statement.has("reasoning"))
+        or speaks_of_user
+        or statement.has("their-wish", "one-by-one")
+    ):
         return SURE
+    if addressed:
+        return WEAK
     if words[0] in _QUESTION_WORDS or tags_of(rest[:5]) & {"detail"}:
         if words[0] not in (*_QUESTION_WORDS, "for"):
             return FAINT if words[0] != "these" else NONE
@@ -97,7 +111,11 @@ def _bare_ask(
         return SURE  # "ask before writing", "ask if it is missing"
     has_question = "?" in statement.sentence.text or statement.sentence.block.children
     if not has_question:
-        return SURE if prompted or clause.link in ("AND", "OR") or clause.conditions else NONE
+        in_place_of_guess = any(other.forbids("guess") for other in statement.clauses)
+        is_an_act = (
+            prompted or in_place_of_guess or clause.link in ("AND", "OR") or clause.conditions
+        )
+        return SURE if is_an_act else NONE
     if addressed:
         return SURE if prompted else FAINT if statement.has("each") else WEAK
     if statement.has("each") or "self-check" in statement.sentence.block.topics:
