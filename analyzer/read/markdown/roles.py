@@ -150,6 +150,8 @@ def _own_role(block: Block) -> Role:
         return Role.INSTRUCTION
     if block.kind != "paragraph":
         return Role.INSTRUCTION
+    if block.section.level == 0 and block.section.title.endswith("template"):
+        return Role.TEMPLATE
     if text.startswith(_CROSS):
         return Role.ANTI_PATTERN
     if text.startswith("[") and _PLACEHOLDER_LINE.match(text):

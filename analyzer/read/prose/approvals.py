@@ -36,8 +36,9 @@ def is_about_approval(clause: Clause, statement: Statement) -> bool:
     text = statement.sentence.text.lower()
     return (
         clause.has("approval")
+        or (clause.says("review") and gates_an_action(statement))
         or any("confirm" in token.does or token.text == "approve" for token in clause.tokens)
-        or any(opening in text for opening in ('"may i', '"shall i', '"proceed'))
+        or any(opening in text for opening in ('"may i', '"shall i', '"proceed', "yes/no", "y/n"))
     )
 
 

@@ -15,7 +15,8 @@ _CALL = re.compile(r"(?:^[ \t]*|[=>] )(\w+)[ \t]*[(:]", re.M)
 _QUESTION_LINE = re.compile(r"^[^\n?]{0,300}\?[^\n]{0,30}$", re.M)
 _MAY_CALL = re.compile("Ask|ask_|ASK_|_user|_input")
 _REQUEST = re.compile(
-    r"\b(?:[Pp]lease (?:confirm|provide|share|paste|choose|select)|[Ll]et me know (?:when|which|what)|tell me (?:which|what|the))"
+    r"\b(?:[Pp]lease (?:confirm|provide|share|paste|choose|select)"
+    r"|[Ll]et me know (?:when|which|what)|tell me (?:which|what|the))"
 )
 _ASKS_LEAVE = re.compile(r'"May I ')
 _TEXT = ("", "text", "markdown", "md", "yaml", "json", "txt")

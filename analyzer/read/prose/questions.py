@@ -37,6 +37,8 @@ def _ask_tool(clause: Clause, statement: Statement) -> Evidence:
         and not clause.ordered
     ):
         return NONE
+    if clause.does("include"):
+        return NONE  # adding the tool to something that the skill writes
     if not (clause.ordered or clause.conditions or {"via", "using", "with"}.intersection(before)):
         return FAINT if len(statement.tokens) > 1 else NONE
     is_subject = clause.tokens[index] in clause.actor and (clause.action or clause.auxiliary)
@@ -117,7 +119,7 @@ def _bare_ask(
         )
         return SURE if is_an_act else NONE
     if addressed:
-        return SURE if prompted else FAINT if statement.has("each") else WEAK
+        return SURE if prompted else NONE if statement.has("each") else WEAK
     if statement.has("each") or "self-check" in statement.sentence.block.topics:
         return NONE
     if prompted or any(
