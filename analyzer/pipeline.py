@@ -68,7 +68,7 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
         from .judge.profiles import profiles
 
         human, agent = profiles(analysis, results, walk)
-    body = " ".join(skill.source.plain.split())
+    body = skill.source.plain.encode(errors="replace").translate(None, b" \t\n")
     return SkillReport(
         name=skill.name,
         path=skill.source.path,
@@ -93,7 +93,7 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
                 if len(c.chain) == 1
             }
         ),
-        content_hash=hashlib.sha256(body.encode(errors="replace")).hexdigest()[:16],
+        content_hash=hashlib.sha256(body).hexdigest()[:16],
         human=human,
         agent=agent,
         graph=walk.drawn() if full else None,

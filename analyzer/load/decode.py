@@ -18,6 +18,7 @@ _MARKS = (
 )
 _CONTROLS = bytes([*range(9), *range(14, 27), *range(28, 32)])
 _SAMPLE = 8192
+_USUAL_BYTES = 64 * 1024
 
 
 def read_source(path: str, shown: str | None = None) -> Source:
@@ -46,7 +47,9 @@ def open_regular(path: str, shown: str) -> BinaryIO:
 
 def read_limited(file: BinaryIO, shown: str) -> bytes:
     try:
-        raw = file.read(MAX_FILE_BYTES + 1)
+        raw = file.read(_USUAL_BYTES)  # A read allocates all that it asks for.
+        if len(raw) == _USUAL_BYTES:
+            raw += file.read(MAX_FILE_BYTES + 1 - _USUAL_BYTES)
     except OSError as error:
         raise unreadable(shown, error) from None
     if len(raw) > MAX_FILE_BYTES:
@@ -76,7 +79,8 @@ def decode(raw: bytes, shown: str) -> str:
 
 
 def normalize(text: str) -> str:
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _wide_encoding(raw: bytes) -> str | None:

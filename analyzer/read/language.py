@@ -24,7 +24,8 @@ def unreadable_share(document: Document) -> float:
     prose = [b.text for b in document.blocks if b.kind in ("paragraph", "heading", "row")]
     sample = " ".join(prose[:: len(prose) // 40 + 1]).lower()
     words = sample.split()
-    if sum(map(english.__contains__, words)) > len(words) / 8 and not _OTHER_LETTER.search(sample):
+    latin = not _OTHER_LETTER.search("".join([word for word in words if not word.isascii()]))
+    if latin and sum(map(english.__contains__, words)) > len(words) / 8:
         return 0.0
     read = unread = bare = 0.0
     for text in prose:

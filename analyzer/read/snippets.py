@@ -8,7 +8,8 @@ from .markdown.roles import NUMBERING
 
 _SHELLS = {"bash", "sh", "shell", "zsh", "console", "terminal", "shell-session", "!"}
 _PYTHONS = {"python", "py", "python3"}
-_INLINE = re.compile(r"(?:(?<!\S)(!))?`([^`]+)`")
+_INLINE = re.compile(r"`([^`]+)`")
+_MORE_THAN_A_NAME = re.compile(r"[ /\\]|=\$|^\.")
 _COMMAND_LINE = (
     r"\s*(?:\$ |#.*\n\s*)*(?:[A-Z_]+=\S+ )*(?:[A-Z_]+=[\"$]|"
     r"(?!f\")(?:[a-z.~]|\"?\$)[\w./~${}\"-]*(?: +[\w\"'$<.~/{\[-]|\s*$))"
@@ -79,12 +80,12 @@ def _fenced(block: Block, document: Document) -> Snippet:
 def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
     block = sentence.block
     for match in _INLINE.finditer(sentence.text):
-        at, text = sentence.at.part(*match.span(2)), match[2]
-        if match[1]:
+        at, text = sentence.at.part(*match.span(1)), match[1]
+        if sentence.text[max(match.start() - 2, 0) : match.start()].lstrip() == "!":
             yield Snippet(at, text, "shell", "load-time", block, True, sentence)
             continue
         snippet = Snippet(at, text, "shell", "inline", block, False, sentence, step=False)
-        if block.role is Role.INSTRUCTION and re.search(r"[ /\\]|=\$|^\.", text):
+        if block.role is Role.INSTRUCTION and _MORE_THAN_A_NAME.search(text):
             before = sentence.text[max(match.start() - 120, 0) : match.start()]
             snippet.step = block.kind == "paragraph" and _is_step(block, document)
             after = sentence.text[match.end() : match.end() + 20]

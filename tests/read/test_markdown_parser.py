@@ -14,7 +14,20 @@ STOCK = MarkdownIt("commonmark").enable("table").disable(["reference", "inline"]
 PREFIXES = ["", " ", "  ", "   ", "    ", "\t", "> ", ">", "- ", "* ", "+ ", "1. ", "2) ", "-\t"]
 BODIES = [
     *("", "", "text", "more text", "**Bold:** text", "`code` first", "10 items", "#tag", "_a_"),
-    *("# Title", "### Title ###", "#", "---", "===", "-", "* * *", "___", "1."),
+    *(
+        "# Title",
+        "### Title ###",
+        "#",
+        "## C#",
+        "# #",
+        "####### Seven",
+        "---",
+        "===",
+        "-",
+        "* * *",
+        "___",
+        "1.",
+    ),
     *("```", "```sh", "~~~", "````", "| a | b |", "a | b", "|---|:-:|", "--- | ---", "|-|"),
 ]
 LINES = st.tuples(st.lists(st.sampled_from(PREFIXES), max_size=3), st.sampled_from(BODIES))
@@ -30,7 +43,12 @@ def stock_structure(text):
         if token.type == "paragraph_open":
             yield "paragraph", token.map
         elif token.type == "heading_open":
-            yield "heading", tokens[index + 1].map, int(token.tag[1])
+            yield (
+                "heading",
+                tokens[index + 1].map,
+                int(token.tag[1]),
+                tokens[index + 1].content.split()[:1],
+            )
         elif token.type == "table_open":
             yield "table", token.map
         elif token.type in ("code_block", "hr"):
@@ -46,7 +64,7 @@ def our_structure(text):
         if token.type in ("paragraph", "table", "code_block", "hr"):
             yield token.type, token.map
         elif token.type == "heading":
-            yield "heading", token.map, len(token.markup)
+            yield "heading", token.map, len(token.markup), token.content.split()[:1]
         elif token.type.startswith(CONTAINERS):
             first = token.map[0] if token.type.endswith("open") else None
             yield token.type, first, token.info, token.markup

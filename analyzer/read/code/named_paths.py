@@ -9,16 +9,7 @@ from .facts import UsesPath
 from .places import How, is_outside_project, with_tilde
 
 _BARE_PATH = r"(?<![^\s(])(?:~|/Users|/home|\.claude|\.git|\.vscode|\.agents|\.codex)/[\w./\-]*\w"
-_BARE_CUES = (
-    " ~/",
-    " /Users/",
-    " /home/",
-    " .claude/",
-    " .git/",
-    " .vscode/",
-    " .agents/",
-    " .codex/",
-)
+_BARE_CUE = r" (?:~|/Users|/home|\.claude|\.git|\.vscode|\.agents|\.codex)/"
 _WRITES = (
     r"\b(?:write|save|append|create|store|add|update|edit|record|persist|put|copy|log|install|keep"
     r"|overwrite|generate|move|modify|cache|(?:saved|written|stored|appended) (?:to|in))\b"
@@ -41,11 +32,15 @@ _SAYS_WHERE = r"\b(?:is|are|lives?|kept|stored)(?: (?:at|in|under))?:? $"
 def read_named_paths(document: Document) -> Iterator[UsesPath]:
     for snippet in document.snippets:
         if snippet.sentence and not snippet.runs and snippet.block.role is Role.INSTRUCTION:
-            yield from _named(snippet.at, snippet.sentence, snippet.step)
-    if not any(cue in document.source.plain for cue in _BARE_CUES):
+            text = snippet.text
+            if "/" in text or "\\" in text or text[:1] == ".":
+                yield from _named(snippet.at, snippet.sentence, snippet.step)
+    if not re.search(_BARE_CUE, document.source.plain):
         return
     for block in document.blocks:
-        for sentence in block.sentences if block.role is Role.INSTRUCTION else ():
+        for sentence in (
+            block.sentences if block.role is Role.INSTRUCTION and "/" in block.text else ()
+        ):
             prose = re.sub(r"`[^`]*`", lambda code: "`" * len(code[0]), sentence.text)
             for path in re.finditer(_BARE_PATH, prose):
                 yield from _named(sentence.at.part(*path.span()), sentence, bool(block.marker))

@@ -1,6 +1,7 @@
 """Finds where an author meant a fence to end, when CommonMark would read it otherwise."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 _MARKER = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])[ \t]+)?(`{3,}|~{3,})([^`\n]*)$", re.M)
@@ -21,9 +22,7 @@ class _Marker(NamedTuple):
 
 def mend_fences(text: str) -> tuple[str, dict[int, int]]:
     """The text with the markers of nested fences blanked, and the end line of unclosed fences."""
-    if "```" not in text and "~~~" not in text:
-        return text, {}
-    markers = [_Marker(m.start(1), m[1], m[2].strip()) for m in _MARKER.finditer(text)]
+    markers = list(_markers(text))
     partners = _nested_partners(markers)
     nested: list[_Marker] = []
     unclosed: list[tuple[int, int]] = []
@@ -46,6 +45,13 @@ def mend_fences(text: str) -> tuple[str, dict[int, int]]:
             unclosed.append((opener.start, _likely_end(text, opener, limit)))
             index = rival
     return _blank(text, nested), _as_lines(text, unclosed)
+
+
+def _markers(text: str) -> Iterator[_Marker]:
+    # Finding the run first is far quicker than trying the whole pattern on every line.
+    for run in re.finditer("(?:```|~~~).*" if "~~~" in text else "```.*", text):
+        if found := _MARKER.match(text, text.rfind("\n", 0, run.start()) + 1):
+            yield _Marker(found.start(1), found[1], found[2].strip())
 
 
 def _nested_partners(markers: list[_Marker]) -> dict[int, int]:

@@ -1,6 +1,6 @@
 """markdown-it's block pass, made quicker, and made to read skills as their authors meant them.
 
-Its own rules read lists, quotes, code, headings and the head of a table. It would try every rule
+Its own rules read lists, quotes, code and the head of a table. It would try every rule
 on every line; here a line's first character picks the one or two that can match.
 """
 
@@ -12,7 +12,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.parser_block import ParserBlock
-from markdown_it.rules_block import blockquote, code, fence, heading, hr, list_block, table
+from markdown_it.rules_block import blockquote, code, fence, hr, list_block, table
 
 from ...load import limits
 from .fences import mend_fences
@@ -22,6 +22,7 @@ _Rule = Callable[[State, int, int, bool], bool]
 """Takes the first line, the line to stop before, and whether only to look. True if it matches."""
 
 _LONE_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(\s[^<>]*)?>\s*$")
+_HASHES = re.compile(r"(#{1,6})(?:[ \t]+|$)")
 _UNDERLINE = re.compile(r"(?:-+|=+)[ \t]*$")
 _LONGEST_RULE = 1000
 
@@ -131,14 +132,18 @@ def _paragraph(state: State, start: int, end: int) -> None:
 
 def _heading(state: State, line: int, end: int, silent: bool) -> bool:
     """One token in place of markdown-it's three, as for a paragraph."""
-    matched = heading(state, line, end, silent)
-    if matched and not silent:
-        token, inline, _ = state.tokens[-3:]
-        del state.tokens[-2:]
-        text_start = state.bMarks[line] + state.tShift[line] + len(token.markup)
-        token.type, token.content = "heading", inline.content
-        token.start = state.src.find(inline.content, text_start)
-    return matched
+    last = state.eMarks[line]
+    opening = _HASHES.match(state.src, state.bMarks[line] + state.tShift[line], last)
+    if not opening or state.is_code_block(line):
+        return False
+    if not silent:
+        token = state.push("heading", "", 0)
+        token.map, token.start, token.markup = [line, line + 1], opening.end(), opening[1]
+        title = state.src[token.start : last].rstrip()
+        unclosed = title.rstrip("#")
+        token.content = title if unclosed[-1:].strip() else unclosed
+        state.line = line + 1
+    return True
 
 
 def _starts_table(state: State, line: int, end: int) -> bool:
