@@ -38,6 +38,7 @@ _LISTING_TITLE = (
     r"|recipes|features|commands|templates?)\W*$"
 )
 _STATES = r"(?i)`|\b(?:is|are|was|be|has|have|can|will|must|may|\w+ed|\w+[^s\W]s)\b"
+_GAP = re.compile("  +")
 _NEAR = 400
 _SHORT_SKILL = 2500
 
@@ -65,13 +66,13 @@ def _fenced(block: Block, document: Document) -> Snippet:
     if block.role is not Role.INSTRUCTION or language not in ("shell", "python"):
         return snippet
     above = block.parent or document.blocks[max(block.index - 1, 0)]
-    lead_in = above.sentences[-1].text[-_NEAR:].rstrip(":* ") if above.sentences else ""
+    lead_in = _before(above.sentences[-1].text).rstrip(":* ") if above.sentences else ""
     snippet.runs = not re.search(_NEGATED, lead_in) and not re.search(_FOR_A_PERSON, lead_in)
     # Python in a fence is mostly a pattern to write into the project, unless a step says to run it.
     if language == "python":
         snippet.runs &= bool(re.search(r"(?i)\b(?:run|execute)\b", lead_in))
     if snippet.runs:
-        snippet.lead_in = above.text[-_NEAR:] if above.kind != "code" else ""
+        snippet.lead_in = _before(above.text) if above.kind != "code" else ""
         snippet.sequel = _prose_after(block, document)
         snippet.step = _is_step(block, document)
     return snippet
@@ -86,14 +87,14 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
             continue
         snippet = Snippet(at, text, "shell", "inline", block, False, sentence, step=False)
         if block.role is Role.INSTRUCTION and _MORE_THAN_A_NAME.search(text):
-            before = sentence.text[max(match.start() - 120, 0) : match.start()]
+            before = _before(sentence.text, match.start())[-120:]
             snippet.step = block.kind == "paragraph" and _is_step(block, document)
             after = sentence.text[match.end() : match.end() + 20]
             snippet.runs = block.kind == "paragraph" and _is_ordered(before, text, after)
         if snippet.runs:
             start, end = at.start - block.at.start, at.end - block.at.start
-            snippet.lead_in = block.text[max(start - _NEAR, 0) : start]
-            snippet.sequel = f"{block.text[end : end + _NEAR]} {_prose_after(block, document)}"
+            snippet.lead_in = _before(block.text, start)
+            snippet.sequel = f"{_after(block.text, end)} {_prose_after(block, document)}"
         yield snippet
 
 
@@ -115,12 +116,22 @@ def _is_ordered(before: str, code: str, after: str) -> bool:
     )
 
 
+def _before(text: str, end: int | None = None) -> str:
+    """The prose up to an offset. A wrapped line's indentation is not counted in its length."""
+    end = len(text) if end is None else end
+    return _GAP.sub(" ", text[max(end - 2 * _NEAR, 0) : end])[-_NEAR:]
+
+
+def _after(text: str, start: int = 0) -> str:
+    return _GAP.sub(" ", text[start : start + 2 * _NEAR])[:_NEAR]
+
+
 def _prose_after(block: Block, document: Document) -> str:
     texts = []
     for later in document.blocks[block.index + 1 : block.index + 5]:
         if later.kind == "code":
             break
-        texts.append(later.text[:_NEAR])
+        texts.append(_after(later.text))
     return " ".join(texts)
 
 
