@@ -80,7 +80,8 @@ def _judge_section(section: Section, is_title: bool) -> None:
     title = section.title[:200]
     own = topics_of(title)
     section.topics = parent.topics | own
-    section.role = _role(own, parent.role)
+    is_template_tag = section.level == 0 and title.endswith("template")
+    section.role = Role.TEMPLATE if is_template_tag else _role(own, parent.role)
     numbered = NUMBERING.match(title)
     stated = _CONDITION.match(title, numbered.end() if numbered else 0)
     if stated and "trigger" not in own:
@@ -150,8 +151,6 @@ def _own_role(block: Block) -> Role:
         return Role.INSTRUCTION
     if block.kind != "paragraph":
         return Role.INSTRUCTION
-    if block.section.level == 0 and block.section.title.endswith("template"):
-        return Role.TEMPLATE
     if text.startswith(_CROSS):
         return Role.ANTI_PATTERN
     if text.startswith("[") and _PLACEHOLDER_LINE.match(text):

@@ -71,7 +71,9 @@ def _seeks_approval(clause: Clause, statement: Statement) -> Evidence:
         return SURE
     if clause.does("wait") and not clause.has("others", "third-party"):
         return SURE
-    seeks = clause.does("wait", "obtain") or (clause.does("stop") and clause.says("for"))
+    seeks = (clause.does("wait", "obtain") and not clause.says("receive")) or (
+        clause.does("stop") and clause.says("for")
+    )
     return _by_whom(clause, statement) if seeks else NONE
 
 
@@ -79,10 +81,15 @@ def _submits_for_approval(clause: Clause, statement: Statement) -> Evidence:
     """ "Present the plan for approval", "have the user confirm it"."""
     if clause.does("let") and (named := addressee(clause.object)).who:
         return strength(named.who) if any("approve" in t.does for t in named.rest[:2]) else NONE
-    words = [token.text for token in clause.object]
+    tokens = clause.object + clause.tail
+    words = [token.text for token in tokens]
     if "for" not in words or not clause.does("show", "deliver", "ask-person", "supply"):
         return NONE
-    purpose = clause.object[words.index("for") + 1 :][:3]
+    purpose = tokens[words.index("for") + 1 :][:4]
+    if (named := addressee(purpose)).who and any(
+        t.does & {"approve", "choose"} for t in named.rest
+    ):
+        return strength(named.who)
     if "approval" in tags_of(purpose):
         return _by_whom(clause, statement)
     to_review = any(token.text in ("review", "feedback", "validation") for token in purpose)
@@ -130,6 +137,8 @@ def _verifies(clause: Clause) -> bool:
 
 
 def _shows_for_review(clause: Clause, statement: Statement) -> Evidence:
+    if clause.does("accept", "revise") and clause.says("corrections"):
+        return WEAK
     if clause.does("revise") and clause.says("feedback") and not statement.has("others"):
         return WEAK if clause.has("persons", "the-user") else FAINT
     to_user = clause.does("show") and "user" in (
@@ -169,6 +178,8 @@ def _gate(clause: Clause, statement: Statement) -> Evidence:
 def _lacks_leave(clause: Clause, agrees: Evidence) -> Evidence:
     if clause.does("ask") and addressee(clause.object).who not in ("others", "oneself"):
         return SURE
+    if clause.says("confirming") and len(clause.object) <= 1:
+        return WEAK
     if clause.has("the-user") and (clause.does("confer", "ask-person") or clause.has("answer")):
         return SURE
     return agrees or (FAINT if clause.has("an-answer") else NONE)

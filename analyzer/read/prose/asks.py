@@ -30,12 +30,13 @@ _CUES = (
     "person !confer|!obtain|!ask-person|!tell|!let|!refer|approve",
     "person|them TIME|obliged choose|approve|wait|held|NOT|satisfied",
     "their-wish|an-answer",
+    "WITHOUT confirm",
     "!by-hand own-host",
     "the-user TIME|obliged|by-hand|!guide",
     "them !tell|!let|!obtain|!confer|approve",
     "options !show",
     "signed-off|satisfied TIME",
-    "asked-for !revise|!show",
+    "asked-for !revise|!show|!accept",
     "answer !obtain TIME",
     "!ask-person IF|supplied",
 )
@@ -70,10 +71,13 @@ def _enough_evidence(passage: Passage, sure: int) -> Evidence:
 
 def _has_other_way(clause: Clause, statement: Statement) -> bool:
     """ "Ask for it, or mark it as unknown" needs nobody."""
-    later = statement.clauses[statement.clauses.index(clause) + 1 :][:1]
+    later = statement.clauses[statement.clauses.index(clause) + 1 :][:2]
     return any(
-        c.link == "OR" and c.ordered and c.does("grade", "guess") and not c.says("infer")
-        for c in later
+        other.does("grade")
+        or other.has("assumption", "default")
+        or other.says("assume", "pick", "estimate")
+        for other in later
+        if other.link == "OR" and other.ordered
     )
 
 
@@ -100,7 +104,7 @@ def _in_statement(statement: Statement, passage: Passage) -> tuple[Evidence, Ask
     if _has_other_way(clause, statement) or statement.has("untrusted-text"):
         return None
     if statement.sentence.block.kind == "heading":
-        evidence = min(evidence, WEAK) if statement.has("the-user") or clause.says("for") else FAINT
+        evidence = WEAK if statement.has("the-user") or clause.says("for") else FAINT
         shows_menu = clause.has("options") and any(
             b.kind == "code" for b in statement.sentence.block.section.blocks[:3]
         )

@@ -85,7 +85,11 @@ def _confers(clause: Clause, statement: Statement) -> Evidence:
         return NONE
     if statement.has("unclear"):
         return SURE if statement.has("the-user") or clause.conditions else WEAK
-    return WEAK if gates_an_action(statement) else NONE
+    return (
+        WEAK
+        if gates_an_action(statement) or "?" in statement.sentence.text or statement.has("question")
+        else NONE
+    )
 
 
 def _obtains(clause: Clause, statement: Statement) -> Evidence:
@@ -98,7 +102,8 @@ def _obtains(clause: Clause, statement: Statement) -> Evidence:
     if "clarifying" in sought or clause.has("their-wish"):
         return SURE
     of_user = "the-user" in sought and bool(sought & {"asked-for", "answer"})
-    is_request = clause.says("request") and clause.when("lack", "unclear") and bool(clause.object)
+    is_needed = clause.when("lack", "unclear") or gates_an_action(statement)
+    is_request = clause.says("request") and is_needed and bool(clause.object)
     return (
         WEAK
         if of_user or is_request or (clause.says("answers") and gates_an_action(statement))
@@ -114,20 +119,26 @@ def _offers(clause: Clause, statement: Statement) -> Evidence:
     if offers_to_act or who == "user" or spoken(clause, statement) == SURE:
         return SURE
     lists_choices = clause.has("options", "answer", "edits") or statement.has("picking")
-    return WEAK if lists_choices and not statement.has("others") else NONE
+    return (
+        WEAK
+        if lists_choices and not statement.has("others") and not clause.says("alternatives")
+        else NONE
+    )
 
 
 def _presents_options(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
-    if not clause.says("present", "show", "give", "display") or "options" not in tags_of(
-        clause.object[:8]
-    ):
+    if not clause.says("present", "show", "display") or "options" not in tags_of(clause.object[:8]):
         return NONE
     who = addressee(clause.object).who or after(clause, "to").who
     if who in ("user", "others"):
         return strength(who)
     nearby = [statement, *passage.neighbours(statement, 0, 2)]
     shows_menu = any(child.kind == "code" for child in statement.sentence.block.children[:1])
-    return WEAK if shows_menu or any(other.has("picking") for other in nearby) else FAINT
+    return (
+        WEAK
+        if shows_menu or statement.orders("stop") or any(other.has("picking") for other in nearby)
+        else FAINT
+    )
 
 
 def _waits(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
@@ -137,11 +148,15 @@ def _waits(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
         return NONE
     if awaited & {"the-user", "persons"}:
         return SURE
+    if clause.says("pause") and not clause.object and statement.uses("show") and clause.conditions:
+        return WEAK
     if not clause.object and clause.link in ("AND", "COMMA") and clause.says("wait"):
         has_spoken = statement.uses("show", "tell", "offer") and not statement.uses("run", "retry")
         return WEAK if has_spoken else FAINT
-    names_a_reply = bool(awaited & {"answer", "them", "person"}) and clause.says(
-        "for", "await", "on"
+    names_a_reply = (
+        bool(awaited & {"answer", "them", "person"})
+        and not clause.says("review")
+        and clause.says("for", "await", "on")
     )
     return WEAK if names_a_reply and not clause.has("code") else NONE
 
@@ -172,8 +187,12 @@ def person_answers(clause: Clause, statement: Statement) -> Evidence:
         only = any(other.says("only", "only after", "only once") for other in statement.clauses)
         waits = clause.marker == "TIME" and not clause.says("before", "while")
         return NONE if not waits else strength(who) if only else FAINT
-    if clause.has("obliged"):
+    if clause.has("obliged") and clause.link != "OPEN":
         return min(strength(who), WEAK)
     in_a_chain = clause.link == "COLON" and "→" in statement.sentence.text
     is_step = statement.sentence.block.marker[:1].isdigit() or in_a_chain
-    return WEAK if is_step and who == "user" and not statement.has("ui") else NONE
+    return (
+        WEAK
+        if is_step and who == "user" and clause.link != "OPEN" and not statement.has("ui")
+        else NONE
+    )

@@ -32,17 +32,27 @@ def condition_of(
     kind: AskKind, clause: Clause, statement: Statement, passage: Passage
 ) -> str | None:
     block = statement.sentence.block
-    if clause.marker == "IF" and clause.does("approve"):
+    if clause.marker == "IF" and clause.does("approve") and not clause.says("for"):
         return None  # "if the user approves" is the gate itself
     if stated := clause.condition or passage.inherited_condition(statement):
         return stated
     opening = statement.clauses[0]
     if opening.tokens[0].text == "for" and not opening.has("each") and opening is not clause:
         return "f" + opening.text[1:]
-    if statement.has("absence", "unclear", "as-needed") or _is_alternative(clause, statement):
+    if (
+        statement.has("absence", "unclear", "as-needed")
+        or statement.sentence.block.kind == "row"
+        or _is_alternative(clause, statement)
+    ):
         return "when something is missing or unclear"
     if kind == "ask" and (statement.has("manner-of-asking") or "rules" in block.topics):
         return "whenever it has a question"
+    if (
+        before := next(
+            (c for c in statement.clauses if c.says("before") and c.has("risky-act")), None
+        )
+    ) and "procedure" not in block.topics:
+        return before.text
     if kind == "approval" and (
         (clause.marker and not _gates_the_work(statement))
         or (not clause.ordered and "rules" in block.topics)

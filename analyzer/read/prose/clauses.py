@@ -38,6 +38,8 @@ class Clause:
     negated: bool
     ordered: bool = False
     """Whether it tells the running agent to do, or with `negated` not to do, its action."""
+    tail: list[Token] = field(default_factory=list)
+    """The rest of a list that its object starts, as in "confirm a, b and c with the user"."""
     conditions: "list[Clause]" = field(default_factory=list)
 
     def does(self, *verbs: str) -> bool:
@@ -174,6 +176,8 @@ def _mark_orders(clauses: list[Clause]) -> None:
         if clause.link in ("STOP", "COLON"):
             lead = None
         if action is None:
+            if lead and clause.link in ("COMMA", "AND") and not clause.marker:
+                lead.tail += clause.tokens
             continue
         if clause.marker:
             clause.ordered = clause.tokens[0].text in ("otherwise", "else") and not clause.actor

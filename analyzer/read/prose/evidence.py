@@ -63,7 +63,7 @@ def addressee(tokens: list[Token]) -> Addressee:
 
 def after(clause: Clause, *prepositions: str) -> Addressee:
     """Who is named after one of the prepositions in a clause's object."""
-    tokens = clause.object[:24]
+    tokens = (clause.object + clause.tail)[:24]
     for index, token in enumerate(tokens):
         if token.text in prepositions and (found := addressee(tokens[index + 1 :])).who:
             return found

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from ..document import Role
 from ..facts import Fact
 from .clauses import Clause, Statement
 from .control import ends_run
-from .facts import AskKind, DeclaresMode, Guard
+from .facts import AskKind, Guard
 from .lexicon import content_words
 from .passage import Passage
+from .unattended import declared_mode, flag_in, sets_a_case, unattended_cases
 
 _STEP_NUMBER = re.compile(r"\b(?:steps?|phases?) (\d+[a-z]?(?:\.\d+)?)", re.I)
 _ASKING = ("ask", "ask-person", "wait", "confirm")
@@ -21,12 +23,12 @@ _CUES = (
 
 
 def read_guards(passage: Passage) -> Iterator[Fact]:
-    mode = _declared_mode(passage)
+    mode = declared_mode(passage)
     if mode:
         yield mode
     declared = mode.flag if mode else None
     for statement in passage.having(*_CUES):
-        if cases := _cases(statement):
+        if cases := unattended_cases(statement):
             scope = [
                 statement,
                 *_continuation(statement, passage),
@@ -35,12 +37,12 @@ def read_guards(passage: Passage) -> Iterator[Fact]:
             if guard := _guard(statement, cases, scope, declared):
                 yield guard
     for statement in passage.having(
-        "not-blocking", "IF no-answer|unspecified default|!substitute|!guess|!proceed"
+        "not-blocking", "default !substitute", "IF unspecified default|!substitute|!guess|!proceed"
     ):
         if guard := _way_on(statement, passage):
             yield guard
     for section in passage.document.sections:
-        if "unattended" in section.topics and section.blocks:
+        if "unattended" in section.topics and section.blocks and section.role is Role.INSTRUCTION:
             scope = [s for block in section.blocks[:20] for s in passage.within(block)]
             if scope and (guard := _guard(scope[0], scope[0].clauses, scope, declared)):
                 yield guard
@@ -49,62 +51,14 @@ def read_guards(passage: Passage) -> Iterator[Fact]:
 def _way_on(statement: Statement, passage: Passage) -> Guard | None:
     """After a question: "Don't block on it", or "If unspecified, use the first"."""
     follows_question = any(earlier.orders("ask") for earlier in passage.neighbours(statement, 1, 0))
-    defaults = any(c.orders(*_WAYS_ON) and c.when("unspecified") for c in statement.clauses)
+    defaults = statement.sentence.text.startswith("Default") or any(
+        c.orders(*_WAYS_ON) and c.when("unspecified") for c in statement.clauses
+    )
     if (follows_question and defaults) or any(
         c.negated and c.has("not-blocking") for c in statement.clauses
     ):
         return Guard(at=statement.sentence.at, block=statement.sentence.block)
     return None
-
-
-def _flag_in(statement: Statement) -> str | None:
-    token = next((token for token in statement.tokens if "flag" in token.tags), None)
-    return statement.sentence.text[token.start : token.end].strip("`") if token else None
-
-
-def _declared_mode(passage: Passage) -> DeclaresMode | None:
-    in_own_section = any("unattended" in section.topics for section in passage.document.sections)
-    for statement in passage.having("flag" if in_own_section else "flag unattended"):
-        sentence = statement.sentence
-        names_mode = statement.has("unattended") or "unattended" in sentence.block.topics
-        if names_mode and not _is_about_a_command(statement) and (flag := _flag_in(statement)):
-            return DeclaresMode(at=sentence.at, block=sentence.block, flag=flag)
-    return None
-
-
-def _is_about_a_command(statement: Statement) -> bool:
-    """ "Pass `--yes` to the installer" is a flag of the installer's, not of the skill's."""
-    return any(
-        c.has("flag") and c.ordered and c.says("pass", "add", "append") for c in statement.clauses
-    )
-
-
-def _cases(statement: Statement) -> list[Clause]:
-    """The clauses that describe a run with nobody to ask."""
-    if statement.has("insisting") or _is_about_a_command(statement):
-        return []
-    conditions = {case for clause in statement.clauses for case in clause.conditions}
-    return [
-        clause
-        for index, clause in enumerate(statement.clauses)
-        if _is_unattended(clause, clause in conditions or clause.marker == "IF", index == 0)
-    ]
-
-
-def _is_unattended(clause: Clause, is_condition: bool, is_first: bool) -> bool:
-    if clause.has("flag"):
-        return not (
-            clause.marker == "WITHOUT" or (clause.has("lack") and not clause.has("unattended"))
-        )
-    if clause.has("unattended"):
-        return True
-    if not is_condition and not (is_first and clause.marker == "WITHOUT"):
-        return False
-    if clause.has("ask-tool"):
-        return clause.has("absence", "failure") or clause.says("no")
-    return clause.has("by-program", "called", "no-answer") or (
-        clause.has("nobody") and clause.has("presence")
-    )
 
 
 def _continuation(statement: Statement, passage: Passage) -> Iterator[Statement]:
@@ -145,21 +99,21 @@ def _guard(
     assumes = any(
         c.has("assumption", "default") and (c.ordered or len(c.tokens) <= 6) for c in clauses
     )
-    if not waivers and not (_sets_a_case(statement, cases) and (goes_on or assumes or stops)):
+    if not waivers and not (sets_a_case(statement, cases) and (goes_on or assumes or stops)):
         return None
     in_case = any(
         waiver in cases or not set(waiver.conditions).isdisjoint(cases) for waiver in waivers
     )
     if not (
         in_case
-        or _sets_a_case(statement, cases)
+        or sets_a_case(statement, cases)
         or statement.clauses[0] in cases
         or any(case.has("flag") for case in cases)
     ):
         return None
     if any(other.has("in-chat") for other in scope) and not statement.has("nobody", "unattended"):
         return None  # a question put in chat, for want of an ask tool, is still a question
-    flag = _flag_in(statement)
+    flag = flag_in(statement)
     by_itself = any(case.has("nobody", "by-program", "no-answer", "self-evident") for case in cases)
     callers = () if by_itself or flag or statement.has("unattended") else _callers(cases)
     if any(case.has("called") for case in cases) and not (callers or by_itself or flag):
@@ -170,9 +124,7 @@ def _guard(
     )
     is_blanket = any(not _topic(waiver) for waiver in waivers) or (
         not waivers
-        and (
-            assumes or "unattended" in statement.sentence.block.topics or statement.has("question")
-        )
+        and (any(c.has("assumption", "question") or c.says("defaults") for c in clauses))
     )
     return Guard(
         at=statement.sentence.at,
@@ -198,24 +150,6 @@ def _stops_at(scope: list[Statement]) -> tuple[AskKind, ...]:
             if statement.has("person") and any(c.says("act", "hand") for c in statement.clauses):
                 kinds.append("handoff")
     return tuple(kinds)
-
-
-def _sets_a_case(statement: Statement, cases: list[Clause]) -> bool:
-    """Whether the orders hang on the unattended case, as opposed to merely mentioning it."""
-    if statement.sentence.block.kind == "heading":
-        return True
-    first = statement.clauses[0]
-    return any(
-        case.marker
-        or (case is first and not case.action)
-        or (
-            case.says("in", "with", "under")
-            and not case.actor_is("others")
-            and statement.sentence.block.kind != "row"
-            and (case.ordered or not case.action)
-        )
-        for case in cases
-    )
 
 
 def _callers(cases: list[Clause]) -> tuple[str, ...]:

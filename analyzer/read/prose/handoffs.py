@@ -98,6 +98,6 @@ def _is_last_word(statement: Statement, passage: Passage) -> bool:
     nearby = [statement, *passage.neighbours(statement, 1, 2)]
     if any(other.uses("wait", "retry") or other.has("resuming") for other in nearby):
         return False
-    if "closing" in statement.sentence.block.topics:
+    if "closing" in statement.sentence.block.topics or statement.has("impossible"):
         return True
     return any(ends_run(c) for other in nearby if other.uses("stop") for c in other.clauses)

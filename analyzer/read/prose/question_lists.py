@@ -11,7 +11,7 @@ from .facts import Asks
 from .lexicon import content_words, is_ask_tool
 from .passage import Passage, shorten
 
-_CALL = re.compile(r"(?:^[ \t]*|[=>] )(\w+)[ \t]*[(:]", re.M)
+_CALL = re.compile(r"(?:^[ \t]*(?:Use |Call )?|[=>] )(\w+)[ \t]*[(:]", re.M)
 _QUESTION_LINE = re.compile(r"^[^\n?]{0,300}\?[^\n]{0,30}$", re.M)
 _MAY_CALL = re.compile("Ask|ask_|ASK_|_user|_input")
 _REQUEST = re.compile(

@@ -1,5 +1,6 @@
 """The ways in which a clause asks a person, by that word or with an ask tool."""
 
+from .approvals import gates_an_action
 from .choices import draws_out, person_answers
 from .clauses import Clause, Statement, tags_of
 from .evidence import FAINT, NONE, SURE, WEAK, Evidence, addressee, spoken
@@ -59,6 +60,12 @@ def _ask(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
         *_NEEDS_HELP
     )
 
+    if (
+        who in ("them", "")
+        and not statement.has("the-user")
+        and any(s.has("helper-agent") for s in [statement, *passage.neighbours(statement, 2, 0)])
+    ):
+        return NONE
     if who:
         return SURE if speaks_of_user or (in_need and who == "person") else WEAK
     if clause.actor and not clause.auxiliary and clause.action and not clause.action.form:
@@ -89,7 +96,13 @@ def _ask(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
         return WEAK
     if words[0] in _QUESTION_WORDS or tags_of(rest[:5]) & {"detail"}:
         if words[0] not in (*_QUESTION_WORDS, "for"):
-            return FAINT if words[0] != "these" else NONE
+            return (
+                WEAK
+                if gates_an_action(statement) or clause.says("questionnaire")
+                else FAINT
+                if words[0] != "these"
+                else NONE
+            )
         return NONE if statement.has("each") or "self-check" in block.topics else WEAK
     if words[0] in ("for", "to", "once"):
         return (
@@ -127,6 +140,8 @@ def _bare_ask(
     ):
         return SURE
     block = statement.sentence.block
+    if clause.link == "AND" and statement.orders("show"):
+        return WEAK
     is_step = (
         "procedure" in block.topics
         and block.marker[:1].isdigit()

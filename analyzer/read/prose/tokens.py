@@ -25,6 +25,7 @@ _MARKS = {
     **dict.fromkeys(";?.", "STOP"),
     ",": "COMMA",
     "+": "AND",
+    "=": "COLON",
     "(": "OPEN",
     ")": "CLOSE",
 }
