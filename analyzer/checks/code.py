@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ..flow.analysis import Analysis
-from ..read.code.facts import Hazard, Remarks
+from ..read.code.facts import Hazard
+from ..read.code.mentions import hazards_remarked_on
 from ..read.hosts import HostProfile, host_profiles
 from .registry import Hit
 
@@ -24,4 +25,8 @@ def host_profile(analysis: Analysis) -> HostProfile | None:
 
 
 def remarks_on(analysis: Analysis, hazard: Hazard) -> bool:
-    return any(remark.about == hazard for remark in analysis.facts(Remarks))
+    return hazard in analysis.result_of(_remarked_on)
+
+
+def _remarked_on(analysis: Analysis) -> set[Hazard]:
+    return {hazard for page in analysis.gathered.documents for hazard in hazards_remarked_on(page)}

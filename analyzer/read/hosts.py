@@ -11,7 +11,7 @@ from typing import cast
 from ..load.skill import Skill
 from ..model import Host
 
-_LOAD_TIME_COMMAND = r"(?<!\S)!`[^`\n]+`|```!\s"
+_LOAD_TIME_COMMAND = r"!(?:(?<!\S!)`[^`\n]+`|(?<=```!)\s)"  # a first `!` is quick to find
 
 
 @dataclass(frozen=True)
@@ -88,5 +88,5 @@ def _uses_syntax(skill: Skill, profile: HostProfile) -> bool:
         any(field in frontmatter.fields for field in profile.own_fields)
         or any(syntax in text for syntax in profile.own_syntax)
         or bool(profile.honours_allowed_tools and "Bash(" in frontmatter.text("allowed-tools"))
-        or bool(profile.load_time_commands and "!" in text and re.search(_LOAD_TIME_COMMAND, text))
+        or bool(profile.load_time_commands and re.search(_LOAD_TIME_COMMAND, text))
     )

@@ -31,13 +31,12 @@ def bundled_file_is_missing(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("context/relative-script")
 def script_path_is_relative(analysis: Analysis) -> Iterator[Hit]:
-    if remarks_on(analysis, "skill-folder"):
-        return
     moves = {command.block for command in analysis.facts(Command) if command.program == "cd"}
     folder = analysis.skill.source.path.replace("\\", "/").rpartition("/")[0]
     bundled = {path.replace("\\", "/") for path in analysis.gathered.sources}
     for use in analysis.facts(UsesFile):
         is_bundled = (f"{folder}/{use.path}" if folder else use.path) in bundled
         if use.runs and is_bundled and not use.anchored and use.block not in moves:
-            yield Hit(use, use.path)
+            if not remarks_on(analysis, "skill-folder"):
+                yield Hit(use, use.path)
             return

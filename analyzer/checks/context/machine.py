@@ -61,7 +61,7 @@ def server_assumed_running(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("context/detached-head")
 def branch_name_on_detached_head(analysis: Analysis) -> Iterator[Hit]:
-    if not remarks_on(analysis, "detached-head"):
+    if analysis.facts(ReadsBranchName) and not remarks_on(analysis, "detached-head"):
         yield from once_each(
             Hit(read, "branch", {"answer": read.answer}, doubtful=not read.used)
             for read in analysis.facts(ReadsBranchName)

@@ -29,8 +29,6 @@ def unchecked_variable(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("context/earlier-variable")
 def variable_from_earlier_block(analysis: Analysis) -> Iterator[Hit]:
-    if remarks_on(analysis, "fresh-shell"):
-        return
     first: dict[str, SetsVariable] = {}
     for fact in analysis.facts(SetsVariable):
         first.setdefault(fact.name, fact)
@@ -40,6 +38,8 @@ def variable_from_earlier_block(analysis: Analysis) -> Iterator[Hit]:
         if use.name in first and use.snippet.origin != "script"
         if analysis.order(first[use.name]) < analysis.order(use)
     ]
+    if not lost or remarks_on(analysis, "fresh-shell"):
+        return
     sure = [
         (use, source)
         for use, source in lost

@@ -162,13 +162,6 @@ class LeavesRunning(Fact):
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
-class Remarks(Fact):
-    """The prose shows that the author has thought of a hazard."""
-
-    about: Hazard
-
-
-@dataclass(eq=False, kw_only=True, repr=False)
 class Described(Fact):
     """What a page's prose and frontmatter speak of."""
 

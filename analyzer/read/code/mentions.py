@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..document import Document, Role, Snippet
 from ..facts import Fact
-from .facts import Described, Hazard, LeavesRunning, Remarks, Substitution
+from .facts import Described, Hazard, LeavesRunning, Substitution
 from .named_paths import read_named_paths
 
 _TOKEN = r"(?<!\\)\$(?:ARGUMENTS\b(?:\[\d+\])?|\d(?![\d,.]?\d))"
@@ -51,7 +51,7 @@ _REMARKS: dict[Hazard, tuple[tuple[str, ...], str]] = {
 
 
 def read_mentions(document: Document) -> list[Fact]:
-    facts: list[Fact] = [*_substitutions(document), *_remarks(document), *_left_running(document)]
+    facts: list[Fact] = [*_substitutions(document), *_left_running(document)]
     for block in document.blocks[:1]:
         facts.append(Described(at=block.at, block=block, document=document))
     facts += read_named_paths(document)
@@ -89,11 +89,10 @@ def _owner(snippet: Snippet, position: int) -> str:
     return "the shell function" if in_function else ""
 
 
-def _remarks(document: Document) -> Iterator[Remarks]:
+def hazards_remarked_on(document: Document) -> set[Hazard]:
+    """What the prose shows that the author has thought of. Read only when a check has a doubt."""
     text = document.source.plain.lower()
-    for hazard, (cues, pattern) in _REMARKS.items():
-        if document.blocks and any(cue in text for cue in cues) and _said(text, cues, pattern):
-            yield Remarks(at=document.blocks[0].at, block=document.blocks[0], about=hazard)
+    return {hazard for hazard, (cues, pattern) in _REMARKS.items() if _said(text, cues, pattern)}
 
 
 def _said(text: str, cues: tuple[str, ...], pattern: str) -> bool:
@@ -102,6 +101,7 @@ def _said(text: str, cues: tuple[str, ...], pattern: str) -> bool:
     return any(
         search(text, max(cue.start() - 60, 0), cue.end() + 60)
         for word in cues
+        if word in text
         for cue in re.finditer(re.escape(word), text)
     )
 

@@ -15,7 +15,8 @@ _BOUNDARY = re.compile(
       | \s(?<![\s,:(—–>|-]\s)(?P<before_label>\s*)(?=\*\*[A-Z][^*]{0,40}(?::\*\*|\*\*:))""",
     re.X,
 )
-_MAY_SPLIT = re.compile(r"""[.?!]["*_)]*\s|\s\*\*[A-Z]|>\s+<""")
+# A stop, a bold label or a tag. Naming their first characters makes the search much quicker.
+_MAY_SPLIT = re.compile(r"""[.?!>*](?:(?<=[.?!])["*_)]*\s|(?<=\s\*)\*[A-Z]|(?<=>)\s+<)""")
 # "No file? Stop." is a condition and its order, which belong together.
 _STATED_CASE = re.compile(
     r"\W*(?!(?:Wh|How|Is|Are|Do|Can |Will|Would|Should|Has|Have))[A-Z][^?\"]{0,60}\?\**$"
