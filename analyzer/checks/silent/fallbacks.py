@@ -18,7 +18,8 @@ def _unreported(analysis: Analysis, *outcomes: str) -> Iterator[Handles]:
 def fallback(analysis: Analysis) -> Iterator[Hit]:
     about_input = {absence.at for absence in analysis.result_of(input_absences)}
     for fact in _unreported(analysis, "skip", "substitute"):
-        is_default = (fact.outcome == "substitute" or fact.at in about_input) and not fact.failure
+        is_setting = (fact.outcome == "substitute" and fact.doubtful) or fact.at in about_input
+        is_default = is_setting and not fact.failure
         if fact.hushed or not is_default:
             yield Hit(fact, fact.subject, doubtful=fact.doubtful and not fact.hushed)
 
@@ -42,4 +43,6 @@ def quiet_exit(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("silent/unbounded-retry")
 def unbounded_retry(analysis: Analysis) -> Iterator[Hit]:
-    return (Hit(fact, fact.subject) for fact in analysis.facts(Repeats) if fact.unbounded)
+    for fact in analysis.facts(Repeats):
+        if fact.unbounded:
+            yield Hit(fact, fact.subject, doubtful=fact.block.kind == "row")

@@ -1,49 +1,59 @@
 """Reads the sentences that let a result's shape, wording or place differ between runs."""
 
-import re
 from collections.abc import Iterator
 
-from ..document import Block, Role, Sentence
+from ..document import Block, Sentence
 from ..facts import Fact
-from .clauses import Clause, Statement, tags_of
+from .branches import by_case, by_size, either_path, in_its_place
+from .clauses import Clause, Statement
 from .facts import DriftKind, Drifts
+from .latitude import adapts, all_acceptable, declared_loose, of_result, offers_forms, to_taste
+from .optional_parts import (
+    adds_extras,
+    drops_empty_parts,
+    is_optional_item,
+    template_remarks,
+    varies_sections,
+)
 from .passage import Passage, shorten
 
 _CUES = (
-    "own-words decision",
-    "sign-off curt",
-    "somewhere !write",
-    "part !skip|!include|!show",
+    "own-words|for-instance decision",
+    "sign-off curt|points-back",
+    "somewhere !write|!skip|suffices",
+    "part !skip|!include|!show irrelevant|IF",
+    "part skip irrelevant",
     "helpful !include|!show",
-    "!adapt shape|template",
-    "shape taste",
-    "form !deliver OR",
-    "size form|destination|shape !deliver|!write|!substitute",
-    "prose-form result !deliver",
+    "to-taste",
+    "IF !include result",
+    "IF also !deliver",
+    "IF instead !deliver|!write",
+    "OR code !write",
+    "!adapt shape|extent",
+    "template adapt",
+    "shape taste|unfixed|loose",
+    "taste !deliver",
+    "form OR !deliver|taste",
+    "suffices layout-kind",
+    "size form|destination|in-reply|shape !deliver|!write|!substitute",
+    "medium|layout-kind|in-reply IF !deliver|!write|!substitute",
 )
-_TEMPLATE_REMARK = re.compile(
-    r"^[^\n]{0,80}?\b(?:omit|only include|include only|only if|skip if)\b[^\n]{0,200}", re.I | re.M
-)
+_PROSE_CUES = ("narrated result !deliver", "prose-form around-reply")
 _Reading = tuple[DriftKind, bool]  # the kind of drift, and whether it is doubtful
 
 
 def read_drift(passage: Passage) -> Iterator[Fact]:
+    last: Block | None = None
     for statement in passage.having(*_CUES):
-        if reading := _reading(statement, passage):
+        block = statement.sentence.block
+        if block is not last and (reading := _reading(statement, passage)):
+            last = None if reading[1] else block  # one finding speaks for its paragraph
             yield _fact(statement.sentence, reading)
-    for block in passage.document.blocks:
-        if block.kind == "code" and _is_template(block):
-            for remark in _TEMPLATE_REMARK.finditer(block.text):
-                sentence = Sentence(block.at.part(*remark.span()), remark[0], block)
-                yield _fact(sentence, ("omits", not passage.statement(sentence).has("part")))
-
-
-def _is_template(block: Block) -> bool:
-    return block.role in (Role.TEMPLATE, Role.INSTRUCTION) and block.language in (
-        "",
-        "markdown",
-        "md",
-    )
+    for statement in passage.having(*_PROSE_CUES) if passage.count("machine-form") else ():
+        if _asks_for_prose(statement):
+            yield _fact(statement.sentence, ("prose", False))
+    for sentence, sure in template_remarks(passage):
+        yield _fact(sentence, ("omits", not sure))
 
 
 def _fact(sentence: Sentence, reading: _Reading) -> Drifts:
@@ -54,102 +64,90 @@ def _fact(sentence: Sentence, reading: _Reading) -> Drifts:
 
 
 def _reading(statement: Statement, passage: Passage) -> _Reading | None:
-    orders = [clause for clause in statement.clauses if clause.ordered and not clause.negated]
-    if not orders or statement.has("selected"):
+    if statement.has("selected", "flag") or any(t.text[:2] == "--" for t in statement.tokens):
         return None
-    if (
-        statement.has("own-words")
-        and statement.has("decision")
-        and not statement.has("the-user", "others")
-    ):
+    if _free_wording(statement):
         return "wording", False
-    earlier = [statement, *passage.neighbours(statement, 2, 0)]
-    if (
-        statement.has("sign-off")
-        and statement.has("curt")
-        and any(s.has("as-you-go") for s in earlier)
-    ):
+    if _signs_off_without_result(statement, passage):
         return "scattered", False
-    readings = (
-        read(order, statement)
-        for order in orders
-        for read in (_place, _parts, _taste, _by_size, _prose)
-    )
-    return next(filter(None, readings), None)
+    if _any_name_will_do(statement):
+        return "place", False
+    if drops_empty_parts(statement):
+        return "omits", False
+    if is_optional_item(statement, passage):
+        return "omits", False
+    if all_acceptable(statement):
+        return "taste", False
+    if (sure := declared_loose(statement)) is not None:
+        return "taste", not sure
+    for order in statement.clauses:
+        if order.ordered and not order.negated:
+            readings = (read(order, statement) for read in (_place, _omission, _taste))
+            if reading := next(filter(None, readings), None) or _branch(order, statement, passage):
+                return reading
+    return None
 
 
-def _of_result(statement: Statement) -> bool:
-    return "output" in statement.sentence.block.topics or statement.has("result")
+def _branch(order: Clause, statement: Statement, passage: Passage) -> _Reading | None:
+    if in_its_place(order, statement) or either_path(order, statement):
+        return "branches", False
+    sure = by_case(order, statement, passage) or by_size(order, statement)
+    return None if sure is None else ("branches", not sure)
+
+
+def _free_wording(statement: Statement) -> bool:
+    if not statement.has("decision") or statement.has("the-user", "others"):
+        return False
+    if any(clause.negated and clause.ordered for clause in statement.clauses):
+        return False
+    samples = sum("quote" in token.tags for token in statement.tokens)
+    return statement.has("own-words") or (statement.has("for-instance") and samples > 1)
+
+
+def _signs_off_without_result(statement: Statement, passage: Passage) -> bool:
+    if not statement.has("sign-off") or any(clause.negated for clause in statement.clauses[:1]):
+        return False
+    quoted = [token.text for token in statement.tokens if token.tags & {"quote", "code"}]
+    if statement.has("points-back") or any(" above" in text for text in quoted):
+        return statement.has("curt") or bool(quoted)
+    earlier = [statement, *passage.neighbours(statement, 2, 0)]
+    return statement.has("curt") and any(other.has("as-you-go") for other in earlier)
+
+
+def _any_name_will_do(statement: Statement) -> bool:
+    return statement.has("suffices") and "somewhere" in statement.tokens[0].tags
 
 
 def _place(order: Clause, statement: Statement) -> _Reading | None:
-    saves = order.says("save", "write", "store", "put") and order.does("write")
-    return (
-        ("place", False) if saves and statement.has("somewhere") and not order.has("code") else None
-    )
+    saves = order.says("save", "write", "store", "put", "export") and order.does("write")
+    saves = saves or (order.says("drop") and order.says("into"))
+    names_path = any("code" in token.tags and token.text[:1] != "." for token in order.tokens)
+    return ("place", False) if saves and statement.has("somewhere") and not names_path else None
 
 
-def _parts(order: Clause, statement: Statement) -> _Reading | None:
-    """Sections that are there on some runs only."""
-    names_part = "part" in tags_of(order.object[:6])
-    in_output = "output" in statement.sentence.block.topics
-    if order.does("skip") and names_part and (statement.has("irrelevant") or order.conditions):
-        if order.says("omit", "drop", "leave"):
-            return "omits", False
-        return ("omits", not in_output) if order.says("sections") or in_output else None
-    only = any(clause.says("only", "only if", "only when") for clause in statement.clauses)
-    if order.does("include", "show") and names_part and (only or order.conditions):
-        return "omits", not (
-            only
-            or in_output
-            or (order.says("a") and order.says("section") and not order.has("code"))
-        )
-    if (
-        order.does("include")
-        and order.says("only")
-        and statement.has("part")
-        and statement.has("irrelevant")
-    ):
-        return "omits", False
-    if order.does("include", "show") and in_output and statement.has("helpful"):
-        return "omits", False
-    return None
+def _omission(order: Clause, statement: Statement) -> _Reading | None:
+    sure = adds_extras(order, statement) or varies_sections(order, statement)
+    return None if sure is None else ("omits", not sure)
 
 
 def _taste(order: Clause, statement: Statement) -> _Reading | None:
-    if statement.has("audience") and not _of_result(statement):
+    if statement.sentence.block.kind == "row":
         return None
-    names_shape = "shape" in tags_of(order.object[:6])
-    if order.does("adapt") and not order.says("choose", "pick", "match"):
-        if names_shape:
-            return "taste", not (_of_result(statement) or order.says("template"))
-        if statement.clauses[0].orders("substitute") and statement.clauses[0].has("template"):
-            return "taste", False
-    if order.does("deliver", "substitute", "adapt") and order.has("shape") and order.has("taste"):
-        return "taste", not (_of_result(statement) or order.does("deliver"))
-    forms = [clause for clause in statement.clauses if clause.has("form")]
-    offers_two = (
-        len(forms) > 1 and forms[0] is order and forms[1].link == "OR" and not forms[1].conditions
-    )
-    return ("taste", not order.says("as")) if order.does("deliver") and offers_two else None
-
-
-def _by_size(order: Clause, statement: Statement) -> _Reading | None:
-    """ "If it is long, save it to a file", or "Short topics: reply in chat"."""
-    opening = statement.clauses[0]
-    is_case = order.when("size") or (
-        opening is not order and opening.has("size") and len(opening.tokens) <= 4
-    )
-    if (
-        is_case
-        and order.does("deliver", "write", "substitute")
-        and order.has("form", "destination", "shape")
-    ):
-        return "branches", not (_of_result(statement) or order.has("destination"))
+    if statement.has("audience") and not of_result(statement):
+        return None
+    for read in (adapts, to_taste, offers_forms):
+        if (sure := read(order, statement)) is not None:
+            return "taste", not sure
     return None
 
 
-def _prose(order: Clause, statement: Statement) -> _Reading | None:
-    asks_prose = order.does("deliver") and order.has("result") and statement.has("prose-form")
-    is_whole = asks_prose and not statement.has("machine-form", "code") and not order.conditions
-    return ("prose", False) if is_whole else None
+def _asks_for_prose(statement: Statement) -> bool:
+    """An order to put words for a reader into the reply, as opposed to into one of its fields."""
+    clauses = statement.clauses
+    if statement.has("code", "strict") or any(c.negated or c.conditions for c in clauses):
+        return False
+    if statement.has("around-reply") and statement.has("prose-form"):
+        return not statement.has("destination", "lack", "part")
+    order = statement.orders("deliver")
+    is_narrated = statement.has("narrated") and not statement.has("machine-form")
+    return is_narrated and order is not None and order.has("result")

@@ -11,19 +11,30 @@ from .passage import Passage, shorten
 
 _SLOT = re.compile(r"\[[A-Za-z][^\]\n]{0,120}\](?!\()|<[a-zA-Z][\w -]{1,40}>|\{\{?[\w -]{1,40}\}")
 _LAYOUT = re.compile(
-    r"^[ \t]*(?:#{1,4} \S|[-*] \*\*|\*\*[^*\n]{1,40}\*\*|\||[A-Z][\w ]{1,30}: )", re.M
+    r"^[ \t]*(?:#{1,4} \S|[-*] \*\*|\*\*[^*\n]{1,40}\*\*|\||(?:- )?[A-Z][\w ]{1,30}:(?: |$))", re.M
 )
+_HEADING = re.compile(r"^[ \t]*#{1,4} \S", re.M)
+_TEMPLATE_FILE = re.compile(r"template[\w-]*\.(?:md|html)\b", re.I)
 _TEXT = ("", "markdown", "md", "text", "txt", "plaintext")
 _DATA = ("json", "yaml", "yml", "xml", "csv", "jsonc", "html")
-_CUES = ("machine-form strict|code", "following|one-line", "!reply code", "!deliver result colon")
+_CUES = ("machine-form strict|own-result", "following|one-line", "!reply code")
+_LIST_CUES = ("!deliver result colon", "result covering colon", "!sum-up colon")
+_LISTS = re.compile(r":\W*$|:[^,:]{1,80},|^\W*(?:Re|Su)[^,]{1,120},")
+_OBJECT = re.compile(r'\{"')
+_SUMMARIES = ("summary", "report", "brief", "briefing", "digest")
 
 
 def read_outputs(passage: Passage) -> Iterator[Fact]:
     for block in passage.document.blocks:
-        if block.kind == "code" and (shape := _template(block, passage)):
+        if block.kind == "code":
+            shape = _template(block, passage)
+        else:
+            shape = _template_file(block) if "emplate" in block.text else None
+        if shape:
             yield shape
-    stated = passage.having(*_CUES)
-    yield from filter(None, map(_stated_shape, stated))
+    stated = {*passage.having(*_CUES), *passage.having(*_LIST_CUES, pattern=_LISTS)}
+    stated.update(passage.having("code", pattern=_OBJECT))
+    yield from filter(None, map(_stated_shape, sorted(stated, key=lambda s: s.sentence.at.start)))
     yield from filter(None, map(_outline, passage.document.sections))
     yield from filter(
         None, map(consumer, passage.having("consumes program own-result", "scheduled this-skill"))
@@ -33,75 +44,164 @@ def read_outputs(passage: Passage) -> Iterator[Fact]:
 def _template(block: Block, passage: Passage) -> Shapes | None:
     if block.language not in _TEXT + _DATA or block.role in (Role.ANTI_PATTERN, Role.TRIGGER):
         return None
-    announced = "output" in block.topics or _announces_result(block.parent, passage)
+    lead_in = _lead_in(block, passage)
+    announced = "output" in block.topics or (lead_in is not None and _announces_result(lead_in))
     if block.language in _DATA:
         subject = f"a {block.language.upper()} template"
         is_result = announced and "template" not in block.section.title.lower()
+        if "output" not in block.topics and lead_in and not lead_in.has("result", "strict"):
+            is_result = is_result and lead_in.orders("deliver") is not None
         return Shapes(at=block.at, block=block, form="json", subject=subject) if is_result else None
-    layout, slots = len(_LAYOUT.findall(block.text)), len(_SLOT.findall(block.text))
-    is_form = (
-        layout >= 4
-        and slots >= 3
-        and block.role is Role.INSTRUCTION
-        and "procedure" in block.topics
-    )
-    if not (is_form or (announced and layout + slots > 1)):
+    if _briefs_an_agent(block, lead_in) or not _is_form(block, announced):
         return None
     title = shorten(block.text.lstrip("# \n").partition("\n")[0], 50)
     return Shapes(at=block.at, block=block, form="template", subject=f'the template "{title}"')
 
 
-def _announces_result(lead_in: Block | None, passage: Passage) -> bool:
-    if lead_in is None or not lead_in.sentences:
+def _lead_in(block: Block, passage: Passage) -> Statement | None:
+    parent = block.parent
+    return passage.statement(parent.sentences[-1]) if parent and parent.sentences else None
+
+
+def _briefs_an_agent(block: Block, lead_in: Statement | None) -> bool:
+    if "output" in block.topics:
         return False
-    statement = passage.statement(lead_in.sentences[-1])
-    delivers = statement.orders("deliver") is not None
-    if statement.has("following") and (
-        statement.orders("deliver", "write") or statement.has("result")
+    is_brief = lead_in is not None and lead_in.has("brief-for-agent") and not lead_in.has("result")
+    return is_brief or block.text.lstrip().startswith("You are ")
+
+
+def _is_form(block: Block, announced: bool) -> bool:
+    """Headings and labels, with slots to fill. The less announces it, the more it must show."""
+    layout, slots = len(_LAYOUT.findall(block.text)), len(_SLOT.findall(block.text))
+    if announced:
+        return layout + slots > 1
+    is_document = block.language in ("markdown", "md") and len(_HEADING.findall(block.text)) > 1
+    if "layout" in block.topics and (is_document or (layout >= 3 and slots >= 2)):
+        return True
+    if block.role is not Role.INSTRUCTION:
+        return False
+    if "procedure" in block.topics:
+        return (layout >= 4 and slots >= 3) or (is_document and slots > 0)
+    return is_document and layout >= 6 and slots >= 6
+
+
+def _announces_result(lead_in: Statement) -> bool:
+    if lead_in.has("following") and (
+        lead_in.orders("deliver", "write", "load") or lead_in.has("result", "template")
     ):
         return True
-    return delivers and statement.has("result", "strict", "form")
+    order = lead_in.orders("deliver")
+    is_bare = order is not None and order.does("reply") and len(order.object) < 2
+    return order is not None and (is_bare or lead_in.has("result", "strict", "form"))
+
+
+def _template_file(block: Block) -> Shapes | None:
+    """A bundled template that the result is made from."""
+    named = _TEMPLATE_FILE.search(block.text) if block.role is Role.INSTRUCTION else None
+    if not named or block.kind != "paragraph":
+        return None
+    sentence = next((s for s in block.sentences if named[0] in s.text), None)
+    if sentence is None or "see [" in sentence.text.lower():  # a link for look-up
+        return None
+    return Shapes(at=sentence.at, block=block, form="sections", subject=shorten(sentence.text))
 
 
 def _stated_shape(statement: Statement) -> Shapes | None:
     order = statement.orders("deliver", "write", "substitute", "load")
     if order and order.when("failure", "lack"):
         return None
-    form = _form(statement, order)
+    form = _fixed_reply(statement, order) or (
+        "sections" if _lists_parts(statement, order) else None
+    )
     if form is None:
         return None
     sentence = statement.sentence
     subject, strict = shorten(sentence.text), statement.has("strict")
+    strict = strict or (form == "json" and _says_single(statement))
     return Shapes(at=sentence.at, block=sentence.block, form=form, subject=subject, strict=strict)
 
 
-def _form(statement: Statement, order: Clause | None) -> ShapeForm | None:
+def _fixed_reply(statement: Statement, order: Clause | None) -> ShapeForm | None:
     block = statement.sentence.block
     replies = order is not None and order.does("reply")
     is_reply = replies or "output" in block.topics or statement.has("own-result")
-    has_object = '{"' in statement.sentence.text
-    if is_reply and (has_object or (statement.has("machine-form") and statement.has("strict"))):
+    is_literal = statement.has("code") or bool(block.children)
+    if is_reply and '{"' in statement.sentence.text:
         return "json"
-    if is_reply and statement.has("one-line") and (statement.has("code") or block.children):
+    if statement.has("machine-form") and not statement.has("brief-for-agent"):
+        is_whole = statement.has("strict") or _says_single(statement)
+        is_banned = any(c.negated and c.has("machine-form") for c in statement.clauses)
+        if is_reply and is_whole and not is_banned and not statement.has("flag"):
+            return "json"
+    if statement.has("one-line") and is_literal and (is_reply or _is_defined(statement)):
         return "line"
     if order and order.says("reply", "respond", "answer", "finish") and order.has("code"):
         return "line"
-    if (
-        order
-        and statement.has("following")
-        and (statement.has("result") or "output" in block.topics)
-    ):
-        return "sections"
-    lists_parts = (
-        order and order.does("deliver") and order.has("result") and len(block.children) >= 3
+    return None
+
+
+def _says_single(statement: Statement) -> bool:
+    return any(clause.says("single") and clause.has("machine-form") for clause in statement.clauses)
+
+
+def _is_defined(statement: Statement) -> bool:
+    """ "The digest is the line `total: N`", or "CSV, with a row per parcel"."""
+    return statement.has("machine-form") or any(
+        clause.says("is") and clause.has("one-line") and clause.has("code") and not clause.marker
+        for clause in statement.clauses[:1]
     )
-    return "sections" if lists_parts and block.children[0].kind != "code" else None
+
+
+def _lists_parts(statement: Statement, order: Clause | None) -> bool:
+    block = statement.sentence.block
+    if block.kind == "row":
+        return False
+    if order and statement.has("following"):
+        names_sections = order.does("deliver", "write") and order.says("sections", "structure")
+        if names_sections or statement.has("result") or "output" in block.topics:
+            return True
+    if _enumerates(statement):
+        return True
+    below = len(block.children) >= 2 and block.children[0].kind != "code"
+    if order and order.does("deliver") and order.has("result") and order.object and below:
+        return len(block.children) >= 3 or order.says(*_SUMMARIES)
+    return _lists_parts_in_line(statement, order)
+
+
+def _enumerates(statement: Statement) -> bool:
+    """ "Report the total, the dates, the outliers and the gaps", or "Return:" and a list."""
+    order = statement.orders("sum-up")
+    if order is None or order.action is None or order.action.form or order.when("failure", "lack"):
+        return False
+    block = statement.sentence.block
+    if not order.object:
+        return order is statement.clauses[-1] and sum(bool(b.marker) for b in block.children) > 2
+    later = statement.clauses[statement.clauses.index(order) + 1 :]
+    items = sum(clause.link in ("COMMA", "AND") for clause in later)
+    opens = order is statement.clauses[0] and not order.says("to", "it", "them")
+    return opens and items >= (2 if "output" in block.topics else 4)
+
+
+def _lists_parts_in_line(statement: Statement, order: Clause | None) -> bool:
+    """ "Give a summary with: the total, the outliers, and what was skipped"."""
+    clauses = statement.clauses
+    colon = next((i for i, clause in enumerate(clauses) if clause.link == "COLON"), 0)
+    if not colon or sum(clause.link in ("COMMA", "AND") for clause in clauses[colon:]) < 2:
+        return False
+    head = clauses[colon - 1]
+    is_result = head is order or "output" in statement.sentence.block.topics
+    return is_result and head.says(*_SUMMARIES)
 
 
 def _outline(section: Section) -> Shapes | None:
     """A list or a table under a heading such as "Output format"."""
     if "output" not in section.topics or section.role is not Role.INSTRUCTION:
         return None
+    title = section.title.lower()
+    if title.endswith(("outputs", "deliverables")):
+        return None  # the things that are made, not the parts of one
+    if title.count(",") > 1 or title.count("→") > 1:
+        return None  # one of several stages that a title strings together
     parts = [block for block in section.blocks if block.marker or block.kind == "row"]
     is_subsection = section.parent is not None and "output" in section.parent.topics
     if len(parts) < (1 if is_subsection else 3):
