@@ -11,6 +11,7 @@ from ..read.document import Block, Document, Section
 from ..read.facts import Fact
 from ..read.markdown.roles import opening_condition
 from ..read.prose.facts import Exits, Jumps, Repeats
+from .paths import on_every_path
 from .steps import Phase, Step, find_phases
 
 # Importing networkx takes longer than analysing fifty skills, and most skills never need it.
@@ -85,13 +86,7 @@ class Flow:
     @cached_property
     def _dominators(self) -> set[str]:
         """The nodes on every path to the normal end. Error exits and early exits are not normal."""
-        import networkx as nx
-
-        idom = nx.immediate_dominators(self.graph, START)
-        node, found = END, set()
-        while node != START and node in idom:
-            found.add(node := idom[node])
-        return found
+        return on_every_path(self.graph, START, END)
 
     def _connect(self, entries: list[str], parts: Sequence[Phase] | Sequence[Step]) -> list[str]:
         """Chains parts after `entries`; conditional ones fan out, and may be passed by."""
