@@ -14,6 +14,7 @@ from ..read.document import Document, Snippet
 from ..read.facts import Fact, UsesFile
 from ..read.markdown import read_document
 from ..read.prose import read_compatibility, read_description, read_prose
+from ..read.prose.arguments import read_hint, read_named_arguments, read_usage
 from ..read.snippets import find_snippets
 
 _SCRIPT_LANGUAGES = {"py": "python", "sh": "shell", "bash": "shell", "zsh": "shell"}
@@ -39,6 +40,7 @@ def gather(skill: Skill, settings: Settings) -> Gathered:
     for key, read in (("description", read_description), ("compatibility", read_compatibility)):
         if value := _field_value(skill, key):
             found.facts += read(value, found.documents[0])
+    found.facts += _declared_arguments(skill, found.documents[0])
     pending: list[Iterator[Fact]] = [iter(main)]
     while pending:
         fact = next(pending[-1], None)
@@ -49,6 +51,16 @@ def gather(skill: Skill, settings: Settings) -> Gathered:
         if isinstance(fact, UsesFile):
             pending.append(iter(_follow(fact, skill, settings, found)))
     return found
+
+
+def _declared_arguments(skill: Skill, document: Document) -> Iterator[Fact]:
+    frontmatter = skill.frontmatter
+    yield from read_named_arguments(
+        frontmatter.text("arguments").replace(",", " ").split(), document
+    )
+    yield from read_usage(frontmatter.text("name"), document)
+    if at := _field_value(skill, "argument-hint"):
+        yield from read_hint(at.text, at, document)
 
 
 def _field_value(skill: Skill, key: str) -> Span | None:

@@ -1,5 +1,6 @@
 """Which inputs a skill declares, and which of them nothing stands in for."""
 
+from ..read.document import Block
 from ..read.prose.absences import REACH
 from ..read.prose.facts import Absence, Asks, Needs
 from ..read.prose.lexicon import content_words
@@ -7,6 +8,7 @@ from .analysis import Analysis
 
 _GENERIC = content_words("arguments input parameter")
 _MOST_NEEDS = 60
+_SOON = 12
 
 
 def declared_words(analysis: Analysis) -> frozenset[str]:
@@ -40,42 +42,56 @@ def input_absences(analysis: Analysis) -> list[Absence]:
 def unmet_needs(analysis: Analysis) -> list[Needs]:
     """The inputs with no default, no way to find them, no question and no explicit failure."""
     needs = analysis.facts(Needs)[:_MOST_NEEDS]
+    # A hint or a usage line only names the argument that a token stands for.
+    if any(need.kind == "argument" for need in needs):
+        needs = [need for need in needs if need.kind != "declared"]
     if not needs or _is_asked_for(analysis, needs[0]):
         return []
-    return [
+    entries = {need.block for need in needs if need.block.marker or need.block.kind == "row"}
+    met = {
         need
         for need in needs
-        if not (need.optional or is_given(analysis, need.words))
-        and not any(_covers(absence, need) for absence in analysis.facts(Absence))
-    ]
+        if need.optional
+        or is_given(analysis, need.words)
+        or any(_covers(absence, need, entries) for absence in analysis.facts(Absence))
+    }
+    chosen = {need.choice for need in met if need.choice and not need.optional}
+    return [need for need in needs if need not in met and not chosen & {need.choice, need.block}]
 
 
-def _covers(absence: Absence, need: Needs) -> bool:
+def _covers(absence: Absence, need: Needs, entries: set[Block]) -> bool:
+    """What one entry in a list of inputs says of itself does not hold for the others."""
+    if absence.block in entries and need.block in entries:
+        return absence.block is need.block
     if absence.condition is None:  # a default belongs to one input
-        return absence.block is need.block or (_follows(absence, need) and not need.block.marker)
-    return (
-        absence.of_request
-        or absence.of_supply
-        or _follows(absence, need)
-        or "inputs" in absence.block.topics
-        or not absence.words.isdisjoint(content_words(need.name))
-    )
+        is_beside = _follows(absence, need) and need.block not in entries
+        return is_beside or (need.kind == "declared" and _names(absence, need))
+    is_general = absence.of_request or absence.of_supply or "inputs" in absence.block.topics
+    # A token does not say what it stands for, so any case beside it may be about it.
+    is_beside = _follows(absence, need) and (absence.is_bare or need.kind != "implicit")
+    return is_general or is_beside or _names(absence, need)
+
+
+def _names(absence: Absence, need: Needs) -> bool:
+    return not absence.words.isdisjoint(content_words(need.name))
 
 
 def _follows(absence: Absence, need: Needs) -> bool:
-    same_file = absence.at.source is need.at.source
-    return same_file and 0 <= absence.block.index - need.block.index <= REACH
+    same_section = absence.block.section is need.block.section
+    return same_section and 0 <= absence.block.index - need.block.index <= REACH
 
 
 def _is_asked_for(analysis: Analysis, need: Needs) -> bool:
     """Where a skill asks for its input, the fault is the question, and is reported as that."""
-    return any(
-        ask.if_missing
-        or ask.block.section is need.block.section
-        or analysis.order(ask) < analysis.order(need)
-        for ask in analysis.facts(Asks)
-        if ask.kind == "ask"
-        and not ask.offer
-        and not ask.doubtful
-        and (ask.if_missing or not ask.condition or ask.block is need.block.parent)
-    )
+    place = analysis.anchor(need).index
+    for ask in analysis.facts(Asks):
+        if ask.kind != "ask" or ask.offer or ask.doubtful:
+            continue
+        distance = analysis.anchor(ask).index - place
+        is_beside = distance < 0 or ask.block.section is need.block.section
+        is_soon = distance < _SOON and (ask.if_missing or need.kind == "declared")
+        is_named = ask.if_missing and ask.words & (content_words(need.name) | _GENERIC)
+        is_met = ask.if_missing or not ask.condition or ask.block is need.block.parent
+        if is_met and (is_beside or is_soon or is_named):
+            return True
+    return False

@@ -18,7 +18,6 @@ from ..read.prose.passage import shorten
 ARGUMENTS = "$ARGUMENTS"
 ONE_OF = "one of: "
 _QUOTE_WIDTH = 160
-_ANY_OF = r"(?i)\b(?:(?:any|one)(?: or more)? of|either|any (?:form|format)|(?:can|may) be)\b"
 _ABSENT = r"(?i)\b(?:no|not|none|nothing|missing|empty|without|omitted|absent|blank)\b"
 
 
@@ -39,7 +38,9 @@ class Input:
 def inputs_of(analysis: Analysis) -> list[Input]:
     unmet = set(analysis.result_of(unmet_needs))
     handled = analysis.result_of(input_absences)
-    needs = [need for need in analysis.facts(Needs) if not need.doubtful]
+    needs = [
+        need for need in analysis.facts(Needs) if not need.doubtful and need.kind != "declared"
+    ]
     whole = [need for need in needs if "ARGUMENTS" in need.name]
     frontmatter = analysis.skill.frontmatter
     key = "argument-hint" if frontmatter.text("argument-hint").strip() else "arguments"
@@ -64,8 +65,8 @@ def inputs_of(analysis: Analysis) -> list[Input]:
     by_block = {fact.block: fact for fact in reversed(handled)}
     choices: dict[Block, list[Needs]] = {}
     for need in needs:
-        if need.kind == "implicit" and (lead := _offers_choice(need.block)):
-            choices.setdefault(lead, []).append(need)
+        if need.choice:
+            choices.setdefault(need.choice, []).append(need)
     for first, *others in choices.values():
         name = ONE_OF + "; ".join(need.name for need in [first, *others][:5])
         words = first.words.union(*(need.words for need in others))
@@ -82,12 +83,6 @@ def inputs_of(analysis: Analysis) -> list[Input]:
                 name = shorten(need.at.text, 70)
             found.setdefault(name, Input(name, need.at, need.words, required, False, note))
     return list(found.values())
-
-
-def _offers_choice(item: Block) -> Block | None:
-    """The lead-in of a list of forms that one input may take."""
-    lead = item.parent if item.marker else None
-    return lead if lead and re.search(_ANY_OF, lead.text[-200:]) else None
 
 
 def _hint(analysis: Analysis, key: str) -> str:

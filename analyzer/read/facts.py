@@ -23,6 +23,8 @@ class Checks(Fact):
 
     names: frozenset[str]
     """Variable names as written, and other words in lower case."""
+    owners: frozenset[str] | None = None
+    """For a sentence, the products that it names. None for code."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)

@@ -3,28 +3,22 @@
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
+from ...flow.assumptions import unchecked_assumptions
 from ...model import Severity
 from ...read.hosts import host_profiles
 from ...read.prose.facts import Assumes
 from ..registry import Hit, rule
 
 
-def _first_unchecked(analysis: Analysis, kind: str) -> Iterator[Assumes]:
-    """Each kind of thing is reported once, where it is first assumed."""
-    assumed = [fact for fact in analysis.facts(Assumes) if fact.kind == kind]
-    if assumed and not analysis.checked([kind]):
-        first = min(assumed, key=lambda fact: fact.doubtful)
-        if not analysis.checked(
-            word for word in first.words if word.isupper()
-        ) and not analysis.given(first.words):
-            yield first
+def _unchecked(analysis: Analysis, kind: str) -> Iterator[Assumes]:
+    return (fact for fact in analysis.result_of(unchecked_assumptions) if fact.kind == kind)
 
 
 @rule("context/conversation")
 def conversation(analysis: Analysis) -> Iterator[Hit]:
     forks = analysis.host and host_profiles()[analysis.host].forks
     forked = bool(forks) and analysis.skill.frontmatter.text("context") == "fork"
-    for fact in _first_unchecked(analysis, "conversation"):
+    for fact in _unchecked(analysis, "conversation"):
         related = [(analysis.field("context"), "a fork starts with no history")] if forked else []
         severity: Severity | None = "critical" if forked else None
         yield Hit(
@@ -38,19 +32,24 @@ def conversation(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("context/editor")
 def editor(analysis: Analysis) -> Iterator[Hit]:
-    return (Hit(f, f.name, doubtful=f.doubtful) for f in _first_unchecked(analysis, "editor"))
+    return (Hit(f, f.name, doubtful=f.doubtful) for f in _unchecked(analysis, "editor"))
 
 
 @rule("context/credential")
 def credential(analysis: Analysis) -> Iterator[Hit]:
-    return (Hit(f, f.name, doubtful=f.doubtful) for f in _first_unchecked(analysis, "credential"))
+    return (Hit(f, f.name, doubtful=f.doubtful) for f in _unchecked(analysis, "credential"))
 
 
 @rule("context/credential-service")
 def connected_service(analysis: Analysis) -> Iterator[Hit]:
-    return (Hit(f, f.name, doubtful=f.doubtful) for f in _first_unchecked(analysis, "service"))
+    return (Hit(f, f.name, doubtful=f.doubtful) for f in _unchecked(analysis, "service"))
 
 
 @rule("context/machine-prerequisite")
 def running_server(analysis: Analysis) -> Iterator[Hit]:
-    return (Hit(f, f.name, doubtful=f.doubtful) for f in _first_unchecked(analysis, "server"))
+    return (Hit(f, f.name, doubtful=f.doubtful) for f in _unchecked(analysis, "server"))
+
+
+@rule("context/machine-folder")
+def personal_folder(analysis: Analysis) -> Iterator[Hit]:
+    return (Hit(f, f.name, doubtful=f.doubtful) for f in _unchecked(analysis, "folder"))

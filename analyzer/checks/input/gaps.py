@@ -17,11 +17,16 @@ def argument(analysis: Analysis) -> Iterator[Hit]:
         if need.kind == "argument" and name not in seen and not (whole and "optional" in hint):
             seen.add(name)
             yield Hit(need, name, {"hint": f" ({hint})" if whole and hint else ""})
+    for need in [need for need in analysis.result_of(unmet_needs) if need.kind == "declared"][:1]:
+        yield Hit(need, need.name, {"hint": ""}, doubtful=need.doubtful)
 
 
 @rule("input/implicit")
 def implicit(analysis: Analysis) -> Iterator[Hit]:
     needs = analysis.result_of(unmet_needs)
-    if needs and all(need.kind == "implicit" for need in needs):
-        need = min(needs, key=lambda need: need.doubtful)
-        yield Hit(need, need.name, doubtful=need.doubtful)
+    implied = [need for need in needs if need.kind == "implicit"]
+    if implied and all(need.kind == "implicit" or need.doubtful for need in needs):
+        need = min(implied, key=lambda need: need.doubtful)
+        lead = need.choice or need.block
+        forms = [other.name for other in implied if other.choice is lead][:3]
+        yield Hit(need, '" or "'.join(forms) or need.name, doubtful=need.doubtful)

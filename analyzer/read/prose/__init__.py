@@ -15,7 +15,6 @@ from .inputs import read_inputs
 from .labels import read_labels
 from .outputs import consumer, read_outputs
 from .passage import Passage
-from .preconditions import read_preconditions
 from .references import read_references
 
 _READERS = (
@@ -23,7 +22,6 @@ _READERS = (
     read_guards,
     read_inputs,
     read_assumptions,
-    read_preconditions,
     read_failures,
     read_labels,
     read_outputs,

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ..document import Block
 from ..facts import Fact
 
 AskKind = Literal["ask", "approval", "handoff"]
-AssumptionKind = Literal["conversation", "editor", "credential", "service", "server"]
+AssumptionKind = Literal["conversation", "editor", "credential", "service", "server", "folder"]
 DriftKind = Literal["taste", "omits", "branches", "wording", "place", "prose", "scattered"]
 ShapeForm = Literal["json", "line", "template", "table", "sections"]
 Outcome = Literal["stop", "skip", "substitute", "guess", "pass", "ask", "report"]
@@ -68,10 +69,13 @@ class DeclaresMode(Fact):
 class Needs(Fact):
     """Takes an input from the caller."""
 
-    kind: Literal["argument", "implicit"]
+    kind: Literal["argument", "declared", "implicit"]
+    """A token that the host replaces, a name in a hint or usage line, or words in the prose."""
     name: str
     words: frozenset[str] = frozenset()
     optional: bool = False
+    choice: Block | None = None
+    """For one of several forms that an input may take, the lead-in of their list."""
     doubtful: bool = False
 
 
@@ -85,6 +89,8 @@ class Absence(Fact):
     """It speaks of the arguments or the request."""
     of_supply: bool
     """It speaks of something being given or provided."""
+    is_bare: bool
+    """It names nothing, as in "if there is none", and so means what was just named."""
     stops: bool
 
 
@@ -95,6 +101,10 @@ class Assumes(Fact):
     kind: AssumptionKind
     name: str
     words: frozenset[str] = frozenset()
+    owners: frozenset[str] = frozenset()
+    """The products that it belongs to, in lower case."""
+    listed: bool = False
+    """It is stated as a prerequisite, as opposed to being used."""
     doubtful: bool = False
 
 
