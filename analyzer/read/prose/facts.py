@@ -47,6 +47,8 @@ class Guard(Fact):
     """The skills that it is limited to, if any."""
     general: bool = False
     """It speaks of questions at large, not of the one beside it."""
+    own_block: bool = False
+    """It is the default of the question just before it, and of no other."""
     approvals_only: bool = False
     steps: tuple[str, ...] = ()
     """The numbers of the steps that it is limited to, if any."""

@@ -54,10 +54,9 @@ def _way_on(statement: Statement, passage: Passage) -> Guard | None:
     defaults = statement.sentence.text.startswith("Default") or any(
         c.orders(*_WAYS_ON) and c.when("unspecified") for c in statement.clauses
     )
-    if (follows_question and defaults) or any(
-        c.negated and c.has("not-blocking") for c in statement.clauses
-    ):
-        return Guard(at=statement.sentence.at, block=statement.sentence.block)
+    refuses_to_block = any(c.negated and c.has("not-blocking") for c in statement.clauses)
+    if (follows_question and defaults) or refuses_to_block:
+        return Guard(at=statement.sentence.at, block=statement.sentence.block, own_block=not refuses_to_block)
     return None
 
 

@@ -50,7 +50,8 @@ def _ask(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
     who, rest = addressee(clause.object)
     if who in ("oneself", "others") or tags_of(rest[:3]) & {"oneself"}:
         return NONE
-    if who == "user" or statement.sentence.text.startswith("<ask"):
+    is_scripted = clause.actor_is("agent") and clause.says("agent", "claude", "i'll")  # "Agent asks:"
+    if who == "user" or is_scripted or statement.sentence.text.startswith("<ask"):
         return SURE
     block = statement.sentence.block
     speaks_of_user = statement.has("the-user") or any(
