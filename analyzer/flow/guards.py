@@ -65,7 +65,11 @@ class Guards:
             indexes.add(parent.index)
             parent = parent.parent
         found = [g for i in sorted(indexes) for g in self._by_block.get((block.section, i), ())[:5]]
-        return [guard for guard in found if (guard.block is block if guard.own_block else _same_step(guard.block, block))]
+        return [
+            guard
+            for guard in found
+            if (guard.block is block if guard.own_block else _same_step(guard.block, block))
+        ]
 
     def _reaches(self, guard: Guard, ask: Asks) -> bool:
         if guard.steps:

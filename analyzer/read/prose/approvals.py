@@ -91,7 +91,11 @@ def _submits_for_approval(clause: Clause, statement: Statement) -> Evidence:
     ):
         return strength(named.who)
     if "approval" in tags_of(purpose):
-        return _by_whom(clause, statement)
+        return (
+            SURE
+            if clause.has("draft") and not clause.has("third-party")
+            else _by_whom(clause, statement)
+        )
     to_review = any(token.text in ("review", "feedback", "validation") for token in purpose)
     return (
         WEAK if to_review and clause.has("draft", "the-user") and not clause.says("human") else NONE
@@ -152,7 +156,7 @@ def _shows_for_review(clause: Clause, statement: Statement) -> Evidence:
 def _gate(clause: Clause, statement: Statement) -> Evidence:
     """ "Never X without approval", "only after the user confirms", "until they are happy"."""
     main = [other for other in statement.clauses if not other.marker]
-    forbidden = any(other.negated or other.tokens[0].text in ("nothing", "no") for other in main)
+    forbidden = any(other.negated or other.says("nothing", "no") for other in main)
     word = clause.tokens[0].text
     only = word.startswith("only") or any(other.says("only") for other in main)
     agrees = _agreement(clause, statement)
@@ -224,6 +228,13 @@ def _must_approve(clause: Clause, statement: Statement) -> Evidence:
         if clause.has("obliged"):
             return strength(who)
         return NONE if who == "person" else WEAK if block.marker[:1].isdigit() else FAINT
+    if (
+        clause.has("obliged")
+        and clause.does("approve")
+        and len(clause.actor) == 2
+        and not clause.has("others", "agent")
+    ):
+        return FAINT if clause.says("confirm", "accept", "acknowledge") else WEAK
     demands = clause.says("requires", "require", "needs", "need") and block.kind != "row"
     if demands and clause.has("approval") and clause.has("the-user", "explicit"):
         return min(_by_whom(clause, statement), WEAK if clause.says("user", "user's") else FAINT)

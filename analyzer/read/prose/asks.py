@@ -31,6 +31,9 @@ _CUES = (
     "person|them TIME|obliged choose|approve|wait|held|NOT|satisfied",
     "their-wish|an-answer",
     "WITHOUT confirm",
+    "obliged approve",
+    "!begin code IF",
+    "!refer question",
     "!by-hand own-host",
     "the-user TIME|obliged|by-hand|!guide",
     "them !tell|!let|!obtain|!confer|approve",
@@ -69,6 +72,21 @@ def _enough_evidence(passage: Passage, sure: int) -> Evidence:
     return FAINT if sure >= 2 else WEAK
 
 
+def _is_advice(evidence: Evidence, statement: Statement, passage: Passage) -> bool:
+    """In a section about customers or candidates, an unnamed listener is one of them."""
+    is_unnamed = evidence < SURE or (
+        statement.has("them", "audience") and not statement.has("as-needed", "supplied")
+    )
+    section = statement.sentence.block.section
+    if (
+        not is_unnamed
+        or statement.has("the-user", "ask-tool")
+        or passage.mentions(section, "the-user")
+    ):
+        return False
+    return passage.mentions(section, "audience") and "procedure" not in section.topics
+
+
 def _has_other_way(clause: Clause, statement: Statement) -> bool:
     """ "Ask for it, or mark it as unknown" needs nobody."""
     later = statement.clauses[statement.clauses.index(clause) + 1 :][:2]
@@ -103,7 +121,9 @@ def _in_statement(statement: Statement, passage: Passage) -> tuple[Evidence, Ask
         kind = "approval"
     if _has_other_way(clause, statement) or statement.has("untrusted-text"):
         return None
-    if statement.sentence.block.kind == "heading":
+    if _is_advice(evidence, statement, passage):
+        evidence = NONE
+    elif statement.sentence.block.kind == "heading":
         evidence = WEAK if statement.has("the-user") or clause.says("for") else FAINT
         shows_menu = clause.has("options") and any(
             b.kind == "code" for b in statement.sentence.block.section.blocks[:3]

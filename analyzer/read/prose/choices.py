@@ -68,6 +68,10 @@ def _lets_choose(clause: Clause, statement: Statement) -> Evidence:
 
 
 def _says_a_question(clause: Clause, statement: Statement) -> Evidence:
+    if clause.does("begin") and clause.says("with") and '?"' in statement.sentence.text:
+        return WEAK if "procedure" in statement.sentence.block.topics else FAINT
+    if clause.says("put", "pose") and clause.has("question") and not statement.has("others"):
+        return WEAK
     if not clause.does("show", "report", "tell", "begin") or spoken(clause, statement) != SURE:
         return NONE
     return SURE if "user" in (addressee(clause.object).who, after(clause, "to").who) else WEAK
@@ -116,7 +120,13 @@ def _offers(clause: Clause, statement: Statement) -> Evidence:
     if not clause.does("offer") or who == "others":
         return NONE
     offers_to_act = bool(clause.object) and clause.object[0].text == "to"
-    if offers_to_act or who == "user" or spoken(clause, statement) == SURE:
+    shows_menu = clause.has("options") and bool(statement.sentence.block.children)
+    if (
+        offers_to_act
+        or (shows_menu and not statement.has("audience"))
+        or who == "user"
+        or spoken(clause, statement) == SURE
+    ):
         return SURE
     lists_choices = clause.has("options", "answer", "edits") or statement.has("picking")
     return (
@@ -146,7 +156,7 @@ def _waits(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
     awaited = tags_of(clause.object[:8])
     if not clause.does("wait") or "others" in awaited:
         return NONE
-    if awaited & {"the-user", "persons"}:
+    if awaited & {"the-user", "persons"} or ("quote" in awaited and clause.says("for")):
         return SURE
     if clause.says("pause") and not clause.object and statement.uses("show") and clause.conditions:
         return WEAK

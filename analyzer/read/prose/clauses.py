@@ -193,7 +193,14 @@ def _mark_orders(clauses: list[Clause]) -> None:
             describes = action.form == "s" and (
                 index == 0 or (clause.link == "COMMA" and _describes(lead))
             )
-            clause.ordered = not passive and (not action.form or describes)
+            # In "headers and request bodies hold input", the word after "and" is a noun.
+            is_noun = (
+                index == 1
+                and clause.link == "AND"
+                and not clauses[0].action
+                and clause.says("request", "report", "review")
+            )
+            clause.ordered = not (passive or is_noun) and (not action.form or describes)
             lead = clause
 
 

@@ -41,11 +41,22 @@ def read_guards(passage: Passage) -> Iterator[Fact]:
     ):
         if guard := _way_on(statement, passage):
             yield guard
+    yield from filter(
+        None, map(_unless_flag, passage.having("UNLESS flag ask|confirm|wait|approval"))
+    )
     for section in passage.document.sections:
         if "unattended" in section.topics and section.blocks and section.role is Role.INSTRUCTION:
             scope = [s for block in section.blocks[:20] for s in passage.within(block)]
             if scope and (guard := _guard(scope[0], scope[0].clauses, scope, declared)):
                 yield guard
+
+
+def _unless_flag(statement: Statement) -> Guard | None:
+    """ "Confirm the style, unless `--quick` is passed": any flag will do here."""
+    exceptions = (token for c in statement.clauses if c.marker == "UNLESS" for token in c.tokens)
+    flag = next((token.text for token in exceptions if token.text.startswith("--")), None)
+    sentence = statement.sentence
+    return Guard(at=sentence.at, block=sentence.block, flag=flag, own_block=True) if flag else None
 
 
 def _way_on(statement: Statement, passage: Passage) -> Guard | None:
@@ -56,7 +67,9 @@ def _way_on(statement: Statement, passage: Passage) -> Guard | None:
     )
     refuses_to_block = any(c.negated and c.has("not-blocking") for c in statement.clauses)
     if (follows_question and defaults) or refuses_to_block:
-        return Guard(at=statement.sentence.at, block=statement.sentence.block, own_block=not refuses_to_block)
+        return Guard(
+            at=statement.sentence.at, block=statement.sentence.block, own_block=not refuses_to_block
+        )
     return None
 
 

@@ -35,7 +35,7 @@ def _tells_to_act(clause: Clause, statement: Statement) -> Evidence:
         return NONE
     if rest[0].text == "to":
         directs = clause.does("ask", "tell", "guide", "ask-person", "wait") or (
-            clause.says("get", "need") and not statement.sentence.block.condition
+            clause.says("get", "need", "require") and not statement.sentence.block.condition
         )
         return sure if directs and _acts(rest[1:]) else NONE
     if (
@@ -65,8 +65,15 @@ def _restarts_host(clause: Clause) -> Evidence:
 def _person_acts(clause: Clause, statement: Statement) -> Evidence:
     """ "The user must log in", "after the user restarts it", "3. User clicks Publish"."""
     who, deed = doer(clause)
-    if who != "user" or not any("act" in token.does for token in deed[:3]):
+    if who != "user":
         return NONE
+    if not any("act" in token.does for token in deed[:3]):
+        is_duty = (
+            clause.has("obliged")
+            and not clause.marker
+            and not clause.says("be", "know", "understand", "see", "have")
+        )
+        return FAINT if is_duty and not statement.has("ui") else NONE
     if clause.marker:
         return (
             WEAK

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator
 from functools import reduce
 from operator import or_
 
-from ..document import Block, Document, Role, Sentence
+from ..document import Block, Document, Role, Section, Sentence
 from .clauses import Statement, parse
 from .cues import masks, skim
 
@@ -15,6 +15,7 @@ class Passage:
     def __init__(self, document: Document) -> None:
         self.document = document
         self._parsed: dict[Sentence, Statement] = {}
+        self._sections: dict[str, set[Section]] = {}
         self._sentences = [
             sentence
             for block in document.blocks
@@ -44,6 +45,11 @@ class Passage:
 
     def count(self, cue: str) -> int:
         return len(self._matching(cue))
+
+    def mentions(self, section: Section, cue: str) -> bool:
+        if cue not in self._sections:
+            self._sections[cue] = {self._sentences[i].block.section for i in self._matching(cue)}
+        return section in self._sections[cue]
 
     def _matching(self, cue: str) -> list[int]:
         first, *others = masks(cue)

@@ -18,6 +18,7 @@ _REQUEST = re.compile(
     r"\b(?:[Pp]lease (?:confirm|provide|share|paste|choose|select)"
     r"|[Ll]et me know (?:when|which|what)|tell me (?:which|what|the))"
 )
+_MENU = re.compile(r"\[[A-Z]\] [A-Z][^\[]{2,60}\[[A-Z]\] [A-Z]")
 _ASKS_LEAVE = re.compile(r'"May I ')
 _TEXT = ("", "text", "markdown", "md", "yaml", "json", "txt")
 _Found = Iterator[tuple[Evidence, Asks]]
@@ -31,6 +32,8 @@ def laid_out_questions(passage: Passage) -> _Found:
         elif block.kind == "paragraph" and block.role is Role.INSTRUCTION:
             yield from _in_paragraph(block, passage) if "?" in block.text else ()
             yield from _quoted_requests(block, passage) if '"' in block.text else ()
+            if "] " in block.text and _MENU.search(block.text[:600]):
+                yield WEAK, _question(block, block.at)
             yield from _after_lead_in(block, passage) if block.children else ()
 
 
@@ -59,7 +62,8 @@ def _after_lead_in(block: Block, passage: Passage) -> _Found:
 
 def _in_paragraph(block: Block, passage: Passage) -> _Found:
     is_speech = block.quoted or block.text.lstrip("*_> ").startswith('"')
-    if is_speech and speaks_to_person(block.text) == SURE:
+    is_scripted = block.text.startswith('"') and not block.marker and "procedure" in block.topics
+    if is_speech and (speaks_to_person(block.text) == SURE or is_scripted):
         yield WEAK, _question(block, block.at)
     elif block.marker == "1." and "self-check" not in block.topics:
         run = passage.document.blocks[block.index : block.index + 4]
@@ -87,7 +91,8 @@ def _in_fence(block: Block) -> _Found:
         if is_ask_tool(call[1].lower()):
             yield SURE, replace(_question(block, block.at.part(*call.span(1))), tool=call[1])
             return
-    for line in _QUESTION_LINE.finditer(block.text) if "?" in block.text else ():
+    is_speech = "?" in block.text and block.language not in ("json", "yaml")
+    for line in _QUESTION_LINE.finditer(block.text) if is_speech else ():
         if speaks_to_person(line[0]) == SURE:
             yield WEAK, _question(block, block.at.part(*line.span()))
             return

@@ -40,7 +40,17 @@ def _ask_tool(clause: Clause, statement: Statement) -> Evidence:
         return NONE
     if clause.does("include"):
         return NONE  # adding the tool to something that the skill writes
-    if not (clause.ordered or clause.conditions or {"via", "using", "with"}.intersection(before)):
+    in_a_list = (
+        not clause.action
+        and any(other.ordered for other in statement.clauses[:3])
+        and clause.says("call")
+    )
+    if not (
+        clause.ordered
+        or in_a_list
+        or clause.conditions
+        or {"via", "using", "with"}.intersection(before)
+    ):
         return FAINT if len(statement.tokens) > 1 else NONE
     is_subject = clause.tokens[index] in clause.actor and (clause.action or clause.auxiliary)
     return NONE if is_subject and "via" not in before else SURE
@@ -50,7 +60,9 @@ def _ask(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
     who, rest = addressee(clause.object)
     if who in ("oneself", "others") or tags_of(rest[:3]) & {"oneself"}:
         return NONE
-    is_scripted = clause.actor_is("agent") and clause.says("agent", "claude", "i'll")  # "Agent asks:"
+    is_scripted = clause.actor_is("agent") and clause.says(
+        "agent", "claude", "i'll"
+    )  # "Agent asks:"
     if who == "user" or is_scripted or statement.sentence.text.startswith("<ask"):
         return SURE
     block = statement.sentence.block
