@@ -11,7 +11,7 @@ from ..batch import Outcome
 from ..checks.team import any_rule
 from ..errors import InputError
 from ..judge.gate import Gate
-from ..load.layout import boundary_of
+from ..load.layout import boundary_of, repository_root
 from ..load.near import did_you_mean
 from ..model import Problem, Report
 from ..plan import Plan
@@ -97,10 +97,12 @@ def deliver(
     return not report.errors
 
 
-def _view(to: Destinations) -> "View":
+def _view(plan: Plan, to: Destinations) -> "View":
     from ..render.located import View
 
-    return View(boundary_of(os.curdir), to.gate or Gate(), to.show_info)
+    # A job may check the repository out into a folder, and run beside it.
+    root = repository_root(plan.project.root) or boundary_of(os.curdir)
+    return View(root, to.gate or Gate(), to.show_info)
 
 
 def _render(format: str, report: Report, plan: Plan, to: Destinations, color: bool) -> str:
@@ -111,11 +113,11 @@ def _render(format: str, report: Report, plan: Plan, to: Destinations, color: bo
             from ..render.sarif import render_sarif
 
             folders = plan.project.rule_folders
-            return render_sarif(report, _view(to), lambda rule_id: any_rule(rule_id, folders))
+            return render_sarif(report, _view(plan, to), lambda rule_id: any_rule(rule_id, folders))
         case "github":
             from ..render.github import render_annotations
 
-            return render_annotations(report, _view(to))
+            return render_annotations(report, _view(plan, to))
         case _ if report.errors and not report.skills:
             return ""  # The errors are all that there is for a person to read.
         case "markdown":

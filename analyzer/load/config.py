@@ -116,6 +116,9 @@ def find_project(targets: Sequence[str], config: str | bool = True) -> Project:
 
 def _common_folder(targets: Sequence[str]) -> str:
     paths = [os.path.realpath(target) for target in targets if os.path.exists(target)]
+    # A target from elsewhere must not switch off the settings of the project at hand.
+    here = os.path.realpath(layout.boundary_of(os.curdir))
+    paths = [path for path in paths if layout.is_within(path, here)] or paths
     folders = [path if os.path.isdir(path) else os.path.dirname(path) for path in paths]
     try:
         return os.path.commonpath(folders)

@@ -110,3 +110,10 @@ def test_names_and_text_cannot_start_a_workflow_command(workspace):
     )
     assert [line.split()[0] for line in commands] == ["::error", "::notice"]
     assert "\x1b" not in commands[0] and summary.startswith("Checked 1 skill")
+
+
+def test_paths_start_in_the_repository_when_run_from_beside_it(workspace, monkeypatch):
+    workspace.skill("a", workspace.QUESTION)
+    workspace.commit()
+    monkeypatch.chdir("..")
+    assert "file=skills/a/SKILL.md," in workspace.run("check", "project", "--format", "github").out

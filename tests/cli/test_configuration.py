@@ -138,3 +138,10 @@ def test_a_teams_own_command(workspace):
     assert [len(findings) for findings in found(workspace).values()] == [1, 0]
     workspace.write("asymmetry.toml", f'{entry}save = ["--yes"]')
     assert "did you mean `safe`?" in workspace.run("check").err
+
+
+def test_a_target_from_elsewhere_does_not_switch_it_off(workspace):
+    workspace.skill("a", workspace.QUESTION)
+    workspace.skill("b", folder="../elsewhere")
+    workspace.write("asymmetry.toml", '[[overrides]]\npaths = ["skills/a"]\ninteractive = true\n')
+    assert workspace.run("check", "skills/a", "../elsewhere/b").code == 0
