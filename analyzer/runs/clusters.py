@@ -49,12 +49,11 @@ def _rank(failure: Failure) -> tuple[bool, int, bool, int]:
 def _groups(cases: Sequence[Case]) -> list[list[Case]]:
     groups: dict[object, list[Case]] = {}
     worded: list[tuple[str, frozenset[str]]] = []
+    by_line: dict[tuple[str, int], object] = {}
     for case in cases:
         incident, tie = case.incident, case.tie
         key: object = (incident.kind, incident.signature) if incident.signature else incident
-        if incident.kind == "unanswered-question" and tie and tie.line:
-            key = (short_name(tie.name), tie.line)
-        elif incident.kind in _WORDED_FREELY and (said := content_words(incident.symptom)):
+        if incident.kind in _WORDED_FREELY and (said := content_words(incident.symptom)):
             # Nobody says the same thing twice in the same words.
             alike = (
                 other
@@ -63,6 +62,8 @@ def _groups(cases: Sequence[Case]) -> list[list[Case]]:
             )
             if (key := next(alike, None)) is None:
                 worded.append(key := (incident.kind, said))
+        if incident.kind == "unanswered-question" and tie and tie.line:
+            key = by_line.setdefault((short_name(tie.name), tie.line), key)
         groups.setdefault(key, []).append(case)
     return list(groups.values())
 

@@ -15,6 +15,7 @@ Part = syntax.Call
 
 _INTERPRETERS = ("python", "node", "bash", "sh", "zsh", "ruby", "perl", "tsx")
 _RUNNERS = ("npm", "pnpm", "yarn", "bun", "mise")
+_LISTERS = ("ls", "cat", "head", "stat", "find", "grep", "rg")
 
 
 @lru_cache(maxsize=1024)
@@ -90,24 +91,73 @@ def runs_fewer_tests(later: Call, earlier: Call) -> bool:
 def has_effect(call: Call) -> bool:
     """Whether it does more than look around."""
     if call.kind == "shell":
-        return not all(map(only_reads, parsed(call.subject).calls))
+        return not all(map(_only_looks, parsed(call.subject).calls))
     writing = r"(?i)create|update|delete|send|post|write|publish|deploy|upload|merge"
     from_server = call.kind == "other" and not call.tool.startswith(("Task", "Todo", "update_"))
     return call.kind == "edit" or (from_server and bool(re.search(writing, call.tool)))
 
 
 def answered_no(call: Call) -> Part | None:
-    """The part whose exit status of 1 is an answer, as from a `grep` that finds nothing."""
-    # Older hosts give no status, only the word "Error".
-    silent = call.output.strip() in ("", "Error")
-    said_no = call.exit_code == 1 or (call.exit_code is None and silent)
-    parts = parsed(call.subject).calls if call.kind == "shell" and said_no else []
+    """The part whose exit status is an answer, as from a `grep` that finds nothing."""
+    parts = parsed(call.subject).calls if call.kind == "shell" else []
     # Any command of a final `&&` chain may have given the status; earlier ones cannot have.
     last = [p for p in parts if p.place.statement == parts[-1].place.statement]
-    deciding = [p for p in last if not p.place.piped_to and p.place.captured is None]
-    probes = [p for p in deciding if command_pattern("answers_no").match(plain(p))]
+    last = [p for p in last if p.place.captured is None]
+    deciding = [p for p in last if not p.place.piped_to]
+    # Older hosts give no status, only the word "Error".
+    silent = call.output.strip() in ("", "Error")
+    only_looks = all(map(_only_looks, last))
+    # Whoever throws a listing's errors away expects that the path may be absent.
+    hushed = [p for p in deciding if p.program in _LISTERS and _hides_errors(p, call.subject)]
+    if only_looks and hushed and call.exit_code in (1, 2) and (silent or len(deciding) == 1):
+        return hushed[0]
+    # `xargs` turns the 1 of its command into 123.
+    said_no = call.exit_code == 1 or (silent and call.exit_code in (None, 123))
+    # Under `pipefail`, the status may come from any part of a pipe.
+    probes = [p for p in (last if silent and only_looks else deciding) if _is_probe(p)]
     others = [p for p in deciding if p not in probes]
-    return probes[0] if probes and (silent or all(map(only_reads, others))) else None
+    return probes[0] if said_no and probes and (silent or all(map(only_reads, others))) else None
+
+
+def why_benign(call: Call) -> str:
+    """Why the status of the call's last command is no failure, where that is so."""
+    parts = parsed(call.subject).calls if call.kind == "shell" else []
+    if not parts:
+        return ""
+    last_line = call.output.strip().rpartition("\n")[2][:500]
+    if parts[-1].has_flag("--help") and re.search(r"(?im)^usage\b", call.output):
+        return "it printed the help that was asked for"
+    for row in table()["benign"]:
+        ended_so = row.get("status", call.exit_code) == call.exit_code
+        said_so = re.match(row.get("output", ""), last_line)
+        if ended_so and said_so and re.match(row["command"], plain(parts[-1])):
+            return str(row["why"])
+    return ""
+
+
+def was_cut_short(call: Call) -> bool:
+    """Whether the agent's own `timeout` ended it, which is how a server is tried out."""
+    return call.exit_code == 124 and bool(re.search(r"\bg?timeout ", call.subject))
+
+
+def shown_by_output(call: Call) -> set[str]:
+    """The kinds of work that a successful command did, whatever it is called."""
+    rows = table()["activities"].items()
+    return {name for name, row in rows if re.search(row.get("passed", "(?!)"), call.output)}
+
+
+def _only_looks(part: Part) -> bool:
+    """Wider than `only_reads`, which has to be safe enough for an allow rule."""
+    writes = any(redirect.writes_file for redirect in part.place.redirects)
+    return only_reads(part) or (_is_probe(part) and not writes and part.program != "pkill")
+
+
+def _is_probe(part: Part) -> bool:
+    return bool(command_pattern("answers_no").match(plain(part)))
+
+
+def _hides_errors(part: Part, command: str) -> bool:
+    return bool(re.match(r" ?(?:>\S+ )?(?:2|&)> ?/dev/null", command[part.word_ends[-1] :]))
 
 
 def describe(call: Call) -> str:

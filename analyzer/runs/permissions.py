@@ -118,7 +118,9 @@ def _why_skipped(call: Call, run: Run, permissions: Permissions) -> str:
 
 def _covers(rule: PermissionRule, part: commands.Part, cwd: str) -> bool:
     if rule.tool != "Read":
-        return rule.matches(matched_text(part)) or rule.matches(commands.plain(part))
+        # `git -C src log` would get round a rule against `git log`.
+        bare = re.sub(r"^git(?: -[Cc] \S+| --no-pager)+", "git", commands.plain(part))
+        return any(map(rule.matches, (matched_text(part), commands.plain(part), bare)))
     # A shell command that prints a file would get round a rule against reading it.
     pattern = re.sub(r"^(?:\./|~/|/+)", "", rule.specifier or "**")
     paths = (

@@ -20,14 +20,18 @@ _TOKEN = re.compile(
     | (?<!-)(?<!_)eyJ[\w-]{8,}\.[\w-]{4,}\.[\w-]*
     | (?<=hooks\.slack\.com/services/)[\w/]+
     | (?<=/api/webhooks/)\d+/[\w-]+
+    | (?:bot)?\d{8,12}:AA[\w-]{30,}
     )""",
     re.X | re.A,
 )
-_VALUE = r"""(?P<value>\\?"[^"\n]{1,500}"|'[^'\n]{1,500}'|["']?[^\s"'`,;&)}\\]+)"""
+# A separator ends a value only before a space or another `name=`.
+_BARE = r"""["']?[^\s"'`,;&)}\\](?:[^\s"'`,;&)}\\]|[,;&](?!\w{1,40}[=:])(?=\w))*+"""
+_VALUE = rf"""(?P<value>\\?"[^"\n]{{1,500}}"|'[^'\n]{{1,500}}'|{_BARE})"""
 _NAME = (
-    r"(?:secret|token|passw(?:or)?d|passphrase|credentials?|(?<![a-z])pass|(?<=_)pwd|(?<=_)pat"
-    r"|(?:api|access|private|secret|signing|encryption|account|auth|license|master)[_ -]?key"
-    r"|(?-i:_KEY)|(?<=_)auth|(?<=[?&])(?:key|sig)|(?<=amz-)signature)(?:[_-](?:id|base|value|\d))?"
+    r"(?:secrets?|token|passw(?:or)?d|passphrase|credentials?|(?<![a-z])pass|(?<=[_;])pwd|(?<=_)pat"
+    r"|(?:api|access|private|secret|signing|encryption|account|auth|license|master)[_ -]?keys?"
+    r"|(?-i:_KEY)|(?<=_)auth|(?<=[?&])(?:key|sig)|(?<=amz-)signature)"
+    r"(?:[_-](?:id|base|value|\d)|(?-i:_(?!FILE|PATH|DIR|URL|NAME)[A-Z\d]{1,20}){1,3})?"
 )
 _ASSIGNED = re.compile(rf"""{_NAME}\\?["']?[ \t]{{0,3}}(?P<sign>=>?|:)[ \t]{{0,3}}{_VALUE}""", re.I)
 _LABELLED = [
@@ -35,6 +39,12 @@ _LABELLED = [
     for pattern in (
         r"\bauthorization\\?[\"']?[:=] ?\\?[\"']?(?:\w{1,12} )?(?P<value>[^\s\"'\\]{6,})",
         r"\bbearer (?P<value>(?=[a-z]{0,40}[\d_.=-]\w)[\w.~+/=-]{8,})",
+        rf"<\w{{0,30}}?{_NAME}>(?P<value>[^<\n]{{1,500}})</",
+        rf"\b(?:configure|config) set [\w./:-]{{0,80}}?{_NAME} {_VALUE}",
+        rf"\bgh secret set\b[^\n|]{{0,200}}? (?:-b|--body)[ =]{_VALUE}",
+        rf"\bredis-cli\b[^\n|]{{0,200}}? -a {_VALUE}",
+        rf"\b(?:echo|printf) (?:-n |'%s' )?{_VALUE} ?\|"
+        r"(?=[^\n|]{0,200}?(?:--password-stdin|--with-token|sudo -S|secret set))",
         r"\bcookie: ?(?P<value>[^\n\"']+)",
         r"://[^\s/:@]{0,200}:(?P<value>[^\s/]{1,200})@",
         r"https?://(?P<value>[^\s/:@]{16,200})@",
@@ -42,12 +52,14 @@ _LABELLED = [
         r"\bcurl\b[^\n|]{0,300}? (?:-u|--user)[ =]?[\"']?[^\s:]{0,100}:(?P<value>[^\s\"']+)",
         rf"\b(?:mysql\w{{0,10}}|mariadb)\b[^\n|]{{0,200}}? (?-i:-p){_VALUE}",
         rf"\b(?:sshpass|login)\b[^\n|]{{0,200}}? (?-i:-p) ?{_VALUE}",
-        rf"\b(?:password|passphrase|token|secret|api key) (?:is )?"
+        rf"\b(?:password|passphrase|token|secret|api key)(?: is| provided)?:?[ \t]"
         rf"(?=\S{{0,40}}\d)(?=\S{{6}}){_VALUE}",
     )
 ]
 _RANDOM = re.compile(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{40,}={0,2}")
-_EMAIL = re.compile(r"(?<![\w.+%-])[\w.+%-]+(?:@|%40)(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}\b")
+_EMAIL = re.compile(
+    r"(?<![\w.+%-])(?:\w')?[\w.+%-]+(?:@|%40)(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}\b"
+)
 _NOT_AN_ADDRESS = re.compile(r"git@.*|.*@\dx\.\w+")
 
 

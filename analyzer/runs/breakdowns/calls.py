@@ -13,7 +13,9 @@ from .incident import Breakdowns, Incident
 from .timeline import Timeline, after, any_between, preceding
 
 _COLLATERAL = re.compile(r"(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: parallel)")
-_COMPLAINT = re.compile(r"(?im)^[\w./-]{1,60}: .*(?:no such|denied|invalid|not found)|^fatal:")
+_COMPLAINT = re.compile(
+    r"(?im)^[\w./-]{1,60}: .*(?:no such|denied|invalid|not found)|^fatal:|no matches found: "
+)
 
 
 def find(timeline: Timeline, found: Breakdowns) -> None:
@@ -43,7 +45,9 @@ def _why_harmless(call: Call, timeline: Timeline) -> str:
     if call.output.startswith("[Request interrupted by user"):
         return "cut off by an interruption"
     if (probe := commands.answered_no(call)) and not _COMPLAINT.search(call.output):
-        return f"exit status 1 is how `{probe.program}` answers no"
+        return f"exit status {call.exit_code or 1} is how `{probe.program}` answers no"
+    if reason := commands.why_benign(call):
+        return reason
     if call.kind == "shell" and call.exit_code == 141:
         return "the reader of a pipe had seen enough"
     if call.kind == "shell" and re.fullmatch(r"false|exit \d+", call.subject):
@@ -66,7 +70,7 @@ def _error(call: Call, background: set[str]) -> Incident:
         symptom=diagnosis.line or silent,
         cause=cause,
         signature=signature,
-        certain=call.outcome == "error",
+        certain=call.outcome == "error" and not commands.was_cut_short(call),
         call=call,
     )
     if call.kind == "skill":
@@ -136,7 +140,8 @@ def _follow(call: Call, incident: Incident, timeline: Timeline) -> None:
         unreplaced = any(
             not after(timeline.successes[f"+{a}"], call) for a in commands.activities(call)
         )
-        stuck = call.failed and commands.has_effect(call) and (unreplaced or not moved_on)
+        mattered = commands.has_effect(call) and not commands.was_cut_short(call)
+        stuck = call.failed and mattered and (unreplaced or not moved_on)
     if stuck or incident.kind == "unanswered-question":
         incident.severity = "blocks-task"
 
@@ -166,7 +171,8 @@ def _changed_form(call: Call, timeline: Timeline, program_missing: bool) -> Call
 
 def _words(call: Call) -> list[str]:
     parts = (p for p in commands.parsed(call.subject).calls if p.program not in ("cd", "echo"))
-    text = " ".join(word for part in parts for word in part.written)
+    # With its quotes, which are often all that a changed form changes.
+    text = " ".join(call.subject[part.start : part.word_ends[-1]] for part in parts)
     return re.findall(r"[\w.-]+|\S", text)[:300]
 
 

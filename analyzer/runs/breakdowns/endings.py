@@ -114,7 +114,7 @@ def _abandon(message: Message, failed: list[Incident], found: Breakdowns) -> Non
 
 def _last_step(timeline: Timeline, found: Breakdowns) -> None:
     """A record that ends on a failure shows a task left undone, or only a recording cut short."""
-    last: Step | None = timeline.conversation[-1]
+    last: Step | None = timeline.last
     if isinstance(last, Signal) and last in found.harmless:
         last = preceding(timeline.calls, last)
     for incident in found.incidents:

@@ -37,11 +37,14 @@ def find(timeline: Timeline, found: Breakdowns) -> None:
 def _correction(
     step: Step, position: int, said: str, timeline: Timeline, found: Breakdowns
 ) -> None:
-    opening = " ".join(prose(said)[:500].split())
+    sentences = re.split(r"(?<=[.!?]) ", " ".join(prose(said)[:500].split()))
+    opening = " ".join(s for s in sentences if not says("not_about_the_agent", s))
     call = step if isinstance(step, Call) else None
-    objects = says("objects", opening)
+    reports_fault = says("reports_fault", opening)
+    objects = reports_fault or says("objects", opening)
     challenged = objects or says("doubts", opening)
-    redirects = says("redirects", opening) and not _answers_question(step, timeline)
+    answers = says("declines", opening) or _answers_question(step, timeline)
+    redirects = says("redirects", opening) and not answers
     steering = step in found.harmless
     is_correction = objects or redirects or (call is not None and not steering)
     admission = _admission(step, timeline, challenged, is_correction or "?" in opening)
@@ -53,7 +56,7 @@ def _correction(
         step=step,
         position=position,
         symptom=quote(said, 320),
-        cause=causes()["preference"],
+        cause=causes()["disputed" if reports_fault else "preference"],
         call=call,
         certain=call is not None or objects,
     )
@@ -146,7 +149,7 @@ def _unanswered_call(call: Call, timeline: Timeline, found: Breakdowns) -> None:
 
 
 def _closing_question(timeline: Timeline, found: Breakdowns) -> None:
-    last = timeline.conversation[-1]
+    last = timeline.last
     if not (timeline.run.headless and isinstance(last, Message) and last.role == "agent"):
         return
     question = _question(last.text)

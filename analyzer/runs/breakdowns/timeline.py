@@ -44,6 +44,7 @@ class Timeline:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.conversation = run.conversation
+        self.last = self.conversation[-1] if self.conversation else None
         messages = [step for step in self.conversation if isinstance(step, Message)]
         self.requests = [message for message in messages if message.role != "agent"]
         self.replies = [message for message in messages if message.role == "agent"]
@@ -52,13 +53,18 @@ class Timeline:
         self.masked = {call: found for call in finished if (found := _masked_failure(call))}
         self.succeeded = [call for call in finished if call not in self.masked]
         self.edits = [call for call in self.succeeded if call.kind == "edit"]
+        inline = any(call.thread for call in self.calls)
+        self.delegations = [c for c in self.succeeded if c.kind == "subagent" and not inline]
+        """Work by subagents whose calls are not in this record."""
         self.effects: list[Call] = []
         self.successes: dict[str, list[Call]] = defaultdict(list)
         """By purpose, and by activity."""
         for call in self.succeeded:
+            done = commands.activities(call)
             if commands.has_effect(call):
                 self.effects.append(call)
-            for name in (*commands.purposes(call), *(f"+{a}" for a in commands.activities(call))):
+                done |= commands.shown_by_output(call)
+            for name in (*commands.purposes(call), *(f"+{activity}" for activity in done)):
                 self.successes[name].append(call)
 
     def next_success(self, name: str, failed: Call) -> Call | None:

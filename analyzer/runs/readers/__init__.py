@@ -54,7 +54,8 @@ def read_run(path: str) -> Run:
     recorder = Recorder(Run(path))
     with open_lines(path) as lines:
         _read(lines, recorder)
-    if not recorder.run.steps:
+    # A lone result with an empty answer is a whole run.
+    if not recorder.run.steps and recorder.run.calls_recorded:
         raise InputError(path, _NO_TURNS)
     return recorder.run
 

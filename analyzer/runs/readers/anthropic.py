@@ -95,7 +95,7 @@ class Blocks:
             if folder or name not in _BUILT_IN:
                 self.recorder.load_skill(name, body)
         else:
-            self.recorder.load_skill(folder, body)
+            self.recorder.infer_skill(folder, body)
 
     def _result(self, block: Record, record: Record) -> None:
         call = self.recorder.answered(block.get("tool_use_id"))

@@ -39,7 +39,7 @@ def read(records: Iterable[Record], recorder: Recorder) -> None:
         sidechain = record.get("isSidechain")
         recorder.thread = (identifier(record.get("agentId")) or "subagent") if sidechain else ""
         if record.get("type") == "assistant":
-            recorder.load_skill(string(record.get("attributionSkill")))
+            recorder.infer_skill(string(record.get("attributionSkill")))
             blocks.assistant(record)
         elif record.get("type") == "user":
             blocks.user(record)

@@ -94,5 +94,7 @@ def _ending(result: Record, recorder: Recorder) -> None:
     elif answer.startswith(UNKNOWN_SKILL):
         if signalled != "unknown-skill":
             recorder.signal("unknown-skill", answer)
+    elif not answer.strip() and last is None:
+        recorder.note("The run ended without an answer.")
     elif not (isinstance(last, Message) and last.text[:200] == answer.strip()[:200]):
         recorder.say("agent", answer)

@@ -1,5 +1,6 @@
 """Gemini CLI's saved chats: one document, or JSONL in which later records revise earlier ones."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -11,6 +12,13 @@ from .values import Record, clip, error_text, identifier, mapping, mappings, str
 NAME = "gemini-chat"
 
 _INJECTED = ("<session_context>", "This is the Gemini CLI. We are setting up", "System: ")
+_WRAPPER = "untrusted_context"
+# Older versions repeat the command, and fill the fields that have no value.
+_SHELL_LABELS = re.compile(
+    r"\ACommand: (?s:.{0,8000}?)\nDirectory: .*\n|^(?:Output|Stdout|Stderr): (?:\(empty\))?"
+    r"|^Error: \(none\)",
+    re.M,
+)
 
 
 def recognises(record: Record) -> bool:
@@ -87,6 +95,7 @@ def finish(call: Call, output: str, failed: bool, recorder: Recorder) -> None:
     """A failed shell command has the status `success`: only the end of its output tells."""
     code = None
     if call.kind == "shell":
-        code, output = results.trailing_exit_code(output)
-        output = output.removeprefix("Output: ").removeprefix("(empty)")
+        output = output.strip().removeprefix(f"<{_WRAPPER}>").removesuffix(f"</{_WRAPPER}>")
+        code, output = results.trailing_exit_code(output.strip())
+        output = _SHELL_LABELS.sub("", output).strip()
     recorder.finish(call, output, failed, code)

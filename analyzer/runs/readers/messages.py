@@ -37,8 +37,18 @@ def read(records: Iterable[Record], recorder: Recorder) -> None:
                     _result(block.get("tool_use_id"), block, recorder)
             observed = started and message.get("message_type") == "observation"
             if not (observed or message.get("injected")):
-                spoken = (part for part in texts(content) if not _OBSERVATION.match(part))
-                recorder.say("user", "\n".join(spoken))
+                _user(texts(content), recorder)
+
+
+def _user(parts: list[str], recorder: Recorder) -> None:
+    spoken = []
+    for part in parts:
+        if part.startswith("[Request interrupted by user"):
+            marker, bracket, part = part.partition("]")
+            recorder.signal("interruption", marker + bracket)
+        if not _OBSERVATION.match(part):
+            spoken.append(part)
+    recorder.say("user", "\n".join(spoken))
 
 
 def _assistant(message: Record, recorder: Recorder) -> None:

@@ -28,6 +28,7 @@ _CALL = re.compile(
 _FENCE = re.compile(r"\s{0,3}(`{3,}|~{3,})")
 _FRAME = re.compile(r"[─╭╰│✻✽✶✳✢·]")
 _USERS = ("user", "human", "you", "me", ">", "❯")
+_UNDER_WAY = ("Running…", "Waiting…", "Initializing…", "Loading…")
 _MAX_LINES = 400
 
 
@@ -112,5 +113,5 @@ def _result(call: Call | None, output: str, recorder: Recorder) -> None:
         ("User rejected", "User declined", "No (tell Claude", "Tool use rejected")
     ):
         recorder.deny(call, "person", output)
-    elif call and call.outcome == "pending" and not output.startswith(("Running…", "Waiting…")):
+    elif call and call.outcome == "pending" and not output.startswith(_UNDER_WAY):
         recorder.finish(call, output, False)

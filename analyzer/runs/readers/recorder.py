@@ -9,9 +9,9 @@ from .values import Record, clip, decoded, identifier, plain, string
 
 _MESSAGE, _COMMAND, _FAILURE, _SUCCESS, _SKILL = 4_000, 8_000, 6_000, 800, 1_000_000
 _READS_SKILL = re.compile(
-    r"(?:^|&& )(?:cat|sed -n|head|nl|bat|Get-Content) [^\n|;&<>]{0,400}?"
-    r"(?<![\w.:-])([\w.:-]{1,100})[/\\]SKILL\.md\b"
+    r"(?:^|&& ?|; ?)(?:cat|sed -n|head|nl|bat|Get-Content) ([^\n|;&<>]{1,1000})", re.M
 )
+_SKILL_FILE = re.compile(r"(?<![\w.:-])(\w[\w.:-]{0,100})[/\\]SKILL\.md\b")
 _StepT = TypeVar("_StepT", bound=Step)
 
 
@@ -24,6 +24,7 @@ class Recorder:
         self.thread = ""
         self._calls: dict[str, Call] = {}
         self._skills: dict[str, SkillLoad] = {}
+        self._by_last_part: dict[str, str] = {}
 
     def _add(self, step: _StepT) -> _StepT:
         step.thread, step.order = self.thread, len(self.run.steps)
@@ -50,7 +51,13 @@ class Recorder:
             return
         if name not in self._skills:
             self._skills[name] = self._add(SkillLoad(position=self.position, name=name))
+        self._by_last_part[name.rpartition(":")[2]] = name
         self._skills[name].body = self._skills[name].body or body[:_SKILL]
+
+    def infer_skill(self, name: str, body: str = "") -> None:
+        """For a name from a folder or a label, which may be a loaded skill's without its plugin."""
+        known = self._by_last_part.get(name.rpartition(":")[2], name)
+        self.load_skill(name if ":" in name and ":" in known else known, body)
 
     def call(self, call_id: object, tool: object, given: object) -> Call:
         """The arguments may be an object, an object as JSON, or free text."""
@@ -87,6 +94,7 @@ class Recorder:
         output = plain(output)
         # With an exit code, the text is the command's own, and may quote any marker.
         from_host = exit_code is None and failed is not False
+        from_host = from_host or bool(exit_code and results.is_bare_refusal(output))
         if from_host and (refusal := results.refusal(output)):
             self.deny(call, refusal.by, output)
             call.feedback = clip(refusal.feedback, _MESSAGE) if failed else ""
@@ -118,9 +126,11 @@ class Recorder:
     def load_skill_read_by(self, call: Call, output: str) -> None:
         """Codex has no skill tool: the model loads a skill by printing its file."""
         if call.kind == "shell" and call.outcome == "ok":
-            names = _READS_SKILL.findall(call.subject)
+            # What follows `<<` is a document that the agent writes, not more commands.
+            printed = _READS_SKILL.findall(call.subject.partition("<<")[0])
+            names = _SKILL_FILE.findall(" ".join(printed))
             for name in names:
-                self.load_skill(name, output if len(names) == 1 else "")
+                self.infer_skill(name, output if len(names) == 1 else "")
 
 
 def _instructions(output: str) -> str:

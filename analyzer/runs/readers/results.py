@@ -71,6 +71,11 @@ def refusal(output: str) -> Refusal | None:
     return Refusal("policy") if _BY_POLICY.match(output, start) else None
 
 
+def is_bare_refusal(output: str) -> bool:
+    """Older Codex versions give a refused call an exit code, as if it had run."""
+    return output.strip() in ("exec command rejected by user", "patch rejected by user")
+
+
 def is_unanswered(output: str) -> bool:
     return bool(_UNANSWERED.match(output.lstrip()))
 
