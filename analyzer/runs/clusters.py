@@ -161,7 +161,9 @@ def _remedy(lead: Incident, tie: SkillTie | None, workarounds: list[Workaround])
         worked = f"{first.path}:{first.worked_position}"
         worked += f", `{quote(first.worked)}`" if len(first.worked) < 120 else ""
     if tie and tie.line and cause.remedy not in ("hook", "deletion"):
-        text = f"Use the form that worked at {worked}." if worked else cause.rule
+        # The finding knows the line, where the table of causes knows only the error.
+        fix = tie.findings[0].fix if tie.findings else cause.rule
+        text = f"Use the form that worked at {worked}." if worked else fix
         return Remedy(kind="skill-edit", text=f"At line {tie.line} of `{tie.name}`: {text}")
     if worked and not cause.routine:
         return Remedy(kind="memory-note", text=f"Record the form that worked at {worked}.")

@@ -11,6 +11,7 @@ from . import commands
 from .events import Call, Change, ChangeKind, Run
 from .redact import quote
 from .result import DocsSweep, ProjectDoc
+from .tables import table
 
 _DOCUMENTS = ("TASKS.md", "CLAUDE.md", "ARCHITECTURE.md")
 _FOLDERS = ("", "docs", ".claude")
@@ -60,7 +61,7 @@ class Sweep:
     def result(self) -> DocsSweep:
         if self._project is None:
             return DocsSweep(project=None)
-        changes = list(self._states.values())
+        changes = [change for change in self._states.values() if not _is_generated(change)]
         listed = {
             kind: [
                 quote(f"{c.path} -> {c.to}" if c.to else c.path) for c in changes if c.kind == kind
@@ -126,6 +127,11 @@ def _inside(path: str, roots: list[str], *, known: bool) -> str:
         known and re.match(r"/|\w:/", path)
     )
     return "" if outside or path == "." or "$" in path else path
+
+
+def _is_generated(change: Change) -> bool:
+    pattern = table()["commands"]["generated_paths"]
+    return all(re.search(pattern, path) for path in (change.path, change.to) if path)
 
 
 def _changes(call: Call) -> Iterator[Change]:

@@ -75,6 +75,7 @@ class Prediction(Model):
     path: str
     line: int
     message: str
+    fix: str
 
 
 class SkillTie(Model):

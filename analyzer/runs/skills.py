@@ -214,7 +214,13 @@ def _tie(skill: SkillText, lines: list[int], incident: Incident) -> SkillTie:
         other_lines=lines[1:],
         predicted=bool(findings),
         findings=[
-            Prediction(rule=f.rule, path=f.path, line=f.line, message=quote(f.message))
+            Prediction(
+                rule=f.rule,
+                path=f.path,
+                line=f.line,
+                message=quote(f.message),
+                fix=quote(f.fix, 500),
+            )
             for f in findings[:5]
         ],
     )

@@ -105,3 +105,36 @@ def test_a_secret_is_known_by_its_place(form):
 )
 def test_what_is_no_secret_stays(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize(
+    ("command", "note"),
+    [("/compact", "Carry on."), ("/keybindings", "[Image: source: /a.png]")],
+)
+def test_a_note_after_a_built_in_command_is_no_skill(session, command, note):
+    session.user(f"<command-name>{command}</command-name>")
+    session.user(note, isMeta=True)
+    assert session.audit().runs[0].skills == []
+
+
+def test_an_exported_run_keeps_the_hosts_words_apart_from_the_users(write):
+    steps = [
+        {"source": "agent", "message": "Going."},
+        {"source": "user", "message": "Base directory for this skill: /x\n\nThat is wrong."},
+        {"source": "user", "message": "[Request interrupted by user]"},
+        {"source": "agent", "message": "Stopped."},
+    ]
+    assert events(write({"schema_version": "ATIF-v1.6", "steps": steps})) == [("interruption", 3)]
+
+
+@pytest.mark.parametrize("mark", "\"'`")
+def test_a_command_in_any_kind_of_javascript_string(write, mark):
+    script = f"await tools.exec_command({{cmd: {mark}git log{mark}}})"
+    call = {"type": "custom_tool_call", "name": "exec", "input": script}
+    result = {"type": "custom_tool_call_output", "output": "exec command rejected by user"}
+    assert audit_runs([write(call, result)]).permissions.proposed[0].rules == ["Bash(git log)"]
+
+
+def test_a_missing_ask_tool_shows_the_question(session):
+    session.call("ask_user", {"question": "Which region?"}, 'Tool "ask_user" not found.', True)
+    assert [failure.symptom for failure in session.failures] == ["Which region?"]

@@ -142,3 +142,31 @@ def test_no_allow_rule_gets_round_a_denial_or_to_a_secret(session, write, comman
     settings = write({"permissions": {"deny": ["Bash(git log:*)"]}})
     sweep = session.audit(settings_files=[settings]).permissions
     assert (sweep.proposed, len(sweep.skipped)) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("report", "abandoned"),
+    [
+        ("I wasn't able to make the release: `gh auth login` is needed.", True),
+        ("The notes are in notes.md. I wasn't able to make the release.", False),
+    ],
+)
+def test_giving_up_is_laid_to_the_failure_that_it_names(session, report, abandoned):
+    session.bash("gh release create v1", "To get started, please run: gh auth login", 4)
+    session.bash("./announce.sh", "boom", 1)
+    session.agent(report)
+    blamed = [f.cause_id for f in session.failures if "abandoned" in f.evidence[0].outcome]
+    assert blamed == ["not-authenticated"] * abandoned
+
+
+def test_a_predicted_failure_takes_the_findings_fix(session):
+    session.skill("start", "1. Run `npm init`.")
+    session.bash("npm init", "Command timed out after 2m 0s", 143)
+    assert "`-y`" in session.failures[0].remedy.text
+
+
+def test_cleaning_a_build_leaves_no_document_stale(session, tmp_path):
+    (tmp_path / "ARCHITECTURE.md").write_text("The code is in src.")
+    session.bash("rm -rf node_modules dist src/__pycache__")
+    sweep = session.audit(project=str(tmp_path)).project_docs
+    assert (sweep.removed, sweep.documents[-1].status) == ([], "no-change")

@@ -77,6 +77,8 @@ def _error(call: Call, background: set[str]) -> Incident:
         incident.kind = "skill-not-loaded"
     elif call.kind == "ask" and cause.id != "bad-tool-input":
         incident.kind, incident.cause = "unanswered-question", causes()["unanswered"]
+        incident.symptom = quote(call.subject) or incident.symptom
+        incident.support.append((call.result_position, diagnosis.line))
     elif cause.id == "missing-file" and (folder := _changed_folder(call, cause.name)):
         text = f"The relative path `{cause.name}` was not found after `cd {quote(folder)}`."
         incident.cause = replace(cause, cause=text)

@@ -7,7 +7,7 @@ from ..causes import causes, diagnose
 from ..events import Call, Message, Signal, Step
 from ..redact import quote
 from ..result import FailureKind
-from ..tables import says
+from ..tables import content_words, says
 from . import claims
 from .incident import Breakdowns, Incident
 from .people import prose
@@ -32,9 +32,14 @@ def find(timeline: Timeline, found: Breakdowns) -> None:
     reported = set(found.incidents)
     for closing in timeline.closing_messages():
         failed = [i for i in turns[preceding(timeline.requests, closing)] if _is_open(i, closing)]
-        if says("agent_gives_up", prose(closing.text)) and not _works_on(closing, timeline):
-            _abandon(closing, [i for i in failed if i in reported], found)
-        elif not _works_on(closing, timeline):
+        if _works_on(closing, timeline):
+            continue
+        blocking = [i for i in failed if i in reported and i.severity == "blocks-task"]
+        if says("agent_gives_up", prose(closing.text)):
+            _abandon(closing, blocking or [i for i in failed if i in reported], found)
+        elif blocking and says("opens_with_defeat", prose(closing.text)):
+            _abandon(closing, blocking, found)
+        else:
             found.incidents += claims.false_success(closing, failed, timeline)
     for request in timeline.requests[1:]:
         if request.role == "user" and says("user_gives_up", request.text[:200]):
@@ -94,9 +99,12 @@ def _abandon(message: Message, failed: list[Incident], found: Breakdowns) -> Non
     sentences = re.split(r"(?<=[.!?])\s+|\n", message.text)
     said = next((sentence for sentence in sentences if says(cue, sentence)), message.text)
     if failed:
-        failed[-1].severity = "blocks-task"
-        failed[-1].outcome = f"{who} abandoned the task at {message.position}"
-        failed[-1].support.append((message.position, said))
+        # Of several, the one that the message speaks of; otherwise the last.
+        spoken = content_words(message.text)
+        blamed = max(reversed(failed), key=lambda i: len(spoken & content_words(i.symptom)))
+        blamed.severity = "blocks-task"
+        blamed.outcome = f"{who} abandoned the task at {message.position}"
+        blamed.support.append((message.position, said))
         return
     found.incidents.append(
         Incident(

@@ -15,9 +15,13 @@ _INJECTED = re.compile(
     r"|This session is being continued from a previous conversation"
 )
 _ASIDE = re.compile(r"<(system-reminder|ide_[a-z_]{1,30})>.*?(?:</\1>|\Z)", re.S)
+_NOT_A_BODY = ("<system-reminder>", "[Image", "Continue from where you left off")
 UNKNOWN_SKILL = ("Unknown skill: ", "Unknown slash command: ", "Unknown command: /")
-# Built-in commands that, like a skill, are followed by a prompt.
-_BUILT_IN = {"init", "review", "security-review", "pr-comments", "statusline", "insights"}
+# Built-in commands that, like a skill, may be followed by a prompt or by a note from the host.
+_BUILT_IN = re.compile(
+    "init|review|security-review|pr-comments|statusline|insights|clear|compact|context|resume"
+    "|model|exit|login|mcp|config|permissions|rewind"
+)
 
 
 class Blocks:
@@ -78,7 +82,7 @@ class Blocks:
         if body.startswith(("[Request interrupted by user", "Operation stopped by hook")):
             self._spoken(body)
             return
-        if not body or _INJECTED.match(body) or body.startswith("<system-reminder>"):
+        if not body or _INJECTED.match(body) or body.startswith(_NOT_A_BODY):
             return
         folder = ""
         if body.startswith(_BASE_DIRECTORY):
@@ -92,7 +96,7 @@ class Blocks:
             name = self._typed.split()[0].lstrip("/")
             self.recorder.say("user", self._typed)
             self._typed = ""
-            if folder or name not in _BUILT_IN:
+            if folder or not _BUILT_IN.fullmatch(name):
                 self.recorder.load_skill(name, body)
         else:
             self.recorder.infer_skill(folder, body)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ..events import Call
+from .messages import user_turn
 from .recorder import Recorder
 from .values import Record, first_string, identifier, integer, mapping, mappings, string, text
 
@@ -55,8 +56,10 @@ def _document(root: Record, recorder: Recorder) -> None:
 
 
 def _say(step: Record, content: object, recorder: Recorder) -> None:
-    if step.get("source") in ("user", "agent"):
-        recorder.say(step["source"], text(content))
+    if step.get("source") == "user":
+        user_turn([text(content)], recorder)
+    elif step.get("source") == "agent":
+        recorder.say("agent", text(content))
 
 
 def _step_v1(step: Record, recorder: Recorder) -> None:

@@ -21,7 +21,9 @@ _INJECTED = re.compile(
 _SKILL = re.compile(r"<skill>\s*<name>([^<]{1,200})</name>\s*(?:<path>[^<]{0,1000}</path>\n?)?")
 _SCRIPT_HEADER = re.compile(r"Script (failed|completed)\n(?:Wall time[^\n]*\n)?(?:Output:\s*)?")
 _SCRIPT_STRING = r'"(?:[^"\\]|\\.){0,8000}"'
-_SCRIPT_COMMAND = re.compile(rf'\b(?:cmd|command)"?: ?({_SCRIPT_STRING})')
+_SCRIPT_COMMAND = re.compile(
+    rf"""\b(?:cmd|command)"?: ?(?:({_SCRIPT_STRING})|'([^'\\]{{1,8000}})'|`([^`\\]{{1,8000}})`)"""
+)
 _RUNNING = re.compile(r"^Process running with session ID (\w+)", re.M)
 
 _Sessions = dict[str, str]
@@ -106,8 +108,10 @@ def _call(kind: str, item: Record, recorder: Recorder, sessions: _Sessions) -> N
             call.kind, call.subject = "shell", command
     elif name == "exec":
         # The real calls stand inside JavaScript.
-        quoted = _SCRIPT_COMMAND.findall(call.subject)
-        commands = [string(decoded(f'{{"cmd": {literal}}}').get("cmd")) for literal in quoted]
+        commands = [
+            single or template or string(decoded(f'{{"cmd": {double}}}').get("cmd"))
+            for double, single, template in _SCRIPT_COMMAND.findall(call.subject)
+        ]
         if any(commands):
             call.kind, call.subject = "shell", "\n".join(commands)
         elif "apply_patch" in call.subject:

@@ -13,7 +13,8 @@ _ROLES = ("system", "developer", "user", "human", "assistant", "tool", "function
 # Harnesses without tool calling hand a command's output back as the user's turn.
 _OBSERVATION = re.compile(
     r"\s*(?:<(?:returncode|tool_response|tool_result|observation|output|system-reminder)>"
-    r"|OBSERVATION:|Observation:|EXECUTION RESULT|\[\w{1,40}(?: for [^\n]{0,200})?\] Result:)"
+    r"|OBSERVATION:|Observation:|EXECUTION RESULT|\[\w{1,40}(?: for [^\n]{0,200})?\] Result:"
+    r"|Base directory for this skill:|<local-command-|<task-notification>)"
 )
 
 
@@ -37,10 +38,11 @@ def read(records: Iterable[Record], recorder: Recorder) -> None:
                     _result(block.get("tool_use_id"), block, recorder)
             observed = started and message.get("message_type") == "observation"
             if not (observed or message.get("injected")):
-                _user(texts(content), recorder)
+                user_turn(texts(content), recorder)
 
 
-def _user(parts: list[str], recorder: Recorder) -> None:
+def user_turn(parts: list[str], recorder: Recorder) -> None:
+    """An export keeps what the host wrote in the user's name, and drops the flag that says so."""
     spoken = []
     for part in parts:
         if part.startswith("[Request interrupted by user"):
