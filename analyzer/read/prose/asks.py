@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..document import Role
 from ..facts import Fact
 from .approvals import approval, is_about_approval
 from .circumstances import (
@@ -47,7 +48,7 @@ _CUES = (
 
 def read_asks(passage: Passage) -> Iterator[Fact]:
     found = [
-        pair for statement in passage.having(*_CUES) if (pair := _in_statement(statement, passage))
+        pair for statement in _candidates(passage) if (pair := _in_statement(statement, passage))
     ]
     found += laid_out_questions(passage)
     enough = _enough_evidence(passage, sum(e == SURE and not ask.offer for e, ask in found))
@@ -62,6 +63,14 @@ def read_asks(passage: Passage) -> Iterator[Fact]:
         if echoes and ask.block.section in asked_in:
             continue
         yield ask if evidence >= enough else replace(ask, doubtful=True)
+
+
+def _candidates(passage: Passage) -> Iterator[Statement]:
+    yield from passage.having(*_CUES)
+    # A section on when to use a skill often goes on to say what to do in one such case.
+    for block in passage.document.blocks:
+        if block.role is Role.TRIGGER and " ask " in block.text:
+            yield from (passage.statement(s) for s in block.sentences if s.text.startswith("If "))
 
 
 def _enough_evidence(passage: Passage, sure: int) -> Evidence:

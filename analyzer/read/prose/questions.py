@@ -153,8 +153,8 @@ def _bare_ask(
     ):
         return SURE
     block = statement.sentence.block
-    if clause.link == "AND" and statement.orders("show"):
-        return WEAK
+    if any(other.uses("show") for other in [statement, *passage.neighbours(statement, 1, 0)]):
+        return WEAK  # the question follows something that was shown to somebody
     is_step = (
         "procedure" in block.topics
         and block.marker[:1].isdigit()
