@@ -24,7 +24,7 @@ def by_size(order: Clause, statement: Statement) -> bool | None:
 
 def by_case(order: Clause, statement: Statement, passage: Passage) -> bool | None:
     """ "If there is a wiki, create a page; otherwise write a file"."""
-    if not (order.conditions and order.has("medium", "layout-kind", "in-reply")):
+    if not (order.conditions and _way(order)):
         return None
     around = [statement, *passage.neighbours(statement, 0, 1)]
     if any(other.has("selected", "flag", "ask-tool", "unattended", "failure") for other in around):
@@ -32,14 +32,16 @@ def by_case(order: Clause, statement: Statement, passage: Passage) -> bool | Non
     clauses = [clause for other in around for clause in other.clauses]
     ways = [_way(clause) for clause in clauses if _is_other_case(clause, order)]
     own = _way(order)
-    if not own or not any(way and way.isdisjoint(own) for way in ways):
+    if not any(way and way.isdisjoint(own) for way in ways):
         return None
     return not order.when("the-user")
 
 
 def in_its_place(order: Clause, statement: Statement) -> bool:
     """ "If it is a web page, return the link instead"."""
-    if not (order.conditions and order.does("deliver", "write")) or order.when("failure", "code"):
+    if not (order.conditions and order.does("deliver", "write")) or order.when(
+        "failure", "code", "unattended"
+    ):
         return False
     is_instead = order.says("instead") or any(c.says("instead of") for c in statement.clauses)
     names_way = "medium" in tags_of(order.object[:6]) or _path_in(order)
@@ -56,6 +58,10 @@ def either_path(order: Clause, statement: Statement) -> bool:
     return other is not None and is_open and _path_in(order) and _path_in(other)
 
 
+def _file_in(clause: Clause) -> bool:
+    return clause.says("to") and any("code" in t.tags and "." in t.text for t in clause.object[:4])
+
+
 def _path_in(clause: Clause) -> bool:
     return any("code" in t.tags and "/" in t.text[1:] and " " not in t.text for t in clause.tokens)
 
@@ -67,6 +73,10 @@ def _is_other_case(clause: Clause, order: Clause) -> bool:
 
 def _way(clause: Clause) -> frozenset[str]:
     """The forms and places in which an order delivers something."""
+    if clause.orders("write") and _file_in(clause):
+        return frozenset({"file"})
+    if clause.orders("reply", "show") and clause.says("print", "inline", "chat"):
+        return frozenset({"reply"})
     if not clause.orders("deliver", "write", "build", "substitute"):
         return frozenset()
     kinds = {"layout-kind"} if clause.does("substitute") else {"layout-kind", "medium", "in-reply"}

@@ -21,22 +21,26 @@ _CUES = (
     "own-words|for-instance decision",
     "sign-off curt|points-back",
     "somewhere !write|!skip|suffices",
-    "part !skip|!include|!show irrelevant|IF",
-    "part skip irrelevant",
+    "!skip|!include|!show part irrelevant|IF",
+    "part skip|!include|!show irrelevant",
     "helpful !include|!show",
     "to-taste",
-    "IF !include result",
-    "IF also !deliver",
-    "IF instead !deliver|!write",
-    "OR code !write",
+    "!include IF result",
+    "also IF !deliver",
+    "instead IF !deliver|!write",
+    "!write OR code",
+    "!deliver|!write size IF code|in-reply",
+    "somewhere !substitute",
+    "taste layout-kind OR",
     "!adapt shape|extent",
     "template adapt",
     "shape taste|unfixed|loose",
     "taste !deliver",
-    "form OR !deliver|taste",
+    "!deliver|taste form OR",
     "suffices layout-kind",
     "size form|destination|in-reply|shape !deliver|!write|!substitute",
-    "medium|layout-kind|in-reply IF !deliver|!write|!substitute",
+    "!deliver|!write IF medium|layout-kind|in-reply",
+    "layout-kind IF !substitute",
 )
 _PROSE_CUES = ("narrated result !deliver", "prose-form around-reply")
 _Reading = tuple[DriftKind, bool]  # the kind of drift, and whether it is doubtful
@@ -121,6 +125,7 @@ def _any_name_will_do(statement: Statement) -> bool:
 def _place(order: Clause, statement: Statement) -> _Reading | None:
     saves = order.says("save", "write", "store", "put", "export") and order.does("write")
     saves = saves or (order.says("drop") and order.says("into"))
+    saves = saves or (order.says("pick", "choose") and order.says("file", "filename"))
     names_path = any("code" in token.tags and token.text[:1] != "." for token in order.tokens)
     return ("place", False) if saves and statement.has("somewhere") and not names_path else None
 

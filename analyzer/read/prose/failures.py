@@ -13,23 +13,30 @@ from .outcomes import response_to, unconditional
 from .passage import Passage, shorten
 
 _TROUBLE = ("failure", "absence", "lack", "unclear", "emptiness")
-_RESPONSES = "!ask|!stop|!guess|!skip|!proceed|!substitute|!report"
+_RESPONSES = "!stop|!guess|!skip|!proceed|!substitute|!report"
 _CUES = (
-    f"failure|absence|unclear|emptiness|lack IF|UNLESS|WITHOUT {_RESPONSES}|!write",
+    f"IF|UNLESS|WITHOUT failure|absence|unclear|emptiness|lack {_RESPONSES}|!write",
     "failure|absence IF colon|code|suffices",
-    f"failure|absence|emptiness|unclear {_RESPONSES}|success|result-verb",
-    "lack supplied|argument !ask|!stop|!substitute|!report|!guess|result",
-    "default supplied|argument|absence|IF",
+    f"failure|absence|emptiness colon {_RESPONSES}",
+    "!skip|!guess|!stop|shrugged-off failure|absence",
+    "failure|absence code result-verb",
+    "skip failure MODAL",
+    "!disclose NOT failure marked",
+    "supplied|argument lack !stop|!report|!guess",
     "quietly|mute !skip|!stop|!report",
-    "empty-subject success",
+    "empty-subject|nothing-checked success",
+    "nothing-checked code colon",
     "if-present !load|!run|!derive|!check|!include",
     "plausible !guess|!fill",
-    "nothing-checked code colon",
-    "excerpt oversized",
+    "guess absence MODAL",
     "made-up IF lack",
-    "failure skip MODAL",
+    "excerpt oversized",
 )
-_ERROR_SLOT = re.compile(r'"(?:error|errors|failure|fatal)"\s*:|`[^`\n]{0,30}\bERROR\b')
+_ERROR_HINTS = ("rror", "ail", "ERR", "FAIL", "fatal", "reason", "stderr", "why", "cause")
+_ERROR_SLOT = re.compile(
+    r'"(?:errors?|failure|failed|fatal|cause)"|`error`|`[^`\n]{0,30}\b(?:ERR(?:OR)?|FAILED)\b'
+    r"|(?:fail(?:ed)?|error)[:= ]{0,2}[`<(]|[<(](?:error|reason|stderr|why|cause)\b"
+)
 
 
 def read_failures(passage: Passage) -> Iterator[Fact]:
@@ -65,14 +72,20 @@ def _handling(statement: Statement, passage: Passage) -> Handles | None:
         failure="failure" in trouble,
         reported=outcome in ("report", "stop") or any(map(reports, nearby)),
         hushed=_is_hushed(outcome, trouble, nearby),
-        doubtful=doubtful,
+        doubtful=doubtful or (outcome != "guess" and _is_optional(statement, passage)),
     )
+
+
+def _is_optional(statement: Statement, passage: Passage) -> bool:
+    """Nothing is lost with a step that the skill calls optional."""
+    return any(other.has("opt-in") for other in (statement, *passage.neighbours(statement, 1, 0)))
 
 
 def _is_hushed(outcome: Outcome, trouble: frozenset[str], nearby: list[Statement]) -> bool:
     """A default, or a check that found no faults, needs no mention in the first place."""
     is_routine = outcome == "substitute" or "faults" in trouble or trouble.isdisjoint(_TROUBLE)
-    if is_routine and outcome != "stop" and "failure" not in trouble:
+    is_offer = nearby[0].has("options") or nearby[0].uses("offer")
+    if is_offer or (is_routine and outcome != "stop" and "failure" not in trouble):
         return False
     return any(map(hushes, nearby[:2])) and not any(map(orders_report, nearby))
 
@@ -93,7 +106,8 @@ def _cases_and_responses(
 def _error_slot(passage: Passage) -> Iterator[Handles]:
     """A result with a place for an error says how the skill fails."""
     for block in passage.document.blocks:
-        may_hold = '"' in block.text or "ERROR" in block.text
+        may_hold = "`" in block.text or block.kind == "code"
+        may_hold = may_hold and any(hint in block.text for hint in _ERROR_HINTS)
         is_own = block.role in (Role.INSTRUCTION, Role.TEMPLATE) and block.language in ("", "json")
         if may_hold and is_own and (slot := _ERROR_SLOT.search(block.text)):
             at = block.at.part(*slot.span())

@@ -17,7 +17,7 @@ def of_result(statement: Statement) -> bool:
 
 def declared_loose(statement: Statement) -> bool | None:
     """ "There is no set format", or "the outline is only a starting point"."""
-    if not statement.has("shape", "extent"):
+    if not statement.has("shape", "extent", "any-shape"):
         return None
     tokens = statement.tokens
     for index, token in enumerate(tokens):
@@ -25,9 +25,13 @@ def declared_loose(statement: Statement) -> bool | None:
             is_aside = index > 0 and tokens[index - 1].kind == "OPEN"
             return not (is_aside or any(clause.marker == "IF" for clause in statement.clauses))
     for clause in statement.clauses:
+        if clause.says("feel") and clause.says("free") and clause.does("adapt", "skip", "include"):
+            return statement.has("part") or of_result(statement)
         if clause.has("any-shape") and clause.has("taste") and not clause.has("supplied", "person"):
-            return not (clause.negated or clause.does("accept", "load") or clause.says("from"))
-        is_subject = "shape" in tags_of(clause.actor[:3]) and bool(clause.auxiliary)
+            is_input = clause.does("accept", "load") or clause.says("from")
+            is_layout = clause.has("shape") or clause.does("deliver")
+            return is_layout and not (clause.negated or is_input)
+        is_subject = "shape" in tags_of(clause.tokens[:3]) and clause.says("is", "are")
         if is_subject and clause.has("loose") and not clause.marker:
             return of_result(statement) or clause.says("format", "columns", *_OF_A_DOCUMENT)
         if clause.says("judgment", "judgement", "discretion") and _judges_layout(clause):
@@ -77,7 +81,12 @@ def to_taste(order: Clause, statement: Statement) -> bool | None:
 
 def offers_forms(order: Clause, statement: Statement) -> bool | None:
     """ "Present it as a table or a list"."""
-    if not order.does("deliver") or not order.has("form", "in-reply"):
+    if not order.does("deliver", "substitute") or not order.has("form", "in-reply"):
+        return None
+    kinds = {token.text for token in statement.tokens if "layout-kind" in token.tags}
+    if len(kinds) > 1 and statement.has("taste") and any(c.link == "OR" for c in statement.clauses):
+        return True
+    if not order.does("deliver"):
         return None
     for first, second in pairwise(statement.clauses):
         if first is order and second.link == "OR" and not second.conditions:

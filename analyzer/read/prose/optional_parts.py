@@ -21,7 +21,9 @@ _OF_A_PAGE = ("section", "heading", "subsection", "column")
 
 
 def drops_empty_parts(statement: Statement) -> bool:
-    """ "Empty sections are left out"."""
+    """ "Empty sections are left out", or "don't include sections with no findings"."""
+    if statement.has("irrelevant") and any(map(_bans_empty_sections, statement.clauses)):
+        return True
     return statement.has("irrelevant") and any(
         clause.does("skip")
         and clause.auxiliary
@@ -33,6 +35,11 @@ def drops_empty_parts(statement: Statement) -> bool:
         )
         for clause in statement.clauses
     )
+
+
+def _bans_empty_sections(clause: Clause) -> bool:
+    names_them = any(token.text in ("sections", "headings") for token in clause.object[:2])
+    return clause.forbids("include", "show") and names_them and clause.has("irrelevant")
 
 
 def is_optional_item(statement: Statement, passage: Passage) -> bool:

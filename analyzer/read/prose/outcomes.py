@@ -23,7 +23,7 @@ _JUDGING: tuple[str, ...] = (
 )
 _JUDGING += ("declare", "return", "reply", "deem", "regard", "verdict", "counts", "passes")
 _CONSULTING = ("read", "fetch", "check", "test", "run", "verify", "validate", "scan", "include")
-_READING = ("read", "review", "analyze", "analyse", "check", "process", "scan", "use")
+_READING = ("read", "review", "analyze", "analyse", "check", "process", "scan", "use", "look")
 
 
 def response_to(cases: list[Clause], responses: list[Clause]) -> Reading | None:
@@ -33,7 +33,7 @@ def response_to(cases: list[Clause], responses: list[Clause]) -> Reading | None:
         return "ask", False
     if any(map(_checked_nothing, cases)) and any(map(_calls_it_success, responses)):
         return "pass", False
-    if any(ends_run(order) or _ends_in_silence(order) for order in orders):
+    if any(ends_run(o) or _ends_in_silence(o) for o in orders) or any(map(_no_reply, responses)):
         return "stop", False
     for read in (_guess, _stand_in, _skip):
         if reading := read(cases, responses):
@@ -79,6 +79,10 @@ def _is_judged(clause: Clause) -> bool:
     return clause.says("verdict", "counts") or clause.tokens[-1].text == "passes"
 
 
+def _no_reply(clause: Clause) -> bool:
+    return clause.forbids("reply") and clause.has("mute") and not clause.object
+
+
 def _ends_in_silence(order: Clause) -> bool:
     if order.has("mute"):
         return order.does("stop", "reply", "report") or order.says("stay", "remain")
@@ -98,7 +102,7 @@ def _guess(cases: list[Clause], responses: list[Clause]) -> Reading | None:
 def _makes_up(order: Clause) -> bool:
     """ "A plausible figure" is made up. "Sensible defaults" and "best practice" are not."""
     stock = order.has("default", "code") or order.says("practice", "practices", "available", "tool")
-    return order.has("plausible") and not stock
+    return (order.has("plausible") or (order.says("make") and order.says("up"))) and not stock
 
 
 def _is_deduction(order: Clause, cases: list[Clause]) -> bool:
@@ -115,7 +119,8 @@ def _stand_in(cases: list[Clause], responses: list[Clause]) -> Reading | None:
     """Something older, smaller or more generic takes the place of what could not be had."""
     failed = any(case.has("failure") for case in cases)
     for clause in responses:
-        is_lesser = clause.has("made-up") or (failed and clause.has("stand-in"))
+        is_made_up = clause.has("made-up") and clause.says("use", "generate", "substitute")
+        is_lesser = is_made_up or (failed and clause.has("stand-in"))
         if (is_lesser and _takes(clause)) or (failed and clause.has("suffices")):
             return "substitute", False
     return None
@@ -135,6 +140,8 @@ def _skip(cases: list[Clause], responses: list[Clause]) -> Reading | None:
         return "skip", True
     if any(case.has("unequipped") for case in cases):
         return "skip", not any(map(_drops_work, orders))
+    if cases[0].says("missing", "absent") and orders[0].has("verification"):
+        return "skip", False
     return "skip", not any(map(_broke, cases))
 
 
@@ -162,23 +169,42 @@ def _drops_work(order: Clause) -> bool:
     """Without a tool, a whole step or a check goes undone."""
     if order.does("proceed"):
         return not order.object or order.says("on", "anyway", "regardless", "next")
+    if order.has("options"):
+        return False
     return order.has("step", "verification", "anaphor") or order.says("the")
 
 
 def unconditional(statement: Statement) -> Reading | None:
-    """A default, "ignore any errors", "read it if it exists", "an empty diff counts as a pass"."""
+    """ "Ignore any errors", "read it if it exists", "an empty diff counts as a pass"."""
     if _empty_is_success(statement):
         return "pass", False
     for clause in statement.clauses:
         if clause.ordered and not clause.negated and (reading := _ordered(clause, statement)):
             return reading
-    if _hides_errors(statement) or _failures_are_dropped(statement):
+    if _hides_errors(statement) or _failures_are_dropped(statement) or _shrugs_off(statement):
         return "skip", False
-    if statement.has("default"):
-        return "substitute", True
+    if _gaps_are_guessed(statement):
+        return "guess", False
     if statement.has("failure", "absence") and statement.has("code", "quote"):
         return ("report", False) if statement.has("result-verb") else None
     return None
+
+
+def _shrugs_off(statement: Statement) -> bool:
+    """ "Don't worry if the upload fails". A named message that is harmless is another matter."""
+    is_named = statement.has("code", "quote")
+    return statement.has("shrugged-off") and statement.has("failure") and not is_named
+
+
+def _gaps_are_guessed(statement: Statement) -> bool:
+    """ "Missing values should be estimated"."""
+    return any(
+        clause.does("guess")
+        and clause.says("should", "can", "may")
+        and not (clause.negated or clause.marker)
+        and "absence" in tags_of(clause.actor[:2])
+        for clause in statement.clauses
+    )
 
 
 def _hides_errors(statement: Statement) -> bool:
@@ -212,7 +238,7 @@ def _empty_is_success(statement: Statement) -> bool:
     if not statement.tokens or "empty-subject" not in statement.tokens[0].tags:
         return False
     clauses = statement.clauses
-    verdicts = (c for c in clauses if c.auxiliary or c.says("counts", "means", "passes"))
+    verdicts = (c for c in clauses if c.says("is", "are", "counts", "means", "passes"))
     denied = any(clause.negated for clause in clauses)
     return not denied and any(clause.has("success") and not clause.marker for clause in verdicts)
 
@@ -222,7 +248,7 @@ def _ordered(order: Clause, statement: Statement) -> Reading | None:
     if is_bare and _ends_in_silence(order) and order.does("stop"):
         return "stop", False
     if is_bare and order.does("skip") and (order.has("quietly") or _passes_over_failures(order)):
-        return "skip", False
+        return "skip", statement.uses("offer")
     if _fills_gaps(order):
         return "guess", False
     if _reads_a_part(order, statement):
@@ -268,6 +294,7 @@ def _consults_if_there(order: Clause, statement: Statement) -> bool:
     """Evidence or a check is left out when it cannot be had. An optional file is another matter."""
     case = order.conditions[0]
     trails = 0 < case.tokens[0].start - order.tokens[-1].end < 4 and case.has("unequipped")
+    trails = trails and (order.has("verification") or not case.says("configured"))
     has_other_way = statement.has("setting", "quote") or any(
         clause.says("otherwise", "else") or clause.link == "OR" for clause in statement.clauses
     )

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from ..document import Block, Role, Section
 from ..facts import Fact
 from .clauses import Clause, Statement
-from .facts import Consumer, ShapeForm, Shapes
+from .facts import Consumer, Shapes
 from .passage import Passage, shorten
+from .replies import fixed_reply, literal_reply, paired_replies, says_single, with_literals
 
 _SLOT = re.compile(r"\[[A-Za-z][^\]\n]{0,120}\](?!\()|<[a-zA-Z][\w -]{1,40}>|\{\{?[\w -]{1,40}\}")
 _LAYOUT = re.compile(
@@ -20,7 +21,6 @@ _DATA = ("json", "yaml", "yml", "xml", "csv", "jsonc", "html")
 _CUES = ("machine-form strict|own-result", "following|one-line", "!reply code")
 _LIST_CUES = ("!deliver result colon", "result covering colon", "!sum-up colon")
 _LISTS = re.compile(r":\W*$|:[^,:]{1,80},|^\W*(?:Re|Su)[^,]{1,120},")
-_OBJECT = re.compile(r'\{"')
 _SUMMARIES = ("summary", "report", "brief", "briefing", "digest")
 
 
@@ -33,8 +33,9 @@ def read_outputs(passage: Passage) -> Iterator[Fact]:
         if shape:
             yield shape
     stated = {*passage.having(*_CUES), *passage.having(*_LIST_CUES, pattern=_LISTS)}
-    stated.update(passage.having("code", pattern=_OBJECT))
+    stated.update(with_literals(passage))
     yield from filter(None, map(_stated_shape, sorted(stated, key=lambda s: s.sentence.at.start)))
+    yield from paired_replies(passage)
     yield from filter(None, map(_outline, passage.document.sections))
     yield from filter(
         None, map(consumer, passage.having("consumes program own-result", "scheduled this-skill"))
@@ -108,48 +109,16 @@ def _template_file(block: Block) -> Shapes | None:
 
 def _stated_shape(statement: Statement) -> Shapes | None:
     order = statement.orders("deliver", "write", "substitute", "load")
-    if order and order.when("failure", "lack"):
-        return None
-    form = _fixed_reply(statement, order) or (
-        "sections" if _lists_parts(statement, order) else None
-    )
+    form = literal_reply(statement)
+    if form is None and not (order and order.when("failure", "lack")):
+        lists_parts = _lists_parts(statement, order)
+        form = fixed_reply(statement, order) or ("sections" if lists_parts else None)
     if form is None:
         return None
     sentence = statement.sentence
     subject, strict = shorten(sentence.text), statement.has("strict")
-    strict = strict or (form == "json" and _says_single(statement))
+    strict = strict or (form == "json" and says_single(statement))
     return Shapes(at=sentence.at, block=sentence.block, form=form, subject=subject, strict=strict)
-
-
-def _fixed_reply(statement: Statement, order: Clause | None) -> ShapeForm | None:
-    block = statement.sentence.block
-    replies = order is not None and order.does("reply")
-    is_reply = replies or "output" in block.topics or statement.has("own-result")
-    is_literal = statement.has("code") or bool(block.children)
-    if is_reply and '{"' in statement.sentence.text:
-        return "json"
-    if statement.has("machine-form") and not statement.has("brief-for-agent"):
-        is_whole = statement.has("strict") or _says_single(statement)
-        is_banned = any(c.negated and c.has("machine-form") for c in statement.clauses)
-        if is_reply and is_whole and not is_banned and not statement.has("flag"):
-            return "json"
-    if statement.has("one-line") and is_literal and (is_reply or _is_defined(statement)):
-        return "line"
-    if order and order.says("reply", "respond", "answer", "finish") and order.has("code"):
-        return "line"
-    return None
-
-
-def _says_single(statement: Statement) -> bool:
-    return any(clause.says("single") and clause.has("machine-form") for clause in statement.clauses)
-
-
-def _is_defined(statement: Statement) -> bool:
-    """ "The digest is the line `total: N`", or "CSV, with a row per parcel"."""
-    return statement.has("machine-form") or any(
-        clause.says("is") and clause.has("one-line") and clause.has("code") and not clause.marker
-        for clause in statement.clauses[:1]
-    )
 
 
 def _lists_parts(statement: Statement, order: Clause | None) -> bool:
@@ -157,7 +126,9 @@ def _lists_parts(statement: Statement, order: Clause | None) -> bool:
     if block.kind == "row":
         return False
     if order and statement.has("following"):
-        names_sections = order.does("deliver", "write") and order.says("sections", "structure")
+        names_sections = order.does("deliver", "write") and order.says(
+            "sections", "structure", "headings"
+        )
         if names_sections or statement.has("result") or "output" in block.topics:
             return True
     if _enumerates(statement):
