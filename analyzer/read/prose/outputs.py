@@ -15,7 +15,7 @@ _LAYOUT = re.compile(
     r"^[ \t]*(?:#{1,4} \S|[-*] \*\*|\*\*[^*\n]{1,40}\*\*|\||(?:- )?[A-Z][\w ]{1,30}:(?: |$))", re.M
 )
 _HEADING = re.compile(r"^[ \t]*#{1,4} \S", re.M)
-_TEMPLATE_FILE = re.compile(r"template[\w-]*\.(?:md|html)\b", re.I)
+_TEMPLATE_FILE = re.compile(r"template[\w-]{0,80}\.(?:md|html)\b", re.I)
 _TEXT = ("", "markdown", "md", "text", "txt", "plaintext")
 _DATA = ("json", "yaml", "yml", "xml", "csv", "jsonc", "html")
 _CUES = ("machine-form strict|own-result", "following|one-line", "!reply code")
