@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from ..errors import InputError
 from ..load import limits
@@ -9,7 +10,7 @@ from ..load.settings import Settings
 from ..load.skill import Skill
 from ..load.source import Source, Span
 from ..model import Entry
-from ..read.code import read_code, read_mentions
+from ..read.code import read_code, read_mentions, read_named_scripts
 from ..read.document import Document, Snippet
 from ..read.facts import Fact, UsesFile
 from ..read.markdown import read_document
@@ -36,7 +37,7 @@ class Gathered:
 
 def gather(skill: Skill, settings: Settings) -> Gathered:
     found = Gathered(sources={skill.source.path: skill.source})
-    main = _read_markdown(skill.source, skill.frontmatter.body_line, settings, found)
+    main = _read_markdown(skill.source, skill.frontmatter.body_line, skill, settings, found)
     for key, read in (("description", read_description), ("compatibility", read_compatibility)):
         if value := _field_value(skill, key):
             found.facts += read(value, found.documents[0])
@@ -79,7 +80,7 @@ def _field_value(skill: Skill, key: str) -> Span | None:
 
 
 def _read_markdown(
-    source: Source, body_line: int, settings: Settings, found: Gathered
+    source: Source, body_line: int, skill: Skill, settings: Settings, found: Gathered
 ) -> list[Fact]:
     document = read_document(source, body_line)
     document.snippets = find_snippets(document)
@@ -88,7 +89,17 @@ def _read_markdown(
     for snippet in document.snippets:
         if snippet.runs:
             facts += read_code(snippet, settings)
+    is_bundled = partial(_is_bundled, skill=skill, origin=source)
+    facts += list(read_named_scripts(document, facts, is_bundled))
     return sorted(facts, key=lambda fact: fact.at.start)
+
+
+def _is_bundled(path: str, skill: Skill, origin: Source) -> bool:
+    try:
+        source = skill.surroundings.open(path, origin)
+    except InputError:
+        return False
+    return source is not None and skill.surroundings.is_bundled(source)
 
 
 def _follow(use: UsesFile, skill: Skill, settings: Settings, found: Gathered) -> list[Fact]:
@@ -111,7 +122,7 @@ def _follow(use: UsesFile, skill: Skill, settings: Settings, found: Gathered) ->
     found.sources[source.path] = source
     if not use.runs:
         found.loaders[source.path] = [use]
-        return _read_markdown(source, 1, settings, found)
+        return _read_markdown(source, 1, skill, settings, found)
     language = _script_language(source)
     if language is None:
         found.note(use, f"`{use.path}` was not analysed: only Python and shell scripts are read")

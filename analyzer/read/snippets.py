@@ -3,42 +3,21 @@
 import re
 from collections.abc import Iterator
 
+from .code import orders
 from .document import Block, Document, Role, Section, Sentence, Snippet
 from .markdown.roles import NUMBERING
 
-_SHELLS = {"bash", "sh", "shell", "zsh", "console", "terminal", "shell-session", "!"}
+_SHELLS = {"bash", "sh", "shell", "zsh", "console", "terminal", "shell-session", "shellscript", "!"}
 _PYTHONS = {"python", "py", "python3"}
 _INLINE = re.compile(r"`([^`]+)`")
 _MORE_THAN_A_NAME = re.compile(r"[ /\\]|=\$|^\.")
-_COMMAND_LINE = (
-    r"\s*(?:\$ |#.*\n\s*)*(?:[A-Z_]+=\S+ )*(?:[A-Z_]+=[\"$]|"
-    r"(?!f\")(?:[a-z.~]|\"?\$)[\w./~${}\"-]*(?: +[\w\"'$<.~/{\[-]|\s*$))"
-)
 _NOT_SHELL = r"[├└│→]|=>|\);\n|\w\(\w.*\{\n"
-_RUN_VERB = (
-    r"(?i)\b(?:run|running|re-?run|execute|executing|call|calling|invoke|launch|start|use"
-    r"|try|with|via|using|output of|then)"
-    r"\b[^`.;]{0,30}$|(?:^|:|→|—)[\s*]*$"
-)
-_NEGATED = (
-    r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|without|(?:has|have|had) run)\b"
-    r"(?! (?:\w+ ){0,2}(?:installed|found|logged|authenticated|running|set|exist))[^.;:,]{0,50}$"
-)
-# The command is handed to a person, or written down for one.
-_FOR_A_PERSON = (
-    r"(?i)\b(?:(?:tell|ask|instruct|have|prompt|remind|direct|advise|show|give|guide)s? "
-    r"(?:the )?(?:user|them|developer|operator|human)"
-    r"|(?:users?|they|script) (?:can|may|should|must|"
-    r"needs? to|runs?|will)|suggest\w*|recommend(?:s|ing)?|print|display)\b[^.;]{0,80}$"
-)
-# What may follow a command that opens its sentence. Any other words talk about the command.
-_ENDS_ORDER = r"[\s*]*(?:$|[.,;:(#—–→-]|to |and |then |from |in )"
 _LISTING_TITLE = (
     r"(?i)\b(?:concepts?|patterns?|practices|reference|cheat ?sheet|tips|pitfalls|techniques"
     r"|recipes|features|commands|templates?)\W*$"
 )
-_STATES = r"(?i)`|\b(?:is|are|was|be|has|have|can|will|must|may|\w+ed|\w+[^s\W]s)\b"
 _GAP = re.compile("  +")
+_TELLS_PERSON = r"(?i)\b(?:tell|instruct|show|give|remind) (?:the user|them)\b[^.]*$"
 _NEAR = 400
 _SHORT_SKILL = 2500
 
@@ -56,8 +35,10 @@ def find_snippets(document: Document) -> list[Snippet]:
 
 def _fenced(block: Block, document: Document) -> Snippet:
     language = block.language
-    if language in _SHELLS or (not language and re.match(_COMMAND_LINE, block.text[:400])):
+    if language in _SHELLS or (not language and re.match(orders.COMMAND_LINE, block.text[:400])):
         language = "shell" if language or not re.search(_NOT_SHELL, block.text[:2000]) else ""
+    elif language in ("text", "txt", "plaintext") and orders.starts_with_tool(block.text):
+        language = "shell"
     elif language in _PYTHONS:
         language = "python"
     if block.language == "!":
@@ -67,7 +48,7 @@ def _fenced(block: Block, document: Document) -> Snippet:
         return snippet
     above = block.parent or document.blocks[max(block.index - 1, 0)]
     lead_in = _before(above.sentences[-1].text).rstrip(":* ") if above.sentences else ""
-    snippet.runs = not re.search(_NEGATED, lead_in) and not re.search(_FOR_A_PERSON, lead_in)
+    snippet.runs = not orders.withholds_fence(lead_in)
     # Python in a fence is mostly a pattern to write into the project, unless a step says to run it.
     if language == "python":
         snippet.runs &= bool(re.search(r"(?i)\b(?:run|execute)\b", lead_in))
@@ -89,8 +70,11 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
         if block.role is Role.INSTRUCTION and _MORE_THAN_A_NAME.search(text):
             before = _before(sentence.text, match.start())[-120:]
             snippet.step = block.kind == "paragraph" and _is_step(block, document)
-            after = sentence.text[match.end() : match.end() + 20]
-            snippet.runs = block.kind == "paragraph" and _is_ordered(before, text, after)
+            after = sentence.text[match.end() : match.end() + 30]
+            if block.kind == "paragraph" and orders.is_ordered(before, text, after):
+                snippet.runs = not _is_handed_over(block)
+            elif orders.is_implied(before, text, after) and _implies_orders(block, text, document):
+                snippet.runs = snippet.step = True
         if snippet.runs:
             start, end = at.start - block.at.start, at.end - block.at.start
             snippet.lead_in = _before(block.text, start)
@@ -98,22 +82,20 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
         yield snippet
 
 
-def _is_ordered(before: str, code: str, after: str) -> bool:
-    """Whether the words before some inline code tell the agent to run it."""
-    if not re.search(r"\w", before) and (not re.match(_ENDS_ORDER, after) or after[:3] == "**:"):
+def _is_handed_over(block: Block) -> bool:
+    """Under "Tell the user what to do:" the items are the person's."""
+    lead_in = block.parent.text[-_NEAR:].rstrip("* ") if block.parent else ""
+    return lead_in.endswith(":") and bool(re.search(_TELLS_PERSON, lead_in))
+
+
+def _implies_orders(block: Block, code: str, document: Document) -> bool:
+    """In a step, and not a second mention of a command that stands in full nearby."""
+    in_short_table = block.kind == "row" and len(document.source.text) < _SHORT_SKILL
+    if not (block.kind == "paragraph" or in_short_table) or not _is_step(block, document):
         return False
-    # A path by itself is run only if the sentence says so, and a page never is.
-    if re.match(r"\S+\.(?:md|json|ya?ml|txt|html)(?:\s|$)", code):
-        return False
-    verb = _RUN_VERB if " " in code else r"(?i)\b(?:run|execute)\b[^`.;]{0,30}$"
-    # "Stage it and `git push`", "Commit it (`git commit`)": an order goes on, with no verb.
-    goes_on = " " in code and before.endswith(("and ", "(")) and not re.search(_STATES, before)
-    return (
-        (goes_on or bool(re.search(verb, before)))
-        and bool(re.match(_COMMAND_LINE, code[:400]))
-        and not re.search(_NEGATED, before)
-        and not re.search(_FOR_A_PERSON, before)
-    )
+    near = document.blocks[max(block.index - 2, 0) : block.index + 3]
+    mentions = sum(other.text[: _NEAR * 5].count(code) for other in near)
+    return mentions < 2 and not _is_handed_over(block)
 
 
 def _before(text: str, end: int | None = None) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from ...flow.analysis import Analysis
+from ...read.code import split_commands
 from ...read.code.escapes import is_consent
 from ...read.code.facts import Command, Prompts, Stalls
 from ...read.code.syntax import Call
@@ -56,8 +57,8 @@ def _stalls(analysis: Analysis, wanted: Callable[[str], bool]) -> Iterator[Hit]:
         if wanted(entry.needs) and runs.reach(stall):
             fields = {"needs": _NEEDS.get(entry.needs, ""), "instead": entry.instead}
             doubtful = entry.doubtful or _is_doubtful(analysis, stall)
-            # A runner may be logged in already, and an agent then passes the step over.
-            always = False if _is_login(stall) else None
+            # A runner may be logged in already, or need no password for `sudo`.
+            always = False if _is_login(stall) or stall.name == "sudo" else None
             yield Hit(stall, stall.name, fields, doubtful=doubtful, always=always)
 
 
@@ -74,6 +75,8 @@ def _is_doubtful(analysis: Analysis, stall: Stalls) -> bool:
     )
     if _is_login(stall):
         return not (snippet.step or told_to_run or "prerequisites" in stall.block.topics)
+    if stall.name == "sudo" and "prerequisites" in stall.block.topics:
+        return True
     if entry.needs == "never-exits" and remarks_on(analysis, "background"):
         return True
     # In a sentence, "open it with `gh pr create`" leaves the arguments to the agent.
@@ -94,6 +97,9 @@ class _Runs:
             return True
         uses = self._analysis.gathered.loaders.get(fact.at.source.path, [])[:20]
         calls = [self._calls[use.at] for use in uses if use.at in self._calls]
+        # A script that a sentence names is given the flags that the sentence names.
+        named = (use for use in uses if use.at not in self._calls and use.arguments)
+        calls += [split_commands(" ".join(("script", *use.arguments)))[0] for use in named]
         return not calls or any(_meets(call, fact) for call in calls)
 
 

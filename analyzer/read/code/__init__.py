@@ -4,10 +4,11 @@ from ...load.settings import Settings
 from ..document import Snippet
 from ..facts import Fact
 from .mentions import read_mentions
+from .named_scripts import read_named_scripts
 from .shell import split_commands
 from .shell_facts import read_shell
 
-__all__ = ["read_code", "read_mentions", "split_commands"]
+__all__ = ["read_code", "read_mentions", "read_named_scripts", "split_commands"]
 
 
 def read_code(snippet: Snippet, settings: Settings) -> list[Fact]:

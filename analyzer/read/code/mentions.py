@@ -17,12 +17,19 @@ _ENDS_TURN = (
     r"|\b(?:do not|don't|no need to|without) wait(?:ing)?\b|\breturn (?:immediately|at once)"
     r"|\bstop there\b|\b(?:notice|notification) (?:will )?(?:wake|resume|bring|arrive)"
     r"|\b(?:reply|respond|finish|stop) (?:right away|immediately|at once|straight away)"
+    r"|\b(?:hand|give|pass|return|yield)(?:ing)? (?:back )?control|\bhand (?:it )?back\b|\bsign off"
+    r"|\b(?:pick (?:\w+ ){1,2}up|come back|check back|resume|follow up|report back)\b[^.]{0,30}"
+    r"\b(?:later|next turn|(?:when|once) (?:it|that|the \w+)\W+(?:\w+ )?(?:finish|done|complet))"
+    r"|\bno (?:point|reason|need)(?: in| to)? (?:wait|sit|block|stay|hang)|\bfire.and.forget"
+    r"|\b(?:do not|don't) (?:block|sit|stick around|hang around)\b|\bwrap up (?:your|the) turn"
+    r"|\b(?:wake|ping|notify|re-?invoke)s? you\b|\b(?:reply|respond|answer|finish|stop) now\b"
 )
 _STARTS_JOB = (
     r"(?i)run_in_background|\bin the background|background (?:job|task|shell|command|process)"
-    r"|nohup"
-    r"|(?<!&)&[ \t]*(?:`|$)"
+    r"|nohup|\bbackgrounded\b|\bbackground (?:it|the)\b|\bdisown\b"
+    r"|(?<!&)&[ \t]*(?:`|\n|$)"
 )
+_AWAITS = r"(?m)(?:^|[`;&] ?)wait\b(?: \"?\$|`|$)|(?i:\bpoll (?:it|until|the|for|every)\b)"
 # A word that is cheap to look for, and the pattern that confirms it.
 _REMARKS: dict[Hazard, tuple[tuple[str, ...], str]] = {
     "detached-head": (("detached", "head_ref"), r"detached|head_ref"),
@@ -114,8 +121,8 @@ def _left_running(document: Document) -> Iterator[LeavesRunning]:
         may_start = "ackground" in block.text or "nohup" in block.text or " &" in block.text
         if not may_start or block.role is not Role.INSTRUCTION:
             continue
-        near = document.blocks[block.index : block.index + 3]
-        text = " ".join(other.text[:1000] for other in near if other.section is block.section)
+        near = document.blocks[block.index : block.index + 4]
+        text = " ".join(other.text[:1000] for other in near)
         # A host waits for its own subagents; only shell commands are killed.
         if re.search(r"(?i)agents?\b|\bworkers?\b|\btask tool", text):
             continue
@@ -123,7 +130,7 @@ def _left_running(document: Document) -> Iterator[LeavesRunning]:
         started = re.search(_STARTS_JOB, block.text)
         if not started or not ending or _is_denied(block.text, started.start()):
             continue
-        if not _is_denied(text, ending.start()):
+        if not _is_denied(text, ending.start()) and not re.search(_AWAITS, text):
             yield LeavesRunning(at=block.at, block=block)
 
 

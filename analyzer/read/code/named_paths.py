@@ -12,7 +12,9 @@ _BARE_PATH = r"(?<![^\s(])(?:~|/Users|/home|\.claude|\.git|\.vscode|\.agents|\.c
 _BARE_CUE = r" (?:~|/Users|/home|\.claude|\.git|\.vscode|\.agents|\.codex)/"
 _WRITES = (
     r"\b(?:write|save|append|create|store|add|update|edit|record|persist|put|copy|log|install|keep"
-    r"|overwrite|generate|move|modify|cache|(?:saved|written|stored|appended) (?:to|in))\b"
+    r"|overwrite|generate|move|modify|cache|drop|dump|stash|place|insert|register|jot|emit|export"
+    r"|maintain|patch|change|rewrite|(?:go|goes|belongs?) (?:in|into|to|under)"
+    r"|(?:saved|written|stored|appended|recorded|logged) (?:to|in|at|as|under))\b"
 )
 _OPENS = (
     r"\b(?:open|read|load|uses?|run|scan|parse|import|cd|go to|switch to|upload|consult|take"
@@ -82,5 +84,7 @@ def _is_written(before: str, verbs: list[re.Match[str]], after: str) -> bool:
     if verbs and re.match(_WRITES, verbs[-1][0]):
         # In "create it from the template at X", X is not what is written.
         between = before[verbs[-1].end() :]
+        # An aside does not part the verb from its place: "save them, sorted, to X".
+        between = re.sub(r"(?:,[^,;]*,|\([^)]*\))(?= (?:to|in|into|at|under|as) )", "", between)
         return len(between) < 70 and not re.search(r"\b(?:from|using|per|see|via)\b|[,;(]", between)
     return bool(re.match(rf"[^.]{{0,20}}{_WRITES}[^.]{{0,40}}\b(?:it|there)\b", after))

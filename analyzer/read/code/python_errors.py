@@ -3,34 +3,40 @@
 import ast
 import re
 from collections.abc import Iterator
+from itertools import takewhile
+from typing import Literal
 
 from .facts import Swallows
-from .python import PythonCode, Statement, called, caught_by
-from .vocabulary import HARMLESS_WORDS, reports_error
+from .python import PythonCode, called, caught_by, dotted, string
+from .python_exits import read_false_successes
+from .shell import split_commands
+from .vocabulary import is_a
 
 _ANY_FAILURE = {"BaseException", "Exception"}
 _REAL_FAILURES = {
     *_ANY_FAILURE,
     *("OSError", "IOError", "PermissionError", "CalledProcessError", "SubprocessError"),
     *("RequestException", "HTTPError", "URLError", "JSONDecodeError", "UnicodeDecodeError"),
-    *("YAMLError", "ParseError", "SyntaxError"),
+    *("YAMLError", "ParseError", "SyntaxError", "TimeoutExpired", "TimeoutError", "Timeout"),
+    *("ConnectionError", "ClientError", "TOMLDecodeError", "BadZipFile"),
 }
-_NOT_FAILURES = {"KeyboardInterrupt", "BrokenPipeError", "SystemExit", "StopIteration", "EOFError"}
+_STARTS_PROCESS = ("subprocess.run", "subprocess.call", "os.system")
 _TIDIES_UP = (
     r"(?:^|\.)(?:close|unlink|remove|rmtree|rmdir|kill\w*|terminate|chmod|reconfigure|flush|quit"
     r"|shutdown|cleanup|stop|mkdir|makedirs|setlocale|load_dotenv)$|^webbrowser"
 )
-_PRINTS = r"(?!.*parser)(?:print|.*\.(?:write|error|exception|critical|echo|secho|print|print_exc))"
 
 
 def read_swallows(code: PythonCode) -> Iterator[Swallows]:
-    status_is_lost = _entry_points(code)
     for statement in code.statements:
         node = statement.node
         if isinstance(node, ast.Try):
             yield from _silent_handlers(code, node)
-        if isinstance(node, ast.ExceptHandler | ast.If) and code.snippet.origin == "script":
-            yield from _exit_zero(code, statement, node, status_is_lost)
+        elif isinstance(node, ast.With):
+            yield from _suppressed(code, node)
+    if code.snippet.origin == "script":
+        yield from _unchecked_processes(code)
+        yield from read_false_successes(code)
 
 
 def _silent_handlers(code: PythonCode, attempt: ast.Try) -> Iterator[Swallows]:
@@ -38,8 +44,8 @@ def _silent_handlers(code: PythonCode, attempt: ast.Try) -> Iterator[Swallows]:
         return
     for handler in attempt.handlers:
         caught = _REAL_FAILURES.intersection(caught_by(handler))
-        only = handler.body[0]
-        if not caught or len(handler.body) > 1 or not _gives_nothing(only):
+        only = handler.body[-1]
+        if not caught or not all(_gives_nothing(n) or _only_whispers(n) for n in handler.body):
             continue
         # `try: return first_way()` followed by a second way is an alternative, not a loss.
         tries_another = isinstance(only, ast.Pass) and isinstance(attempt.body[-1], ast.Return)
@@ -64,69 +70,67 @@ def _is_optional(node: ast.stmt) -> bool:
 def _gives_nothing(node: ast.stmt) -> bool:
     """`None` and `False` can be told from a result. An empty list, or zero, cannot."""
     value = node.value if isinstance(node, ast.Return | ast.Assign | ast.Expr) else None
+    if isinstance(node, ast.Assign) and dotted(node.targets[0]) in ("ok", "success", "valid"):
+        return False
     if isinstance(value, ast.List | ast.Dict):
         return not (value.elts if isinstance(value, ast.List) else value.keys)
+    if isinstance(value, ast.Tuple):
+        return all(_gives_nothing(ast.Expr(part)) for part in value.elts)
+    if isinstance(value, ast.Call):
+        return called(value) in ("set", "list", "dict") and not (value.args or value.keywords)
     if isinstance(value, ast.Constant):
+        if value.value == "":
+            return True
         return value.value is ... or (type(value.value) is int and value.value == 0)
     return isinstance(node, ast.Pass | ast.Continue)
 
 
-def _entry_points(code: PythonCode) -> dict[str, bool]:
-    """The function that the module ends by calling, and whether its return value is dropped."""
-    found = {}
+def _only_whispers(node: ast.stmt) -> bool:
+    """A debug line is not shown unless somebody asks for it."""
+    return called(node).endswith(".debug")
+
+
+def _suppressed(code: PythonCode, block: ast.With) -> Iterator[Swallows]:
+    call = block.items[0].context_expr
+    if not isinstance(call, ast.Call) or called(call).rpartition(".")[2] != "suppress":
+        return
+    names = [dotted(argument).rpartition(".")[2] for argument in call.args]
+    if _REAL_FAILURES.intersection(names) and not all(map(_is_optional, block.body)):
+        yield _swallows(code, call, "exception", ", ".join(names), code.quote(call))
+
+
+def _unchecked_processes(code: PythonCode) -> Iterator[Swallows]:
+    """Commands started so that their failure raises nothing, in code that reads no status."""
+    if re.search(r"returncode|(?<!sys)\.stderr", code.snippet.text):
+        return
     for statement in code.statements:
         node = statement.node
-        if statement.function or not statement.last:
+        call = node.value if isinstance(node, ast.Expr | ast.Assign | ast.Return) else None
+        while isinstance(call, ast.Call | ast.Attribute) and called(call) not in _STARTS_PROCESS:
+            call = call.func if isinstance(call, ast.Call) else call.value
+        if not isinstance(call, ast.Call) or not call.args:
             continue
-        inner = node.value if isinstance(node, ast.Expr) else getattr(node, "exc", None)
-        dropped = True
-        while isinstance(inner, ast.Call):
-            name = called(inner)
-            if name not in ("sys.exit", "exit", "SystemExit", "asyncio.run"):
-                found[name] = dropped
-                break
-            dropped &= name == "asyncio.run"
-            inner = inner.args[0] if inner.args else None
-    return found
+        # The other two return the status, so whoever keeps their result has it.
+        if called(call) != "subprocess.run" and not isinstance(node, ast.Expr):
+            continue
+        if any(k.arg in ("check", None) for k in call.keywords):
+            continue
+        words = call.args[0].elts if isinstance(call.args[0], ast.List) else call.args[:1]
+        written = " ".join(takewhile(bool, (string(word) or "" for word in words[:3])))
+        for command in split_commands(written)[:1]:
+            if not is_a(command, "trivial", "probes", "best_effort"):
+                yield _swallows(code, call, "status", command.program, called(call))
 
 
-def _exit_zero(
-    code: PythonCode,
-    statement: Statement,
-    node: ast.ExceptHandler | ast.If,
-    status_is_lost: dict[str, bool],
-) -> Iterator[Swallows]:
-    is_handler = isinstance(node, ast.ExceptHandler)
-    if isinstance(node, ast.ExceptHandler) and _NOT_FAILURES.issuperset(caught_by(node)):
-        return
-    said = " ".join(code.quote(n) for n in node.body if re.fullmatch(_PRINTS, called(n)))
-    # An error in a JSON result is one that the caller can read.
-    if not said or "json" in said or re.search(HARMLESS_WORDS, said):
-        return
-    if not is_handler and not reports_error(" ".join(re.findall(r"""["'][^"']*["']""", said))):
-        return
-    end, in_main = node.body[-1], statement.function in status_is_lost
-    if isinstance(end, ast.Return):
-        succeeds = in_main and (status_is_lost[statement.function] or _is_zero(end.value))
-    elif isinstance(end, ast.Expr) and isinstance(end.value, ast.Call):
-        if called(end) in ("sys.exit", "exit", "quit"):
-            succeeds = _is_zero(end.value.args[0] if end.value.args else None)
-        else:
-            ends_run = statement.last and (in_main or not statement.function)
-            succeeds = ends_run and bool(re.fullmatch(_PRINTS, called(end)))
-    else:
-        succeeds = False
-    if succeeds:
-        first = code.span(node)
-        message = re.search(r"""["']([^"'{\n]{4,60})""", said)
-        yield Swallows(
-            at=first.part(0, code.span(end).end - first.start),
-            block=code.snippet.block,
-            snippet=code.snippet,
-            how="exit-zero",
-            subject=message[1].strip(" :") if message else "an error",
-        )
-
-
-def _is_zero(node: ast.expr | None) -> bool:
-    return node is None or (isinstance(node, ast.Constant) and node.value in (0, None))
+def _swallows(
+    code: PythonCode, node: ast.AST, how: Literal["status", "exception"], subject: str, means: str
+) -> Swallows:
+    snippet = code.snippet
+    return Swallows(
+        at=code.span(node),
+        block=snippet.block,
+        snippet=snippet,
+        how=how,
+        subject=subject,
+        means=means,
+    )

@@ -15,9 +15,11 @@ from .vocabulary import is_ambient, is_secret
 
 _PROMPT = (
     r"input|raw_input|(?:getpass\.)?getpass|(?:click|typer)\.(?:confirm|prompt|edit|getchar)"
-    r"|(?:Prompt|Confirm|IntPrompt)\.ask|questionary\.[a-z]+|inquirer\.prompt"
+    r"|(?:\w+\.){0,2}(?:Prompt|Confirm|IntPrompt)\.ask|questionary\.[a-z]+|inquirer\.[a-z_]+"
+    r"|(?:builtins|console)\.input|prompt_toolkit\.prompt|click\.(?:pause|confirmation_option)"
     r"|breakpoint|i?pdb\.set_trace"
 )
+_QUESTION = r"""(?i)\?|y/n|[:>] ["']"""
 _GETS_VARIABLE = ("os.getenv", "getenv", "os.environ.get", "environ.get")
 
 
@@ -39,7 +41,8 @@ _Nodes = list[tuple[Statement, list[ast.AST]]]
 
 def _prompts(code: PythonCode, nodes: _Nodes) -> Iterator[Prompts]:
     calls = [(s, [n for n in found if isinstance(n, ast.Call)]) for s, found in nodes]
-    if not any(re.fullmatch(_PROMPT, called(call)) for _, found in calls for call in found):
+    asking = _asking_calls(code, calls)
+    if not asking:
         return
     escapes = _flags(code, nodes)
     callers: dict[str, list[frozenset[str]]] = defaultdict(list)
@@ -52,22 +55,49 @@ def _prompts(code: PythonCode, nodes: _Nodes) -> Iterator[Prompts]:
         ways = escapes.at(scope, statement.tests + own) if found else frozenset()
         for call in found:
             callers[called(call).rpartition(".")[2]].append(ways)
-            if re.fullmatch(_PROMPT, called(call)) and "EOFError" not in statement.caught:
-                prompts.append((statement, call, ways))
+            if call in asking and "EOFError" not in statement.caught:
+                prompts.append((statement, call, ways | asking[call]))
         if isinstance(node, ast.Return | ast.Raise) or called(node).endswith("exit"):
             escapes.exit_under(scope, statement.tests)
     shared = {name: frozenset.intersection(*ways) for name, ways in callers.items()}
     for statement, call, ways in prompts:
         ways |= shared.get(statement.function, frozenset())
+        is_option = called(call) == "click.option"
         if TERMINAL not in ways:
             yield Prompts(
                 at=code.span(call),
                 block=code.snippet.block,
-                condition=_condition(statement),
+                condition=f"unless `{max(ways, key=len, default='it')}` is passed"
+                if is_option
+                else _condition(statement),
                 snippet=code.snippet,
                 name=f"{called(call)}()",
                 skipped_by=ways,
             )
+
+
+def _asking_calls(
+    code: PythonCode, calls: list[tuple[Statement, list[ast.Call]]]
+) -> dict[ast.Call, frozenset[str]]:
+    """The calls that wait for a typed answer, each with the options that answer it."""
+    asking: dict[ast.Call, frozenset[str]] = {}
+    recent: list[ast.AST] = []
+    for statement, found in calls:
+        for call in found:
+            name = called(call)
+            if name.endswith("confirmation_option"):
+                asking[call] = frozenset({"--yes"})
+            elif name == "click.option" and any(k.arg == "prompt" for k in call.keywords):
+                flags = (string(argument) or "" for argument in call.args)
+                asking[call] = frozenset(flag for flag in flags if flag.startswith("-"))
+            elif re.fullmatch(_PROMPT, name) or (
+                # One line read just after a question is its answer. Any other is data.
+                name == "sys.stdin.readline"
+                and any(re.search(_QUESTION, code.quote(node)) for node in recent if called(node))
+            ):
+                asking[call] = frozenset()
+        recent = [*recent[-1:], statement.node]
+    return asking
 
 
 def _flags(code: PythonCode, nodes: _Nodes) -> Escapes:

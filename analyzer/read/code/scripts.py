@@ -23,22 +23,26 @@ class ScriptRun(NamedTuple):
 
 
 def script_run(call: Call) -> ScriptRun | None:
-    words = call.words
-    if re.fullmatch(_INTERPRETERS, call.program):
-        words = words[1:]
-        while words and (words[0].startswith("-") or words[0] == "run"):
-            if words[0] in ("-c", "-m", "-e", "-p", "-n", "-", "--check"):
-                return None
-            words = words[1:]
-    elif "/" not in words[0] and "uv run" not in call.wrappers:
-        return None
-    if not words:
+    words = script_words(call)
+    if not words or (words == call.words and "/" not in words[0] and "uv run" not in call.wrappers):
         return None
     path, anchored = without_own_folder(words[0])
     is_script = re.fullmatch(_SCRIPT, path) or re.fullmatch(r"(?:scripts|bin)/[\w.\-/]+", path)
     if not is_script or path.startswith("/"):
         return None
     return ScriptRun(path, anchored, words[1:])
+
+
+def script_words(call: Call) -> tuple[str, ...]:
+    """The command's words from the file that it runs on: past any interpreter and its options."""
+    words = call.words
+    if re.fullmatch(_INTERPRETERS, call.program):
+        words = words[1:]
+        while words and (words[0].startswith("-") or words[0] == "run"):
+            if words[0] in ("-c", "-m", "-e", "-p", "-n", "-", "--check"):
+                return ()
+            words = words[1:]
+    return words
 
 
 def without_own_folder(path: str) -> tuple[str, bool]:

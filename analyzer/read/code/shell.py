@@ -177,6 +177,8 @@ class _Walk:
                 redirects.append(Redirect(operator, _unquote(self._source(targets[0]))))
             elif node.type != "file_redirect":
                 redirects.append(Redirect("<<", ""))
+            else:  # `2>&-` and `<&-` close a stream
+                redirects.append(Redirect(self._source(node), ""))
         return visit.place._replace(redirects=tuple(redirects))
 
     def _command(self, visit: _Visit) -> Iterator[_Visit]:

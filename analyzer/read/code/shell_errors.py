@@ -4,20 +4,27 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import zip_longest
 from typing import Literal
 
 from ..document import Snippet
 from .facts import Swallows
+from .shell_exits import read_false_successes
 from .syntax import Call, ShellCode
-from .vocabulary import command_words, is_a, reports_error
+from .vocabulary import command_words, is_a, listed
 
 # What follows `||` and stands for an ordinary, empty result.
-_AS_IF_EMPTY = r"""(?:true|:|exit 0|(?:echo|printf|\w+=) ?["']?(?:0|\[\]|\{\})?["']?)\s*$"""
-_SAYS_ALL_IS_WELL = r"(?i)\b(?:ok|clean|pass(?:ed)?|success\w*|all good|no \w+(?: \w+)? found)\b"
+_AS_IF_EMPTY = (
+    r"""(?:true|:|exit 0|/bin/true|(?:echo|printf|\w+=) ?["']?(?:0|\[\]|\{\})?["']?)\s*$"""
+)
+_SAYS_ALL_IS_WELL = (
+    r"(?i)\b(?:ok|clean|pass(?:ed)?|success\w*|all good|no \w+(?: \w+)? (?:found|detected))\b"
+)
+_NO_PROBLEMS = r"(?i)\b(?:clean|no (?:\w+ )?(?:issues|problems|errors|vulnerabilities|findings))\b"
 _GOES_BY_STATUS = (
     r"(?i)\b(?:exit|return)[ -](?:code|status)|\bnon-?zero|\bexit(?:s|ed)? (?:with )?`?\d|\$\?"
     r"|\bif (?:it|that|this|the command) (?:fail|succeed)"
+    r"|\b(?:status|code)(?: (?:is|was|of))? `?0\b|\bzero (?:exit|status)"
+    r"|\bexits? (?:clean|success|zero)"
 )
 _TESTS_THE_OUTCOME = (
     r"(?i)\b(?:if|when|unless|whichever)\b[^.]{0,60}\b(?:empty|missing|absent|exists?|fail\w*|found"
@@ -45,19 +52,23 @@ class SwallowReader:
                 seen.add(place.statement)
                 yield found
         if self.in_script:
-            yield from self._exits_zero()
+            yield from read_false_successes(self.snippet, self.code)
 
     def _status(self, call: Call) -> Swallows | None:
         fallback = call.place.fallback
-        lies = fallback.startswith("echo") and re.search(_SAYS_ALL_IS_WELL, fallback)
-        if not (re.match(_AS_IF_EMPTY, fallback) or (lies and is_a(call, "verdicts"))):
+        reassures = _SAYS_ALL_IS_WELL if is_a(call, "verdicts") else _NO_PROBLEMS
+        lies = fallback.startswith("echo") and re.search(reassures, fallback)
+        skips = fallback == "continue" and call.hides_errors and not is_a(call, "probes")
+        if not (re.match(_AS_IF_EMPTY, fallback) or lies or skips):
             return None
         if self._is_probe(call) or self._is_looked_at(call) or call.place.piped_in:
             return None
         saved = any(r.writes_file for r in call.place.redirects) or "--output" in "".join(
             call.words
         )
-        doubtful = not self.in_script and (saved or self._prose_tests())
+        # Prose that goes by the exit status is what `|| true` defeats.
+        by_status = re.search(_GOES_BY_STATUS, self.snippet.sequel)
+        doubtful = not self.in_script and not by_status and (saved or self._prose_tests())
         return self._fact(call, "status", f"|| {fallback}", doubtful)
 
     def _errors(self, call: Call) -> Swallows | None:
@@ -69,17 +80,24 @@ class SwallowReader:
         status_lost = bool(place.piped_to) or (place.captured is not None and not self._strict)
         if self.in_script and self._strict and not (status_lost and not self._pipefail):
             return None
-        matters = _scans(call) or is_a(call, "remote", "verdicts")
+        if not call.program[:1].isalpha():
+            return None
+        is_shown = place.captured is None and not self.in_script
+        matters = is_shown or _scans(call) or is_a(call, "remote", "verdicts")
         return self._fact(call, "errors", "2>/dev/null", not matters or self._prose_tests())
 
     def _pipe(self, call: Call) -> Swallows | None:
         place = call.place
         last = place.piped_to.partition(" ")[0]
-        if place.piped_in or last not in ("tail", "head", "tee", "cat", "sed", "grep", "sort"):
+        if place.piped_in or last not in listed("commands", "filters"):
             return None
-        if self._pipefail or is_a(call, "probes") or call.program == "find":
+        if call.program.startswith("$") or (last.endswith("grep") and self._status_is_read(call)):
             return None
-        if last == "grep" and (place.tested or place.fallback):  # the match is what is tested
+        if self._pipefail or is_a(call, "probes") or self._is_probe(call) or call.program == "find":
+            return None
+        if (last.endswith("grep") or " -e" in place.piped_to) and (
+            place.tested or place.fallback
+        ):  # the match is what is tested
             return None
         in_code = place.tested or place.fallback or self._status_is_read(call)
         in_prose = re.search(_GOES_BY_STATUS, f"{self.snippet.lead_in} {self.snippet.sequel}")
@@ -88,30 +106,6 @@ class SwallowReader:
             return None
         sure = in_code or in_prose or (self.in_script and verdict)
         return self._fact(call, "pipe", f"| {last}", not sure)
-
-    def _exits_zero(self) -> Iterator[Swallows]:
-        calls = self.code.calls
-        last_work = max((c.start for c in calls if c.program not in ("echo", "printf")), default=0)
-        for said, then in zip_longest(calls, calls[1:]):
-            if said.program not in ("echo", "printf") or said.place.guard is None:
-                continue
-            if said.place.captured is not None or not reports_error(" ".join(said.arguments)):
-                continue
-            leaves = then is not None and then.words in (("exit", "0"), ("exit",))
-            if then and leaves and then.place.guard is said.place.guard:
-                end = then.end
-            elif said.start > last_work and not said.place.function and not said.place.loop:
-                end = said.end
-            else:
-                continue
-            at = self.snippet.at.part(said.start, end)
-            yield Swallows(
-                at=at,
-                block=self.snippet.block,
-                snippet=self.snippet,
-                how="exit-zero",
-                subject=" ".join(said.arguments)[:60],
-            )
 
     def _is_probe(self, call: Call) -> bool:
         asks = call.has_flag("--version", "-version", "--help") or not {
@@ -183,4 +177,4 @@ class SwallowReader:
 def _scans(call: Call) -> bool:
     """A search through folders, where one that cannot be read looks like one with no match."""
     recursive = call.program == "grep" and call.has_flag("-r", "-R")
-    return recursive or call.program in ("find", "rg")
+    return recursive or call.program in ("find", "rg") or command_words(call)[:2] == ("git", "grep")

@@ -22,6 +22,11 @@ _ONLY_LOOKS = (
     r"(?i)\b(?:check|confirm|verify|ensure|make sure|show|display|note|context|main|master|empty"
     r"|nothing|blank)\b"
 )
+_TESTS_THE_NAME = r"(?i)\b(?:main|master|empty|nothing|blank|no (?:branch|name|output))\b|`HEAD`"
+_BUILDS_ON_NAME = (
+    r"(?i)\b(?:named? (?:\w+ ){0,2}(?:after|for)|slug|prefix|extract|derive|parse|ticket"
+    r"|(?:that|this) (?:name|branch))\b"
+)
 
 
 def read_shell(snippet: Snippet, settings: Settings) -> Iterator[Fact]:
@@ -82,12 +87,17 @@ def _branch_names(snippet: Snippet, code: ShellCode) -> Iterator[ReadsBranchName
 def _uses_branch(snippet: Snippet, call: Call) -> bool:
     if call.place.captured is not None:
         return not call.place.tested
-    stands_alone = len(snippet.text) - (call.end - call.start) < 10
+    start, end = call.place.statement
+    stands_alone = len(snippet.text.strip()) - (end - start) < 10
     around = f"{snippet.lead_in[-120:]} {snippet.sequel[:120]}"
+    if re.search(_TESTS_THE_NAME, f"{around} {snippet.sequel[120:300]}"):
+        return False
+    if re.search(_BUILDS_ON_NAME, around):
+        return True
     return stands_alone and snippet.origin != "load-time" and not re.search(_ONLY_LOOKS, around)
 
 
 def _answer_when_detached(arguments: tuple[str, ...]) -> str | None:
-    if arguments[-3:] == ("rev-parse", "--abbrev-ref", "HEAD"):
+    if arguments[-1:] in (("HEAD",), ("@",)) and {"rev-parse", "--abbrev-ref"} <= set(arguments):
         return "the word `HEAD`"
     return "nothing" if arguments[-2:] == ("branch", "--show-current") else None

@@ -13,7 +13,10 @@ from .vocabulary import is_a, is_ambient, is_secret, listed
 _BRACED = r"(?<![$@%^\w{])\{\{? ?[A-Za-z][\w\-]{2,40} ?\}\}?"
 _BRACKETED = r"(?<![\w.\])}$])\[[A-Za-z]{2,}(?:[ _\-][A-Za-z]{2,})*\](?![\w(])"
 _BY_NAME = r"\b(?:YOUR_[A-Z_]+|[A-Z_]+_HERE|path/to/[\w./\-]+)"
-_CAPITALS = r"(?<![^\s\"'])(?:[A-Z]+_)*(?:NAME|ID|PATH|FILE|URL|NUMBER|DIR|BRANCH)(?![^\s\"'])"
+_CAPITALS = (
+    r"(?<![\w$%{-])(?:[A-Z]+_)*(?:NAME|ID|PATH|FILE|FILENAME|URL|NUMBER|NUM|DIR|FOLDER|BRANCH|TAG"
+    r"|SHA|REF|OWNER|REPO|ISSUE|PR|TICKET|PACKAGE|SERVICE|TARGET)(?![\w=-]|\.\w)"
+)
 _STAND_IN = r"(?i)your|\.\.\.|xxx|^<.*>$"
 _TAKE_CODE = ("jq", "awk", "sed", "grep", "rg", "echo", "printf", "node", "python", "python3", "tr")
 

@@ -9,17 +9,21 @@ from .syntax import Call, Loop, ShellCode
 
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _NUMBER = r"(\d{1,9})"
-_ELAPSED = rf"(?i)(?:seconds|elapsed|waited)\W+(?:lt|le)? ?{_NUMBER}"
+_ELAPSED = rf"(?i)(?:seconds|elapsed|waited)\W+(?:[lg][te])? ?{_NUMBER}"
 _DEADLINE = rf"(?:SECONDS|date \+%s\)) ?\+ ?{_NUMBER}(?: ?\* ?{_NUMBER})?"
+_TIME_OPTION = (
+    r"-(?:timeout|wait)[= ]((?:\d+[smh])+)\b|--(?:max-time|timeout-seconds|wait-timeout)[= ](\d+)\b"
+)
 _COUNTS = r"\+\+|--\)|\+ ?1\b|\+=|SECONDS|date \+%s"
 
 
 def read_waits(snippet: Snippet, code: ShellCode) -> Iterator[Waits]:
-    if "sleep" not in snippet.text and "timeout" not in snippet.text:
+    if not any(cue in snippet.text for cue in ("sleep", "time", "--wait")):
         return
     constants = {a.name: a.value for a in reversed(code.assignments)}
     counts = bool(re.search(_COUNTS, snippet.text))
     deadline = re.search(_DEADLINE, _resolved(snippet.text, constants))
+    limits = _limits(code, constants)
     for call in code.calls:
         seconds = _seconds(_resolved(_duration(call), constants))
         if seconds is None or call.place.background:
@@ -30,7 +34,7 @@ def read_waits(snippet: Snippet, code: ShellCode) -> Iterator[Waits]:
             head = _resolved(loop.head, constants)
             if limit := re.search(_ELAPSED, head):
                 total = float(limit[1])
-            elif rounds := _rounds(head):
+            elif rounds := _rounds(head) or limits.get(loop):
                 total = seconds * rounds
             elif deadline:
                 total = float(deadline[1]) * int(deadline[2] or 1)
@@ -46,8 +50,8 @@ def _duration(call: Call) -> str:
         return next(word for word in call.written[1:] if not word.startswith("-"))
     if call.program == "sleep":
         return "".join(call.operands[:1])
-    option = re.search(r"--timeout[= ](\d+[smh])\b", " ".join(call.arguments))
-    return option[1] if option else ""
+    option = re.search(_TIME_OPTION, " ".join(call.arguments))
+    return option[1] or option[2] if option else ""
 
 
 def _resolved(text: str, constants: Mapping[str, str]) -> str:
@@ -61,8 +65,11 @@ def _resolved(text: str, constants: Mapping[str, str]) -> str:
 
 
 def _seconds(duration: str) -> float | None:
-    match = re.fullmatch(r"(\d{1,9}(?:\.\d+)?)([smhd]?)", duration)
-    return float(match[1]) * _UNITS[match[2]] if match else None
+    if product := re.fullmatch(rf"\$\(\( ?{_NUMBER} ?\* ?{_NUMBER} ?\)\)", duration):
+        return float(product[1]) * int(product[2])
+    if not re.fullmatch(r"(?:\d{1,9}[smhd])*\d{1,9}(?:\.\d+)?[smhd]?", duration):
+        return None
+    return sum(float(n) * _UNITS[unit] for n, unit in re.findall(r"([\d.]+)([smhd]?)", duration))
 
 
 def _rounds(head: str) -> int | None:
@@ -70,10 +77,24 @@ def _rounds(head: str) -> int | None:
         rf"seq (?:{_NUMBER} )?{_NUMBER}\s*[)`]|\{{{_NUMBER}\.\.{_NUMBER}\}}", head
     ):
         return int(span[2] or span[4]) - int(span[1] or span[3] or 1) + 1
-    if bound := re.search(rf"""(?:<=?|-l[te]) ?["']?{_NUMBER}""", head):
+    if bound := re.search(rf"""(?:<=?|(?<![\d&])>=?|-[lg][te]) ?["']?{_NUMBER}""", head):
         return int(bound[1])
     listed = re.fullmatch(r"for \w+ in ([\d ]+)", head)
     return len(listed[1].split()) if listed else None
+
+
+def _limits(code: ShellCode, constants: Mapping[str, str]) -> dict[Loop, int]:
+    """The count at which a test in each loop's body leaves it."""
+    found = {}
+    for call in code.calls:
+        loop, guard = call.place.loop, call.place.guard
+        if loop and guard and call.program in ("break", "exit"):
+            test = _resolved(guard.text, constants)
+            if not re.search(r"(?i)seconds|elapsed|waited|date", test) and (
+                rounds := _rounds(test)
+            ):
+                found[loop] = rounds
+    return found
 
 
 def _is_open_ended(loop: Loop) -> bool:

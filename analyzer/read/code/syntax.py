@@ -96,12 +96,12 @@ class Call:
 
     @property
     def hides_errors(self) -> bool:
-        """Whether standard error goes to /dev/null."""
+        """Whether standard error goes to /dev/null, or is closed."""
         output_hidden = False
         for operator, target in self.place.redirects:
             if target == "/dev/null" and operator in ("2>", "2>>", "&>", "&>>", ">&"):
                 return True
-            if (operator, target) == ("2>&", "1") and output_hidden:
+            if operator == "2>&-" or ((operator, target) == ("2>&", "1") and output_hidden):
                 return True
             output_hidden |= target == "/dev/null" and operator in (">", "1>")
         return False

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from ...errors import InputError
 from ...load.near import did_you_mean
+from .scripts import script_words
 from .syntax import Call, has_flag
 from .vocabulary import command_words, is_a
 
@@ -16,7 +17,10 @@ Need = Literal["terminal", "editor", "browser", "answer", "stdin", "never-exits"
 
 _ONLY_INFORMS = ("--help", "-help", "--version", "--dry-run")
 # Options that may stand, with a value, between a program and its subcommand.
-_GLOBAL_OPTIONS = ("-c", "-C", "-f", "-n", "-p", "-R", "--context", "--namespace", "--profile")
+_GLOBAL_OPTIONS = (
+    *("-c", "-C", "-f", "-m", "-n", "-p", "-R", "--context", "--namespace", "--profile"),
+    *("--model", "--sandbox", "--cd", "--ask-for-approval", "--region", "--repo", "--file"),
+)
 _EDITS = ("flag", "prefix", "redirect")
 
 
@@ -95,6 +99,9 @@ class Table:
         if has_flag(call.arguments, _ONLY_INFORMS) or call.arguments[-1:] == ("-h",):
             return None
         words = command_words(call)
+        # A script's `login` is taken for what it is in any other program.
+        if call.arguments[1:2] == ("login",) and (script := script_words(call))[1:2] == ("login",):
+            words = (script[0].rpartition("/")[2], *script[1:])
         for index, key in ((self._own, words[0]), (_built_in(), words[0]), (_built_in(), "*")):
             if key == "*" and (is_a(call, *_ORDINARY) or not words[0][:1].isalpha()):
                 break
