@@ -67,7 +67,9 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
             yield Snippet(at, text, "shell", "load-time", block, True, sentence)
             continue
         snippet = Snippet(at, text, "shell", "inline", block, False, sentence, step=False)
-        if block.role is Role.INSTRUCTION and _MORE_THAN_A_NAME.search(text):
+        if block.role is Role.INSTRUCTION and (
+            _MORE_THAN_A_NAME.search(text) or orders.is_whole_command(text)
+        ):
             before = _before(sentence.text, match.start())[-120:]
             snippet.step = block.kind == "paragraph" and _is_step(block, document)
             after = sentence.text[match.end() : match.end() + 30]

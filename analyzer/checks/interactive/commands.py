@@ -75,7 +75,9 @@ def _is_doubtful(analysis: Analysis, stall: Stalls) -> bool:
     )
     if _is_login(stall):
         return not (snippet.step or told_to_run or "prerequisites" in stall.block.topics)
-    if stall.name == "sudo" and "prerequisites" in stall.block.topics:
+    # A note on installing a tool is passed over where the tool is there.
+    is_setup = "prerequisites" in stall.block.topics or "nstall" in stall.block.section.title
+    if stall.name == "sudo" and is_setup:
         return True
     if entry.needs == "never-exits" and remarks_on(analysis, "background"):
         return True

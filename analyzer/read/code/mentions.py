@@ -23,9 +23,13 @@ _ENDS_TURN = (
     r"|\bno (?:point|reason|need)(?: in| to)? (?:wait|sit|block|stay|hang)|\bfire.and.forget"
     r"|\b(?:do not|don't) (?:block|sit|stick around|hang around)\b|\bwrap up (?:your|the) turn"
     r"|\b(?:wake|ping|notify|re-?invoke)s? you\b|\b(?:reply|respond|answer|finish|stop) now\b"
+    r"|\b(?:end|finish|close|conclude)(?: of)? (?:your|the|this) (?:turn|message|answer)"
+    r"|\bhear back\b|\bgo idle|\bwrap up\b|\bcompletion (?:notice|notification|message|event)"
+    r"|\b(?:running|started|under ?way),? and (?:stop|finish|end|exit|return)\b"
+    r"|\byour (?:work|job|part) is (?:done|over)|\b(?:you're|you are) (?:done|finished)\b"
 )
 _STARTS_JOB = (
-    r"(?i)run_in_background|\bin the background|background (?:job|task|shell|command|process)"
+    r"(?i)run_in_background|\bin the background|background (?:job|task|shell|command|process|option|mode)"
     r"|nohup|\bbackgrounded\b|\bbackground (?:it|the)\b|\bdisown\b"
     r"|(?<!&)&[ \t]*(?:`|\n|$)"
 )
@@ -92,7 +96,9 @@ def _owner(snippet: Snippet, position: int) -> str:
     )
     if quoted:
         return f"`{quoted[1]}`"
-    in_function = re.search(r"\w ?\(\) ?\{(?!.*(?:\n\s*\}|; \}))", before, re.DOTALL)
+    in_function = re.search(
+        r"(?:\w ?\(\)|function \w+) ?\{(?!.*(?:\n\s*\}|; \}))", before, re.DOTALL
+    )
     return "the shell function" if in_function else ""
 
 

@@ -13,7 +13,7 @@ _BARE_CUE = r" (?:~|/Users|/home|\.claude|\.git|\.vscode|\.agents|\.codex)/"
 _WRITES = (
     r"\b(?:write|save|append|create|store|add|update|edit|record|persist|put|copy|log|install|keep"
     r"|overwrite|generate|move|modify|cache|drop|dump|stash|place|insert|register|jot|emit|export"
-    r"|maintain|patch|change|rewrite|(?:go|goes|belongs?) (?:in|into|to|under)"
+    r"|set|leave(?= an? )|turn(?! o[nf])|output(?=(?: \w+)?:)|maintain|patch|change|rewrite|(?:go|goes|belongs?) (?:in|into|to|under)"
     r"|(?:saved|written|stored|appended|recorded|logged) (?:to|in|at|as|under))\b"
 )
 _OPENS = (
@@ -87,4 +87,6 @@ def _is_written(before: str, verbs: list[re.Match[str]], after: str) -> bool:
         # An aside does not part the verb from its place: "save them, sorted, to X".
         between = re.sub(r"(?:,[^,;]*,|\([^)]*\))(?= (?:to|in|into|at|under|as) )", "", between)
         return len(between) < 70 and not re.search(r"\b(?:from|using|per|see|via)\b|[,;(]", between)
+    if verbs and verbs[-1][0] == "open" and re.match(rf",? (?:and|then) {_WRITES}", after):
+        return True
     return bool(re.match(rf"[^.]{{0,20}}{_WRITES}[^.]{{0,40}}\b(?:it|there)\b", after))

@@ -18,6 +18,7 @@ _NEGATED = (
     r"|(?:has|have|had) run)"
     r"\b(?! (?:\w+ ){0,2}(?:installed|found|logged|authenticated|running|set|exist))[^.;:,]{0,50}$"
 )
+_NEGATED_CONDITION = r"(?i)\b(?:if|when|until)\b[^,.;]{0,30}?\bnot\b(?! (?:run|use|call|try)\b)"
 # In "Get the size without unpacking it:" the negation is not about the fence below.
 _FORBIDS_FENCE = (
     r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|without)\b"
@@ -29,7 +30,9 @@ _FOR_A_PERSON = (
     r"(?i)\b(?:(?:tell|ask|instruct|have|prompt|remind|direct|advise|show|give|guide)s? "
     r"(?:the )?(?:user|them|developer|operator|human)"
     r"|(?:users?|they|script) (?:can|may|should|must|"
-    r"needs? to|runs?|will)|suggest\w*|recommend(?:s|ing)?|print|display)\b[^.;]{0,80}$"
+    r"needs? to|runs?|will)|suggest\w*|recommend(?:s|ing)?"
+    r"|(?:print|display)(?=\W*$| (?:th[ie]se?|the following|(?:\w+ ){0,2}(?:instruct|mess|comm))))"
+    r"\b[^.;]{0,80}$"
 )
 # What may follow a command that opens its sentence. Any other words talk about the command.
 _ENDS_ORDER = r"[\s*]*(?:$|[.,;:(#—–→-]|to |and |then |from |in )"
@@ -40,8 +43,11 @@ _CITES = (
     r"|say|says|saying|mention\w*|messages?|errors?|reply|respond|report|return|needs?|requires?"
     r"|already|previous\w*|someone|somebody|person|human|maintainer|caller|users?|they|CI|hooks?"
     r"|leave|plain|bare|wraps?|runs|calls|uses|ran|about|because|since|whether"
-    r"|(?:after|before) an?)\b[^.;]{0,40}$|\b(?:if|when|unless|the|an?|any|every|each|of|by)[\s*]*$"
+    r"|(?:after|before) an?)\b[^.;]{0,40}$"
+    r"|\b(?:if|when|unless|the|an?|any|every|each|by|to|for|before|after)"
+    r"[\s*]*$|\bmust be\b[^.;]*$"
 )
+_HAS_OPTIONS = r"[a-z][\w-]+ (?:[\w:./-]+ ){0,3}(?:--?[a-z]|\.$|\./)"
 _DESCRIBES = (
     r"(?i)[\s*)]*(?:\w+ly |alone |also |still |itself |here )?(?:would|could|can|cannot|may|might"
     r"|won't|will (?:not|hang|open|block|fail|wait)|is(?! (?:how|what|all|enough|next|the))|isn't"
@@ -52,6 +58,7 @@ _DESCRIBES = (
 
 def is_withheld(before: str) -> bool:
     """Whether the words before a command forbid it, or hand it to a person."""
+    before = re.sub(_NEGATED_CONDITION, "if", before)
     return bool(re.search(_NEGATED, before)) or is_for_a_person(before)
 
 
@@ -60,6 +67,7 @@ def is_for_a_person(before: str) -> bool:
 
 
 def withholds_fence(lead_in: str) -> bool:
+    lead_in = re.sub(_NEGATED_CONDITION, "if", lead_in)
     return bool(re.search(_FORBIDS_FENCE, lead_in)) or is_for_a_person(lead_in)
 
 
@@ -82,9 +90,17 @@ def is_ordered(before: str, code: str, after: str) -> bool:
 
 def is_implied(before: str, code: str, after: str) -> bool:
     """In a step, a well-known tool's command is there to be run unless the words say otherwise."""
-    if not starts_with_tool(code) or after[:3] == "**:" or re.match(_DESCRIBES, after):
+    if not starts_with_tool(code) and not re.match(_HAS_OPTIONS, code[:200]):
         return False
-    return not is_withheld(before) and not re.search(_CITES, re.sub(r"`[^`]*`", "x", before))
+    if after[:3] == "**:" or re.match(_DESCRIBES, after) or is_withheld(before):
+        return False
+    clause = re.split(r", (?:so|then) ", re.sub(r"`[^`]*`", "x", before))[-1]
+    return not re.search(_CITES, clause)
+
+
+def is_whole_command(word: str) -> bool:
+    """`pytest` and `make` need no argument."""
+    return word in listed("commands", "verdicts")
 
 
 def starts_with_tool(code: str) -> bool:

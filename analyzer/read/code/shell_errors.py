@@ -24,8 +24,10 @@ _GOES_BY_STATUS = (
     r"(?i)\b(?:exit|return)[ -](?:code|status)|\bnon-?zero|\bexit(?:s|ed)? (?:with )?`?\d|\$\?"
     r"|\bif (?:it|that|this|the command) (?:fail|succeed)"
     r"|\b(?:status|code)(?: (?:is|was|of))? `?0\b|\bzero (?:exit|status)"
-    r"|\bexits? (?:clean|success|zero)"
+    r"|command's status|\bexits? (?:clean|success|zero)"
 )
+_BY_OUTCOME = r"(?i)\b(?:if|when|whether|unless)\b[^.]{0,25}\b(?:fail(?:s|ed)|succeed(?:s|ed))\b"
+_ONE_SCREEN = 2500
 _TESTS_THE_OUTCOME = (
     r"(?i)\b(?:if|when|unless|whichever)\b[^.]{0,60}\b(?:empty|missing|absent|exists?|fail\w*|found"
     r"|no|not|nothing|none|returns?|errors?|prints?|output)\b"
@@ -100,8 +102,11 @@ class SwallowReader:
         ):  # the match is what is tested
             return None
         in_code = place.tested or place.fallback or self._status_is_read(call)
-        in_prose = re.search(_GOES_BY_STATUS, f"{self.snippet.lead_in} {self.snippet.sequel}")
         verdict = is_a(call, "verdicts")
+        prose, page = f"{self.snippet.lead_in} {self.snippet.sequel}", self.snippet.at.source.plain
+        if verdict and len(page) < _ONE_SCREEN and not self.in_script:
+            prose = page
+        in_prose = re.search(_GOES_BY_STATUS, prose) or (verdict and re.search(_BY_OUTCOME, prose))
         if not (in_code or in_prose or verdict):
             return None
         sure = in_code or in_prose or (self.in_script and verdict)

@@ -25,7 +25,7 @@ _ONLY_LOOKS = (
 _TESTS_THE_NAME = r"(?i)\b(?:main|master|empty|nothing|blank|no (?:branch|name|output))\b|`HEAD`"
 _BUILDS_ON_NAME = (
     r"(?i)\b(?:named? (?:\w+ ){0,2}(?:after|for)|slug|prefix|extract|derive|parse|ticket"
-    r"|(?:that|this) (?:name|branch))\b"
+    r"|(?:that|this) (?:name|branch)|use (?:it|that) (?:as|for|in|to))\b"
 )
 
 
@@ -94,10 +94,14 @@ def _uses_branch(snippet: Snippet, call: Call) -> bool:
         return False
     if re.search(_BUILDS_ON_NAME, around):
         return True
+    # One of a row of commands only gives the agent its bearings.
+    stands_alone &= not snippet.lead_in.endswith("`, `")
     return stands_alone and snippet.origin != "load-time" and not re.search(_ONLY_LOOKS, around)
 
 
 def _answer_when_detached(arguments: tuple[str, ...]) -> str | None:
     if arguments[-1:] in (("HEAD",), ("@",)) and {"rev-parse", "--abbrev-ref"} <= set(arguments):
         return "the word `HEAD`"
+    if arguments[:1] == ("symbolic-ref",) and arguments[-1] == "HEAD" and "-q" in arguments:
+        return "nothing"
     return "nothing" if arguments[-2:] == ("branch", "--show-current") else None

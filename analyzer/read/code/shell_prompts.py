@@ -21,6 +21,11 @@ _ONLY_WITH_A_PERSON = (
     r"(?i)non-?interactive|headless|unattended|\bin CI\b|\btty\b|\binteractive (?:session|run|mode)"
     r"|\b(?:person|human|user) is (?:present|at the)"
 )
+# "This job runs unattended" offers no other way.
+_SETS_APART = (
+    r"(?i)\b(?:if|when|unless|only|instead|otherwise|skip|use|set|pass|add|export|prefer|stop|for"
+    r"|fails?|token|or)\b"
+)
 
 
 def read_waits_for_people(snippet: Snippet, code: ShellCode, table: Table) -> Iterator[Fact]:
@@ -80,7 +85,8 @@ def sentence_condition(snippet: Snippet) -> str | None:
 
 def _has_unattended_way(snippet: Snippet) -> bool:
     """The prose beside the command sets it apart from what an unattended run does."""
-    return bool(re.search(_ONLY_WITH_A_PERSON, f"{snippet.lead_in} {snippet.sequel[:250]}"))
+    sentences = f"{snippet.lead_in} {snippet.sequel[:250]}".split(". ")
+    return any(re.search(_ONLY_WITH_A_PERSON, s) and re.search(_SETS_APART, s) for s in sentences)
 
 
 def _is_left_running(snippet: Snippet) -> bool:

@@ -17,6 +17,7 @@ _CAPITALS = (
     r"(?<![\w$%{-])(?:[A-Z]+_)*(?:NAME|ID|PATH|FILE|FILENAME|URL|NUMBER|NUM|DIR|FOLDER|BRANCH|TAG"
     r"|SHA|REF|OWNER|REPO|ISSUE|PR|TICKET|PACKAGE|SERVICE|TARGET)(?![\w=-]|\.\w)"
 )
+_TO_REPLACE = r"(?i:replac\w+|in place of|substitute|fill in|swap) `?([A-Z][A-Z_]+)\b"
 _STAND_IN = r"(?i)your|\.\.\.|xxx|^<.*>$"
 _TAKE_CODE = ("jq", "awk", "sed", "grep", "rg", "echo", "printf", "node", "python", "python3", "tr")
 
@@ -88,6 +89,11 @@ def read_placeholders(snippet: Snippet, code: ShellCode) -> Iterator[Placeholder
     if snippet.origin == "script":
         return
     seen = set()
+    to_replace = ""
+    if snippet.origin == "load-time":
+        start = max(snippet.at.start - 400, 0)
+        around = snippet.at.source.plain[start : snippet.at.end + 400]
+        to_replace = "|".join(re.findall(_TO_REPLACE, around))
     for call in code.calls:
         if call.program in ("[", "[[") or (is_a(call, "trivial") and call.program in _TAKE_CODE):
             continue
@@ -99,7 +105,11 @@ def read_placeholders(snippet: Snippet, code: ShellCode) -> Iterator[Placeholder
             pattern = f"{ANGLE_PLACEHOLDER}|{_BRACED}|{_BRACKETED}|{_BY_NAME}"
             if snippet.origin == "load-time" and call.program not in (*_TAKE_CODE, "printenv"):
                 pattern += f"|{_CAPITALS}"
-            elif not re.search(r"[<{\[]|YOUR_|_HERE|path/to/", word):
+            if to_replace:
+                pattern += rf"|(?<![\w$])(?:{to_replace})\b"
+            elif snippet.origin != "load-time" and not re.search(
+                r"[<{\[]|YOUR_|_HERE|path/to/", word
+            ):
                 continue
             for blank in re.finditer(pattern, written):
                 name = blank[0].strip("<>{}[] ")

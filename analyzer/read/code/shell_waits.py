@@ -12,13 +12,18 @@ _NUMBER = r"(\d{1,9})"
 _ELAPSED = rf"(?i)(?:seconds|elapsed|waited)\W+(?:[lg][te])? ?{_NUMBER}"
 _DEADLINE = rf"(?:SECONDS|date \+%s\)) ?\+ ?{_NUMBER}(?: ?\* ?{_NUMBER})?"
 _TIME_OPTION = (
-    r"-(?:timeout|wait)[= ]((?:\d+[smh])+)\b|--(?:max-time|timeout-seconds|wait-timeout)[= ](\d+)\b"
+    r"-(?:timeout|wait)[= ]((?:\d+[smh])+\b|(?!\d000)\d{3,4}(?![\w.]))"
+    r"|--(?:max-time|timeout-seconds|wait-timeout)[= ](\d+)\b"
+)
+_TAKES = (
+    r"(?i)\b(?:takes?|lasts?|runs? for|up to)\b[^.]{0,25}?"
+    r"\b(?:(\d{1,4}) min|(?-i:(half an|an)) hour)"
 )
 _COUNTS = r"\+\+|--\)|\+ ?1\b|\+=|SECONDS|date \+%s"
 
 
 def read_waits(snippet: Snippet, code: ShellCode) -> Iterator[Waits]:
-    if not any(cue in snippet.text for cue in ("sleep", "time", "--wait")):
+    if not any(cue in snippet.text for cue in ("sleep", "time", "wait", "watch")):
         return
     constants = {a.name: a.value for a in reversed(code.assignments)}
     counts = bool(re.search(_COUNTS, snippet.text))
@@ -26,6 +31,10 @@ def read_waits(snippet: Snippet, code: ShellCode) -> Iterator[Waits]:
     limits = _limits(code, constants)
     for call in code.calls:
         seconds = _seconds(_resolved(_duration(call), constants))
+        if seconds is None and not {"watch", "--watch", "wait", "--wait"}.isdisjoint(
+            call.arguments
+        ):
+            seconds = _stated_length(snippet)
         if seconds is None or call.place.background:
             continue
         loop = call.place.loop if call.program == "sleep" else None
@@ -44,8 +53,17 @@ def read_waits(snippet: Snippet, code: ShellCode) -> Iterator[Waits]:
         yield Waits(at=at, block=snippet.block, snippet=snippet, seconds=total)
 
 
+def _stated_length(snippet: Snippet) -> float | None:
+    """How long the prose beside a blocking command says that it takes."""
+    prose = f"{snippet.lead_in[-200:]} {snippet.sequel[:200]}"
+    stated = re.search(_TAKES, prose)
+    if not stated or "background" in prose:
+        return None
+    return float({"an": 60, "half an": 30}.get(stated[2]) or stated[1]) * 60
+
+
 def _duration(call: Call) -> str:
-    """How long a command sleeps or may run, as written. A bare `--timeout 900` has no unit."""
+    """How long a command sleeps or may run, as written. `--timeout 5000` may be milliseconds."""
     if call.wrappers[:1] == ("timeout",):
         return next(word for word in call.written[1:] if not word.startswith("-"))
     if call.program == "sleep":

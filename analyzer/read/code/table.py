@@ -18,7 +18,7 @@ Need = Literal["terminal", "editor", "browser", "answer", "stdin", "never-exits"
 _ONLY_INFORMS = ("--help", "-help", "--version", "--dry-run")
 # Options that may stand, with a value, between a program and its subcommand.
 _GLOBAL_OPTIONS = (
-    *("-c", "-C", "-f", "-m", "-n", "-p", "-R", "--context", "--namespace", "--profile"),
+    *("-c", "-C", "-f", "-m", "-n", "-p", "-s", "-R", "--context", "--namespace", "--profile"),
     *("--model", "--sandbox", "--cd", "--ask-for-approval", "--region", "--repo", "--file"),
 )
 _EDITS = ("flag", "prefix", "redirect")
