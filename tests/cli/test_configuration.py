@@ -70,6 +70,7 @@ def test_settings_by_path(workspace):
         ("min-score = 11", "`min-score` should be less than or equal to 10"),
         ('exclude = "a"', "`exclude` should be a valid list"),
         ("host = ", "is not valid TOML"),
+        ('[[commands]]\nmatch = "deploy"\nneds = "answer"', "the command entry 'deploy'"),
     ],
 )
 def test_a_fault_is_one_line_that_says_what_was_meant(workspace, text, message):

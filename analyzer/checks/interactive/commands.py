@@ -74,7 +74,8 @@ def _is_doubtful(analysis: Analysis, stall: Stalls) -> bool:
         re.search(r"(?i)\b(?:run|execute|start|launch)\b[^`.]{0,40}`$", snippet.lead_in)
     )
     if _is_login(stall):
-        return not (snippet.step or told_to_run or "prerequisites" in stall.block.topics)
+        is_setup_step = snippet.origin == "fence" and "prerequisites" in stall.block.topics
+        return not (snippet.step or told_to_run or is_setup_step)
     # A note on installing a tool is passed over where the tool is there.
     is_setup = "prerequisites" in stall.block.topics or "nstall" in stall.block.section.title
     if stall.name == "sudo" and is_setup:

@@ -29,11 +29,12 @@ _ENDS_TURN = (
     r"|\byour (?:work|job|part) is (?:done|over)|\b(?:you're|you are) (?:done|finished)\b"
 )
 _STARTS_JOB = (
-    r"(?i)run_in_background|\bin the background|background (?:job|task|shell|command|process|option|mode)"
+    r"(?i)run_in_background|\bin the background"
+    r"|background (?:job|task|shell|command|process|option|mode)"
     r"|nohup|\bbackgrounded\b|\bbackground (?:it|the)\b|\bdisown\b"
     r"|(?<!&)&[ \t]*(?:`|\n|$)"
 )
-_AWAITS = r"(?m)(?:^|[`;&] ?)wait\b(?: \"?\$|`|$)|(?i:\bpoll (?:it|until|the|for|every)\b)"
+_AWAITS = r"(?m)(?:^|[`;&] ?)wait\b(?: \"?\$|`|$)|(?i:\bpoll (?:its?|until|the|for|every)\b)"
 # A word that is cheap to look for, and the pattern that confirms it.
 _REMARKS: dict[Hazard, tuple[tuple[str, ...], str]] = {
     "detached-head": (("detached", "head_ref"), r"detached|head_ref"),
@@ -125,7 +126,7 @@ def _left_running(document: Document) -> Iterator[LeavesRunning]:
         return
     for block in document.blocks:
         may_start = "ackground" in block.text or "nohup" in block.text or " &" in block.text
-        if not may_start or block.role is not Role.INSTRUCTION:
+        if not may_start or block.language == "python" or block.role is not Role.INSTRUCTION:
             continue
         near = document.blocks[block.index : block.index + 4]
         text = " ".join(other.text[:1000] for other in near)

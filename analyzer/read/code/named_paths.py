@@ -13,7 +13,8 @@ _BARE_CUE = r" (?:~|/Users|/home|\.claude|\.git|\.vscode|\.agents|\.codex)/"
 _WRITES = (
     r"\b(?:write|save|append|create|store|add|update|edit|record|persist|put|copy|log|install|keep"
     r"|overwrite|generate|move|modify|cache|drop|dump|stash|place|insert|register|jot|emit|export"
-    r"|set|leave(?= an? )|turn(?! o[nf])|output(?=(?: \w+)?:)|maintain|patch|change|rewrite|(?:go|goes|belongs?) (?:in|into|to|under)"
+    r"|set|leave(?= an? )|turn(?! o[nf])|output(?=(?: \w+)?:)"
+    r"|maintain|patch|change|rewrite|(?:go|goes|belongs?) (?:in|into|to|under)"
     r"|(?:saved|written|stored|appended|recorded|logged) (?:to|in|at|as|under))\b"
 )
 _OPENS = (
@@ -28,6 +29,7 @@ _NOT_OURS = (
     r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|user (?:can|should|must|to)|e\.g"
     r"|for example|such as|like)\b"
 )
+_BEFORE_A_NOUN = ("the ", " a ", "this ", "that ", "each ", "your ", "its ", "their ")
 _SAYS_WHERE = r"\b(?:is|are|lives?|kept|stored)(?: (?:at|in|under))?:? $"
 
 
@@ -61,7 +63,11 @@ def _named(at: Span, sentence: Sentence, in_step: bool) -> Iterator[UsesPath]:
     after = _prose(sentence.text[end : end + 200].removeprefix("`"))
     if re.search(_NOT_OURS, before):
         return
-    verbs = list(re.finditer(f"{_WRITES}|{_OPENS}", before))
+    verbs = [
+        verb
+        for verb in re.finditer(f"{_WRITES}|{_OPENS}", before)
+        if not before.endswith(_BEFORE_A_NOUN, 0, verb.start())
+    ]
     how: How
     if _is_written(before, verbs, after):
         how = "writes"
@@ -81,7 +87,7 @@ def _prose(text: str) -> str:
 
 
 def _is_written(before: str, verbs: list[re.Match[str]], after: str) -> bool:
-    if verbs and re.match(_WRITES, verbs[-1][0]):
+    if verbs and not re.fullmatch(_OPENS, verbs[-1][0]):
         # In "create it from the template at X", X is not what is written.
         between = before[verbs[-1].end() :]
         # An aside does not part the verb from its place: "save them, sorted, to X".

@@ -75,6 +75,9 @@ def is_ordered(before: str, code: str, after: str) -> bool:
     """Whether the words before some inline code tell the agent to run it."""
     if not re.search(r"\w", before) and (not re.match(_ENDS_ORDER, after) or after[:3] == "**:"):
         return False
+    # "`audit [path]` → check one file" lists the skill's own modes.
+    if after.startswith(" →") and "/" not in code and not starts_with_tool(code):
+        return False
     # A path by itself is run only if the sentence says so, and a page never is.
     if re.match(r"\S+\.(?:md|json|ya?ml|txt|html)(?:\s|$)", code):
         return False

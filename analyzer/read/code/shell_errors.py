@@ -93,7 +93,7 @@ class SwallowReader:
         last = place.piped_to.partition(" ")[0]
         if place.piped_in or last not in listed("commands", "filters"):
             return None
-        if call.program.startswith("$") or (last.endswith("grep") and self._status_is_read(call)):
+        if call.program.startswith("$"):
             return None
         if self._pipefail or is_a(call, "probes") or self._is_probe(call) or call.program == "find":
             return None
