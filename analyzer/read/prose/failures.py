@@ -84,8 +84,7 @@ def _is_optional(statement: Statement, passage: Passage) -> bool:
 def _is_hushed(outcome: Outcome, trouble: frozenset[str], nearby: list[Statement]) -> bool:
     """A default, or a check that found no faults, needs no mention in the first place."""
     is_routine = outcome == "substitute" or "faults" in trouble or trouble.isdisjoint(_TROUBLE)
-    is_offer = nearby[0].has("options") or nearby[0].uses("offer")
-    if is_offer or (is_routine and outcome != "stop" and "failure" not in trouble):
+    if is_routine and outcome != "stop" and "failure" not in trouble:
         return False
     return any(map(hushes, nearby[:2])) and not any(map(orders_report, nearby))
 

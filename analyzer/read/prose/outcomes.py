@@ -169,8 +169,6 @@ def _drops_work(order: Clause) -> bool:
     """Without a tool, a whole step or a check goes undone."""
     if order.does("proceed"):
         return not order.object or order.says("on", "anyway", "regardless", "next")
-    if order.has("options"):
-        return False
     return order.has("step", "verification", "anaphor") or order.says("the")
 
 
@@ -248,7 +246,7 @@ def _ordered(order: Clause, statement: Statement) -> Reading | None:
     if is_bare and _ends_in_silence(order) and order.does("stop"):
         return "stop", False
     if is_bare and order.does("skip") and (order.has("quietly") or _passes_over_failures(order)):
-        return "skip", statement.uses("offer")
+        return "skip", False
     if _fills_gaps(order):
         return "guess", False
     if _reads_a_part(order, statement):
@@ -294,9 +292,9 @@ def _consults_if_there(order: Clause, statement: Statement) -> bool:
     """Evidence or a check is left out when it cannot be had. An optional file is another matter."""
     case = order.conditions[0]
     trails = 0 < case.tokens[0].start - order.tokens[-1].end < 4 and case.has("unequipped")
-    trails = trails and (order.has("verification") or not case.says("configured"))
+    is_opt_in = case.says("configured") and "verification" not in tags_of(order.object)
     has_other_way = statement.has("setting", "quote") or any(
         clause.says("otherwise", "else") or clause.link == "OR" for clause in statement.clauses
     )
     consults = order.action is not None and order.action.text in _CONSULTING
-    return trails and consults and not has_other_way
+    return trails and consults and not (has_other_way or is_opt_in)

@@ -25,21 +25,25 @@ _SUMMARIES = ("summary", "report", "brief", "briefing", "digest")
 
 
 def read_outputs(passage: Passage) -> Iterator[Fact]:
-    for block in passage.document.blocks:
-        if block.kind == "code":
-            shape = _template(block, passage)
-        else:
-            shape = _template_file(block) if "emplate" in block.text else None
-        if shape:
-            yield shape
-    stated = {*passage.having(*_CUES), *passage.having(*_LIST_CUES, pattern=_LISTS)}
-    stated.update(with_literals(passage))
-    yield from filter(None, map(_stated_shape, sorted(stated, key=lambda s: s.sentence.at.start)))
-    yield from paired_replies(passage)
-    yield from filter(None, map(_outline, passage.document.sections))
-    yield from filter(
-        None, map(consumer, passage.having("consumes program own-result", "scheduled this-skill"))
-    )
+    shapes = [shape for block in passage.document.blocks if (shape := _laid_out(block, passage))]
+    shapes += filter(None, map(_stated_shape, passage.having(*_CUES)))
+    shapes += filter(None, map(_outline, passage.document.sections))
+    yield from shapes or _shapes_in_passing(passage)
+    readers = passage.having("consumes program own-result", "scheduled this-skill")
+    yield from filter(None, map(consumer, readers))
+
+
+def _laid_out(block: Block, passage: Passage) -> Shapes | None:
+    if block.kind == "code":
+        return _template(block, passage)
+    return _template_file(block) if "emplate" in block.text else None
+
+
+def _shapes_in_passing(passage: Passage) -> list[Shapes]:
+    """Weaker signs of a contract, which cost more to find and add nothing to a plain one."""
+    stated = {*passage.having(*_LIST_CUES, pattern=_LISTS), *with_literals(passage)}
+    in_order = sorted(stated, key=lambda statement: statement.sentence.at.start)
+    return [*filter(None, map(_stated_shape, in_order))] or [*paired_replies(passage)]
 
 
 def _template(block: Block, passage: Passage) -> Shapes | None:
