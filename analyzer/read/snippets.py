@@ -55,7 +55,7 @@ def _fenced(block: Block, document: Document) -> Snippet:
     if snippet.runs:
         snippet.lead_in = _before(above.text) if above.kind != "code" else ""
         snippet.sequel = _prose_after(block, document)
-        snippet.step = _is_step(block, document)
+        snippet.step = is_step(block, document)
     return snippet
 
 
@@ -71,7 +71,7 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
             _MORE_THAN_A_NAME.search(text) or orders.is_whole_command(text)
         ):
             before = _before(sentence.text, match.start())[-120:]
-            snippet.step = block.kind == "paragraph" and _is_step(block, document)
+            snippet.step = block.kind == "paragraph" and is_step(block, document)
             after = sentence.text[match.end() : match.end() + 30]
             if block.kind == "paragraph" and orders.is_ordered(before, text, after):
                 snippet.runs = not _is_handed_over(block)
@@ -93,7 +93,7 @@ def _is_handed_over(block: Block) -> bool:
 def _implies_orders(block: Block, code: str, document: Document) -> bool:
     """In a step, and not a second mention of a command that stands in full nearby."""
     in_short_table = block.kind == "row" and len(document.source.text) < _SHORT_SKILL
-    if not (block.kind == "paragraph" or in_short_table) or not _is_step(block, document):
+    if not (block.kind == "paragraph" or in_short_table) or not is_step(block, document):
         return False
     near = document.blocks[max(block.index - 2, 0) : block.index + 3]
     mentions = sum(other.text[: _NEAR * 5].count(code) for other in near)
@@ -119,7 +119,7 @@ def _prose_after(block: Block, document: Document) -> str:
     return " ".join(texts)
 
 
-def _is_step(block: Block, document: Document) -> bool:
+def is_step(block: Block, document: Document) -> bool:
     """In a numbered step, under a heading that announces a procedure, or in a short skill."""
     title = block.section.title[-60:]
     if block.quoted or _is_menu(block):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
+from ...flow.assumptions import unchecked_assumptions
 from ...read.code.facts import Command, SetsVariable, UsesVariable
 from ...read.code.vocabulary import is_secret
 from ..code import once_each, remarks_on
@@ -15,16 +16,43 @@ def unchecked_variable(analysis: Analysis) -> Iterator[Hit]:
     provided |= {fact.name for fact in analysis.facts(SetsVariable) if not fact.stand_in}
     unchecked = [
         use
-        for use in analysis.facts(UsesVariable)
-        if is_secret(use.name) or (use.snippet.origin == "script" and use.name.isupper())
+        for use in _needed_variables(analysis)
         if use.name not in provided and not analysis.checked([use.name])
         if not analysis.given(frozenset(use.name.lower().split("_")))
     ]
-    # Many keys outside any step are a list of providers to choose from.
-    is_listing = len({use.name for use in unchecked if not use.snippet.step}) > 2
+    if not unchecked:
+        return iter(())
+    said = {word for fact in analysis.result_of(unchecked_assumptions) for word in fact.words}
     return once_each(
-        Hit(use, use.name, doubtful=is_listing and not use.snippet.step) for use in unchecked
+        Hit(use, use.name, doubtful=not _is_required(use))
+        for use in unchecked
+        if use.name not in said
     )
+
+
+def _is_required(use: UsesVariable | SetsVariable) -> bool:
+    """Outside a step or a list of prerequisites, code is one sample among many."""
+    is_listed = "prerequisites" in use.block.topics
+    return (
+        use.snippet.origin == "script"
+        or is_listed
+        or (use.snippet.step and not use.block.condition)
+    )
+
+
+def _needed_variables(analysis: Analysis) -> list[UsesVariable | SetsVariable]:
+    """Those that code reads, and keys that it leaves for a person to fill in: `KEY="your key"`."""
+    read = [
+        use
+        for use in analysis.facts(UsesVariable)
+        if is_secret(use.name) or (use.snippet.origin == "script" and use.name.isupper())
+    ]
+    blank = [
+        fact
+        for fact in analysis.facts(SetsVariable)
+        if fact.stand_in and is_secret(fact.name) and "export " in fact.snippet.text
+    ]
+    return [*read, *{fact.snippet: fact for fact in reversed(blank)}.values()]
 
 
 @rule("context/earlier-variable")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
+from ...flow.inputs import declared_words
 from ...read.code.facts import Command, Described, Placeholder, UsesVariable
 from ...read.code.vocabulary import is_locator, is_secret
 from ...read.prose.lexicon import content_words
@@ -49,7 +50,7 @@ def _is_sure(analysis: Analysis, blank: Placeholder | UsesVariable) -> bool:
     """
     if not blank.snippet.step or blank.snippet.origin != "fence" or not is_locator(blank.name):
         return False
-    if any(page.mentions(blank.name) for page in analysis.facts(Described)):
-        return False
-    is_opening = blank.block.index < 6 and analysis.facts(Command)[0].snippet is blank.snippet
-    return isinstance(blank, UsesVariable) or is_opening
+    pages = analysis.facts(Described)
+    if blank.block.index < 6 and analysis.facts(Command)[0].snippet is blank.snippet:
+        return not any(page.explains(blank.name) for page in pages) and not declared_words(analysis)
+    return isinstance(blank, UsesVariable) and not any(page.mentions(blank.name) for page in pages)

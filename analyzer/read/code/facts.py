@@ -172,13 +172,20 @@ class Described(Fact):
         words = _words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
         return words - listed("placeholders", "untelling") <= self._words
 
+    def explains(self, name: str) -> bool:
+        """As `mentions`, but for the body alone: a description names a subject, not its source."""
+        return _words(name) - listed("placeholders", "untelling") <= self._body_words
+
+    @cached_property
+    def _body_words(self) -> frozenset[str]:
+        prose = " ".join(block.text for block in self.document.blocks if block.kind != "code")
+        # A blank in a command does not describe itself. Alone between backticks, it is explained.
+        return _words(re.sub(r"`[^`]*`", lambda m: "" if " " in m[0] else m[0], prose))
+
     @cached_property
     def _words(self) -> frozenset[str]:
         blocks, text = self.document.blocks, self.document.source.plain
-        head = text[: blocks[0].at.start] if blocks else ""
-        prose = " ".join(block.text for block in blocks if block.kind != "code")
-        # A blank in a command does not describe itself. Alone between backticks, it is explained.
-        return _words(head + re.sub(r"`[^`]*`", lambda m: "" if " " in m[0] else m[0], prose))
+        return _words(text[: blocks[0].at.start] if blocks else "") | self._body_words
 
 
 def _words(text: str) -> frozenset[str]:

@@ -8,6 +8,7 @@ from ..document import Document, Role, Snippet
 from ..facts import Fact
 from .facts import Described, Hazard, LeavesRunning, Substitution
 from .named_paths import read_named_paths
+from .sample_keys import read_sample_keys
 
 _TOKEN = r"(?<!\\)\$(?:ARGUMENTS\b(?:\[\d+\])?|\d(?![\d,.]?\d))"
 _ENDS_TURN = (
@@ -67,6 +68,7 @@ def read_mentions(document: Document) -> list[Fact]:
     for block in document.blocks[:1]:
         facts.append(Described(at=block.at, block=block, document=document))
     facts += read_named_paths(document)
+    facts += read_sample_keys(document)
     return facts
 
 

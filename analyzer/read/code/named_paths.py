@@ -8,8 +8,9 @@ from ..document import Document, Role, Sentence
 from .facts import UsesPath
 from .places import How, is_outside_project, with_tilde
 
-_BARE_PATH = r"(?<![^\s(])(?:~|/Users|/home|\.claude|\.git|\.vscode|\.agents|\.codex)/[\w./\-]*\w"
-_BARE_CUE = r" (?:~|/Users|/home|\.claude|\.git|\.vscode|\.agents|\.codex)/"
+_ROOTS = r"(?:~|/Users|/home|/Volumes|\.claude|\.git|\.vscode|\.agents|\.codex)/|[A-Z]:\\Users"
+_BARE_PATH = rf"(?<![^\s(])(?:{_ROOTS})[\w./\\\-]*\w"
+_BARE_CUE = rf" (?:{_ROOTS})"
 _WRITES = (
     r"\b(?:write|save|append|create|store|add|update|edit|record|persist|put|copy|log|install|keep"
     r"|overwrite|generate|move|modify|cache|drop|dump|stash|place|insert|register|jot|emit|export"
@@ -19,18 +20,19 @@ _WRITES = (
 )
 _OPENS = (
     r"\b(?:open|read|load|uses?|run|scan|parse|import|cd|go to|switch to|upload|consult|take"
-    r"|search|list)\b"
+    r"|search|list|reads|grep|audit|review|inspect|query|go through|walk|call|source|activate"
+    r"|check)\b"
 )
 _PROBES = (
-    r"(?i)\b(?:whether|check|look for|exists?|missing|absent|present|found|available|optional\w*"
-    r"|defaults?|otherwise|or|fall\w* back)\b"
+    r"(?i)\b(?:whether|check (?:if|for|that)|look for|exists?|missing|absent|present|found"
+    r"|available|optional\w*|defaults?|otherwise|or|fall\w* back)\b"
 )
 _NOT_OURS = (
     r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|user (?:can|should|must|to)|e\.g"
     r"|for example|such as|like)\b"
 )
 _BEFORE_A_NOUN = ("the ", " a ", "this ", "that ", "each ", "your ", "its ", "their ")
-_SAYS_WHERE = r"\b(?:is|are|lives?|kept|stored)(?: (?:at|in|under))?:? $"
+_SAYS_WHERE = r"\b(?:is|are|lives?|sits?|kept|stored|mounted)(?:[\w ]{0,24} (?:at|in|under))?:? $"
 
 
 def read_named_paths(document: Document) -> Iterator[UsesPath]:
@@ -43,7 +45,9 @@ def read_named_paths(document: Document) -> Iterator[UsesPath]:
         return
     for block in document.blocks:
         for sentence in (
-            block.sentences if block.role is Role.INSTRUCTION and "/" in block.text else ()
+            block.sentences
+            if block.role is Role.INSTRUCTION and re.search(r"[/\\]", block.text)
+            else ()
         ):
             prose = re.sub(r"`[^`]*`", lambda code: "`" * len(code[0]), sentence.text)
             for path in re.finditer(_BARE_PATH, prose):
@@ -78,7 +82,10 @@ def _named(at: Span, sentence: Sentence, in_step: bool) -> Iterator[UsesPath]:
     is_order = bool(verbs) and not re.search(r"\w", before[: verbs[0].start()])
     # "The rates are in ~/work/rates.csv" sends the agent there. "Settings are in ~/.tool" informs.
     sends_there = not path.startswith("~/.") and bool(re.search(_SAYS_WHERE, before))
-    step = is_order or sends_there or (in_step and (bool(verbs) or how == "writes"))
+    is_named_home = bool(re.match(r"/Users/|/home/|[A-Z]:.Users", path))
+    step = (
+        is_order or is_named_home or sends_there or (in_step and (bool(verbs) or how == "writes"))
+    )
     yield UsesPath(at=at, block=sentence.block, path=path, how=how, step=step)
 
 

@@ -7,6 +7,7 @@ from .control import ends_run
 from .facts import Absence, Needs
 from .lexicon import content_words, lexicon
 from .passage import Passage
+from .phrases import MOST_CLAUSES
 from .tokens import Token
 
 REACH = 2
@@ -50,7 +51,7 @@ def read_absences(passage: Passage, needs: Sequence[Needs]) -> Iterator[Absence]
 
 
 def _cases(statement: Statement, is_beside: bool) -> list[Clause]:
-    clauses = statement.clauses
+    clauses = statement.clauses[:MOST_CLAUSES]
     stated = [c for c in clauses if _supposes(c, statement, is_beside) and _is_lacking(c, clauses)]
     if is_beside or (statement.has("supplied") and statement.uses("stop", "reply")):
         stated += [c for c in clauses if c not in stated and _names_lack(c)]

@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 
 from ...load.source import Span
+from ..document import Role
 from ..markdown.blocks import introduces
-from .clauses import Clause, Statement, tags_of
+from .clauses import Clause, Statement, tags_of, wording
 from .facts import Assumes, AssumptionKind
 from .passage import Passage, shorten
-from .phrases import is_command, phrase_from, texts
+from .phrases import DETERMINERS, MOST_CLAUSES, is_command, phrase_from, texts
 from .things import MCP_TOOL, around, assumed, proper_names, quoted
 from .tokens import Token
 
@@ -22,6 +23,7 @@ _CUES = (
 )
 _SECRET = re.compile(r"\b[A-Z][A-Z0-9_]*_(?:TOKEN|KEY|SECRET|PASSWORD|PAT|CREDENTIALS)\b")
 _NEEDED = ("credential", "service", "running", "secret", "signed-in")
+_SAMPLE = r"e\.g\.,? `[A-Z]| / [\w .]{1,30} / "
 _OPENING = 6
 
 
@@ -37,7 +39,7 @@ def candidates(passage: Passage) -> list[Statement]:
 def access(statement: Statement) -> Assumes | None:
     if statement.sentence.block.kind == "heading":
         return _listed_tools(statement)
-    if statement.has("default", "if-present", "or-not"):
+    if statement.has("default", "if-present", "or-not", "nice-to-have"):
         return None
     return _prerequisite(statement) or _in_use(statement)
 
@@ -48,13 +50,8 @@ def _prerequisite(statement: Statement) -> Assumes | None:
     kind = _kind(statement)
     if not kind or "optional" in block.topics or _is_waived(statement):
         return None
-    is_listed = (
-        "prerequisites" in block.topics
-        and not introduces(block)
-        and not statement.orders("change", "obtain", "include")
-    )
     is_demanded = any(map(_demands, statement.clauses))
-    if not (is_listed or is_demanded):
+    if not (is_demanded or _is_listed(statement)):
         return None
     secret = _SECRET.search(text)
     name = f"`{secret[0]}`" if secret else f'"{shorten(text, 60)}"'
@@ -63,10 +60,20 @@ def _prerequisite(statement: Statement) -> Assumes | None:
     return assumed(statement, kind, name, owners=owners, listed=True, doubtful=is_nameless)
 
 
+def _is_listed(statement: Statement) -> bool:
+    """An entry under "Prerequisites", and not a remark on one, an example or a set-up step."""
+    sentence, block = statement.sentence, statement.sentence.block
+    if "prerequisites" not in block.topics or introduces(block) or re.search(_SAMPLE, sentence.text):
+        return False
+    first = block.sentences[0]
+    is_entry = first is sentence or len(first.text) < 30 or block.role is Role.TRIGGER
+    return is_entry and not statement.orders("change", "obtain", "include")
+
+
 def _is_waived(statement: Statement) -> bool:
-    """ "No key is needed", "if you use the API", "works best with"."""
+    """ "No key is needed", "if you use the API"."""
     last = next((i for i, clause in enumerate(statement.clauses) if clause.has(*_NEEDED)), 0)
-    return statement.has("nice-to-have") or any(
+    return any(
         clause.negated or clause.marker == "IF" or clause.says("no")
         for clause in statement.clauses[: max(last + 1, 3)]
     )
@@ -122,7 +129,7 @@ def _demands(clause: Clause) -> bool:
 def _in_use(statement: Statement) -> Assumes | None:
     if statement.sentence.block.kind == "row":
         return None
-    for clause in statement.clauses:
+    for clause in statement.clauses[:MOST_CLAUSES]:
         if clause.negated or clause.marker or clause.says("no") or clause.when("lack", "failure"):
             continue
         for read in (_service, _connected_account, _ready_key, _server_left_running):
@@ -145,11 +152,18 @@ def _service(clause: Clause, statement: Statement) -> Assumes | None:
         return None
     named = _name_before(clause.tokens, index)
     owners = _service_owners(statement)
-    name = quoted(statement, [*named, clause.tokens[index]])
+    name = _service_name(statement, named, clause.tokens[index])
     is_generic = not owners or (statement.uses("build") and not _opens_skill(statement))
     if texts(clause.tokens, index + 1, index + 2) == ["tool"]:  # a tool's name is not its server's
-        owners = frozenset()
+        owners, name = frozenset(), name.replace("MCP server", "MCP tool")
     return assumed(statement, "service", name, owners=owners, doubtful=is_generic)
+
+
+def _service_name(statement: Statement, named: list[Token], head: Token) -> str:
+    words = wording(statement.sentence, [t for t in named if t.text not in DETERMINERS])
+    if not words or "code" in head.tags:
+        return quoted(statement, [*named, head])
+    return f"the {shorten(words, 50)} {'connector' if head.text == 'connector' else 'MCP server'}"
 
 
 def _name_before(tokens: list[Token], index: int) -> list[Token]:

@@ -21,6 +21,7 @@ _OTHER_OWNER = r"(?i)\b(?:awk|sed|perl|regex\w*|replace\w*|sql|select|where|per|
 _USAGE = r"(?m)(?:^|`)/{name} ((?:<[^<>\n]{{1,60}}> ?)+)"
 _DEFAULT_COLUMN = r"default|missing|absent|omitted|empty|fallback|not given|unset"
 _NO_DEFAULT = r"\W*(?:$|none\b|n/a|required)"
+_IF_GIVEN = r"(?i)\bif \S{2,40} is (?:provided|given|passed|set|present)\b"
 _NOT_NEEDED = r"(?i)optional|default|blank|^\W*(?:--|\w+:)"
 _TAKES_UP = (
     r"(?i)\W*(?:read|parse|extract|take|determine|fetch|load|open|use)\b(?!.*\b(?:if|references)\b)"
@@ -65,7 +66,7 @@ def _need(block: Block, match: re.Match[str], name: str, has_default: bool = Fal
         kind="argument",
         name=name,
         words=content_words(f"{name if name[0].isalpha() else 'arguments'} {around}"),
-        optional=has_default or has_default_cell(block) or "optional" in around.lower(),
+        optional=has_default or bool(re.search(_IF_GIVEN, around)) or has_default_cell(block) or "optional" in around.lower(),
     )
 
 

@@ -9,7 +9,7 @@ from .clauses import Clause, Statement, tags_of, wording
 from .facts import Needs
 from .lexicon import content_words
 from .passage import Passage, shorten
-from .phrases import is_command, phrase_before, phrase_from, texts
+from .phrases import MOST_CLAUSES, is_command, phrase_before, phrase_from, texts
 from .tokens import Token
 
 _INTAKE_CUES = ("!accept accepting", "!supply to-caller", "!supply second-person detail colon")
@@ -28,9 +28,9 @@ def read_handed(passage: Passage) -> Iterator[Needs]:
     early = set(filter(_is_early, passage.document.blocks))
     statements = (*passage.having(*_INTAKE_CUES), *passage.having(*_CUES, among=early))
     for statement in {statement.sentence: statement for statement in statements}.values():
-        if statement.sentence.block.kind == "heading" or statement.has("distrust"):
+        if statement.sentence.block.kind in ("heading", "row") or statement.has("distrust"):
             continue
-        for clause in statement.clauses:
+        for clause in statement.clauses[:MOST_CLAUSES]:
             if not clause.negated and (material := _material(clause, statement)):
                 yield _need(statement, clause, material)
                 break
@@ -74,6 +74,8 @@ def _need(statement: Statement, clause: Clause, material: list[Token]) -> Needs:
     is_intake = (
         is_listed or (clause.does("accept") and clause.says("accept")) or clause.says("provide")
     )
+    # "**Quick mode.** The user pastes a draft" describes one way of several.
+    is_one_mode = block.text.startswith("**") and block.sentences[0] is not sentence and not block.marker[:1].isdigit()
     return Needs(
         at=sentence.at,
         block=block,
@@ -81,7 +83,7 @@ def _need(statement: Statement, clause: Clause, material: list[Token]) -> Needs:
         name=name,
         words=content_words(f"{sentence.text} {name}"),
         optional=statement.has("default") or bool(block.condition),
-        doubtful=not (is_intake or block.index < _OPENING or is_material),
+        doubtful=is_one_mode or not (is_intake or block.index < _OPENING or is_material),
     )
 
 

@@ -2,7 +2,7 @@
 
 from .clauses import Clause, Statement
 from .facts import Assumes
-from .phrases import is_command, texts
+from .phrases import MOST_CLAUSES, is_command, texts
 from .things import around, assumed, quoted
 from .tokens import Token
 
@@ -17,7 +17,7 @@ def history(statement: Statement) -> Assumes | None:
         or statement.sentence.block.kind == "row"
     ):
         return None
-    for clause in statement.clauses:
+    for clause in statement.clauses[:MOST_CLAUSES]:
         if (
             clause.negated
             or clause.conditions
@@ -74,7 +74,9 @@ def _is_source(clause: Clause, is_opening: bool) -> bool:
     """ "Summarize this chat" reads from it. "Show it in this chat" writes to it."""
     index = clause.find("conversation")
     before = texts(clause.tokens, index - 2, index)
-    is_place = not {"in", "to", "into", "for", "of", "as"}.isdisjoint(before)
+    if before[-1:] == ["as"]:
+        return False
+    is_place = not {"in", "to", "into", "for", "of"}.isdisjoint(before)
     if (
         is_place
         and clause.does("show", "deliver", "write")

@@ -3,6 +3,8 @@
 from .clauses import Clause
 from .tokens import Token
 
+MOST_CLAUSES = 24
+"""How far into a sentence a reader looks, so that an endless one costs no more."""
 _LONGEST = 6
 _PARTICLES = ("up", "out", "over", "through", "to", "on")
 DETERMINERS = frozenset({"the", "a", "an", "each", "every", "any", "all", "whatever", "their"})

@@ -1,0 +1,37 @@
+"""Commands that need a clipboard or a screen."""
+
+from collections.abc import Iterator
+
+from ...flow.analysis import Analysis
+from ...flow.assumptions import unchecked_assumptions
+from ...read.code.facts import Command
+from ...read.code.vocabulary import is_a
+from ..code import once_each
+from ..registry import Hit, rule
+
+
+@rule("context/editor-command")
+def command_needs_desktop(analysis: Analysis) -> Iterator[Hit]:
+    commands = [
+        command
+        for command in analysis.facts(Command)
+        if is_a(command.call, "clipboard", "opens_window") and not _is_guarded(analysis, command)
+    ]
+    if commands:
+        said = {fact.block for fact in analysis.result_of(unchecked_assumptions)}
+        yield from once_each(
+            Hit(command, command.program, doubtful=not _is_needed(command))
+            for command in commands
+            if command.block not in said
+        )
+
+
+def _is_guarded(analysis: Analysis, command: Command) -> bool:
+    place = command.call.place
+    return bool(place.tested or place.fallback or analysis.checked([command.program]))
+
+
+def _is_needed(command: Command) -> bool:
+    """A step that every run takes, as opposed to a tip or one of several routes."""
+    is_bullet = command.snippet.origin == "inline" and command.block.marker in ("-", "*")
+    return command.snippet.step and not command.block.condition and not is_bullet
