@@ -26,6 +26,7 @@ _QUESTIONS = ("interactive/ask", "interactive/ask-if")
 _CONTEXT = (
     "context/conversation",
     "context/detached-head",
+    "context/machine-folder",
     "context/machine-path",
     "context/machine-prerequisite",
     "context/machine-server",

@@ -81,7 +81,8 @@ def is_ordered(before: str, code: str, after: str) -> bool:
     # A path by itself is run only if the sentence says so, and a page never is.
     if re.match(r"\S+\.(?:md|json|ya?ml|txt|html)(?:\s|$)", code):
         return False
-    verb = _RUN_VERB if " " in code else r"(?i)\b(?:run|execute)\b[^`.;]{0,30}$"
+    is_command = " " in code or code in listed("commands", "clipboard")
+    verb = _RUN_VERB if is_command else r"(?i)\b(?:run|execute)\b[^`.;]{0,30}$"
     # "Stage it and `git push`", "Commit it (`git commit`)": an order goes on, with no verb.
     goes_on = " " in code and before.endswith(("and ", "(")) and not re.search(_STATES, before)
     return (
@@ -102,8 +103,8 @@ def is_implied(before: str, code: str, after: str) -> bool:
 
 
 def is_whole_command(word: str) -> bool:
-    """`pytest` and `make` need no argument."""
-    return word in listed("commands", "verdicts")
+    """`pytest`, `make` and `pbpaste` need no argument."""
+    return word in listed("commands", "verdicts") or word in listed("commands", "clipboard")
 
 
 def starts_with_tool(code: str) -> bool:

@@ -63,7 +63,11 @@ def _prerequisite(statement: Statement) -> Assumes | None:
 def _is_listed(statement: Statement) -> bool:
     """An entry under "Prerequisites", and not a remark on one, an example or a set-up step."""
     sentence, block = statement.sentence, statement.sentence.block
-    if "prerequisites" not in block.topics or introduces(block) or re.search(_SAMPLE, sentence.text):
+    if (
+        "prerequisites" not in block.topics
+        or introduces(block)
+        or re.search(_SAMPLE, sentence.text)
+    ):
         return False
     first = block.sentences[0]
     is_entry = first is sentence or len(first.text) < 30 or block.role is Role.TRIGGER

@@ -19,7 +19,7 @@ _POSITION = r"(?<![\w\\$~<>=/(+'-])\$[0-3](?![\w/+%'–-]|[.,]\d)"
 _PRICE = r"\$(?:[4-9]|\d[\d.,]*\d|\d[kKMB])"
 _OTHER_OWNER = r"(?i)\b(?:awk|sed|perl|regex\w*|replace\w*|sql|select|where|per|costs?|script)\b"
 _USAGE = r"(?m)(?:^|`)/{name} ((?:<[^<>\n]{{1,60}}> ?)+)"
-_DEFAULT_COLUMN = r"default|missing|absent|omitted|empty|fallback|not given|unset"
+_DEFAULT_COLUMN = r"default|missing|absent|omitted|empty|fallback|not given|unset|^ ?source ?$"
 _NO_DEFAULT = r"\W*(?:$|none\b|n/a|required)"
 _IF_GIVEN = r"(?i)\bif \S{2,40} is (?:provided|given|passed|set|present)\b"
 _NOT_NEEDED = r"(?i)optional|default|blank|^\W*(?:--|\w+:)"
@@ -66,7 +66,10 @@ def _need(block: Block, match: re.Match[str], name: str, has_default: bool = Fal
         kind="argument",
         name=name,
         words=content_words(f"{name if name[0].isalpha() else 'arguments'} {around}"),
-        optional=has_default or bool(re.search(_IF_GIVEN, around)) or has_default_cell(block) or "optional" in around.lower(),
+        optional=has_default
+        or bool(re.search(_IF_GIVEN, around))
+        or has_default_cell(block)
+        or "optional" in around.lower(),
     )
 
 
@@ -115,7 +118,7 @@ def _declared(name: str, at: Span, block: Block) -> Needs:
 
 
 def has_default_cell(row: Block) -> bool:
-    """Whether a table of inputs marks a row as not required, or fills in its default."""
+    """Whether a table of inputs marks a row as not required, or gives its default or source."""
     if row.kind != "row" or row.parent is None:
         return False
     heads, cells = (block.text.lower().strip("| ").split("|") for block in (row.parent, row))

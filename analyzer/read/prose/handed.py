@@ -32,7 +32,8 @@ def read_handed(passage: Passage) -> Iterator[Needs]:
             continue
         for clause in statement.clauses[:MOST_CLAUSES]:
             if not clause.negated and (material := _material(clause, statement)):
-                yield _need(statement, clause, material)
+                if "lack" not in material[0].tags:  # "takes no input"
+                    yield _need(statement, clause, material)
                 break
 
 
@@ -75,7 +76,11 @@ def _need(statement: Statement, clause: Clause, material: list[Token]) -> Needs:
         is_listed or (clause.does("accept") and clause.says("accept")) or clause.says("provide")
     )
     # "**Quick mode.** The user pastes a draft" describes one way of several.
-    is_one_mode = block.text.startswith("**") and block.sentences[0] is not sentence and not block.marker[:1].isdigit()
+    is_one_mode = (
+        block.text.startswith("**")
+        and block.sentences[0] is not sentence
+        and not block.marker[:1].isdigit()
+    )
     return Needs(
         at=sentence.at,
         block=block,
@@ -158,8 +163,7 @@ def _comes_to_agent(clause: Clause) -> list[Token]:
         return []
     verbs = (i for i, token in enumerate(tokens[:6]) if "receiving" in token.tags)
     start = next(verbs, len(tokens)) + 1
-    phrase = phrase_from(tokens, start + (texts(tokens, start, start + 1) == ["with"]))
-    return [] if "lack" in tags_of(phrase[:1]) else phrase
+    return phrase_from(tokens, start + (texts(tokens, start, start + 1) == ["with"]))
 
 
 def _described_as_given(tokens: list[Token]) -> list[Token]:
