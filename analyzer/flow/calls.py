@@ -1,12 +1,18 @@
 """The skills that a skill invokes, directly or through others."""
 
+import threading
 from collections import deque
 from dataclasses import dataclass, replace
 
 from ..errors import InputError
 from ..load import limits
+from ..load.settings import Settings
+from ..load.skill import Skill
 from ..read.prose.facts import Invokes
 from .analysis import Analysis
+
+_MOST_SHARED = 128
+_shared = threading.local()  # a batch may run on threads
 
 
 @dataclass(frozen=True)
@@ -28,15 +34,14 @@ def find_calls(analysis: Analysis) -> list[Call]:
     if not analysis.facts(Invokes):
         return []
     calls: list[Call] = []
-    analysed = {analysis.skill.source.path: analysis}
-    queued: set[Analysis] = set()
-    pending: deque[tuple[Analysis, Call | None]] = deque([(analysis, None)])
-    while pending and len(analysed) <= limits.MAX_BUNDLED_FILES:
-        caller, before = pending.popleft()
+    queued: set[str] = set()
+    pending: deque[tuple[Skill, Analysis, Call | None]] = deque([(analysis.skill, analysis, None)])
+    while pending and len(queued) <= limits.MAX_BUNDLED_FILES:
+        calling, caller, before = pending.popleft()
         for invokes in caller.facts(Invokes):
-            callee = _callee(caller, invokes, analysis, analysed)
-            if callee is None or callee is analysis:
+            if not (found := _callee(calling, invokes, analysis)):
                 continue
+            skill, callee = found
             call = Call(
                 chain=(*(before.chain if before else ()), callee.skill.name),
                 first=before.first if before else invokes,
@@ -46,24 +51,30 @@ def find_calls(analysis: Analysis) -> list[Call]:
                 always=caller.reach(invokes).always and (before is None or before.always),
             )
             calls.append(call)
-            if callee not in queued:
-                queued.add(callee)
-                pending.append((callee, call))
+            if skill.source.path not in queued:
+                queued.add(skill.source.path)
+                pending.append((skill, callee, call))
     return calls
 
 
-def _callee(
-    caller: Analysis, invokes: Invokes, top: Analysis, analysed: dict[str, Analysis]
-) -> Analysis | None:
+def _callee(caller: Skill, invokes: Invokes, top: Analysis) -> tuple[Skill, Analysis] | None:
     if invokes.attended_only:
         return None
     try:
-        skill = caller.skill.surroundings.skill(invokes.name)
-        if skill is None or skill.source.path == caller.skill.source.path:
+        skill = caller.surroundings.skill(invokes.name)
+        if skill is None or skill.source.path in (caller.source.path, top.skill.source.path):
             return None
-        if skill.source.path not in analysed:
-            analysed[skill.source.path] = Analysis(skill, replace(top.settings, given=()))
-        return analysed[skill.source.path]
+        return skill, _analysis(skill, replace(top.settings, given=()))
     except InputError as error:
         top.gathered.note(invokes, f"the skill `{invokes.name}` was not analysed: {error.message}")
         return None
+
+
+def _analysis(skill: Skill, settings: Settings) -> Analysis:
+    """The skills of one search share their callees. Nothing outlives the search's name."""
+    recent: dict[object, Analysis] = vars(_shared).setdefault("recent", {})
+    key = (skill.search or skill, skill.source.path, repr(settings))
+    recent[key] = analysis = recent.pop(key, None) or Analysis(skill, settings)
+    if len(recent) > _MOST_SHARED:
+        del recent[next(iter(recent))]
+    return analysis

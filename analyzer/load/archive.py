@@ -29,6 +29,7 @@ class Archive:
 
     def __init__(self, path: str) -> None:
         self.root = os.path.abspath(path)
+        self.search = ""
         self._shown = path
         with open_regular(path, path) as file:
             if os.fstat(file.fileno()).st_size > MAX_ARCHIVE_BYTES:

@@ -55,3 +55,5 @@ class Skill:
     source: Source
     frontmatter: Frontmatter
     surroundings: Surroundings
+    search: str = ""
+    """Names the search that found it. Within one search, a path is taken to mean one text."""

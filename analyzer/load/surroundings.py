@@ -59,7 +59,8 @@ class Repository:
     def skill(self, path: str, already_read: Source | None = None) -> Skill:
         if path not in self._skills:
             source = self.source(path, already_read)
-            self._skills[path] = make_skill(source, InRepository(self, path), path)
+            skill = make_skill(source, InRepository(self, path), path)
+            self._skills[path] = replace(skill, search=self.tree.search)
         return self._skills[path]
 
 
@@ -120,7 +121,11 @@ class InRepository:
         return self._first_existing([os.path.join(root, path) for root in roots])
 
     def _first_existing(self, paths: list[str]) -> str | None:
-        resolved = map(self._tree.resolve, paths)
+        # Resolving links is slow, and only a path with `..` needs it in order to be found.
+        likely = (
+            path for path in paths if ".." in path or self._tree.exists(os.path.normpath(path))
+        )
+        resolved = map(self._tree.resolve, likely)
         return next((path for path in resolved if path and self._tree.exists(path)), None)
 
     def _folder_of(self, source: Source) -> str:

@@ -14,6 +14,8 @@ class Tree(Protocol):
     """Files by absolute path, all of them under `root`."""
 
     root: str
+    search: str
+    """Names the search that opened it, or is empty if nothing read from it may be shared."""
 
     def resolve(self, path: str) -> str | None:
         """The path with links and `..` undone, or None if it leads out of the tree."""
@@ -35,7 +37,7 @@ class Folder:
         self.root = root
         self._shown_folder = os.path.dirname(shown_skill)
         self._real_folder = os.path.realpath(self._shown_folder)
-        self._search = search
+        self.search = search
 
     def resolve(self, path: str) -> str | None:
         real = os.path.realpath(path)
@@ -55,7 +57,7 @@ class Folder:
         return read_source(path, shown.replace(os.sep, "/"))
 
     def skill_files(self, name: str) -> list[str]:
-        return _skills_by_name(self.root, self._search).get(name, [])
+        return _skills_by_name(self.root, self.search).get(name, [])
 
 
 @lru_cache(maxsize=4)

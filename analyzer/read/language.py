@@ -25,7 +25,9 @@ def unreadable_share(document: Document) -> float:
     sample = " ".join(prose[:: len(prose) // 40 + 1]).lower()
     words = sample.split()
     latin = not _OTHER_LETTER.search("".join([word for word in words if not word.isascii()]))
-    if latin and sum(map(english.__contains__, words)) > len(words) / 8:
+    if latin and sum(map(english.__contains__, words)) > max(
+        len(words) / 16, 4 * sum(map(foreign.__contains__, words))
+    ):
         return 0.0
     read = unread = bare = 0.0
     for text in prose:

@@ -8,7 +8,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from markdown_it import MarkdownIt
 from markdown_it.parser_block import ParserBlock
@@ -44,6 +44,7 @@ def parse_blocks(text: str) -> list[Token]:
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark")
     parser.block = _Driver()
+    parser.options = cast(Any, dict(parser.options))  # read for every list item; a dict is quicker
     # markdown-it's lists and quotes ask these chains whether a line ends them.
     ends: dict[str, Any] = {"list": _hr, "blockquote": _ends_quote}
     parser.block.ruler.enableOnly(["code"])

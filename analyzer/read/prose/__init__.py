@@ -8,6 +8,7 @@ from .asks import read_asks
 from .assumptions import assumption, read_assumptions
 from .clauses import Statement, parse
 from .control import read_control
+from .cues import masks, skim
 from .drift import read_drift
 from .failures import read_failures
 from .guards import read_guards
@@ -38,6 +39,8 @@ def read_prose(document: Document) -> list[Fact]:
 
 def read_description(at: Span, document: Document) -> list[Fact]:
     """A description gives no orders, but it may say who starts the skill or reads its result."""
+    if not skim(at.text) & masks("consumes|scheduled")[0]:
+        return []
     return list(filter(None, map(consumer, _field(at, document, "trigger"))))
 
 

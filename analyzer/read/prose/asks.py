@@ -23,8 +23,10 @@ from .question_lists import laid_out_questions
 from .questions import question
 
 _CUES = (
-    "ask|ask-tool|clarifying|interviewing|conversing|browser-login|addressing",
-    "!confirm|!clarify|!offer|!wait",
+    "ask|ask-tool|clarifying|interviewing|conversing|browser-login",
+    "addressing IF",
+    "!confirm|!clarify|!offer",
+    "!wait the-user|persons|person|them|answer|approval|code|show|tell|offer",
     "approval !jump|wait|!obtain|!show|!deliver|TIME|WITHOUT|UNLESS|the-user",
     "the-user !confer|!revise|!obtain|!ask-person|!tell|!guide|!let|!show",
     "the-user confirm|approve|choose|satisfied|WITHOUT|required",
@@ -37,7 +39,8 @@ _CUES = (
     "!refer question",
     "!by-hand own-host",
     "the-user TIME|obliged|by-hand|!guide",
-    "them !tell|!let|!obtain|!confer|approve",
+    "them !tell|!let|approve",
+    "them !obtain|!confer person",
     "options !show",
     "signed-off|satisfied TIME",
     "asked-for !revise|!show|!accept",

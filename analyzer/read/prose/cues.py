@@ -38,12 +38,12 @@ class _Table:
                 first, second = min(pairwise(words), key=lambda pair: len(known.filler & {*pair}))
                 pairs[first][second.encode()] |= self.bits[tag]
         for word, (base, form) in known.forms.items():
-            phrasal = [
-                tag for found in known.verbs.longer.get(base, {}).values() for _, tag in found
-            ]
-            for tag in (*known.verbs.single.get(base, ()), *phrasal):
+            for tag in known.verbs.single.get(base, ()):
                 plain[word] |= self.bits[tag]
                 ordering[word] |= self.bits[f"!{tag}"] if form in ("", "s") else 0
+            for second, phrasal in known.verbs.longer.get(base, {}).items():
+                for _, tag in phrasal:
+                    pairs[word][second.encode()] |= self.bits[tag] | self.bits[f"!{tag}"]
         openers = {words[-1] for words, tag in known.classes.items() if tag in _OPENERS}
         openers |= {",", "-", "--", "you", "otherwise", "else"}
         self.entries: dict[bytes, _Entry] = {
