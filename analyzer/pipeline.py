@@ -18,7 +18,7 @@ from .read.language import unreadable_share
 from .read.prose.facts import Shapes
 
 if TYPE_CHECKING:
-    from .judge.brief_model import Brief
+    from .judge.brief.result import Brief
 
 
 def analyze_skill(skill: Skill, settings: Settings, *, full: bool = False) -> SkillReport:
@@ -36,7 +36,7 @@ def analyze_skill(skill: Skill, settings: Settings, *, full: bool = False) -> Sk
 
 def brief_skill(skill: Skill, settings: Settings, values: Mapping[str, str]) -> "Brief":
     """`values` holds the inputs to put into the command line, by name."""
-    from .judge.brief import make_brief
+    from .judge.brief.build import make_brief
 
     def unsuppressed(part: Analysis) -> list[Result]:
         return apply_suppressions(part, part.result_of(run_checks)).kept
@@ -65,7 +65,7 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
     reference_only = readable and verdict == "ready" and is_reference_material(analysis)
     human = agent = None
     if full:
-        from .judge.profiles import profiles
+        from .judge.profiles.sides import profiles
 
         human, agent = profiles(analysis, results, walk)
     body = skill.source.plain.encode(errors="replace").translate(None, b" \t\n")

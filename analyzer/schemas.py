@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, TypeAdapter
 
 from .judge.baseline import BaselineFile
-from .judge.brief_model import Brief
+from .judge.brief.result import Brief
 from .judge.fixes.document import SuggestReport
 from .load.config_model import Config
 from .model import Problem, Report, SkillReport
-from .runs.repair_result import Proposal
+from .runs.repair.result import Proposal
 from .runs.result import Audit
 
 

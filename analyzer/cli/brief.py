@@ -33,7 +33,7 @@ def brief(
     no_config: shared.NoConfigOption = False,
 ) -> None:
     """Say what a caller must supply before delegating a skill."""
-    from ..judge.brief import checked_here
+    from ..judge.brief.build import checked_here
     from ..render.brief import render_brief, render_brief_json
 
     pairs = [item.partition("=") for item in given or ()]

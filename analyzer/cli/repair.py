@@ -36,8 +36,8 @@ def repair(
     from ..pipeline import analyze_skill
     from ..render.escape import diff_for_terminal
     from ..runs.audit import transcript_files
-    from ..runs.repair import propose_repair
-    from ..runs.repair_render import render_markdown, render_text
+    from ..runs.repair.propose import propose_repair
+    from ..runs.repair.render import render_markdown, render_text
     from .running import one_job
 
     if skill == "-" and "-" in transcripts:

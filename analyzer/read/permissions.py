@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..model import Host
-from .code.shell import split_commands
+from .code.shell.parser import split_commands
 from .code.syntax import Call
 from .hosts import HostProfile, host_profiles
 

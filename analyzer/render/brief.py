@@ -3,8 +3,8 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from ..judge.brief_command import assignments
-from ..judge.brief_model import Brief, CommandLine, Item, Need
+from ..judge.brief.command import assignments
+from ..judge.brief.result import Brief, CommandLine, Item, Need
 from ..model import Entry
 from ..read.hosts import host_profiles
 from .escape import terminal

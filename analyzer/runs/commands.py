@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from ..read.code import syntax
-from ..read.code.shell import parse_shell
+from ..read.code.shell.parser import parse_shell
 from ..read.permissions import is_read_only
 from .causes import diagnose
 from .events import Call

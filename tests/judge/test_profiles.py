@@ -3,7 +3,7 @@ import re
 from asymmetry import analyze_text
 from asymmetry.checks import catalog
 from asymmetry.checks.registry import checks
-from asymmetry.judge.profiles_findings import wordings
+from asymmetry.judge.profiles.findings import wordings
 
 DEPLOY = """---
 name: deploy

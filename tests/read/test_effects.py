@@ -1,7 +1,7 @@
 import pytest
 
 from asymmetry.flow.analysis import Analysis
-from asymmetry.judge.profiles_machine import effects_of, programs_of, variables_of
+from asymmetry.judge.profiles.machine import effects_of, programs_of, variables_of
 from asymmetry.load.settings import Settings
 from asymmetry.load.targets import skill_from_text
 

@@ -9,7 +9,7 @@ from asymmetry.judge.fixes.trial import edited
 from asymmetry.load.source import Source
 from asymmetry.read.markdown import read_document
 from asymmetry.read.snippets import find_snippets
-from asymmetry.runs.repair_transfer import transfer
+from asymmetry.runs.repair.transfer import transfer
 
 FETCH = "stock list --shop <shop> | jq '.items'"
 PARSE_ERROR = "jq: parse error: Invalid numeric literal at line 1, column 8"

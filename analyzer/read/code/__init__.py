@@ -5,8 +5,8 @@ from ..document import Snippet
 from ..facts import Fact
 from .mentions import read_mentions
 from .named_scripts import read_named_scripts
-from .shell import split_commands
-from .shell_facts import read_shell
+from .shell.parser import split_commands
+from .shell.reader import read_shell
 
 __all__ = ["read_code", "read_mentions", "read_named_scripts", "split_commands"]
 
@@ -16,7 +16,7 @@ def read_code(snippet: Snippet, settings: Settings) -> list[Fact]:
     if snippet.language == "shell":
         facts = read_shell(snippet, settings)
     elif snippet.language == "python":
-        from .python_facts import read_python
+        from .python.reader import read_python
 
         facts = read_python(snippet)
     else:

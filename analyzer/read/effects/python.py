@@ -6,8 +6,8 @@ import shlex
 from collections.abc import Iterator
 
 from ..code.facts import Command
-from ..code.python import PythonCode, called, string
-from ..code.shell import split_commands
+from ..code.python.parser import PythonCode, called, string
+from ..code.shell.parser import split_commands
 from ..document import Snippet
 from .facts import Changes, EffectKind, as_code
 

@@ -1,0 +1,1 @@
+"""The delegation brief: what a caller must supply, allow and expect."""

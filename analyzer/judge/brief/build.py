@@ -1,0 +1,218 @@
+"""The delegation brief: what a caller must do before it hands a skill to an agent."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from ...checks.engine import Result
+from ...flow.analysis import Analysis
+from ...flow.calls import find_calls
+from ...flow.inputs import is_given
+from ...model import Entry, SkillReport
+from ...read.prose.facts import Asks, Assumes, Invokes, Shapes
+from ...read.prose.lexicon import content_words
+from ...read.prose.passage import shorten
+from ..profiles import machine
+from ..profiles.findings import retold
+from ..profiles.inputs import asked, flag_place, inputs_of, mode_flags
+from ..profiles.output import is_parseable, shapes_of
+from .command import command_line
+from .permissions import permissions_of
+from .result import Brief, Effect, Flag, Input, Need, Obstacle, Output, Question
+from .scope import Part, parts_of, place
+
+_QUESTIONS = ("interactive/ask", "interactive/ask-if")
+# A caller can meet these by preparing the machine or the prompt.
+_CONTEXT = (
+    "context/conversation",
+    "context/detached-head",
+    "context/machine-folder",
+    "context/machine-path",
+    "context/machine-prerequisite",
+    "context/machine-server",
+)
+# Another part of the brief says what to do about these.
+_ELSEWHERE = (
+    "context/credential",
+    "context/credential-service",
+    "context/credential-variable",
+    "input/argument",
+    "input/implicit",
+    "input/placeholder",
+    "interactive/command-stdin",
+    "interactive/permission",
+    "interactive/permission-load-time",
+    "output/no-contract",
+)
+
+Judged = Callable[[Analysis], Sequence[Result]]
+
+
+def make_brief(
+    analysis: Analysis, report: SkillReport, results_of: Judged, values: Mapping[str, str]
+) -> Brief:
+    """`results_of` gives a skill's unsuppressed results, and `values` the inputs' values."""
+    parts, results = parts_of(analysis), results_of(analysis)
+    active = [result for result in results if not result.hit.unless_flags]
+    brief = Brief(
+        name=report.name,
+        path=report.path,
+        host=report.host,
+        verdict=report.verdict,
+        verdict_text=report.verdict_text,
+        inputs=list(_inputs(analysis, active)),
+        flags=[
+            Flag(text=flag, skips=list(map(_skipped, skips)), **place(flag_place(analysis, flag)))
+            for flag, skips in mode_flags(analysis, results).items()
+        ],
+        questions=list(_questions(active)),
+        variables=_needs(parts, machine.variables_of),
+        programs=_needs(parts, machine.programs_of),
+        logins=_needs(parts, _logins),
+        context=_needs(parts, lambda skill: _context(skill, results_of(skill))),
+        permissions=permissions_of(parts, report.host),
+        effects=list(_effects(parts)),
+        output=Output(
+            structured=bool(analysis.facts(Shapes)),
+            parseable=is_parseable(analysis, report.findings),
+            entries=[Entry(text=text, **place(at)) for text, at in shapes_of(analysis)],
+        ),
+        unfixable=list(_obstacles(active)),
+        not_covered=list(_not_covered(parts, report)),
+        command=None,
+        files=list(dict.fromkeys(path for p in parts for path in p.analysis.gathered.sources)),
+    )
+    if host := analysis.settings.host:
+        return brief.model_copy(update={"command": command_line(brief, parts, host, values)})
+    return brief
+
+
+def checked_here(brief: Brief) -> Brief:
+    """Looks names up in the environment and on the PATH. It runs nothing and keeps no value."""
+    variables = [_found(need, bool(os.environ.get(need.text))) for need in brief.variables]
+    programs = [_found(need, shutil.which(need.text) is not None) for need in brief.programs]
+    missing = [need.text for need in variables + programs if need.required and not need.present]
+    return brief.model_copy(
+        update={"variables": variables, "programs": programs, "missing": missing}
+    )
+
+
+def _found(need: Need, present: bool) -> Need:
+    return need.model_copy(update={"present": present})
+
+
+def _inputs(analysis: Analysis, results: Sequence[Result]) -> Iterator[Input]:
+    for item in analysis.result_of(inputs_of):
+        given = is_given(analysis, item.words)
+        yield Input(
+            text=item.name, required=item.required, given=given, note=item.note, **place(item.at)
+        )
+    for hit, finding in results:
+        if finding.rule == "input/placeholder":
+            note = "a blank in a command, which nothing in the skill fills"
+            given = analysis.given(content_words(hit.subject))
+            yield Input(
+                text=f"`{hit.subject}`", required=True, given=given, note=note, **place(hit.at)
+            )
+
+
+def _skipped(result: Result) -> Entry:
+    is_approval = result.finding.rule == "interactive/approval"
+    text = f'the {"approval" if is_approval else "question"} "{asked(result.hit)}"'
+    return Entry(text=text, **place(result.hit.at))
+
+
+def _questions(results: Sequence[Result]) -> Iterator[Question]:
+    seen = set()
+    for hit, finding in sorted(results, key=lambda result: not result.finding.always):
+        if finding.rule in _QUESTIONS and isinstance(hit.where, Asks) and asked(hit) not in seen:
+            seen.add(text := asked(hit))
+            yield Question(
+                text=text, always=finding.always, condition=finding.condition, **place(hit.at)
+            )
+
+
+def _needs(parts: Sequence[Part], read: Callable[[Analysis], list[machine.Need]]) -> list[Need]:
+    """Each once, the required ones first."""
+    found: dict[str, Need] = {}
+    for part in parts:
+        for need in part.analysis.result_of(read):
+            required = need.required and not part.condition
+            if need.name not in found or required > found[need.name].required:
+                found[need.name] = Need(
+                    text=need.name, required=required, via=list(part.via), **place(need.at)
+                )
+    return sorted(found.values(), key=lambda need: not need.required)
+
+
+def _logins(analysis: Analysis) -> list[machine.Need]:
+    variables = {f"`{need.name}`" for need in analysis.result_of(machine.variables_of)}
+    return analysis.result_of(machine.logins_of) + [
+        machine.Need(fact.name, fact.at, not machine.is_conditional(analysis, fact))
+        for fact in analysis.facts(Assumes)
+        if fact.kind in ("credential", "service") and not fact.doubtful
+        if fact.name not in variables
+    ]
+
+
+def _context(analysis: Analysis, results: Sequence[Result]) -> list[machine.Need]:
+    lacking = [result for result in results if _is_context(result)]
+    needs = [
+        machine.Need(text, result.hit.at, result.finding.condition is None)
+        for _, text, result in retold(analysis, lacking, "agent")
+    ]
+    if stated := shorten(analysis.skill.frontmatter.text("compatibility"), 500):
+        needs.append(
+            machine.Need(f'in its own words: "{stated}"', analysis.field("compatibility"), True)
+        )
+    return needs
+
+
+def _is_context(result: Result) -> bool:
+    return result.finding.rule in _CONTEXT and result.finding.severity != "critical"
+
+
+def _effects(parts: Sequence[Part]) -> Iterator[Effect]:
+    for part in parts:
+        for change in part.analysis.result_of(machine.effects_of):
+            yield Effect(
+                text=change.subject,
+                kind=change.kind,
+                condition=part.condition or part.analysis.reach(change).condition,
+                via=list(part.via),
+                **place(change.at),
+            )
+
+
+def _obstacles(results: Sequence[Result]) -> Iterator[Obstacle]:
+    def order(result: Result) -> tuple[bool, bool]:
+        return result.finding.severity != "critical", not result.finding.always
+
+    for result in sorted(results, key=order):
+        hit, finding = result
+        handled = finding.rule in _QUESTIONS + _ELSEWHERE or _is_context(result)
+        if finding.severity != "info" and not handled:
+            stops = finding.severity == "critical"
+            yield Obstacle(
+                text=finding.message,
+                rule=finding.rule,
+                stops=("always" if finding.always else "sometimes") if stops else None,
+                via=finding.via,
+                **place(hit.at),
+            )
+
+
+def _not_covered(parts: Sequence[Part], report: SkillReport) -> Iterator[Entry]:
+    if report.verdict == "unknown":
+        yield Entry(text="its prose, which could not be read", path=report.path, line=1)
+    followed = {call.last for call in parts[0].analysis.result_of(find_calls)}
+    names = {part.analysis.skill.name for part in parts}
+    for part in parts:
+        yield from part.analysis.gathered.notes.values()
+        for call in part.analysis.facts(Invokes):
+            if call not in followed and not call.attended_only and call.name not in names:
+                names.add(call.name)
+                yield Entry(
+                    text=f"the skill `{call.name}` was not found in its repository",
+                    **place(call.at),
+                )

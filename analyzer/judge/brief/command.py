@@ -1,0 +1,169 @@
+"""The command line that starts a skill on a host with nobody there."""
+
+import json
+import os
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+
+from ...flow.analysis import Analysis
+from ...load import layout
+from ...model import Host
+from ...read.code.vocabulary import is_secret
+from ...read.effects.commands import uses_network
+from ...read.hosts import host_profiles
+from ...read.prose.lexicon import content_words
+from ..profiles.inputs import ARGUMENTS, ONE_OF, Input, inputs_of
+from ..profiles.machine import commands_of, effects_of
+from .result import Brief, CommandLine
+from .scope import Part
+
+_ANSWER = "<answer>"
+
+
+def command_line(
+    brief: Brief, parts: Sequence[Part], host: Host, values: Mapping[str, str]
+) -> CommandLine:
+    analysis, profile = parts[0].analysis, host_profiles()[host]
+    flags = ["CI=true" if flag.text.lower() == "$ci" else flag.text for flag in brief.flags]
+    environment = dict(flag.split("=", 1) for flag in flags if re.match(r"[A-Z][A-Z0-9_]*=", flag))
+    # A variable's value is a secret until shown otherwise, so it never goes into the prompt.
+    variables = {need.text for need in brief.variables}
+    values = {
+        name: value
+        for name, value in values.items()
+        if name not in variables and not is_secret(name)
+    }
+    arguments, named = _inputs(analysis, values)
+    named += [f"{item.text}: <value>" for item in brief.inputs if _is_blank(item.text, values)]
+    answers = [
+        f'Answer to "{question.text}": {_ANSWER}'
+        for question in brief.questions
+        if question.always and re.search(r"(?i)\w\?|\bask \w+ \w+ \w", question.text)
+    ]
+    notes = [profile.headless_note] if profile.headless_note else []
+    if (named or answers) and any(item.rule == "input/raw-arguments" for item in brief.unfixable):
+        named, answers = [], []
+        notes.append("The prompt holds only the arguments: the skill pastes them into a command.")
+    # Flags go last, where they shift no positional argument.
+    words = " ".join([*arguments, *(f for f in flags if f.partition("=")[0] not in environment)])
+    prompt = " ".join(filter(None, [words, "; ".join(named + answers)]))
+    argv = profile.headless_command(_invocation_name(analysis, host), prompt)
+    if host == "codex":
+        argv = _in_sandbox(argv, brief, parts, notes)
+    for permission in brief.permissions if profile.allow_option else ():
+        if permission.status == "needed":
+            argv += [profile.allow_option, permission.text]
+    if profile.allow_option and any(p.status == "too-broad" for p in brief.permissions):
+        notes.append("The rules that are too broad are left out, so those calls will be denied.")
+    if brief.permissions and not profile.allow_option and host != "codex":
+        notes.append(
+            f"No rule is passed: grant the permissions above in {profile.title}'s settings."
+        )
+    if profile.allow_option and (unnamed := _without_command(parts)):
+        notes.append(f"The skill names no command for {unnamed}, so no rule covers it.")
+    blanks = [b for b in re.findall(r"<[^<>]+>", prompt) if b not in "".join(values.values())]
+    return CommandLine(
+        argv=argv,
+        environment=environment,
+        shell=" ".join([*assignments(environment), shlex.join(argv), "< /dev/null"]),
+        blanks=list(dict.fromkeys(blanks)),
+        notes=notes,
+    )
+
+
+def _without_command(parts: Sequence[Part]) -> str | None:
+    changes = (change for part in parts for change in part.analysis.result_of(effects_of))
+    unnamed = (c for c in changes if c.subject[0] == '"' and c.kind != "writes" and not c.commands)
+    return next((change.subject for change in unnamed), None)
+
+
+def assignments(environment: Mapping[str, str]) -> list[str]:
+    return [f"{name}={shlex.quote(value)}" for name, value in environment.items()]
+
+
+def _is_blank(name: str, values: Mapping[str, str]) -> bool:
+    """A `<placeholder>` of a command that the caller gave no value for."""
+    return name.startswith("`") and _value(content_words(name), dict(values)) is None
+
+
+def _inputs(analysis: Analysis, values: Mapping[str, str]) -> tuple[list[str], list[str]]:
+    """The positional arguments, and the inputs that are passed by name."""
+    left = dict(values)
+    arguments, named = [], []
+    for item in analysis.result_of(inputs_of):
+        if item.is_arguments:
+            arguments = _arguments(item, left)
+        elif (value := _value(content_words(item.name), left)) or item.required:
+            label = "input" if item.name.startswith(ONE_OF) else item.name
+            named.append(f"{label}: {value or '<value>'}")
+    return arguments, named + [f"{name}: {value}" for name, value in left.items()]
+
+
+def _arguments(item: Input, values: dict[str, str]) -> list[str]:
+    """Follows the hint: `<a>` is always there, and `[b]` only if it has a value or must have."""
+    if whole := _value(content_words("arguments"), values):
+        return [whole]
+    if item.name == ARGUMENTS:
+        if len(values) == 1:
+            return [values.popitem()[1]]
+        return ["<arguments>"] if item.required else []
+    slots = re.findall(r"<[^<>]+>|\[(?:[^\[\]]|\[[^\[\]]*\])+\]|[^\s<\[]+", item.name)
+    if item.by_position:
+        slots = [f"<{word.strip(',')}>" for word in slots]
+    elif any(slot[0] not in "<[-" for slot in slots):  # a hint in free words is one blank
+        slots = [f"[{re.sub(r'[<>]', '', item.name)}]"]
+    words: list[str] = []
+    for slot in slots:
+        inner = slot[1:-1] if slot[0] in "<[" else slot
+        option = re.match(r"--?[\w-]+", inner)
+        if slot[0] == "-":
+            words.append(slot)
+        elif value := _value(content_words(inner), values):
+            value = shlex.quote(value) if len(slots) > 1 else value
+            words.append(f"{option[0]} {value}" if option else value)
+        elif (slot[0] == "<" and "optional" not in inner) or (
+            item.required and not option and not words and "mode:" not in inner
+        ):
+            words.append(f"<{inner.strip('<>')}>")
+    return words
+
+
+def _value(words: frozenset[str], values: dict[str, str]) -> str | None:
+    """Takes out the first value whose name these words hold."""
+    name = next((n for n in values if (own := content_words(n)) and own <= words), None)
+    return None if name is None else values.pop(name)
+
+
+def _invocation_name(analysis: Analysis, host: Host) -> str:
+    """Claude Code goes by the folder, or in a plugin by `plugin:name`. The others go by `name`."""
+    skill = analysis.skill
+    if host != "claude-code" or not os.path.isfile(skill.source.path):
+        return skill.name
+    path = os.path.abspath(skill.source.path)
+    root = os.path.dirname(os.path.dirname(path))
+    root = os.path.dirname(root) if layout.is_skill_file(path) else root
+    manifest = os.path.join(root, ".claude-plugin", "plugin.json")
+    if not os.path.isfile(manifest):
+        return layout.invocation_name(path)
+    try:
+        with open(manifest, encoding="utf-8-sig") as file:
+            plugin = json.loads(file.read(1_000_000))["name"]
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        plugin = os.path.basename(root)
+    return f"{plugin}:{skill.name}"
+
+
+def _in_sandbox(
+    argv: list[str], brief: Brief, parts: Sequence[Part], notes: list[str]
+) -> list[str]:
+    """Codex has no allow rules. Its sandbox is as wide as the run needs."""
+    calls = [command.call for part in parts for command in part.analysis.result_of(commands_of)]
+    kinds = {effect.kind for effect in brief.effects}
+    if "commits" in kinds:
+        notes.append("The sandbox keeps `.git` read-only, so the run cannot commit or tag.")
+    if any(map(uses_network, calls)) or kinds & {"pushes", "posts", "publishes"}:
+        return [*argv[:-1], "-c", "sandbox_workspace_write.network_access=true", argv[-1]]
+    if brief.permissions or kinds:
+        return argv
+    return ["read-only" if word == "workspace-write" else word for word in argv]

@@ -1,0 +1,95 @@
+"""Findings as each side meets them, in the words of `rules/profiles.toml`."""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Literal, NamedTuple
+
+from ...checks import catalog
+from ...checks.engine import Result
+from ...flow.analysis import Analysis
+from ...read.prose.passage import shorten
+from .inputs import asked
+
+_AGENT_LISTS = {"input": "inputs", "context": "context_lacking", "output": "output"}
+# The facts tell these better than the findings do.
+_TOLD_BY_FACTS = (
+    "input/argument",
+    "input/implicit",
+    "output/no-contract",
+    "silent/no-failure-path",
+)
+_MOST_NAMES = 6
+
+
+class Retold(NamedTuple):
+    list_name: str
+    text: str
+    result: Result
+
+
+def retold(
+    analysis: Analysis, results: Sequence[Result], side: Literal["human", "agent"]
+) -> Iterator[Retold]:
+    """The gravest first."""
+    subjects: dict[str, list[str]] = defaultdict(list)
+    for hit, finding in results:
+        subjects[finding.rule].append(hit.fields.get("path", hit.subject))
+    for result in sorted(results, key=_gravity):
+        finding = result.finding
+        wording = _wording_of(finding.rule).get(side)
+        if wording and "{all}" in wording[1]:
+            if names := subjects.pop(finding.rule, None):
+                yield Retold(wording[0], wording[1].replace("{all}", code_list(names)), result)
+        elif wording:
+            yield Retold(wording[0], _fill(wording[1], result, analysis.skill.name), result)
+        elif side == "agent" and finding.rule not in _TOLD_BY_FACTS:
+            name = _AGENT_LISTS.get(finding.category, "unrecoverable_errors")
+            yield Retold(name, finding.message, result)
+
+
+def code_list(names: Sequence[str]) -> str:
+    quoted = [f"`{name}`" for name in dict.fromkeys(names)]
+    if len(quoted) > _MOST_NAMES:
+        quoted[_MOST_NAMES - 1 :] = [f"{len(quoted) - _MOST_NAMES + 1} more"]
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
+
+
+def _gravity(result: Result) -> tuple[bool, bool, int]:
+    finding = result.finding
+    return finding.severity != "critical", not finding.always, finding.line
+
+
+def _fill(template: str, result: Result, skill: str) -> str:
+    subject = asked(result.hit)
+    fields = {
+        "subject": subject.replace('"', "'") if '"{subject}"' in template else subject,
+        "skill": skill,
+        "when": _when(result.finding.condition, subject),
+        **result.hit.fields,
+    }
+    # A rule that borrows the wording of a shorter id may lack one of its fields.
+    if fields.keys() >= set(re.findall(r"\{(\w+)\}", template)):
+        return catalog.fill(template, fields)
+    return result.finding.message
+
+
+def _when(condition: str | None, subject: str) -> str:
+    """A condition, unless the words that are quoted state it."""
+    condition = shorten(condition or "", 60)
+    if condition.lower().rstrip("…") in subject.lower():
+        return ""
+    is_clause = re.match(r"(?i)(?:if|when|unless|only|on|for|with|without)\b.", condition)
+    return f" ({condition})" if is_clause else " (on some runs)"
+
+
+def _wording_of(rule: str) -> Mapping[str, list[str]]:
+    return wordings().get(rule) or wordings().get(rule.rpartition("-")[0], {})
+
+
+@cache
+def wordings() -> Mapping[str, Mapping[str, list[str]]]:
+    return tomllib.loads(files("asymmetry.rules").joinpath("profiles.toml").read_text("utf-8"))

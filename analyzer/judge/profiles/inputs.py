@@ -1,0 +1,154 @@
+"""What whoever starts a run passes to it: arguments, flags and answers."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...checks.engine import Result
+from ...checks.registry import Hit
+from ...flow.analysis import Analysis
+from ...flow.inputs import input_absences, unmet_needs
+from ...load.source import Span
+from ...read.document import Block
+from ...read.facts import Fact
+from ...read.prose.facts import Absence, Asks, DeclaresMode, Guard, Needs
+from ...read.prose.lexicon import content_words
+from ...read.prose.passage import shorten
+
+ARGUMENTS = "$ARGUMENTS"
+ONE_OF = "one of: "
+_QUOTE_WIDTH = 160
+_ABSENT = r"(?i)\b(?:no|not|none|nothing|missing|empty|without|omitted|absent|blank)\b"
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    at: Span
+    words: frozenset[str]
+    required: bool
+    is_arguments: bool = False
+    """It stands for all that follows the skill's name."""
+    note: str = ""
+    """What happens without it."""
+    by_position: bool = False
+    """Its name is a list of names, one for each argument."""
+
+
+def inputs_of(analysis: Analysis) -> list[Input]:
+    unmet = set(analysis.result_of(unmet_needs))
+    handled = analysis.result_of(input_absences)
+    needs = [
+        need for need in analysis.facts(Needs) if not need.doubtful and need.kind != "declared"
+    ]
+    whole = [need for need in needs if "ARGUMENTS" in need.name]
+    frontmatter = analysis.skill.frontmatter
+    key = "argument-hint" if frontmatter.text("argument-hint").strip() else "arguments"
+    found: dict[str, Input] = {}
+    if (hint := _hint(analysis, key)) or whole:
+        at = analysis.field(key) if hint else whole[0].at
+        without = next((f for f in handled if re.search(_ABSENT, f.condition or "")), None)
+        optional = hint.startswith(("[", "<optional")) or any(need.optional for need in whole)
+        if without:
+            optional = not without.stops
+        unhandled = not optional and not unmet.isdisjoint(whole)
+        name, note = hint or ARGUMENTS, _note(without, unhandled)
+        found[name] = Input(
+            name,
+            at,
+            content_words(f"{name} arguments"),
+            not optional,
+            True,
+            note,
+            key == "arguments",
+        )
+    by_block = {fact.block: fact for fact in reversed(handled)}
+    choices: dict[Block, list[Needs]] = {}
+    for need in needs:
+        if need.choice:
+            choices.setdefault(need.choice, []).append(need)
+    for first, *others in choices.values():
+        name = ONE_OF + "; ".join(need.name for need in [first, *others][:5])
+        words = first.words.union(*(need.words for need in others))
+        found[name] = Input(name, first.at, words, True, note=_note(None, first in unmet))
+    for need in needs:
+        in_choice = need.block in choices or need.block.parent in choices
+        is_a_case = re.match(r"(?i)(?:if|when)\b", need.name)
+        if "ARGUMENTS" not in need.name and not in_choice and not is_a_case:
+            without = by_block.get(need.block)
+            optional = need.optional or "optional" in need.block.text[:200].lower()
+            required = not optional and not (without and not without.stops)
+            name, note = need.name.replace("`", ""), _note(without, need in unmet)
+            if not content_words(name) - content_words("its input"):
+                name = shorten(need.at.text, 70)
+            found.setdefault(name, Input(name, need.at, need.words, required, False, note))
+    return list(found.values())
+
+
+def _hint(analysis: Analysis, key: str) -> str:
+    """YAML reads `[file]` as a list, and so loses the brackets that mark it as optional."""
+    text = analysis.skill.frontmatter.text(key)
+    written = analysis.field(key).text.partition(":")[2].strip()
+    if key == "argument-hint" and text and written.startswith("["):
+        text = written
+    return " ".join(text[:300].replace("`", "").split())
+
+
+def _note(without: Absence | None, unhandled: bool) -> str:
+    if unhandled:
+        return "no default, and no error if it is missing"
+    return quoted(in_full(without)) if without else ""
+
+
+def mode_flags(analysis: Analysis, results: Sequence[Result]) -> dict[str, list[Result]]:
+    """The fewest flags that turn the questions off, each with the findings that it removes."""
+    flags: dict[str, list[Result]] = {}
+    for result in results:
+        if offered := result.hit.unless_flags:
+            flags.setdefault(next((f for f in offered if f in flags), offered[0]), []).append(
+                result
+            )
+    declared = analysis.facts(DeclaresMode)
+    return flags or {fact.flag: [] for fact in declared[:1]}
+
+
+def flag_place(analysis: Analysis, flag: str) -> Span:
+    stating: list[Guard | DeclaresMode] = [*analysis.facts(DeclaresMode), *analysis.facts(Guard)]
+    return next((fact.at for fact in stating if fact.flag == flag), analysis.field("name"))
+
+
+def asked(hit: Hit) -> str:
+    """The question itself where it is quoted, or else the order to ask it."""
+    if not isinstance(hit.where, Asks) or hit.subject.endswith("?"):
+        return hit.subject
+    return max(in_full(hit.where), hit.subject, key=len)
+
+
+def in_full(fact: Fact) -> str:
+    """A fact's words, with the list that completes them."""
+    words = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", fact.at.text[:600])
+    words = shorten(words.removeprefix("[ ] "), 600).replace('"', "'")
+    if parts := "; ".join(_label(item) for item in _listed_under(fact)):
+        return shorten(f"{words}: {parts}", _QUOTE_WIDTH).replace('"', "'")
+    if len(words) <= _QUOTE_WIDTH:
+        return words
+    # A long sentence often makes its point last: "... without the user's approval".
+    end = words[-_QUOTE_WIDTH // 2 :].partition(" ")[2]
+    return f"{shorten(words, _QUOTE_WIDTH // 2)} {'`' * (end.count('`') % 2)}{end}"
+
+
+def _listed_under(fact: Fact) -> list[Block]:
+    block = fact.block
+    ends_block = block.at.source is fact.at.source and block.at.end - fact.at.end < 40
+    introduces = ends_block and block.text.rstrip("* ").endswith(":")
+    return [child for child in block.children[:8] if child.marker] if introduces else []
+
+
+def _label(item: Block) -> str:
+    """Its bold lead-in or its first question."""
+    lead = re.match(r"\*\*([^*]{1,60})\*\*|[^?]{1,70}\?", item.text)
+    return shorten((lead[1] or lead[0]) if lead else item.text, 70)
+
+
+def quoted(text: str) -> str:
+    return '"' + text.replace('"', "'") + '"'

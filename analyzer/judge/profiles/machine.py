@@ -1,0 +1,210 @@
+"""What a run needs of its machine, and what it leaves behind, bundled scripts included."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import get_args
+
+from ...flow.analysis import Analysis
+from ...load.source import Span
+from ...read.code.facts import Command, SetsVariable, UsesPath, UsesVariable
+from ...read.code.vocabulary import is_ambient, is_secret
+from ...read.document import Snippet
+from ...read.effects.commands import effect_of, login_for, program_of
+from ...read.effects.facts import Changes, EffectKind, Requires, as_code, words
+from ...read.effects.prose import read_prose_effects
+from ...read.effects.python import read_python_effects
+from ...read.facts import Checks, Fact
+from ...read.prose.facts import Assumes, Handles
+
+_OPTIONAL = r"(?i)\b(?:optional(?:ly)?|defaults?|overrides?|falls? back|if (?:it is )?set)\b"
+_REQUIRED = r"(?i)\b(?:require[sd]?|must|needs?|read|from)\b"
+_HAS_DEFAULT = r"""\$?\{?\w+:?[-=][^}]|[\w.]+\([^(),]+, *(?:[^"' ]|["']\w)"""
+# A slash command, an option, a figure, a label, a capitalised word, a tool or a setting.
+_NO_PROGRAM = r"(?:/[\w:-]+|[-@*]\S*|[\d:.]+\w?|\S*:|[A-Z][\w-]*|mcp__\S+|\S+ =) "
+_SCRATCH = r"/tmp|/dev/|\$\{?(?i:te?mp)"
+
+
+@dataclass(frozen=True)
+class Need:
+    name: str
+    at: Span
+    required: bool
+    """False where only some runs use it, or the skill can do without."""
+    checked: bool = False
+
+
+def extra_facts(analysis: Analysis) -> list[Fact]:
+    """No rule needs these, so `check` never reads them."""
+    gathered = analysis.gathered
+    facts: list[Fact] = [f for page in gathered.documents for f in read_prose_effects(page)]
+    snippets = [s for page in gathered.documents for s in page.snippets if s.runs]
+    for path, (use, *_) in gathered.loaders.items():
+        source = gathered.sources[path]
+        if use.runs and (path.endswith(".py") or "python" in source.lines[0]):
+            whole = Span(source, 0, len(source.text))
+            snippets.append(Snippet(whole, source.text, "python", "script", use.block, True))
+    return facts + [f for s in snippets if s.language == "python" for f in read_python_effects(s)]
+
+
+def requirements(analysis: Analysis, kind: str) -> list[Requires]:
+    facts = analysis.result_of(extra_facts)
+    return [fact for fact in facts if isinstance(fact, Requires) and fact.kind == kind]
+
+
+def commands_of(analysis: Analysis) -> list[Command]:
+    """Without the inline code that only looks like a command, and calls of shell functions."""
+    commands = analysis.facts(Command)
+    functions = {command.call.place.function for command in commands}
+    known = {c.program for c in commands if c.snippet.origin != "inline" and _is_marked_shell(c)}
+    known |= words("programs", "known") | words("programs", "everywhere")
+    return [
+        command
+        for command in commands
+        if command.program not in functions
+        and not re.match(_NO_PROGRAM, f"{' '.join(command.words[:2])} ")
+        if command.program in known
+        or command.runs_script
+        or command.call.wrappers
+        or any(word.startswith("-") for word in command.words[1:])
+    ] + [fact for fact in analysis.result_of(extra_facts) if isinstance(fact, Command)]
+
+
+def _is_marked_shell(command: Command) -> bool:
+    return command.snippet.origin != "fence" or bool(command.block.language)
+
+
+def is_conditional(analysis: Analysis, fact: Fact) -> bool:
+    guarded = isinstance(fact, Command) and fact.call.place.guard is not None
+    return guarded or analysis.reach(fact).condition is not None
+
+
+def programs_of(analysis: Analysis) -> list[Need]:
+    commands = analysis.result_of(commands_of)
+    installed = {
+        re.split(r"[@=<>\[]", word.rpartition("/")[2])[0]
+        for command in commands
+        if effect_of(command.call) == "installs"
+        for word in command.call.operands
+    }
+    installed |= words("programs", "installers")
+    fallbacks = {c.call.place.fallback.partition(" ")[0] for c in commands}
+    needs = [
+        Need(name, command.at, name not in installed and _counts_on(analysis, command, fallbacks))
+        for command in commands
+        if (name := program_of(command.call))
+    ]
+    return _merged(needs + [_stated(analysis, fact) for fact in requirements(analysis, "program")])
+
+
+def _counts_on(analysis: Analysis, command: Command, fallbacks: set[str]) -> bool:
+    fallback = command.call.place.fallback
+    has_way_round = fallback and not re.search(r"\b(?:exit|return|die|fail|true)\b", fallback)
+    return not (has_way_round or command.program in fallbacks or is_conditional(analysis, command))
+
+
+def logins_of(analysis: Analysis) -> list[Need]:
+    return _merged(
+        Need(login, command.at, not is_conditional(analysis, command))
+        for command in analysis.result_of(commands_of)
+        if (login := login_for(command.call))
+    )
+
+
+def variables_of(analysis: Analysis) -> list[Need]:
+    """The environment variables that must come from outside."""
+    own = {fact.name for fact in analysis.facts(SetsVariable) if not fact.stand_in}
+    return [
+        replace(need, checked=analysis.checked([need.name]))
+        for need in _merged(_variables(analysis))
+        if need.name not in own and not is_ambient(need.name)
+    ]
+
+
+def _variables(analysis: Analysis) -> Iterator[Need]:
+    spared = {f.block for f in analysis.facts(Handles) if f.outcome in ("skip", "substitute")}
+    waived = {name for c in analysis.facts(Checks) if c.block in spared for name in c.names}
+    pages = {page.source for page in analysis.gathered.documents}
+    for use in analysis.facts(UsesVariable):
+        if is_secret(use.name) or (use.snippet.origin == "script" and use.name.isupper()):
+            yield Need(
+                use.name, use.at, not is_conditional(analysis, use) and use.name not in waived
+            )
+    for assumed in analysis.facts(Assumes):
+        if assumed.kind == "credential" and re.fullmatch(r"`[A-Z0-9_]+`", assumed.name):
+            yield replace(_stated(analysis, assumed), name=assumed.name.strip("`"))
+    for fact in requirements(analysis, "variable"):
+        need = _stated(analysis, fact)
+        listed = "prerequisites" in fact.block.topics or is_secret(fact.name)
+        insisted = listed or bool(re.search(_REQUIRED, fact.at.text[:400]))
+        yield replace(need, required=need.required and insisted and fact.name not in waived)
+    for check in analysis.facts(Checks):
+        in_prose = check.at.source in pages and check.block.kind != "code"
+        demanded = not in_prose and _demands(check)
+        for name in sorted(check.names):
+            if is_secret(name) or (demanded and name.isupper()):
+                stops = demanded or (in_prose and check.block not in spared)
+                yield Need(name, check.at, stops and not check.block.condition)
+
+
+def _demands(check: Checks) -> bool:
+    """Whether code ends the run when a variable is unset, as opposed to giving it a default."""
+    following = check.at.source.plain[check.at.start : check.at.end + 200].split("\n")[:4]
+    if re.match(r"\$?\{?\w+:?\?", following[0]):
+        return True
+    ends = re.search(r"\b(?:exit|raise|die|SystemExit)\b", " ".join(following))
+    return bool(ends) and not re.match(_HAS_DEFAULT, following[0])
+
+
+def _stated(analysis: Analysis, fact: Requires | Assumes) -> Need:
+    optional = re.search(_OPTIONAL, f"{fact.block.section.title} {fact.at.text[:400]}")
+    return Need(fact.name, fact.at, not optional and not is_conditional(analysis, fact))
+
+
+def _merged(needs: Iterable[Need]) -> list[Need]:
+    """Each once, at the first place that requires it."""
+    found: dict[str, Need] = {}
+    for need in needs:
+        if need.name not in found or need.required > found[need.name].required:
+            found[need.name] = need
+    return list(found.values())
+
+
+def effects_of(analysis: Analysis) -> list[Changes]:
+    found: list[Changes] = []
+    named: set[tuple[str, int]] = set()
+    for command in analysis.result_of(commands_of):
+        if kind := effect_of(command.call):
+            named.add((command.at.source.path, command.at.start))
+            if kind != "deletes" or not all(re.match(_SCRATCH, w) for w in command.call.operands):
+                is_shell = command.snippet.language == "shell"
+                text = command.at.text[:300] if is_shell else " ".join(command.words[:40])
+                found.append(_change(command, kind, as_code(text.replace("\\\n", ""))))
+    # A sentence that leads to a command has the command to speak for it.
+    said = {(change.kind, change.block.section) for change in found}
+    for use in analysis.facts(UsesPath):
+        is_new = (use.at.source.path, use.at.start) not in named
+        if use.how == "writes" and is_new and _is_kept_file(use.path):
+            found.append(_change(use, "writes", as_code(use.path, 90), use.path))
+    found += [
+        fact
+        for fact in analysis.result_of(extra_facts)
+        if isinstance(fact, Changes) and (fact.kind, fact.block.section) not in said
+    ]
+    once: dict[tuple[str, str], Changes] = {}
+    for change in found:
+        once.setdefault((change.kind, change.subject.lower()), change)
+    return sorted(once.values(), key=lambda change: get_args(EffectKind).index(change.kind))
+
+
+def _is_kept_file(path: str) -> bool:
+    """A bare word is more often a format, as in `-o json`, and `/name` a slash command."""
+    return not re.match(_SCRATCH, path) and not re.fullmatch(r"/?[a-z-]+|\.(?!env)\w{1,3}", path)
+
+
+def _change(fact: Fact, kind: EffectKind, subject: str, path: str | None = None) -> Changes:
+    guard = fact.call.place.guard if isinstance(fact, Command) else None
+    condition = fact.condition or (f"depending on {as_code(guard.text, 50)}" if guard else None)
+    return Changes(
+        at=fact.at, block=fact.block, condition=condition, kind=kind, subject=subject, path=path
+    )

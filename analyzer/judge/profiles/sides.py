@@ -1,0 +1,192 @@
+"""The two invocation profiles: one run as a person meets it, and as an agent does."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ...checks.engine import Result
+from ...flow.analysis import Analysis
+from ...flow.graph import START
+from ...flow.inputs import input_absences
+from ...load.source import Span
+from ...model import AgentProfile, Entry, HumanProfile
+from ...read.facts import Fact
+from ...read.prose.facts import Assumes, Consumer, Handles, Shapes
+from ...read.prose.passage import shorten
+from ..purpose import is_reference_material
+from ..walk import AgentWalk
+from .findings import code_list, retold
+from .inputs import flag_place, in_full, inputs_of, mode_flags, quoted
+from .machine import effects_of, logins_of, programs_of, variables_of
+from .output import is_parseable, shapes_of
+
+_LONGEST_LIST = 8
+_DOCUMENT = r"\.(?:md|html|pdf|csv|txt)$"
+
+
+class _Lists:
+    """One profile's lists. What is added first survives when a list is too long."""
+
+    def __init__(self, skill_path: str) -> None:
+        self._skill_path = skill_path
+        self._lists: dict[str, dict[str, Entry]] = defaultdict(dict)
+        self._places: set[tuple[str, str, int]] = set()
+
+    def add(self, name: str, text: str, at: Span) -> None:
+        self._places.add((name, at.source.path, at.line))
+        self._lists[name].setdefault(text, _entry(text, at))
+
+    def add_if_unsaid(self, name: str, text: str, at: Span) -> None:
+        if (name, at.source.path, at.line) not in self._places:
+            self.add(name, text, at)
+
+    def __getitem__(self, name: str) -> list[Entry]:
+        entries = list(self._lists[name].values())
+        shown = len(entries) if len(entries) <= _LONGEST_LIST else _LONGEST_LIST - 1
+        kept, rest = (sorted(part, key=self._place) for part in (entries[:shown], entries[shown:]))
+        return kept + [e.model_copy(update={"text": f"and {len(rest)} more"}) for e in rest[:1]]
+
+    def _place(self, entry: Entry) -> tuple[bool, str, int]:
+        return entry.path != self._skill_path, entry.path, entry.line
+
+
+def profiles(
+    analysis: Analysis, results: Sequence[Result], walk: AgentWalk
+) -> tuple[HumanProfile, AgentProfile]:
+    """`results` includes the findings that an opt-in flag removes: a person still meets them."""
+    human, agent = _Lists(analysis.skill.source.path), _Lists(analysis.skill.source.path)
+    active = [result for result in results if not result.hit.unless_flags]
+    _add_inputs(analysis, results, human, agent)
+    for name, text, result in retold(analysis, results, "human"):
+        human.add(name, text, result.hit.at)
+    for name, text, result in retold(analysis, active, "agent"):
+        agent.add(name, text, result.hit.at)
+    # What reference material shows is there to be looked up, and no run goes through it.
+    if not is_reference_material(analysis):
+        _add_machine(analysis, human, agent)
+        _add_stated_failures(analysis, human, agent)
+        _add_output(analysis, human, agent)
+    return HumanProfile(
+        inputs=human["inputs"],
+        context=human["context"],
+        errors_caught=human["errors_caught"],
+        readers=human["readers"],
+    ), AgentProfile(
+        inputs=agent["inputs"],
+        context_lacking=agent["context_lacking"],
+        unrecoverable_errors=agent["unrecoverable_errors"],
+        output=agent["output"],
+        structured_output=bool(analysis.facts(Shapes)),
+        parseable_output=is_parseable(analysis, [result.finding for result in active]),
+        first_stop=_first_stop(walk),
+        unreached_phases=_unreached_phases(walk),
+    )
+
+
+def _add_inputs(
+    analysis: Analysis, results: Sequence[Result], human: _Lists, agent: _Lists
+) -> None:
+    for flag, removed in mode_flags(analysis, results).items():
+        stops = f"{len(removed)} points" if len(removed) > 1 else "one point"
+        effect = f"without it, the run waits at {stops}" if removed else "its unattended mode"
+        agent.add("inputs", f"`{flag}`: {effect}", flag_place(analysis, flag))
+    for item in analysis.result_of(inputs_of):
+        name = f"`{item.name}`" if item.is_arguments else item.name
+        typed = f"{name}, typed after the skill's name" if item.is_arguments else name
+        human.add("inputs", typed + ("" if item.required else " (optional)"), item.at)
+        state = "required" if item.required else "optional"
+        agent.add("inputs", f"{name}: {state}" + (f"; {item.note}" if item.note else ""), item.at)
+
+
+def _add_machine(analysis: Analysis, human: _Lists, agent: _Lists) -> None:
+    checked = [need for need in analysis.result_of(variables_of) if need.checked and need.required]
+    if checked:
+        names, at = code_list([need.name for need in checked]), checked[0].at
+        human.add("context", f"{names}, set in their shell", at)
+        agent.add("context_lacking", f"{names}, which the skill checks for", at)
+    for fact in analysis.facts(Assumes):
+        if fact.kind == "service" and not fact.doubtful and analysis.checked(["service"]):
+            human.add("context", f"a service that they have connected: {fact.name}", fact.at)
+            agent.add("context_lacking", f"{fact.name}, which the skill checks for", fact.at)
+    for need in analysis.result_of(logins_of):
+        if need.required:
+            human.add("context", need.name, need.at)
+    programs = [need for need in analysis.result_of(programs_of) if need.required]
+    if any(need.name not in ("git", "bash") for need in programs):  # else it goes without saying
+        human.add(
+            "context", f"{code_list([need.name for need in programs])} installed", programs[0].at
+        )
+
+
+def _add_stated_failures(analysis: Analysis, human: _Lists, agent: _Lists) -> None:
+    about_input = {absence.at for absence in analysis.result_of(input_absences)}
+    for fact in analysis.facts(Handles):
+        states_case = re.match(r"(?:if|when|unless|on|without|no)\b", fact.condition or "")
+        if fact.block.kind == "heading" or not states_case or not fact.reported:
+            continue
+        words = quoted(in_full(fact))
+        if fact.outcome == "stop" and fact.at not in about_input:
+            agent.add_if_unsaid("unrecoverable_errors", f"stops and says why: {words}", fact.at)
+        if fact.failure and fact.outcome in ("stop", "report"):
+            human.add_if_unsaid("errors_caught", f"is told, and can put it right: {words}", fact.at)
+
+
+def _add_output(analysis: Analysis, human: _Lists, agent: _Lists) -> None:
+    consumers = [consumer for consumer in analysis.facts(Consumer) if consumer.reads]
+    for consumer in consumers[:2]:
+        human.add("readers", f"a program or another skill: {quoted(consumer.subject)}", consumer.at)
+    for text, at in shapes_of(analysis):
+        agent.add("output", text, at)
+    effects = analysis.result_of(effects_of)
+    for change in [change for change in effects if change.kind == "posts"][:2]:
+        human.add("readers", f"whoever receives what it posts: {change.subject}", change.at)
+    for change in [c for c in effects if re.search(_DOCUMENT, c.path or "")][:2]:
+        human.add("readers", f"whoever opens {change.subject}", change.at)
+        agent.add("output", f"a file: {change.subject}", change.at)
+    for shape in analysis.facts(Shapes)[:1] if not human["readers"] else ():
+        if shape.form not in ("json", "line"):
+            layout = f"in the layout of {quoted(shorten(shape.block.section.title, 50))}"
+            text = layout if shape.block.section.title else "in the layout that the skill gives"
+            human.add("readers", f"the person who ran it, {text}", shape.at)
+
+
+def _first_stop(walk: AgentWalk) -> Entry | None:
+    """The first stop that every run meets, or else the first that any does."""
+    if not walk.blockers:
+        return None
+    analysis = walk.analysis
+
+    def position(result: Result) -> tuple[bool, int]:
+        where = result.hit.where
+        start = analysis.anchor(where).at.start if isinstance(where, Fact) else 0
+        return not result.finding.always, start
+
+    hit, finding = min(walk.blockers, key=position)
+    place = f" in {quoted(shorten(finding.phase, 50))}" if finding.phase else ""
+    if not isinstance(hit.where, Fact):
+        place = " before its first step"
+    if finding.always:
+        return _entry(f"every run stops{place}", hit.at)
+    when = f": {shorten(finding.condition, 70)}" if finding.condition else ""
+    return _entry(f"some runs stop{place}{when}", hit.at)
+
+
+def _unreached_phases(walk: AgentWalk) -> list[Entry]:
+    """The outermost ones only. Where the skill numbers its phases, the others are not phases."""
+    phases = [phase for phase in walk.analysis.flow.phases if phase.section.title]
+    lost = [phase for phase in phases if phase.id not in walk.reached] if walk.blockers else []
+    if lost and walk.stops.get(START):
+        return [_entry("all of them", lost[0].section.at)]
+    if any(phase.number for phase in phases):
+        lost = [phase for phase in lost if phase.number or "output" in phase.section.topics]
+    sections = {phase.section for phase in lost}
+    listed = _Lists(walk.analysis.skill.source.path)
+    for phase in lost:
+        is_title = phase.section.level == 1 and not phase.number
+        if not is_title and (phase.section.parent not in sections or phase.section.level <= 2):
+            listed.add("phases", shorten(phase.section.title, 60), phase.section.at)
+    return listed["phases"]
+
+
+def _entry(text: str, at: Span) -> Entry:
+    return Entry(text=text, path=at.source.path, line=at.line)

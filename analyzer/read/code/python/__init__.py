@@ -1,0 +1,1 @@
+"""Python: `parser` lists its statements, and `reader` turns them into facts."""

@@ -1,0 +1,1 @@
+"""Shell: `parser` finds its commands, and `reader` turns them into facts."""

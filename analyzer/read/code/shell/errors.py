@@ -1,0 +1,185 @@
+"""Finds the places where shell code lets a failure pass for a success."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal
+
+from ...document import Snippet
+from ..facts import Swallows
+from ..syntax import Call, ShellCode
+from ..vocabulary import command_words, is_a, listed
+from .exits import read_false_successes
+
+# What follows `||` and stands for an ordinary, empty result.
+_AS_IF_EMPTY = (
+    r"""(?:true|:|exit 0|/bin/true|(?:echo|printf|\w+=) ?["']?(?:0|\[\]|\{\})?["']?)\s*$"""
+)
+_SAYS_ALL_IS_WELL = (
+    r"(?i)\b(?:ok|clean|pass(?:ed)?|success\w*|all good|no \w+(?: \w+)? (?:found|detected))\b"
+)
+_NO_PROBLEMS = r"(?i)\b(?:clean|no (?:\w+ )?(?:issues|problems|errors|vulnerabilities|findings))\b"
+_GOES_BY_STATUS = (
+    r"(?i)\b(?:exit|return)[ -](?:code|status)|\bnon-?zero|\bexit(?:s|ed)? (?:with )?`?\d|\$\?"
+    r"|\bif (?:it|that|this|the command) (?:fail|succeed)"
+    r"|\b(?:status|code)(?: (?:is|was|of))? `?0\b|\bzero (?:exit|status)"
+    r"|command's status|\bexits? (?:clean|success|zero)"
+)
+_BY_OUTCOME = r"(?i)\b(?:if|when|whether|unless)\b[^.]{0,25}\b(?:fail(?:s|ed)|succeed(?:s|ed))\b"
+_ONE_SCREEN = 2500
+_TESTS_THE_OUTCOME = (
+    r"(?i)\b(?:if|when|unless|whichever)\b[^.]{0,60}\b(?:empty|missing|absent|exists?|fail\w*|found"
+    r"|no|not|nothing|none|returns?|errors?|prints?|output)\b"
+)
+_IS_A_PROBE = r"(?i)\b(?:detect|probe|look for|whether|check (?:if|for)|exists?|optional\w*)\b"
+
+
+class SwallowReader:
+    def __init__(self, snippet: Snippet, code: ShellCode) -> None:
+        self.snippet, self.code = snippet, code
+        self.in_script = snippet.origin == "script"
+
+    def read(self) -> Iterator[Swallows]:
+        # A load-time command that fails aborts the skill, so its host advises `|| true`.
+        if self.snippet.origin == "load-time":
+            return
+        seen = set()
+        for call in self.code.calls:
+            place = call.place
+            suspect = place.fallback or place.piped_to or place.redirects
+            if not suspect or place.statement in seen or is_a(call, "trivial", "best_effort"):
+                continue
+            if found := self._status(call) or self._pipe(call) or self._errors(call):
+                seen.add(place.statement)
+                yield found
+        if self.in_script:
+            yield from read_false_successes(self.snippet, self.code)
+
+    def _status(self, call: Call) -> Swallows | None:
+        fallback = call.place.fallback
+        reassures = _SAYS_ALL_IS_WELL if is_a(call, "verdicts") else _NO_PROBLEMS
+        lies = fallback.startswith("echo") and re.search(reassures, fallback)
+        skips = fallback == "continue" and call.hides_errors and not is_a(call, "probes")
+        if not (re.match(_AS_IF_EMPTY, fallback) or lies or skips):
+            return None
+        if self._is_probe(call) or self._is_looked_at(call) or call.place.piped_in:
+            return None
+        saved = any(r.writes_file for r in call.place.redirects) or "--output" in "".join(
+            call.words
+        )
+        # Prose that goes by the exit status is what `|| true` defeats.
+        by_status = re.search(_GOES_BY_STATUS, self.snippet.sequel)
+        doubtful = not self.in_script and not by_status and (saved or self._prose_tests())
+        return self._fact(call, "status", f"|| {fallback}", doubtful)
+
+    def _errors(self, call: Call) -> Swallows | None:
+        place = call.place
+        if not call.hides_errors or place.tested or place.fallback or place.background:
+            return None
+        if self._is_probe(call) or self._is_looked_at(call) or self._status_is_read(call):
+            return None
+        status_lost = bool(place.piped_to) or (place.captured is not None and not self._strict)
+        if self.in_script and self._strict and not (status_lost and not self._pipefail):
+            return None
+        if not call.program[:1].isalpha():
+            return None
+        is_shown = place.captured is None and not self.in_script
+        matters = is_shown or _scans(call) or is_a(call, "remote", "verdicts")
+        return self._fact(call, "errors", "2>/dev/null", not matters or self._prose_tests())
+
+    def _pipe(self, call: Call) -> Swallows | None:
+        place = call.place
+        last = place.piped_to.partition(" ")[0]
+        if place.piped_in or last not in listed("commands", "filters"):
+            return None
+        if call.program.startswith("$"):
+            return None
+        if self._pipefail or is_a(call, "probes") or self._is_probe(call) or call.program == "find":
+            return None
+        if (last.endswith("grep") or " -e" in place.piped_to) and (
+            place.tested or place.fallback
+        ):  # the match is what is tested
+            return None
+        in_code = place.tested or place.fallback or self._status_is_read(call)
+        verdict = is_a(call, "verdicts")
+        prose, page = f"{self.snippet.lead_in} {self.snippet.sequel}", self.snippet.at.source.plain
+        if verdict and len(page) < _ONE_SCREEN and not self.in_script:
+            prose = page
+        in_prose = re.search(_GOES_BY_STATUS, prose) or (verdict and re.search(_BY_OUTCOME, prose))
+        if not (in_code or in_prose or verdict):
+            return None
+        sure = in_code or in_prose or (self.in_script and verdict)
+        return self._fact(call, "pipe", f"| {last}", not sure)
+
+    def _is_probe(self, call: Call) -> bool:
+        asks = call.has_flag("--version", "-version", "--help") or not {
+            "status",
+            "version",
+        }.isdisjoint(call.arguments[:2])
+        hides_a_scan = _scans(call) and (call.hides_errors or self.in_script)
+        # `grep` exits 1 for no match, which `|| true` is there to allow.
+        return asks or (is_a(call, "probes") and not hides_a_scan)
+
+    def _is_looked_at(self, call: Call) -> bool:
+        """Whether the output goes into a variable that is tested, other than to declare success."""
+        name = call.place.captured
+        if not name or name not in self._tested:
+            return False
+        return not any(re.search(_SAYS_ALL_IS_WELL, said) for said in self._said_if_empty[name])
+
+    def _prose_tests(self) -> bool:
+        if self.in_script:
+            return False
+        snippet = self.snippet
+        return not snippet.step or bool(
+            re.search(_TESTS_THE_OUTCOME, snippet.sequel[:200])
+            or re.search(_IS_A_PROBE, snippet.lead_in)
+        )
+
+    def _status_is_read(self, call: Call) -> bool:
+        end = call.place.statement[1]
+        return "$?" in "".join(self.snippet.text[end : end + 200].lstrip().split("\n")[:1])
+
+    @cached_property
+    def _tested(self) -> set[str]:
+        return {use.name for use in self.code.expansions if use.in_test or use.operator}
+
+    @cached_property
+    def _said_if_empty(self) -> dict[str, list[str]]:
+        said = defaultdict(list)
+        for call in self.code.calls:
+            if call.program == "echo" and (guard := call.place.guard):
+                test = re.search(r"""(-[zn]) ["']?\$\{?(\w+)""", guard.text)
+                if test and guard.holds == (test[1] == "-z"):
+                    said[test[2]].append(" ".join(call.arguments))
+        return said
+
+    @cached_property
+    def _pipefail(self) -> bool:
+        return bool(re.search("pipefail|PIPESTATUS|pipestatus", self.snippet.text))
+
+    @cached_property
+    def _strict(self) -> bool:
+        return any(call.program == "set" and call.has_flag("-e") for call in self.code.calls)
+
+    def _fact(
+        self, call: Call, how: Literal["status", "errors", "pipe"], means: str, doubtful: bool
+    ) -> Swallows:
+        words = command_words(call)
+        named = [word for word in words[1:3] if re.fullmatch(r"[a-z][a-z:\-]*", word)]
+        return Swallows(
+            at=self.snippet.at.part(call.start, call.end),
+            block=self.snippet.block,
+            snippet=self.snippet,
+            how=how,
+            subject=" ".join([words[0], *(named if words[1:2] == tuple(named[:1]) else [])]),
+            means=means,
+            doubtful=doubtful or not self.snippet.step,
+        )
+
+
+def _scans(call: Call) -> bool:
+    """A search through folders, where one that cannot be read looks like one with no match."""
+    recursive = call.program == "grep" and call.has_flag("-r", "-R")
+    return recursive or call.program in ("find", "rg") or command_words(call)[:2] == ("git", "grep")

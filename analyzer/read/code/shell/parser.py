@@ -1,0 +1,331 @@
+"""Parses shell with tree-sitter into simple commands, assignments and expansions."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..syntax import Assignment, Call, Expansion, Guard, Loop, Place, Redirect, ShellCode
+from .mask import mask
+from .wrappers import program_name, unwrap
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Parser
+
+_LONGEST_QUOTE = 300
+# A word holds every `$(...)` nested in it, so whole words could take quadratic room.
+_LONGEST_WORD = 2000
+_LEAVES = frozenset({"word", "comment", "raw_string", "string_content", "number", "variable_name"})
+_SEQUENCES = frozenset({"program", "compound_statement", "subshell", "do_group", "else_clause"})
+_REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
+_PLAIN_WORDS = r"[\w \t./:=@,+~-]*"
+_KEYWORDS = "if|then|elif|else|fi|for|while|until|do|done|case|esac|select|export|local|declare"
+
+
+def split_commands(text: str) -> list[Call]:
+    """The simple commands of some shell text, in order, those inside `$(...)` included."""
+    return parse_shell(text).calls
+
+
+def parse_shell(text: str) -> ShellCode:
+    if re.fullmatch(_PLAIN_WORDS, text) and (call := _plain_call(text)):
+        return ShellCode([call])
+    return _Walk(text).run()
+
+
+@cache
+def _parser() -> "Parser":
+    import tree_sitter
+    import tree_sitter_bash
+
+    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_bash.language()))
+
+
+def _plain_call(text: str) -> Call | None:
+    """Most inline code is a few bare words, which need no parser."""
+    found = list(re.finditer(r"\S+", text))
+    if not found or "=" in found[0][0] or re.fullmatch(_KEYWORDS, found[0][0]):
+        return None
+    start, end = found[0].start(), found[-1].end()
+    words = [(word[0], word.end()) for word in found]
+    return _call(start, end, words, {}, Place(statement=(start, end)))
+
+
+def _call(
+    start: int, end: int, words: list[tuple[str, int]], assigned: dict[str, str], place: Place
+) -> Call:
+    written, ends = zip(*words, strict=True)
+    inner = unwrap(written)
+    program = program_name(inner.words[0])
+    assigned |= inner.assignments
+    return Call(start, end, written, ends, inner.words, program, inner.wrappers, assigned, place)
+
+
+def _unquote(word: str) -> str:
+    if '"' not in word and "'" not in word:
+        return word
+    return re.sub(r"""'([^']*)'|"((?:[^"\\]|\\.)*)\"""", r"\1\2", word, flags=re.DOTALL)
+
+
+class _Visit(NamedTuple):
+    node: "Node"
+    place: Place
+    call: Call | None = None
+    variable: str = ""
+    """The variable being assigned."""
+    in_test: bool = False
+    trailing: "tuple[Node, ...]" = ()
+    """Redirections that the grammar hangs on a whole list, but that belong to its last command."""
+
+
+class _Walk:
+    """Visits the tree in source order with a stack of its own: scripts can nest deeply."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.code = ShellCode()
+
+    def run(self) -> ShellCode:
+        root = _parser().parse(mask(self.text)).root_node
+        self.code.parsed = not root.has_error
+        stack = [_Visit(root, Place())]
+        while stack:
+            visit = stack.pop()
+            kind = visit.node.type
+            if kind in _LEAVES:
+                continue
+            if visit.trailing and kind not in ("list", "pipeline", "negated_command", "command"):
+                visit = visit._replace(place=self._redirected(visit), trailing=())
+            step = _Walk._sequence if kind in _SEQUENCES else _STEPS.get(kind, _Walk._descend)
+            stack.extend(reversed(list(step(self, visit))))
+        return self.code
+
+    def _source(self, node: "Node") -> str:
+        return self.text[node.start_byte : min(node.end_byte, node.start_byte + _LONGEST_WORD)]
+
+    def _quote(self, start: int, end: int) -> str:
+        return self.text[max(start, end - _LONGEST_QUOTE) : end].strip(" \t\n;")
+
+    def _descend(self, visit: _Visit) -> Iterator[_Visit]:
+        for child in visit.node.named_children:
+            if child.type not in _LEAVES:
+                yield _Visit(child, *visit[1:])
+
+    def _statements(self, nodes: "list[Node]", place: Place) -> Iterator[_Visit]:
+        for index, node in enumerate(nodes):
+            if node.is_named and node.type not in _LEAVES:
+                detached = index + 1 < len(nodes) and nodes[index + 1].type == "&"
+                extent = place.statement if place.captured is not None else node.byte_range
+                background = place.background or detached
+                yield _Visit(node, place._replace(statement=extent, background=background))
+
+    def _sequence(self, visit: _Visit) -> Iterator[_Visit]:
+        return self._statements(visit.node.children, visit.place)
+
+    def _list(self, visit: _Visit) -> Iterator[_Visit]:
+        parts = [child for child in visit.node.children if child.type != "comment"]
+        if len(parts) != 3:
+            yield from self._descend(visit)
+            return
+        left, operator, right = parts
+        yield from self._joined(_Visit(left, visit.place), operator.type, right, visit.trailing)
+
+    def _joined(
+        self, left: _Visit, operator: str, right: "Node", trailing: "tuple[Node, ...]" = ()
+    ) -> Iterator[_Visit]:
+        place = left.place
+        if operator == "&&":
+            yield left._replace(place=place._replace(tested=True))
+        else:
+            end = min(right.end_byte, right.start_byte + _LONGEST_QUOTE)
+            yield left._replace(place=place._replace(fallback=self.text[right.start_byte : end]))
+        guard = Guard(self._quote(*left.node.byte_range), operator == "&&", place.guard)
+        yield _Visit(right, place._replace(guard=guard), trailing=trailing)
+
+    def _pipeline(self, visit: _Visit) -> Iterator[_Visit]:
+        stages = [child for child in visit.node.named_children if child.type != "comment"]
+        if not stages:
+            return
+        # After a here-document the grammar starts a pipeline at the bar.
+        fed = visit.place.piped_in or visit.node.children[0].type == "|"
+        last = visit.place.piped_to or self._quote(*stages[-1].byte_range)
+        for stage in stages[:-1]:
+            yield _Visit(stage, visit.place._replace(piped_in=fed, piped_to=last))
+            fed = True
+        yield _Visit(stages[-1], visit.place._replace(piped_in=fed), trailing=visit.trailing)
+
+    def _negated(self, visit: _Visit) -> Iterator[_Visit]:
+        return self._descend(visit._replace(place=visit.place._replace(tested=True)))
+
+    def _redirected_statement(self, visit: _Visit) -> Iterator[_Visit]:
+        children = visit.node.named_children
+        redirects = [child for child in children if child.type in _REDIRECTS]
+        for here in [node for node in redirects if node.type == "heredoc_redirect"]:
+            redirects += here.children_by_field_name("redirect")
+        if body := visit.node.child_by_field_name("body"):
+            yield _Visit(body, visit.place, trailing=tuple(redirects))
+        for child in children:
+            if child.type in _REDIRECTS:
+                yield _Visit(child, visit.place)
+
+    def _redirected(self, visit: _Visit, own: "tuple[Node, ...]" = ()) -> Place:
+        redirects = list(visit.place.redirects[-8:])
+        for node in (*own, *visit.trailing):
+            targets = node.children_by_field_name("destination")
+            if targets:
+                operator = self.text[node.start_byte : targets[0].start_byte].strip()
+                redirects.append(Redirect(operator, _unquote(self._source(targets[0]))))
+            elif node.type != "file_redirect":
+                redirects.append(Redirect("<<", ""))
+            else:  # `2>&-` and `<&-` close a stream
+                redirects.append(Redirect(self._source(node), ""))
+        return visit.place._replace(redirects=tuple(redirects))
+
+    def _command(self, visit: _Visit) -> Iterator[_Visit]:
+        children = visit.node.named_children
+        own = tuple(child for child in children if child.type in _REDIRECTS)
+        assigned, nodes = {}, []
+        for child in children:
+            if child.type == "variable_assignment":
+                name, _, value = self._source(child).partition("=")
+                assigned[name] = _unquote(value)
+            elif child.type not in (*_REDIRECTS, "comment") and child.end_byte > child.start_byte:
+                nodes.append(child)
+        end = visit.node.end_byte
+        for redirect in visit.trailing:
+            if redirect.type == "file_redirect":
+                nodes += redirect.children_by_field_name("destination")[1:]
+                end = max(end, redirect.end_byte)
+        call = None
+        if nodes:
+            place = self._redirected(visit, own) if own or visit.trailing else visit.place
+            words = [(_unquote(self._source(node)), node.end_byte) for node in nodes]
+            call = _call(visit.node.start_byte, min(end, len(self.text)), words, assigned, place)
+            self.code.calls.append(call)
+        for child in children:
+            if child.type == "variable_assignment":
+                yield from self._descend(_Visit(child, visit.place, call))
+            elif child.type not in _LEAVES:
+                yield _Visit(
+                    child, visit.place, call, in_test=bool(call and call.program == "test")
+                )
+
+    def _test(self, visit: _Visit) -> Iterator[_Visit]:
+        start, end = visit.node.byte_range
+        found = re.finditer(r"\S+", self.text[start:end])
+        words = [(word[0].strip("\"'"), start + word.end()) for word in found]
+        if words:
+            call = _call(start, min(end, len(self.text)), words, {}, visit.place)
+            self.code.calls.append(call)
+            yield from self._descend(_Visit(visit.node, visit.place, call, in_test=True))
+
+    def _assignment(self, visit: _Visit) -> Iterator[_Visit]:
+        name, _, value = self._source(visit.node).partition("=")
+        name = name.rstrip("+").partition("[")[0]
+        self._assign(visit.node, name, _unquote(value), visit.place)
+        return self._descend(_Visit(visit.node, visit.place, variable=name))
+
+    def _assign(self, node: "Node", name: str, value: str, place: Place) -> None:
+        end = min(node.end_byte, len(self.text))
+        self.code.assignments.append(Assignment(node.start_byte, end, name, value, place))
+
+    def _declaration(self, visit: _Visit) -> Iterator[_Visit]:
+        if visit.node.children[0].type != "export":
+            for child in visit.node.named_children:
+                if child.type == "variable_name":
+                    self._assign(child, self._source(child), "", visit.place)
+        return self._descend(visit)
+
+    def _substitution(self, visit: _Visit) -> Iterator[_Visit]:
+        # Only an assignment passes on the exit status of the command inside it.
+        outer, passes = visit.place, bool(visit.variable)
+        place = outer._replace(
+            redirects=(),
+            piped_to="",
+            captured=visit.variable,
+            tested=visit.in_test or (passes and outer.tested),
+            fallback=outer.fallback if passes else "",
+        )
+        return self._statements(visit.node.children, place)
+
+    def _expansion(self, visit: _Visit) -> Iterator[_Visit]:
+        start, end = visit.node.byte_range
+        head = self.text[start : min(end, start + _LONGEST_QUOTE)]
+        if match := re.match(r"(\s*)\$\{?[#!]?(\w+|[?@*])(?:\[[^\]]*\])?(:?[-=?+])?", head):
+            operator = (match[3] or "") if visit.node.type == "expansion" else ""
+            extent = (start + len(match[1]), min(end, len(self.text)))
+            self.code.expansions.append(
+                Expansion(*extent, match[2], operator, visit.call, visit.in_test, visit.place)
+            )
+        return self._descend(visit)
+
+    def _branches(self, visit: _Visit) -> Iterator[_Visit]:
+        """An `if` or `elif`, or a `while` or `until` loop."""
+        children, place = visit.node.children, visit.place
+        kinds = [child.type for child in children]
+        split = next((i for i, kind in enumerate(kinds) if kind in ("then", "do_group")), 0)
+        if not split:
+            yield from self._descend(visit)
+            return
+        test = self._quote(children[0].end_byte, children[split].start_byte)
+        if kinds[split] == "do_group":
+            place = place._replace(loop=Loop(visit.node.start_byte, f"{kinds[0]} {test}"))
+        yield from self._statements(children[1:split], place._replace(tested=True))
+        rest = [child for child in children if child.type in ("elif_clause", "else_clause")]
+        body = children[split : kinds.index(rest[0].type) if rest else None]
+        guard = Guard(test, kinds[0] != "until", place.guard)
+        yield from self._statements(body, place._replace(guard=guard))
+        yield from self._statements(rest, place._replace(guard=guard._replace(holds=False)))
+
+    def _for(self, visit: _Visit) -> Iterator[_Visit]:
+        node, place = visit.node, visit.place
+        body = node.child_by_field_name("body")
+        end = body.start_byte if body else min(node.end_byte, len(self.text))
+        head = self.text[node.start_byte : min(end, node.start_byte + _LONGEST_QUOTE)]
+        if variable := node.child_by_field_name("variable"):
+            self._assign(variable, self._source(variable), "", place)
+        if head.startswith("select"):
+            words = [("select", node.start_byte + len("select"))]
+            self.code.calls.append(_call(node.start_byte, end, words, {}, place))
+        looped = place._replace(loop=Loop(node.start_byte, head.strip(" \t\n;")))
+        for child in node.named_children:
+            yield _Visit(child, looped if child == body else place)
+
+    def _case(self, visit: _Visit) -> Iterator[_Visit]:
+        subject = ""
+        for child in visit.node.named_children:
+            if child.type != "case_item":
+                subject = subject or self._quote(*child.byte_range)
+                yield _Visit(child, visit.place, in_test=True)
+                continue
+            patterns = child.children_by_field_name("value")
+            text = f"{subject} is {'|'.join(map(self._source, patterns))}"
+            guard = Guard(text[:_LONGEST_QUOTE], True, visit.place.guard)
+            yield from self._statements(child.children, visit.place._replace(guard=guard))
+
+    def _function(self, visit: _Visit) -> Iterator[_Visit]:
+        name = visit.node.child_by_field_name("name")
+        return self._descend(_Visit(visit.node, Place(function=self._source(name) if name else "")))
+
+
+_STEPS = {
+    "c_style_for_statement": _Walk._for,
+    "case_statement": _Walk._case,
+    "command": _Walk._command,
+    "command_substitution": _Walk._substitution,
+    "declaration_command": _Walk._declaration,
+    "elif_clause": _Walk._branches,
+    "expansion": _Walk._expansion,
+    "for_statement": _Walk._for,
+    "function_definition": _Walk._function,
+    "if_statement": _Walk._branches,
+    "list": _Walk._list,
+    "negated_command": _Walk._negated,
+    "pipeline": _Walk._pipeline,
+    "process_substitution": _Walk._substitution,
+    "redirected_statement": _Walk._redirected_statement,
+    "simple_expansion": _Walk._expansion,
+    "test_command": _Walk._test,
+    "variable_assignment": _Walk._assignment,
+    "while_statement": _Walk._branches,
+}

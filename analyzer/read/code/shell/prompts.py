@@ -1,0 +1,131 @@
+"""Finds the shell commands that wait for a person, and what guards them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ...document import Snippet
+from ...facts import Fact
+from ..escapes import TERMINAL, Escapes
+from ..facts import Prompts, Stalls
+from ..syntax import Call, ShellCode
+from ..table import Table
+
+_LEFT_RUNNING = (
+    r"(?i)background|\b(?:separate|another|second|new|own) (?:terminal|shell|tab|pane)|\btmux\b"
+    r"|\bdetach|non-blocking|\bnohup\b"
+)
+
+
+_ONLY_WITH_A_PERSON = (
+    r"(?i)non-?interactive|headless|unattended|\bin CI\b|\btty\b|\binteractive (?:session|run|mode)"
+    r"|\b(?:person|human|user) is (?:present|at the)"
+)
+# "This job runs unattended" offers no other way.
+_SETS_APART = (
+    r"(?i)\b(?:if|when|unless|only|instead|otherwise|skip|use|set|pass|add|export|prefer|stop|for"
+    r"|fails?|token|or)\b"
+)
+
+
+def read_waits_for_people(snippet: Snippet, code: ShellCode, table: Table) -> Iterator[Fact]:
+    exported = {assignment.name for assignment in code.assignments}
+    waiting = [
+        (call, match)
+        for call in code.calls
+        if (match := table.match(call, exported)) or _reads_an_answer(call, snippet)
+    ]
+    ways_around = _ways_around(code) if waiting else {}
+    for call, match in waiting:
+        ways = ways_around[call]
+        if TERMINAL in ways or _has_unattended_way(snippet):
+            continue
+        at, block = snippet.at.part(call.start, call.end), snippet.block
+        condition = condition_of(call) or sentence_condition(snippet)
+        if match is None:
+            yield Prompts(
+                at=at,
+                block=block,
+                condition=condition,
+                snippet=snippet,
+                name=call.program,
+                skipped_by=ways,
+            )
+        elif match.entry.needs != "never-exits" or not _is_left_running(snippet):
+            edit = match.edit and match.edit._replace(offset=snippet.at.start + match.edit.offset)
+            yield Stalls(
+                at=at,
+                block=block,
+                condition=condition,
+                snippet=snippet,
+                name=match.name,
+                entry=match.entry,
+                edit=edit,
+                skipped_by=ways,
+            )
+
+
+def condition_of(call: Call) -> str | None:
+    """Being the next link of an `&&` chain is the normal path, not a condition."""
+    for guard in call.guards:
+        if not guard.holds or guard.text.startswith(("[", "!", "test ")) or " is " in guard.text:
+            test = " ".join(guard.text.split())[-80:]
+            return f"{'if' if guard.holds else 'unless'} `{test}`"
+    return f"when `{call.place.function}` is called" if call.place.function else None
+
+
+def sentence_condition(snippet: Snippet) -> str | None:
+    """The "if" that stands before inline code in its own sentence."""
+    if snippet.sentence is None:
+        return None
+    before = snippet.sentence.text[: snippet.at.start - snippet.sentence.at.start][-200:]
+    stated = re.search(r"(?i)\b(if|when|unless|otherwise)\b((?:`[^`]*`|[^,:;`])*)", before)
+    return f"{stated[1].lower()}{stated[2].removesuffix('run ')}".strip("* ") if stated else None
+
+
+def _has_unattended_way(snippet: Snippet) -> bool:
+    """The prose beside the command sets it apart from what an unattended run does."""
+    sentences = f"{snippet.lead_in} {snippet.sequel[:250]}".split(". ")
+    return any(re.search(_ONLY_WITH_A_PERSON, s) and re.search(_SETS_APART, s) for s in sentences)
+
+
+def _is_left_running(snippet: Snippet) -> bool:
+    around = f"{snippet.lead_in} {snippet.sequel[:200]} {snippet.text[:2000]}"
+    return bool(re.search(_LEFT_RUNNING, around))
+
+
+def _reads_an_answer(call: Call, snippet: Snippet) -> bool:
+    if call.program not in ("read", "select") or snippet.origin == "inline":
+        return False
+    if any(redirect.target == "/dev/tty" for redirect in call.place.redirects):
+        return True
+    if call.has_input or call.has_flag("-t", "-u", "-d"):
+        return False
+    # `while read line` and `read key value` take data from whoever runs the script.
+    loop = call.place.loop
+    takes_data = (loop and "read" in loop.head) or (call.program == "read" and call.operands[1:])
+    return call.has_flag("-p") or not takes_data
+
+
+def _ways_around(code: ShellCode) -> dict[Call, frozenset[str]]:
+    escapes = Escapes()
+    for assignment in code.assignments:
+        guard = assignment.place.guard
+        tests = [guard.text for guard in guard.chain()] if guard else []
+        escapes.carry(assignment.name, escapes.of([*tests, assignment.value[:200]]))
+    ways: dict[Call, frozenset[str]] = {}
+    callers: dict[str, list[Call]] = defaultdict(list)
+    for call in code.calls:
+        scope, tests = call.place.function, [guard.text for guard in call.guards]
+        ways[call] = escapes.at(scope, tests)
+        callers[call.program].append(call)
+        if call.program in ("exit", "return"):
+            escapes.exit_under(scope, tests)
+        elif scope and call.program in ("[", "[[", "test") and "-t" in call.words:
+            escapes.carry(scope, escapes.of([" ".join(call.words)]))
+    # A function is guarded by what guards every call of it.
+    by_function = {
+        name: frozenset.intersection(*(ways[call] for call in calls))
+        for name, calls in callers.items()
+    }
+    return {call: ways[call] | by_function.get(call.place.function, frozenset()) for call in ways}

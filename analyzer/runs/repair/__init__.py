@@ -1,0 +1,1 @@
+"""Edits to a skill that its recorded runs give evidence for."""
