@@ -166,12 +166,17 @@ def _gate(clause: Clause, statement: Statement) -> Evidence:
                 _lacks_leave(clause, agrees) if forbidden and not statement.has("cannot") else NONE
             )
         case "until" | "till" | "pending":
-            held = forbidden or statement.uses("revise", "wait", "stop") or statement.has("held")
+            held = (
+                word == "pending"
+                or forbidden
+                or statement.uses("revise", "wait", "stop")
+                or statement.has("held")
+            )
             return agrees or _any_response(clause, statement) if held else NONE
         case "after" | "once" | "upon":
             if only:
                 return agrees or _any_response(clause, statement)
-            return agrees if clause.has("person", "them") else NONE
+            return agrees if clause.has("person", "persons", "them") else NONE
         case "if" | "when":
             return agrees if only else min(agrees, FAINT) if clause.has("the-user") else NONE
         case "before" | "unless":

@@ -35,6 +35,7 @@ _CUES = (
     "their-wish|an-answer",
     "WITHOUT confirm",
     "obliged approve",
+    "persons answer !obtain",
     "!begin code IF",
     "!refer question",
     "!by-hand own-host",
@@ -45,7 +46,7 @@ _CUES = (
     "signed-off|satisfied TIME",
     "asked-for !revise|!show|!accept",
     "answer !obtain TIME",
-    "!ask-person IF|supplied",
+    "!ask-person IF|supplied|retry",
 )
 
 

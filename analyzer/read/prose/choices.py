@@ -33,7 +33,13 @@ def _questions(clause: Clause, statement: Statement) -> Evidence:
         ):
             return SURE
         if not who and clause.says("prompt") and following == "for" and not statement.has("code"):
-            return SURE if statement.has("supplied") else FAINT
+            return (
+                SURE
+                if statement.has("supplied")
+                else WEAK
+                if clause.link == "COLON" and not statement.has("audience")
+                else FAINT
+            )
         return WEAK if not who and clause.says("probe") and clause.conditions else strength(who)
     if clause.does("guide") and following == "through":
         return min(
@@ -105,7 +111,11 @@ def _obtains(clause: Clause, statement: Statement) -> Evidence:
     sought = tags_of(clause.object[:4])
     if "clarifying" in sought or clause.has("their-wish"):
         return SURE
-    of_user = "the-user" in sought and bool(sought & {"asked-for", "answer"})
+    of_user = (
+        bool(sought & {"the-user", "persons"})
+        and not clause.says("their")
+        and bool(sought & {"asked-for", "answer"})
+    )
     is_needed = clause.when("lack", "unclear") or gates_an_action(statement)
     is_request = clause.says("request") and is_needed and bool(clause.object)
     return (

@@ -80,6 +80,8 @@ class Clause:
         if not self.conditions:
             return None
         first, last = self.conditions[0], self.conditions[-1]
+        if first.ordered:  # "otherwise ask" is its own condition
+            return first.tokens[0].text
         adjoining = first.tokens[0].start <= last.tokens[-1].end <= self.tokens[0].start
         text = wording(self.sentence, [first.tokens[0], (last if adjoining else first).tokens[-1]])
         return text[0].lower() + text[1:] if text[1:2].islower() else text
@@ -218,7 +220,9 @@ def _has_actor(clause: Clause) -> bool:
         return False
     bare = clause.action is not None and not clause.action.form
     return not (
-        bare and actor[0].text in ("in", "at", "on", "for") and "others" not in actor[-1].tags
+        bare
+        and actor[0].text in ("in", "at", "on", "for")
+        and actor[-1].tags.isdisjoint(("others", "person"))
     )
 
 

@@ -76,7 +76,10 @@ def strength(who: str) -> Evidence:
 
 def doer(clause: Clause) -> Addressee:
     """Who a clause is about, and what they do, which may be a verb that no list holds."""
-    named = addressee(clause.tokens[bool(clause.marker) :]) if clause.actor else Addressee("", [])
+    start = bool(clause.marker) + (
+        len(clause.actor) - 2 if clause.actor[2:] and clause.actor[0].text in _PREPOSITIONS else 0
+    )
+    named = addressee(clause.tokens[start:]) if clause.actor else Addressee("", [])
     return named if named.rest else Addressee("", [])
 
 

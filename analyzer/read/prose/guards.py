@@ -34,7 +34,9 @@ def read_guards(passage: Passage) -> Iterator[Fact]:
                 *_continuation(statement, passage),
                 *passage.introduced_by(statement),
             ]
-            if guard := _guard(statement, cases, scope, declared):
+            if guard := _guard(
+                statement, cases, scope, declared, _asks_otherwise(statement, passage)
+            ):
                 yield guard
     for statement in passage.having(
         "not-blocking", "default !substitute", "IF unspecified default|!substitute|!guess|!proceed"
@@ -73,6 +75,12 @@ def _way_on(statement: Statement, passage: Passage) -> Guard | None:
     return None
 
 
+def _asks_otherwise(statement: Statement, passage: Passage) -> bool:
+    """Before "Otherwise ask", whatever is said of the unattended case is its way on."""
+    nearby = [statement, *passage.neighbours(statement, 0, 1)]
+    return any(c.says("otherwise") and c.does(*_ASKING) for other in nearby for c in other.clauses)
+
+
 def _continuation(statement: Statement, passage: Passage) -> Iterator[Statement]:
     """The sentences after a guard's first, up to one that turns to another case."""
     for following in passage.neighbours(statement, 0, 3):
@@ -101,13 +109,18 @@ def _waives(clause: Clause) -> bool:
 
 
 def _guard(
-    statement: Statement, cases: list[Clause], scope: list[Statement], declared: str | None
+    statement: Statement,
+    cases: list[Clause],
+    scope: list[Statement],
+    declared: str | None,
+    has_way_on: bool = False,
 ) -> Guard | None:
     clauses = [clause for other in scope[:40] for clause in other.clauses]
     waivers = [clause for clause in clauses if _waives(clause)]
     orders = [c for c in clauses if c.ordered and not c.negated and not c.does(*_ASKING)]
     stops = any(ends_run(c) or (c.does("report") and c.has("failure")) for c in orders)
     goes_on = any(c.does(*_WAYS_ON) or (c.does("change", "show") and not stops) for c in orders)
+    goes_on = goes_on or (has_way_on and not stops)
     assumes = any(
         c.has("assumption", "default") and (c.ordered or len(c.tokens) <= 6) for c in clauses
     )

@@ -33,6 +33,8 @@ def _tells_to_act(clause: Clause, statement: Statement) -> Evidence:
     sure = SURE if who == "them" and statement.has("the-user") else strength(who)
     if not rest or not sure:
         return NONE
+    if clause.says("give", "hand", "show") and clause.has("command-to-run"):
+        return min(sure, WEAK)
     if rest[0].text == "to":
         directs = clause.does("ask", "tell", "guide", "ask-person", "wait") or (
             clause.says("get", "need", "require") and not statement.sentence.block.condition

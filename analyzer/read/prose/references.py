@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..document import Role
+from ..document import Block, Role
 from ..facts import Fact, UsesFile
 from .clauses import Clause, Statement
 from .facts import Invokes
@@ -22,25 +22,39 @@ _MAY_NAME_DOCUMENT = re.compile(r"\.md|\.markdown")
 _MAY_NAME_SKILL = re.compile(
     r"[sS]kill\b|\s[/$][a-z]|[`\s](?:[/$]|[a-z-]+:)[a-z]|`[a-z]\w*-[\w-]+`"
 )
+_LINKED_STEP = re.compile(r"\[[^\]]{1,120}\]\((?:\./)?([\w./-]{1,200}\.md)\)\.?$")
 _LOOK_UP = {"see", "refer", "details", "reference", "background", "more", "examples", "optional"}
 
 
 def read_references(passage: Passage) -> Iterator[Fact]:
-    for statement in passage.having("!load", pattern=_MAY_NAME_DOCUMENT):
+    for statement in passage.having("!load|as-directed", pattern=_MAY_NAME_DOCUMENT):
         yield from _loads(passage, statement)
     for statement in passage.having("!delegate", pattern=_MAY_NAME_SKILL):
         yield from _invocations(passage, statement)
     for block in passage.document.blocks:
+        if (
+            block.marker[:1].isdigit()
+            and (step := _LINKED_STEP.match(block.text))
+            and _is_step_list(block)
+        ):
+            yield UsesFile(at=block.at.part(*step.span(1)), block=block, path=step[1], runs=False)
         if "Skill(" in block.text and block.role is Role.INSTRUCTION:
             for call in _SKILL_TOOL.finditer(block.text):
                 at = block.at.part(*call.span())
                 yield Invokes(at=at, block=block, name=call[1], arguments=call[2])
 
 
+def _is_step_list(block: Block) -> bool:
+    """Numbered links under "Steps" are the steps. Elsewhere they are a table of contents."""
+    return block.role is Role.INSTRUCTION and (
+        "procedure" in block.topics or block.section.level <= 1
+    )
+
+
 def _loads(passage: Passage, statement: Statement) -> Iterator[UsesFile]:
     loading: Clause | None = None
     for clause in statement.clauses:
-        if clause.orders("load"):
+        if clause.orders("load") or (clause.has("as-directed") and not clause.negated):
             loading = clause
         elif clause.action or clause.marker or clause.link == "STOP":
             loading = None
