@@ -15,13 +15,12 @@ if TYPE_CHECKING:
 
 Format = Literal["text", "markdown", "json"]
 
-_TRANSCRIPT = "A recorded run, a folder of them, or - for standard input."
 _SKILL = "A skill that the runs used, to tie failures to its lines. Repeatable."
 _SETTINGS = "A Claude Code settings file, whose rules the proposals respect. Repeatable."
 
 
 def audit(
-    transcripts: Annotated[list[str], typer.Argument(metavar="TRANSCRIPT...", help=_TRANSCRIPT)],
+    transcripts: shared.TranscriptsArgument,
     format: Annotated[
         Format | None, typer.Option(help="By default text, or what --output's name implies.")
     ] = None,
@@ -34,9 +33,7 @@ def audit(
     project: Annotated[
         str | None, typer.Option(metavar="FOLDER", help="Look for stale documents here.")
     ] = None,
-    headless: Annotated[
-        bool, typer.Option("--headless", help="Nobody attended the runs, whatever they record.")
-    ] = False,
+    headless: shared.HeadlessOption = False,
     host: shared.HostOption = None,
     given: shared.GivenOption = None,
     config: shared.ConfigOption = None,

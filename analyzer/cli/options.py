@@ -12,12 +12,19 @@ if TYPE_CHECKING:
     from ..plan import Options
 
 _TARGET = "A file, a folder, a bundle, an installed skill's name, or - for standard input."
+_TRANSCRIPT = "A recorded run, a folder of them, or - for standard input."
 _RULES = "a rule, kind or category. Repeat it, or separate with commas."
 
 TargetArgument = Annotated[str, typer.Argument(metavar="TARGET", help=_TARGET)]
 TargetsArgument = Annotated[
     list[str] | None,
     typer.Argument(metavar="TARGET", help=f"{_TARGET} By default, the current folder."),
+]
+TranscriptsArgument = Annotated[
+    list[str], typer.Argument(metavar="TRANSCRIPT...", help=_TRANSCRIPT)
+]
+HeadlessOption = Annotated[
+    bool, typer.Option("--headless", help="Nobody attended the runs, whatever they record.")
 ]
 OutputOption = Annotated[
     str | None,

@@ -11,21 +11,18 @@ from .output import Output, complain, files_read, print_problems
 Format = Literal["text", "markdown", "json", "diff"]
 
 _SKILL = "The skill to repair: a file, a folder or an installed skill's name."
-_TRANSCRIPT = "A recorded run, a folder of them, or - for standard input."
 _PROTECT = "Reject a candidate that touches a path matching this. Repeatable."
 
 
 def repair(
     skill: Annotated[str, typer.Argument(metavar="SKILL", help=_SKILL)],
-    transcripts: Annotated[list[str], typer.Argument(metavar="TRANSCRIPT...", help=_TRANSCRIPT)],
+    transcripts: shared.TranscriptsArgument,
     format: Annotated[
         Format | None, typer.Option(help="By default text, or what --output's name implies.")
     ] = None,
     output: shared.OutputOption = None,
     protect: Annotated[list[str] | None, typer.Option(metavar="GLOB", help=_PROTECT)] = None,
-    headless: Annotated[
-        bool, typer.Option("--headless", help="Nobody attended the runs, whatever they record.")
-    ] = False,
+    headless: shared.HeadlessOption = False,
     host: shared.HostOption = None,
     given: shared.GivenOption = None,
     config: shared.ConfigOption = None,

@@ -81,32 +81,22 @@ class Analysis:
                 return Reach(False, condition)
         return Reach(self.flow.always_meets(self.flow.node(trail[-1].block)), None)
 
-    def checked(self, names: Iterable[str], before: Fact | None = None) -> bool:
-        """Whether any of the names is tested for: anywhere, or no later than a fact's block."""
-        checks = (self._first_check.get(name) for name in names)
-        return any(check and (before is None or self._precedes(check, before)) for check in checks)
+    def checked(self, names: Iterable[str]) -> bool:
+        """Whether the skill tests for any of the names, anywhere."""
+        return not self._checked_names.isdisjoint(names)
 
-    def defined(self, name: str, before: Fact | None = None) -> bool:
+    def defined(self, name: str) -> bool:
         """Whether a step, a default or the caller gives a name its value."""
-        found = self._first_definition.get(name.lower())
-        if found and (before is None or self._precedes(found, before)):
-            return True
-        return self.given(content_words(name))
+        return name.lower() in self._defined_names or self.given(content_words(name))
 
     def given(self, words: frozenset[str]) -> bool:
         """Whether `--given` names an input that these words are about."""
         return any(name and name <= words for name in map(content_words, self.settings.given))
 
-    def _precedes(self, first: Fact, second: Fact) -> bool:
-        same_prose = first.block is second.block and first.block.kind != "code"
-        return self._order[first] <= self._order[second] or (
-            same_prose and first.at.source is first.block.at.source
-        )
+    @cached_property
+    def _checked_names(self) -> set[str]:
+        return {name for check in self.facts(Checks) for name in check.names}
 
     @cached_property
-    def _first_check(self) -> dict[str, Checks]:
-        return {name: check for check in reversed(self.facts(Checks)) for name in check.names}
-
-    @cached_property
-    def _first_definition(self) -> dict[str, Defines]:
-        return {fact.name.lower(): fact for fact in reversed(self.facts(Defines))}
+    def _defined_names(self) -> set[str]:
+        return {fact.name.lower() for fact in self.facts(Defines)}

@@ -72,11 +72,8 @@ def _is_under(block: Block | None, ancestor: Block) -> bool:
 def _outranks(ask: Asks, first: Asks) -> bool:
     if first.doubtful > ask.doubtful:
         return True
-    return (
-        ask.block is first.block
-        and not ask.doubtful
-        and (first.offer > ask.offer or bool(first.condition and not ask.condition))
-    )
+    is_firmer = first.offer > ask.offer or bool(first.condition and not ask.condition)
+    return ask.block is first.block and not ask.doubtful and is_firmer
 
 
 def _tool_note(analysis: Analysis, ask: Asks) -> str:

@@ -1,11 +1,10 @@
 """What a skill is for: whether it holds a procedure, and whether it is meant for a person."""
 
 from ..flow.analysis import Analysis
+from ..load.skill import TRUE_WORDS
 from ..read.document import Role
 from ..read.prose import gives_order
 from ..read.prose.facts import Asks, Consumer, Needs, Shapes
-
-_YES = ("true", "yes", "on", "1")
 
 
 def is_reference_material(analysis: Analysis) -> bool:
@@ -24,7 +23,7 @@ def is_reference_material(analysis: Analysis) -> bool:
 def is_interactive_by_design(analysis: Analysis) -> bool:
     frontmatter = analysis.skill.frontmatter
     metadata = frontmatter.fields.get("metadata")
-    marked = isinstance(metadata, dict) and str(metadata.get("interactive")).lower() in _YES
+    marked = isinstance(metadata, dict) and str(metadata.get("interactive")).lower() in TRUE_WORDS
     if marked or analysis.settings.interactive:
         return True
     started_by_agents = any(not fact.reads for fact in analysis.facts(Consumer))

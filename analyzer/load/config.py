@@ -14,10 +14,10 @@ from ..model import Severity
 from . import layout
 from .config_model import Config, SkillSettings
 from .decode import read_source
+from .ignores import is_pattern
 from .near import did_you_mean
 from .settings import Settings
 from .source import Source
-from .walk import is_pattern
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from .source import Source
 
-_TRUE = ("true", "yes", "on", "1")
+TRUE_WORDS = ("true", "yes", "on", "1")
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Frontmatter:
         return "" if value is None else str(value)
 
     def is_true(self, key: str) -> bool:
-        return self.text(key).strip().lower() in _TRUE
+        return self.text(key).strip().lower() in TRUE_WORDS
 
 
 class Surroundings(Protocol):

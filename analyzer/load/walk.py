@@ -4,17 +4,11 @@ import os
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from ..errors import InputError
 from . import layout
-from .decode import read_source, unreadable
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
-# Each ignore file in force, innermost last, with the folder that its patterns start from.
-_Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]
+from .decode import unreadable
+from .ignores import Ignores, ignore_file, ignores_above, is_ignored
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +23,8 @@ class Found:
 def walk(root: str, boundary: str) -> Iterator[Found]:
     """Every skill under a folder, once. Links are taken last, so a skill keeps its real path."""
     real_root = os.path.realpath(root)
-    folders = [(root, real_root, _ignores_above(real_root, boundary))]
-    links: deque[tuple[str, str, _Ignores]] = deque()
+    folders = [(root, real_root, ignores_above(real_root, boundary))]
+    links: deque[tuple[str, str, Ignores]] = deque()
     seen = {real_root}
     while folders or links:
         if not folders:
@@ -57,7 +51,7 @@ def walk(root: str, boundary: str) -> Iterator[Found]:
             yield Found(folder, real_folder, "error", unreadable(folder, error).message)
             continue
         if any(entry.name == ".gitignore" for entry in entries):
-            ignores += _ignore_file(real_folder, ".gitignore")
+            ignores += ignore_file(real_folder, ".gitignore")
         for entry in entries:
             path = entry.name if folder == os.curdir else os.path.join(folder, entry.name)
             is_folder = entry.is_dir(follow_symlinks=False)
@@ -66,7 +60,7 @@ def walk(root: str, boundary: str) -> Iterator[Found]:
                 continue
             if entry.name in layout.NEVER_SEARCHED or entry.path in seen:
                 continue
-            if _is_ignored(entry.path + "/" * is_folder, ignores):
+            if is_ignored(entry.path + "/" * is_folder, ignores):
                 if kind == "skill" or (is_folder and _holds_skills(entry.path)):
                     yield Found(path, entry.path, "skipped", "ignored by .gitignore")
             elif entry.is_symlink():
@@ -103,49 +97,3 @@ def _holds_skills(folder: str) -> bool:
     name = os.path.basename(folder)
     inside = ("skills", "commands") if name in layout.HOST_FOLDERS else ("SKILL.md",)
     return name == "skills" or any(os.path.exists(os.path.join(folder, n)) for n in inside)
-
-
-def _ignores_above(folder: str, boundary: str) -> _Ignores:
-    ignores = _ignore_file(boundary, os.path.join(".git", "info", "exclude"))
-    for above in reversed(list(layout.ancestors(folder, boundary))[1:]):
-        ignores += _ignore_file(above, ".gitignore")
-    # Whoever names an ignored folder wants it searched.
-    return () if _is_ignored(folder + "/", ignores) else ignores
-
-
-def _ignore_file(folder: str, name: str) -> _Ignores:
-    path = os.path.join(folder, name)
-    if not os.path.isfile(path) or os.path.islink(path):
-        return ()
-    try:
-        lines = [line for line in read_source(path).lines if line and not line.startswith("#")]
-    except InputError:
-        return ()  # Searching too much is the safe way to be wrong.
-    if not lines:
-        return ()
-    from pathspec import GitIgnoreSpec
-
-    try:
-        return ((folder, GitIgnoreSpec.from_lines(lines)),)
-    except ValueError:
-        return ((folder, GitIgnoreSpec.from_lines(filter(is_pattern, lines))),)
-
-
-def is_pattern(line: str) -> bool:
-    """Git passes over a malformed pattern; pathspec raises."""
-    from pathspec import GitIgnoreSpec
-
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except ValueError:
-        return False
-    return True
-
-
-def _is_ignored(path: str, ignores: _Ignores) -> bool:
-    for folder, spec in reversed(ignores):
-        if path.startswith(folder + os.sep):
-            verdict = spec.check_file(path[len(folder) + 1 :]).include
-            if verdict is not None:
-                return verdict
-    return False

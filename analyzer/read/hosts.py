@@ -1,15 +1,14 @@
 """What each host does with a skill, from `rules/hosts.toml`, and which host a skill is for."""
 
 import re
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import cast
 
 from ..load.skill import Skill
 from ..model import Host
+from ..tables import rule_table
 
 _LOAD_TIME_COMMAND = r"!(?:(?<!\S!)`[^`\n]+`|(?<=```!)\s)"  # a first `!` is quick to find
 
@@ -19,7 +18,6 @@ class HostProfile:
     """For the fields that may be None, None means that we do not know."""
 
     title: str
-    skill_folders: Sequence[str]
     ask_tools: Sequence[str]
     ask_unattended: str
     """What becomes of the ask tool with nobody there. It follows the tool's name in a sentence."""
@@ -34,7 +32,6 @@ class HostProfile:
     load_time_commands: bool | None = None
     substitutes_arguments: bool | None = None
     honours_allowed_tools: bool | None = None
-    fresh_shell_each_call: bool | None = None
     kills_background_work: bool | None = None
     default_timeout: int | None = None
     """For one shell call, in seconds. It is the limit for a load-time command too."""
@@ -65,8 +62,7 @@ class HostProfile:
 
 @cache
 def host_profiles() -> Mapping[Host, HostProfile]:
-    text = files("asymmetry.rules").joinpath("hosts.toml").read_text(encoding="utf-8")
-    return {cast(Host, name): HostProfile(**row) for name, row in tomllib.loads(text).items()}
+    return {cast(Host, name): HostProfile(**row) for name, row in rule_table("hosts").items()}
 
 
 def infer_host(skill: Skill) -> Host | None:

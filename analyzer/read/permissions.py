@@ -1,11 +1,10 @@
 """Matches shell commands against Claude Code's permission rules, and builds rules for them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..model import Host
-from .code.shell.parser import split_commands
 from .code.syntax import Call
 from .hosts import HostProfile, host_profiles
 
@@ -80,11 +79,6 @@ def is_allowed(call: Call, rules: Sequence[PermissionRule]) -> bool:
     return is_read_only(call) or any(rule.matches(text) for rule in rules)
 
 
-def unapproved(command_line: str, rules: Sequence[PermissionRule]) -> list[Call]:
-    """The parts of a command line that would prompt. Every part has to match by itself."""
-    return [call for call in split_commands(command_line) if not is_allowed(call, rules)]
-
-
 def command_prefix(call: Call) -> str:
     """The first words of a command, enough to say what it does: `gh pr view`, `bash run.sh`."""
     words = _matched_words(call)
@@ -106,12 +100,6 @@ def allow_rule(call: Call, host: Host = "claude-code") -> str | None:
     """The narrowest useful rule for a command, or None if the host's syntax is not known."""
     template = host_profiles()[host].allow_rule
     return template.replace("{command}", command_prefix(call)) if template else None
-
-
-def allow_rules(calls: Iterable[Call], host: Host = "claude-code") -> list[str]:
-    """The rules that these commands need, each once, in the order first needed."""
-    needed = (call for call in calls if host != "claude-code" or not is_read_only(call))
-    return list(dict.fromkeys(rule for call in needed if (rule := allow_rule(call, host))))
 
 
 def _claude() -> HostProfile:

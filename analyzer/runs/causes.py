@@ -5,9 +5,9 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from ..tables import rule_table
 from .redact import quote, redact
 from .result import FailureClass, Layer, RemedyKind
-from .tables import table
 
 UNCLEAR = "root cause unclear"
 
@@ -59,7 +59,7 @@ class Diagnosis:
 @cache
 def causes() -> dict[str, Cause]:
     found = {}
-    for name, entry in table("causes").items():
+    for name, entry in rule_table("causes").items():
         row = dict(entry)
         row["failure_class"] = row.pop("class")
         row["predicted_by"] = tuple(row.get("predicted_by", ()))

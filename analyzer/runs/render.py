@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
 
-from ..render import escape
 from ..render.terminal import Paint, wrap
 from ..render.wording import count, listing
+from .outline import Row, as_markdown
 from .result import Audit, DocsSweep, Evidence, Failure, PermissionSweep, RunSummary, SkillTie
 
 _SHOWN = 8
@@ -30,12 +29,6 @@ _WORDS = {
 }
 
 
-class _Row(NamedTuple):
-    style: Literal["section", "title", "field", "code"]
-    text: str
-    label: str = ""
-
-
 def render_text(audit: Audit, color: bool = False) -> str:
     paint = Paint(color)
     lines = [paint("RUN AUDIT", "bold"), _summary(audit)]
@@ -54,15 +47,7 @@ def render_text(audit: Audit, color: bool = False) -> str:
 
 
 def render_markdown(audit: Audit) -> str:
-    lines = ["# Run audit", "", _summary(audit)]
-    for row in _outline(audit):
-        text = (escape.markdown_code if row.style == "code" else escape.markdown)(row.text)
-        if row.style in ("section", "title"):
-            lines += [""] if lines[-1] else []
-            lines += [f"{'##' if row.style == 'section' else '###'} {text}", ""]
-        else:
-            lines.append(f"- **{row.label}:** {text}" if row.label else f"- {text}")
-    return "\n".join(lines) + "\n"
+    return as_markdown("Run audit", _summary(audit), _outline(audit))
 
 
 def _spoken(value: str) -> str:
@@ -82,20 +67,20 @@ def _summary(audit: Audit) -> str:
     return f"{runs}: {count(systemic, 'systemic failure')}, {once}.{unread}"
 
 
-def _outline(audit: Audit) -> Iterator[_Row]:
+def _outline(audit: Audit) -> Iterator[Row]:
     affected = {item.path for failure in audit.failures for item in failure.evidence}
-    yield _Row("section", "Runs")
+    yield Row("section", "Runs")
     for run in audit.runs:
         yield from _run(run, clean=len(audit.runs) > 1 and run.path not in affected)
     heading = None
     for number, failure in enumerate(sorted(audit.failures, key=_section), 1):
         if _section(failure) != heading:
             heading = _section(failure)
-            yield _Row("section", _SECTIONS[heading])
+            yield Row("section", _SECTIONS[heading])
         yield from _failure(number, failure, name_runs=len(audit.runs) > 1)
-    yield from [_Row("section", "Review skills")] if audit.reviews else []
+    yield from [Row("section", "Review skills")] if audit.reviews else []
     for review in audit.reviews:
-        yield _Row(
+        yield Row(
             "field",
             f"`{review.skill}` in {review.path}: {_spoken(review.status)}; {review.detail}.",
         )
@@ -107,32 +92,32 @@ def _section(failure: Failure) -> int:
     return 2 * (failure.severity != "wrong-and-trusted") + (not failure.systemic)
 
 
-def _run(run: RunSummary, clean: bool) -> Iterator[_Row]:
-    yield _Row("title", run.path)
-    yield _Row("field", run.goal or "not recorded; give one with --goal", "Goal")
+def _run(run: RunSummary, clean: bool) -> Iterator[Row]:
+    yield Row("title", run.path)
+    yield Row("field", run.goal or "not recorded; give one with --goal", "Goal")
     calls = "calls not recorded" if run.tool_calls is None else count(run.tool_calls, "tool call")
     facts = [run.format, *(["headless"] if run.headless else []), calls]
     marked = Counter(event.kind for event in run.events if not event.note)
     facts += [
         count(marked[kind], kind) for kind in ("error", "denial", "interruption") if marked[kind]
     ]
-    yield _Row("field", ", ".join(facts) + ("; nothing to fix" if clean else ""), "Record")
+    yield Row("field", ", ".join(facts) + ("; nothing to fix" if clean else ""), "Record")
     if run.skills:
-        yield _Row("field", listing(run.skills, _SHOWN), "Skills")
+        yield Row("field", listing(run.skills, _SHOWN), "Skills")
     if run.damaged_lines:
         lines = listing([str(line) for line in run.damaged_lines])
         damage = f"{count(len(run.damaged_lines), 'line')} ({lines}); what could be read was used"
-        yield _Row("field", damage, "Damaged")
+        yield Row("field", damage, "Damaged")
     harmless: dict[str, list[str]] = {}
     for event in run.events:
         if event.note and not event.note.startswith("part of"):
             harmless.setdefault(event.note, []).append(str(event.position))
     for note, positions in harmless.items():
-        yield _Row("field", f"at {listing(positions)}: {note}", "No failure")
-    yield from (_Row("field", note, "Note") for note in run.notes)
+        yield Row("field", f"at {listing(positions)}: {note}", "No failure")
+    yield from (Row("field", note, "Note") for note in run.notes)
 
 
-def _failure(number: int, failure: Failure, name_runs: bool) -> Iterator[_Row]:
+def _failure(number: int, failure: Failure, name_runs: bool) -> Iterator[Row]:
     frequency = _spoken(failure.frequency)
     if failure.occurrences > 1:
         frequency += f" ({failure.occurrences} times in {count(failure.runs, 'run')})"
@@ -140,24 +125,24 @@ def _failure(number: int, failure: Failure, name_runs: bool) -> Iterator[_Row]:
     traits = (
         f"{frequency}, {_spoken(failure.severity)}, {'certain' if failure.certain else 'uncertain'}"
     )
-    yield _Row("title", f"{number}. {kind[0].upper()}{kind[1:]}: {traits}")
-    yield _Row("field", f'"{failure.symptom}"', "Symptom")
+    yield Row("title", f"{number}. {kind[0].upper()}{kind[1:]}: {traits}")
+    yield Row("field", f'"{failure.symptom}"', "Symptom")
     if command := failure.evidence[0].command:
-        yield _Row("code", command if len(command) < 250 else f"{command[:240]}...", "Call")
+        yield Row("code", command if len(command) < 250 else f"{command[:240]}...", "Call")
     for item in failure.evidence[:_SHOWN]:
-        yield _Row("field", _evidence(item, failure, name_runs), "Where")
+        yield Row("field", _evidence(item, failure, name_runs), "Where")
     if len(failure.evidence) > _SHOWN:
         more = len(failure.evidence) - _SHOWN
-        yield _Row("field", f"and {more:,} more, listed by --format json", "Where")
-    yield _Row("field", failure.cause, "Cause")
+        yield Row("field", f"and {more:,} more, listed by --format json", "Where")
+    yield Row("field", failure.cause, "Cause")
     owner = f"layer {_spoken(failure.layer)}, class {_spoken(failure.failure_class)}"
-    yield _Row("field", owner, "Owner")
+    yield Row("field", owner, "Owner")
     if failure.skill:
         yield from _tie(failure.skill)
     if failure.remedy:
-        yield _Row("field", f"{_spoken(failure.remedy.kind)}. {failure.remedy.text}", "Remedy")
+        yield Row("field", f"{_spoken(failure.remedy.kind)}. {failure.remedy.text}", "Remedy")
     prefix = "" if failure.systemic else "if it recurs, "
-    yield _Row("field", prefix + failure.follow_up, "Follow-up")
+    yield Row("field", prefix + failure.follow_up, "Follow-up")
 
 
 def _evidence(item: Evidence, failure: Failure, name_runs: bool) -> str:
@@ -168,55 +153,53 @@ def _evidence(item: Evidence, failure: Failure, name_runs: bool) -> str:
     return f"{place}{quoted}; {item.outcome}" if item.outcome else place + quoted
 
 
-def _tie(tie: SkillTie) -> Iterator[_Row]:
+def _tie(tie: SkillTie) -> Iterator[Row]:
     if tie.predicted is None:
         text = f"`{tie.name}` was loaded, but the record lacks its text; give it with --skill"
-        yield _Row("field", text, "Skill")
+        yield Row("field", text, "Skill")
         return
     if tie.line is None:
-        yield _Row("field", f"`{tie.name}` was in play, but no line of it matches", "Skill")
+        yield Row("field", f"`{tie.name}` was in play, but no line of it matches", "Skill")
     else:
         others = f" (or {listing([str(n) for n in tie.other_lines])})" if tie.other_lines else ""
         source = tie.path or "its text in the transcript"
         lacks = "" if tie.has_frontmatter or tie.path else ", which lacks the frontmatter"
-        yield _Row("field", f"`{tie.name}`, line {tie.line}{others} of {source}{lacks}", "Skill")
-        yield _Row("code", tie.text, "Skill")
+        yield Row("field", f"`{tie.name}`, line {tie.line}{others} of {source}{lacks}", "Skill")
+        yield Row("code", tie.text, "Skill")
     found = ", ".join(f"{item.rule} at line {item.line}" for item in tie.findings)
-    yield _Row("field", f"predicted it: {found}" if found else "did not predict it", "Check")
+    yield Row("field", f"predicted it: {found}" if found else "did not predict it", "Check")
 
 
-def _permissions(sweep: PermissionSweep) -> Iterator[_Row]:
-    yield _Row("section", "Permissions (proposals only)")
+def _permissions(sweep: PermissionSweep) -> Iterator[Row]:
+    yield Row("section", "Permissions (proposals only)")
     if not (sweep.proposed or sweep.skipped):
-        yield _Row("field", "No shell command is on record as denied or prompted for.")
-    yield from (_Row("field", note) for note in sweep.notes)
+        yield Row("field", "No shell command is on record as denied or prompted for.")
+    yield from (Row("field", note) for note in sweep.notes)
     for item in (*sweep.proposed, *sweep.skipped):
-        yield _Row("title", f"{item.path}:{item.position}")
-        yield _Row("code", item.command, "Command")
-        yield from (_Row("code", rule, "Allow") for rule in item.rules)
+        yield Row("title", f"{item.path}:{item.position}")
+        yield Row("code", item.command, "Command")
+        yield from (Row("code", rule, "Allow") for rule in item.rules)
         if item.reason:
-            yield _Row("field", item.reason, "Note" if item.rules else "Skipped")
+            yield Row("field", item.reason, "Note" if item.rules else "Skipped")
 
 
-def _docs(sweep: DocsSweep) -> Iterator[_Row]:
-    yield _Row("section", "Project docs (proposals only)")
+def _docs(sweep: DocsSweep) -> Iterator[Row]:
+    yield Row("section", "Project docs (proposals only)")
     if sweep.project is None:
-        yield _Row("field", "Not checked: name the project's folder with --project.")
+        yield Row("field", "Not checked: name the project's folder with --project.")
         return
     for document in sweep.documents:
         reasons = "; ".join(document.reasons[:_SHOWN])
         more = len(document.reasons) - _SHOWN
         reasons += f"; and {more:,} more" if more > 0 else ""
         status = f"{document.name}: {_spoken(document.status)}"
-        yield _Row("field", f"{status} ({reasons})" if reasons else status)
+        yield Row("field", f"{status} ({reasons})" if reasons else status)
     changes = {
         "Added": sweep.added,
         "Moved": sweep.moved,
         "Removed": sweep.removed,
         "Added or overwritten": sweep.written,
     }
-    yield from (
-        _Row("field", f"{k}: {listing(paths, 20)}") for k, paths in changes.items() if paths
-    )
+    yield from (Row("field", f"{k}: {listing(paths, 20)}") for k, paths in changes.items() if paths)
     if not any(changes.values()):
-        yield _Row("field", "The record shows no file added, moved or removed.")
+        yield Row("field", "The record shows no file added, moved or removed.")

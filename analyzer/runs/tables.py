@@ -1,17 +1,16 @@
 """The word lists and command tables of `rules/runs.toml`."""
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Any
+
+from ..tables import rule_table
 
 _COMMON = "the and for you that this with not are was but please can should have what use"
 
 
-@cache
-def table(name: str = "runs") -> dict[str, Any]:
-    return tomllib.loads(files("asymmetry.rules").joinpath(f"{name}.toml").read_text("utf-8"))
+def table() -> dict[str, Any]:
+    return rule_table("runs")
 
 
 @cache

@@ -7,7 +7,11 @@ from asymmetry.load.source import Source
 from asymmetry.model import Host
 from asymmetry.read.code import split_commands
 from asymmetry.read.hosts import host_profiles, infer_host
-from asymmetry.read.permissions import allow_rules, parse_rules, unapproved
+from asymmetry.read.permissions import allow_rule, is_allowed, is_read_only, parse_rules
+
+
+def unapproved(command_line, rules):
+    return [call for call in split_commands(command_line) if not is_allowed(call, rules)]
 
 
 @pytest.mark.parametrize(
@@ -37,7 +41,8 @@ def test_matches_as_the_host_does(rules, command, missed):
 
 def test_built_rules_are_narrow_and_cover_their_commands():
     text = "ls; gh pr view 1; gh pr view 2; git push -u; uv run pytest x; python3 -u a.py; A=1 make"
-    rules = allow_rules(split_commands(text))
+    needed = [call for call in split_commands(text) if not is_read_only(call)]
+    rules = list(dict.fromkeys(map(allow_rule, needed)))
     assert rules == [
         "Bash(gh pr view *)",
         "Bash(git push *)",

@@ -117,14 +117,14 @@ def _arguments(item: Input, values: dict[str, str]) -> list[str]:
     for slot in slots:
         inner = slot[1:-1] if slot[0] in "<[" else slot
         option = re.match(r"--?[\w-]+", inner)
+        is_mandatory = slot[0] == "<" and "optional" not in inner
+        could_hold_input = not option and "mode:" not in inner
         if slot[0] == "-":
             words.append(slot)
         elif value := _value(content_words(inner), values):
             value = shlex.quote(value) if len(slots) > 1 else value
             words.append(f"{option[0]} {value}" if option else value)
-        elif (slot[0] == "<" and "optional" not in inner) or (
-            item.required and not option and not words and "mode:" not in inner
-        ):
+        elif is_mandatory or (item.required and could_hold_input and not words):
             words.append(f"<{inner.strip('<>')}>")
     return words
 

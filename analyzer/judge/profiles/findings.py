@@ -1,17 +1,15 @@
 """Findings as each side meets them, in the words of `rules/profiles.toml`."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-from importlib.resources import files
 from typing import Literal, NamedTuple
 
 from ...checks import catalog
 from ...checks.engine import Result
 from ...flow.analysis import Analysis
 from ...read.prose.passage import shorten
+from ...tables import rule_table
 from .inputs import asked
 
 _AGENT_LISTS = {"input": "inputs", "context": "context_lacking", "output": "output"}
@@ -90,6 +88,5 @@ def _wording_of(rule: str) -> Mapping[str, list[str]]:
     return wordings().get(rule) or wordings().get(rule.rpartition("-")[0], {})
 
 
-@cache
 def wordings() -> Mapping[str, Mapping[str, list[str]]]:
-    return tomllib.loads(files("asymmetry.rules").joinpath("profiles.toml").read_text("utf-8"))
+    return rule_table("profiles")

@@ -83,9 +83,8 @@ def _named(at: Span, sentence: Sentence, in_step: bool) -> Iterator[UsesPath]:
     # "The rates are in ~/work/rates.csv" sends the agent there. "Settings are in ~/.tool" informs.
     sends_there = not path.startswith("~/.") and bool(re.search(_SAYS_WHERE, before))
     is_named_home = bool(re.match(r"/Users/|/home/|[A-Z]:.Users", path))
-    step = (
-        is_order or is_named_home or sends_there or (in_step and (bool(verbs) or how == "writes"))
-    )
+    is_acted_on = bool(verbs) or how == "writes"
+    step = is_order or is_named_home or sends_there or (in_step and is_acted_on)
     yield UsesPath(at=at, block=sentence.block, path=path, how=how, step=step)
 
 

@@ -1,14 +1,13 @@
 """The table of commands that need a person or never exit: `rules/commands.toml`."""
 
-import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import Any, Literal, NamedTuple, get_args
 
 from ...errors import InputError
 from ...load.near import did_you_mean
+from ...tables import rule_table
 from .scripts import script_words
 from .syntax import Call, has_flag
 from .vocabulary import command_words, is_a
@@ -84,8 +83,7 @@ def read_entry(row: Mapping[str, object], path: str) -> Entry:
 
 @cache
 def built_in_entries() -> tuple[Entry, ...]:
-    text = files("asymmetry.rules").joinpath("commands.toml").read_text(encoding="utf-8")
-    return tuple(read_entry(row, "commands.toml") for row in tomllib.loads(text)["command"])
+    return tuple(read_entry(row, "commands.toml") for row in rule_table("commands")["command"])
 
 
 class Table:

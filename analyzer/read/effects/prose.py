@@ -120,10 +120,10 @@ def _effect(
     if verb in words("words", "writes") and (path := _written_path(rest, sentence)):
         return "writes", path, ()
     for order in _orders():
-        if verb in order.verbs and (
-            any(token.text in order.objects for token in rest[: order.within])
-            or (order.alone and in_a_run and not rest)
-        ):
+        if verb not in order.verbs:
+            continue
+        names_object = any(token.text in order.objects for token in rest[: order.within])
+        if names_object or (order.alone and in_a_run and not rest):
             return order.kind, None, order.commands
     return None
 

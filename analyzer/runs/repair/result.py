@@ -3,14 +3,12 @@
 # ruff: noqa: RUF012  (pydantic copies mutable defaults)
 
 import json
-import tomllib
 from collections.abc import Mapping
-from functools import cache
-from importlib.resources import files
 from typing import Any, Literal
 
 from ...checks.catalog import fill
 from ...model import Model, Problem, Verdict
+from ...tables import rule_table
 from ..result import Failure
 
 Basis = Literal["changed-form", "reproduced", "repeated"]
@@ -67,9 +65,8 @@ class Proposal(Model):
         return json.dumps(self.model_dump(by_alias=True), indent=2) + "\n"
 
 
-@cache
 def phrases() -> Mapping[str, Any]:
-    return tomllib.loads(files("asymmetry.rules").joinpath("repair.toml").read_text("utf-8"))
+    return rule_table("repair")
 
 
 def phrase(key: str, **fields: str) -> str:

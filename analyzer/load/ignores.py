@@ -1,0 +1,60 @@
+"""What git ignores: `.gitignore` files, and the repository's own list."""
+
+import os
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from . import layout
+from .decode import read_source
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+# Each ignore file in force, innermost last, with the folder that its patterns start from.
+Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]
+
+
+def ignores_above(folder: str, boundary: str) -> Ignores:
+    ignores = ignore_file(boundary, os.path.join(".git", "info", "exclude"))
+    for above in reversed(list(layout.ancestors(folder, boundary))[1:]):
+        ignores += ignore_file(above, ".gitignore")
+    # Whoever names an ignored folder wants it searched.
+    return () if is_ignored(folder + "/", ignores) else ignores
+
+
+def ignore_file(folder: str, name: str) -> Ignores:
+    path = os.path.join(folder, name)
+    if not os.path.isfile(path) or os.path.islink(path):
+        return ()
+    try:
+        lines = [line for line in read_source(path).lines if line and not line.startswith("#")]
+    except InputError:
+        return ()  # Searching too much is the safe way to be wrong.
+    if not lines:
+        return ()
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return ((folder, GitIgnoreSpec.from_lines(lines)),)
+    except ValueError:
+        return ((folder, GitIgnoreSpec.from_lines(filter(is_pattern, lines))),)
+
+
+def is_pattern(line: str) -> bool:
+    """Git passes over a malformed pattern; pathspec raises."""
+    from pathspec import GitIgnoreSpec
+
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except ValueError:
+        return False
+    return True
+
+
+def is_ignored(path: str, ignores: Ignores) -> bool:
+    for folder, spec in reversed(ignores):
+        if path.startswith(folder + os.sep):
+            verdict = spec.check_file(path[len(folder) + 1 :]).include
+            if verdict is not None:
+                return verdict
+    return False
