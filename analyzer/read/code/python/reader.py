@@ -142,13 +142,7 @@ def _variables(code: PythonCode, nodes: _Nodes) -> Iterator[Fact]:
         if test
         for word in re.findall(r"\w+", code.quote(test))
     }
-    # A list of required names, looped over, names each of them a second time.
-    mentions: dict[str, int] = defaultdict(int)
-    for _, expressions in nodes:
-        for node in expressions:
-            if isinstance(node, ast.List | ast.Tuple | ast.Set):
-                for element in node.elts:
-                    mentions[string(element) or ""] += 1
+    in_lists = _listed_strings(nodes)
     seen = set()
     for statement, expressions in nodes:
         for node in expressions:
@@ -158,7 +152,7 @@ def _variables(code: PythonCode, nodes: _Nodes) -> Iterator[Fact]:
             seen.add(name)
             holder = statement.node.targets[0] if isinstance(statement.node, ast.Assign) else None
             raises = isinstance(node, ast.Subscript)
-            is_tested = name in tested or mentions[name] or "KeyError" in statement.caught
+            is_tested = name in tested or name in in_lists or "KeyError" in statement.caught
             held = dotted(holder).rpartition(".")[2] if holder else ""
             passed_on = isinstance(statement.node, ast.Return) or any(
                 isinstance(other, ast.BoolOp) for other in expressions[:50]
@@ -168,6 +162,17 @@ def _variables(code: PythonCode, nodes: _Nodes) -> Iterator[Fact]:
                 yield Checks(at=at, block=block, names=frozenset({name}))
             elif raises or is_secret(name):
                 yield UsesVariable(at=at, block=block, snippet=snippet, name=name)
+
+
+def _listed_strings(nodes: _Nodes) -> set[str | None]:
+    """A list of required names, looped over, names each of them a second time."""
+    return {
+        string(element)
+        for _, expressions in nodes
+        for node in expressions
+        if isinstance(node, ast.List | ast.Tuple | ast.Set)
+        for element in node.elts
+    }
 
 
 def _required_variable(node: ast.AST) -> str | None:

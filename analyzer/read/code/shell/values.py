@@ -51,12 +51,20 @@ def read_variables(snippet: Snippet, code: ShellCode) -> Iterator[Fact]:
         if use.in_test or use.operator:
             own.add(use.name)
             yield Checks(at=part(use.start, use.end), block=block, names=frozenset({use.name}))
-    # A sourced file can set anything, and so can the lines that the parser skipped.
+    if not _may_set_anything(snippet, code):
+        yield from _from_environment(snippet, code, own)
+
+
+def _may_set_anything(snippet: Snippet, code: ShellCode) -> bool:
+    """A sourced file can, and so can the lines of a script that the parser skipped."""
+    sources = any(call.program in ("source", ".", "eval") for call in code.calls)
+    return sources or (snippet.origin == "script" and not code.parsed)
+
+
+def _from_environment(snippet: Snippet, code: ShellCode, own: set[str]) -> Iterator[UsesVariable]:
+    """`own` starts as the names that the code sets or tests, and grows."""
+    block, part = snippet.block, snippet.at.part
     in_script = snippet.origin == "script"
-    if (in_script and not code.parsed) or any(
-        call.program in ("source", ".", "eval") for call in code.calls
-    ):
-        return
     tested = {use.name for use in code.expansions if use.in_test}
     # `OPTS="$OPTS" tool` only hands a variable on.
     own.update(
