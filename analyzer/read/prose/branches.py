@@ -16,6 +16,10 @@ def by_size(order: Clause, statement: Statement) -> bool | None:
         return None
     if order.does("deliver", "write") and order.has("destination", "in-reply"):
         return True
+    if order.does("write") and any(
+        c.orders("reply") and c.has("in-reply") for c in statement.clauses
+    ):
+        return True
     names_form = bool(tags_of(order.object) & {"form", "shape"}) or order.says("structure")
     if order.does("deliver", "write", "substitute") and names_form:
         return of_result(statement) or order.says("structure")
@@ -39,10 +43,12 @@ def by_case(order: Clause, statement: Statement, passage: Passage) -> bool | Non
 
 def in_its_place(order: Clause, statement: Statement) -> bool:
     """ "If it is a web page, return the link instead"."""
-    if not (order.conditions and order.does("deliver", "write")) or order.when(
-        "failure", "code", "unattended"
-    ):
+    if not (
+        order.conditions and (order.does("deliver", "write") or order.says("switch"))
+    ) or order.when("failure", "code", "unattended"):
         return False
+    if order.says("switch") and "machine-form" in tags_of(order.object[:2]):
+        return of_result(statement)
     is_instead = order.says("instead") or any(c.says("instead of") for c in statement.clauses)
     names_way = "medium" in tags_of(order.object[:6]) or _path_in(order)
     return is_instead and names_way and not order.does("disclose") and not statement.uses("stop")
@@ -54,7 +60,7 @@ def either_path(order: Clause, statement: Statement) -> bool:
         return False
     after = statement.clauses[statement.clauses.index(order) + 1 :][:3]
     other = next((c for c in after if c.link == "OR" and not c.action), None)
-    is_open = not any(clause.marker or clause.says("for") for clause in after)
+    is_open = not any(c.marker or c.says("for") or c.link == "OPEN" for c in after)
     return other is not None and is_open and _path_in(order) and _path_in(other)
 
 

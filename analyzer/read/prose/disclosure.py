@@ -48,6 +48,10 @@ def reports(statement: Statement) -> bool:
 def _leaves_a_mark(clause: Clause) -> bool:
     if clause.marker == "IF" or clause.has("quietly"):
         return False
+    if clause.orders("fill") and clause.says("make") and clause.says("assumptions"):
+        return clause.says("explicit", "stated", "labeled", "labelled")
+    if clause.says("where") and clause.has("lack") and not clause.ordered:
+        return False
     if clause.has("code", "quote") and clause.link != "" and clause.says(*_SETS_DOWN):
         return True
     if any("code" in token.tags and "error" in token.text for token in clause.tokens):

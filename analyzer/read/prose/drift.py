@@ -7,7 +7,15 @@ from ..facts import Fact
 from .branches import by_case, by_size, either_path, in_its_place
 from .clauses import Clause, Statement
 from .facts import DriftKind, Drifts
-from .latitude import adapts, all_acceptable, declared_loose, of_result, offers_forms, to_taste
+from .latitude import (
+    adapts,
+    all_acceptable,
+    declared_loose,
+    of_result,
+    offers_forms,
+    picks_by_case,
+    to_taste,
+)
 from .optional_parts import (
     adds_extras,
     drops_empty_parts,
@@ -41,6 +49,14 @@ _CUES = (
     "size form|destination|in-reply|shape !deliver|!write|!substitute",
     "!deliver|!write IF medium|layout-kind|in-reply",
     "layout-kind IF !substitute",
+    "whichever-fits OR !deliver|!substitute",
+    "by-case one-of !deliver",
+    "one-of !reply colon",
+    "by-case !deliver shape",
+    "loose !substitute adapt",
+    "!adapt part by-case|size",
+    "shape varying",
+    "!substitute machine-form IF",
 )
 _PROSE_CUES = ("narrated result !deliver", "prose-form around-reply")
 _Reading = tuple[DriftKind, bool]  # the kind of drift, and whether it is doubtful
@@ -127,7 +143,9 @@ def _place(order: Clause, statement: Statement) -> _Reading | None:
     saves = saves or (order.says("drop") and order.says("into"))
     saves = saves or (order.says("pick", "choose") and order.says("file", "filename"))
     names_path = any("code" in token.tags and token.text[:1] != "." for token in order.tokens)
-    return ("place", False) if saves and statement.has("somewhere") and not names_path else None
+    if not saves or names_path or not statement.has("somewhere"):
+        return None
+    return "place", order.has("code")  # a file named by its kind is seldom the result
 
 
 def _omission(order: Clause, statement: Statement) -> _Reading | None:
@@ -138,9 +156,10 @@ def _omission(order: Clause, statement: Statement) -> _Reading | None:
 def _taste(order: Clause, statement: Statement) -> _Reading | None:
     if statement.sentence.block.kind == "row":
         return None
-    if statement.has("audience") and not of_result(statement):
+    adapts_format = order.says("adapt") and order.says("format")
+    if statement.has("audience") and not (of_result(statement) or adapts_format):
         return None
-    for read in (adapts, to_taste, offers_forms):
+    for read in (adapts, to_taste, offers_forms, picks_by_case):
         if (sure := read(order, statement)) is not None:
             return "taste", not sure
     return None

@@ -8,8 +8,9 @@ from ..facts import Fact
 from .clauses import Clause, Statement, tags_of
 from .disclosure import hushes, orders_report, reports, reports_shortfalls
 from .facts import Handles, Outcome
+from .lapses import unconditional
 from .lexicon import content_words
-from .outcomes import response_to, unconditional
+from .outcomes import response_to
 from .passage import Passage, shorten
 
 _TROUBLE = ("failure", "absence", "lack", "unclear", "emptiness")
@@ -31,6 +32,10 @@ _CUES = (
     "guess absence MODAL",
     "made-up IF lack",
     "excerpt oversized",
+    "best-guess !fill|!substitute",
+    "imputed !substitute absence|lack",
+    "auto-pass IF lack",
+    "IF failure WITHOUT anaphor",
 )
 _ERROR_HINTS = ("rror", "ail", "ERR", "FAIL", "fatal", "reason", "stderr", "why", "cause")
 _ERROR_SLOT = re.compile(

@@ -34,6 +34,8 @@ def declared_loose(statement: Statement) -> bool | None:
         is_subject = "shape" in tags_of(clause.tokens[:3]) and clause.says("is", "are")
         if is_subject and clause.has("loose") and not clause.marker:
             return of_result(statement) or clause.says("format", "columns", *_OF_A_DOCUMENT)
+        if clause.has("varying") and "shape" in tags_of(clause.tokens[:2]) and not clause.marker:
+            return of_result(statement)
         if clause.says("judgment", "judgement", "discretion") and _judges_layout(clause):
             return True
     return None
@@ -59,9 +61,12 @@ def adapts(order: Clause, statement: Statement) -> bool | None:
             return None
         if "shape" in tags_of(near):
             return of_result(statement) or any(token.text in _OF_A_DOCUMENT for token in near)
+        if order.says("scale") and order.says("each") and "part" in tags_of(near):
+            return True
         if "extent" in tags_of(near):
             return of_result(statement)
-    if order.orders("substitute") and order.has("template"):
+    is_draft = order.has("loose") and order.says("this", "these")
+    if order.orders("substitute") and (order.has("template") or is_draft):
         later = statement.clauses[statement.clauses.index(order) + 1 :]
         return True if any(c.does("adapt") and not c.negated for c in later[:3]) else None
     return None
@@ -76,7 +81,33 @@ def to_taste(order: Clause, statement: Statement) -> bool | None:
     if not (order.does("deliver", "substitute", "adapt") and order.has("shape")):
         return None
     is_free = order.says("whatever", "whichever", "any") or order.says("best")
+    if order.says("appropriate", "suitable") and not is_free:
+        return of_result(statement)  # mostly picks among templates that are spelled out
     return of_result(statement) or is_free or order.says("format")
+
+
+def picks_by_case(order: Clause, statement: Statement) -> bool | None:
+    """ "Depending on the need, produce one of these", or "a memo or a deck, whichever suits"."""
+    if statement.has("code"):
+        return None
+    if statement.has("whichever-fits") and any(c.link == "OR" for c in statement.clauses):
+        if order.does("deliver"):
+            return True
+        return (
+            True if order.says("use") and (of_result(statement) or statement.has("form")) else None
+        )
+    if order.does("reply") and [token.text for token in order.object] == ["either"]:
+        return True
+    if not statement.has("by-case"):
+        return None
+    if order.does("deliver") and "one-of" in tags_of(order.object[:1]):
+        return True
+    opening = [token.text for token in order.object[:3] if token.text not in ("the", "a", "an")]
+    if order.says("choose", "pick") and order.has("by-case"):
+        return True if opening[:1] == ["format"] or opening[:2] == ["output", "format"] else None
+    arranges = order.action is not None and order.action.text in ("structure", "format")
+    is_whole = opening[:1] == ["it"] or "result" in tags_of(order.object[:2])
+    return True if arranges and is_whole and order.says("based on", "depending on") else None
 
 
 def offers_forms(order: Clause, statement: Statement) -> bool | None:

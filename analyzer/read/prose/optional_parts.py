@@ -5,6 +5,7 @@ A reader of orders returns None if it does not apply, else whether the result is
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..document import Block, Role, Sentence
 from .clauses import Clause, Statement, tags_of
@@ -66,21 +67,28 @@ def adds_extras(order: Clause, statement: Statement) -> bool | None:
         return True
     trails = order.conditions[0].tokens[0].start > order.tokens[0].start
     is_part = trails and of_result(statement) and not statement.has("code", "if-present")
+    is_part = is_part and "output" in statement.sentence.block.topics
     return True if order.says("include") and (is_part or order.when("to-taste")) else None
 
 
 def varies_sections(order: Clause, statement: Statement) -> bool | None:
     """Sections that are there on some runs only."""
-    if order.action and order.action.form:
+    if (order.action and order.action.form) or (order.says("leave") and order.has("code")):
         return None
     if order.does("include") and order.says("only") and order.says("those"):
         return True if statement.has("part") and order.has("irrelevant") else None
     in_output = "output" in statement.sentence.block.topics
     parts = [token.text for token in order.object[:6] if "part" in token.tags]
+    if order.does("include", "show") and order.says("only") and order.conditions:
+        is_this_part = order.says("this") and order.says("block", "line", "table", "paragraph")
+        if is_this_part and not order.when("the-user"):
+            return True
     if not parts or not (in_output or parts[0].startswith(_OF_A_PAGE)):
         return None
-    if order.does("skip") and (statement.has("irrelevant") or order.conditions):
-        if order.says("omit", "drop", "leave"):
+    if (order.does("skip") or order.says("remove")) and (
+        statement.has("irrelevant") or order.conditions
+    ):
+        if order.says("omit", "drop", "leave", "remove"):
             return True
         return in_output if order.says("sections") or in_output else None
     only = any(clause.says("only", "only if", "only when") for clause in statement.clauses)
@@ -110,4 +118,8 @@ def _may_have_remarks(block: Block) -> bool:
 
 
 def _names_part(remark: Statement) -> bool:
-    return any(token.text in ("section", "sections", "column", "block") for token in remark.tokens)
+    words = [token.text for token in remark.tokens]
+    is_empty = (
+        ("omit", "if") in pairwise(words) and remark.has("irrelevant") and not remark.has("code")
+    )
+    return is_empty or not {"section", "sections", "column", "block"}.isdisjoint(words)

@@ -20,6 +20,7 @@ _REAL_FAILURES = {
     *("YAMLError", "ParseError", "SyntaxError", "TimeoutExpired", "TimeoutError", "Timeout"),
     *("ConnectionError", "ClientError", "TOMLDecodeError", "BadZipFile"),
 }
+_COLLECTS = (".append", ".extend", ".add", ".update")
 _STARTS_PROCESS = ("subprocess.run", "subprocess.call", "os.system")
 _TIDIES_UP = (
     r"(?:^|\.)(?:close|unlink|remove|rmtree|rmdir|kill\w*|terminate|chmod|reconfigure|flush|quit"
@@ -56,8 +57,19 @@ def _silent_handlers(code: PythonCode, attempt: ast.Try) -> Iterator[Swallows]:
             how="exception",
             subject=", ".join(caught_by(handler)) if handler.type else "any exception",
             means=code.quote(only),
-            doubtful=tries_another,
+            doubtful=tries_another or not (caught & _ANY_FAILURE or _loses_item(attempt, only)),
         )
+
+
+def _loses_item(attempt: ast.Try, response: ast.stmt) -> bool:
+    """A narrow handler is a planned fallback, unless a result comes out shorter for it."""
+    if isinstance(response, ast.Continue):
+        return True
+    if isinstance(response, ast.Return):
+        return not isinstance(response.value, ast.Dict)  # no settings, as a rule
+    return isinstance(response, ast.Pass) and any(
+        isinstance(node, ast.AugAssign) or called(node).endswith(_COLLECTS) for node in attempt.body
+    )
 
 
 def _is_optional(node: ast.stmt) -> bool:

@@ -14,7 +14,8 @@ from .exits import read_false_successes
 
 # What follows `||` and stands for an ordinary, empty result.
 _AS_IF_EMPTY = (
-    r"""(?:true|:|exit 0|/bin/true|(?:echo|printf|\w+=) ?["']?(?:0|\[\]|\{\})?["']?)\s*$"""
+    r"""(?:true|:|exit 0|/bin/true|(?:echo|printf|\w+=) ?["']?(?:0|\[\]|\{\})?["']?)"""
+    r"\s*(?:> ?[\w./$-]+\s*)?$"
 )
 _SAYS_ALL_IS_WELL = (
     r"(?i)\b(?:ok|clean|pass(?:ed)?|success\w*|all good|no \w+(?: \w+)? (?:found|detected))\b"
@@ -109,7 +110,10 @@ class SwallowReader:
         in_prose = re.search(_GOES_BY_STATUS, prose) or (verdict and re.search(_BY_OUTCOME, prose))
         if not (in_code or in_prose or verdict):
             return None
-        sure = in_code or in_prose or (self.in_script and verdict)
+        # With its errors kept in view, the agent judges by the text and not by the status.
+        shows_errors = "2>&1" in self.snippet.text[call.start : call.end + 8]
+        is_read = shows_errors and not re.search(_GOES_BY_STATUS, prose)
+        sure = in_code or (in_prose and not is_read) or (self.in_script and verdict)
         return self._fact(call, "pipe", f"| {last}", not sure)
 
     def _is_probe(self, call: Call) -> bool:
