@@ -22,34 +22,30 @@ class Found:
 
 def walk(root: str, boundary: str) -> Iterator[Found]:
     """Every skill under a folder, once. Links are taken last, so a skill keeps its real path."""
-    real_root = os.path.realpath(root)
-    folders = [(root, real_root, ignores_above(real_root, boundary))]
-    links: deque[tuple[str, str, Ignores]] = deque()
-    seen = {real_root}
-    while folders or links:
-        if not folders:
-            path, link, ignores = links.popleft()
-            real = os.path.realpath(link)
-            if real in seen:
-                continue
-            if problem := _link_problem(path, real, boundary):
-                yield from problem
-            elif os.path.isdir(real):
-                # A link back up would widen the search to what the user did not name.
-                if not layout.is_within(real_root, real):
-                    seen.add(real)
-                    folders.append((path, real, ignores))
-            elif kind := _kind(path, link):
-                seen.add(real)
-                yield Found(path, real, kind)
-            continue
+    search = _Search(root, boundary)
+    while search.folders or search.links:
+        if search.folders:
+            yield from search.enter(*search.folders.pop())
+        else:
+            yield from search.follow(*search.links.popleft())
 
-        folder, real_folder, ignores = folders.pop()
+
+class _Search:
+    """Folders and links wait their turn as: the path as given, the path on disk, the ignores."""
+
+    def __init__(self, root: str, boundary: str) -> None:
+        self.boundary = boundary
+        self.real_root = os.path.realpath(root)
+        self.folders = [(root, self.real_root, ignores_above(self.real_root, boundary))]
+        self.links: deque[tuple[str, str, Ignores]] = deque()
+        self.seen = {self.real_root}
+
+    def enter(self, folder: str, real_folder: str, ignores: Ignores) -> Iterator[Found]:
         try:
             entries = sorted(os.scandir(real_folder), key=lambda entry: entry.name)
         except OSError as error:
             yield Found(folder, real_folder, "error", unreadable(folder, error).message)
-            continue
+            return
         if any(entry.name == ".gitignore" for entry in entries):
             ignores += ignore_file(real_folder, ".gitignore")
         for entry in entries:
@@ -58,19 +54,34 @@ def walk(root: str, boundary: str) -> Iterator[Found]:
             kind = None if is_folder else _kind(path, entry.path)
             if not (kind or is_folder or entry.is_symlink()):
                 continue
-            if entry.name in layout.NEVER_SEARCHED or entry.path in seen:
+            if entry.name in layout.NEVER_SEARCHED or entry.path in self.seen:
                 continue
             if is_ignored(entry.path + "/" * is_folder, ignores):
                 if kind == "skill" or (is_folder and _holds_skills(entry.path)):
                     yield Found(path, entry.path, "skipped", "ignored by .gitignore")
             elif entry.is_symlink():
-                links.append((path, entry.path, ignores))
+                self.links.append((path, entry.path, ignores))
             else:
-                seen.add(entry.path)
+                self.seen.add(entry.path)
                 if kind:
                     yield Found(path, entry.path, kind)
                 else:
-                    folders.append((path, entry.path, ignores))
+                    self.folders.append((path, entry.path, ignores))
+
+    def follow(self, path: str, link: str, ignores: Ignores) -> Iterator[Found]:
+        real = os.path.realpath(link)
+        if real in self.seen:
+            return
+        if problem := _link_problem(path, real, self.boundary):
+            yield from problem
+        elif os.path.isdir(real):
+            # A link back up would widen the search to what the user did not name.
+            if not layout.is_within(self.real_root, real):
+                self.seen.add(real)
+                self.folders.append((path, real, ignores))
+        elif kind := _kind(path, link):
+            self.seen.add(real)
+            yield Found(path, real, kind)
 
 
 def _kind(path: str, absolute: str) -> Literal["skill", "archive"] | None:

@@ -83,9 +83,9 @@ def test_sarif_reports_an_unreadable_input(workspace):
 
 
 def test_a_finding_in_a_shared_file_is_printed_once(workspace):
-    workspace.write("shared/flow.md", workspace.QUESTION)
+    workspace.write("common/flow.md", workspace.QUESTION)
     for name in "ab":
-        workspace.skill(name, "Read `../../shared/flow.md` and follow it.")
+        workspace.skill(name, "Read `../../common/flow.md` and follow it.")
     assert [skill["verdict"] for skill in workspace.json()["skills"]] == ["blocked"] * 2
     assert len(sarif(workspace)["results"]) == 1
     assert sum(line.startswith("::error") for line in annotations(workspace)) == 1

@@ -6,8 +6,8 @@ def repository(workspace):
     workspace.skill("old", workspace.QUESTION)
     workspace.skill("tool", "Run `python scripts/go.py`.")
     workspace.write("skills/tool/scripts/go.py", "print(1)\n")
-    workspace.skill("reader", "Read `../../shared/flow.md` and follow it.")
-    workspace.write("shared/flow.md", "List the files.\n")
+    workspace.skill("reader", "Read `../../common/flow.md` and follow it.")
+    workspace.write("common/flow.md", "List the files.\n")
     workspace.skill("caller", "Invoke the `tool` skill.")
     workspace.skill("talker", "The README.md explains the tool.", workspace.QUESTION)
     workspace.write("README.md", "Skills.\n")
@@ -20,7 +20,7 @@ def repository(workspace):
     [
         ("skills/old/SKILL.md", ["old"]),
         ("skills/tool/scripts/go.py", ["caller", "tool"]),
-        ("shared/flow.md", ["reader"]),
+        ("common/flow.md", ["reader"]),
         ("README.md", []),
         ("asymmetry.toml", ["caller", "old", "reader", "talker", "tool"]),
     ],
@@ -42,7 +42,7 @@ def test_a_commit_that_touches_no_skill_passes_quietly(repository):
 
 
 def test_the_hook_mode_works_from_any_folder(repository, monkeypatch):
-    monkeypatch.chdir("shared")
+    monkeypatch.chdir("common")
     assert repository.names("--changed", "../skills/old/SKILL.md", "flow.md") == ["old", "reader"]
 
 

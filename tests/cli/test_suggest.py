@@ -135,8 +135,8 @@ def test_a_bundled_script_is_edited_and_stays_executable(workspace):
 
 def test_a_file_that_two_skills_share_is_edited_once(workspace):
     for name in "ab":
-        workspace.skill(name, RUN_SCRIPT % "../shared/test.sh")
-    script = workspace.write("skills/shared/test.sh", SCRIPT)
+        workspace.skill(name, RUN_SCRIPT % "../common/test.sh")
+    script = workspace.write("skills/common/test.sh", SCRIPT)
     workspace.commit()
 
     report = json.loads(workspace.run("suggest", "--format", "json").out)
@@ -150,10 +150,10 @@ def test_a_file_that_two_skills_share_is_edited_once(workspace):
 
 
 def test_an_edit_to_a_shared_file_is_withdrawn_if_it_harms_the_other_skill(workspace):
-    read = "1. Read `../shared/steps.md` and follow it."
+    read = "1. Read `../common/steps.md` and follow it."
     workspace.skill("a", read)
     workspace.skill("b", read, fields="allowed-tools: Read, Bash(git rebase *)\n")
-    workspace.write("skills/shared/steps.md", "# Steps\n\n1. Run `git rebase --continue`.\n")
+    workspace.write("skills/common/steps.md", "# Steps\n\n1. Run `git rebase --continue`.\n")
     workspace.commit()
 
     assert "GIT_EDITOR" in workspace.run("suggest", "skills/a", "--host", "claude-code").out

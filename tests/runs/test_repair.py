@@ -169,12 +169,12 @@ def test_a_failure_that_check_reproduces_gets_the_edit_of_suggest(workspace, sto
 
 
 def test_an_edit_outside_the_skill_is_rejected(workspace, stock, run):
-    stock("bash ${CLAUDE_SKILL_DIR}/../shared/sync.sh")
-    workspace.write("skills/shared/sync.sh", '#!/bin/bash\nset -u\nsync-all "$STOCK_TOKEN"\n')
+    stock("bash ${CLAUDE_SKILL_DIR}/../common/sync.sh")
+    workspace.write("skills/common/sync.sh", '#!/bin/bash\nset -u\nsync-all "$STOCK_TOKEN"\n')
     workspace.commit()
     error = "sync.sh: line 3: STOCK_TOKEN: unbound variable"
 
-    proposal = repair(workspace, run(("bash skills/stock/../shared/sync.sh", error)))
+    proposal = repair(workspace, run(("bash skills/stock/../common/sync.sh", error)))
 
     (candidate,) = proposal["candidates"]
     assert (candidate["status"], proposal["diff"]) == ("rejected", "")

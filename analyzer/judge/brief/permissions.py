@@ -96,10 +96,16 @@ def _rules(
                 continue
             status = "too-broad" if re.fullmatch(_ANY_FILE, rule) else "needed"
             yield rule, status if tools.isdisjoint(("Edit", "Write")) else "declared", change.at
-    for call in analysis.facts(Invokes) if is_claude else ():
+    if is_claude:
+        yield from _tool_rules(analysis, tools)
+
+
+def _tool_rules(analysis: Analysis, tools: set[str]) -> Iterator[tuple[str, Status, Span]]:
+    """Claude Code's rules for called skills and named tools. `tools` are those declared whole."""
+    for call in analysis.facts(Invokes):
         if not call.attended_only and re.fullmatch(r"[\w:.-]+", call.name):
             yield f"Skill({call.name} *)", "declared" if "Skill" in tools else "needed", call.at
-    for tool in requirements(analysis, "tool") if is_claude else ():
+    for tool in requirements(analysis, "tool"):
         yield tool.name, "declared" if tool.name in tools else "needed", tool.at
 
 
