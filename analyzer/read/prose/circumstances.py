@@ -51,7 +51,7 @@ def condition_of(
         before := next(
             (c for c in statement.clauses if c.says("before") and c.has("risky-act")), None
         )
-    ) and "procedure" not in block.topics:
+    ) and "rules" in block.topics:
         return before.text
     if kind == "approval" and (
         (clause.marker and not _gates_the_work(statement))

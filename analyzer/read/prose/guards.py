@@ -27,7 +27,8 @@ def read_guards(passage: Passage) -> Iterator[Fact]:
     if mode:
         yield mode
     declared = mode.flag if mode else None
-    for statement in passage.having(*_CUES):
+    # A flag alone may be a guard, but only in a skill that asks something.
+    for statement in passage.having(*_CUES, *(["flag colon"] if passage.count("ask IF") else [])):
         if cases := unattended_cases(statement):
             scope = [
                 statement,
