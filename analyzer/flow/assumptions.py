@@ -7,6 +7,7 @@ from .analysis import Analysis
 
 _MOST = 80
 _BESIDE = 2
+_IN_SIGHT = 40
 _KINDRED = {
     "service": ("service", "server", "credential"),
     "server": ("service", "server"),
@@ -55,6 +56,11 @@ def _is_about(check: Checks, fact: Assumes) -> bool:
         )
     if check.owners & fact.owners:
         return not check.names.isdisjoint(_KINDRED.get(fact.kind, ())) or _is_beside(check, fact)
+    is_remote = (
+        check.at.source is fact.at.source and check.block.index - fact.block.index > _IN_SIGHT
+    )
+    if is_remote and not check.condition:  # a late step that verifies something of the same kind
+        return False
     return fact.kind in check.names and not (check.owners and fact.owners)
 
 

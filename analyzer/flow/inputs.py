@@ -61,12 +61,24 @@ def unmet_needs(analysis: Analysis) -> list[Needs]:
 
 def _covers(absence: Absence, need: Needs, entries: set[Block]) -> bool:
     """What one entry in a list of inputs says of itself does not hold for the others."""
-    if absence.block in entries and need.block in entries:
+    if need.required and not absence.stops:
+        return False
+    is_item = (
+        bool(absence.block.marker) and "?" in absence.block.text
+    )  # an entry, put as a question
+    if (absence.block in entries or is_item) and need.block in entries:
         return absence.block is need.block
     if absence.condition is None:  # a default belongs to one input
         is_beside = _follows(absence, need) and need.block not in entries
         return is_beside or (need.kind == "declared" and _names(absence, need))
-    is_general = absence.of_request or absence.of_supply or "inputs" in absence.block.topics
+    # "If no tone is given, be plain" says nothing of the draft that the caller must hand over.
+    is_of_any = absence.of_supply and (
+        need.kind != "implicit"
+        or absence.is_bare
+        or absence.stops
+        or not absence.words.isdisjoint(need.words)
+    )
+    is_general = absence.of_request or is_of_any or "inputs" in absence.block.topics
     # A token does not say what it stands for, so any case beside it may be about it.
     is_beside = _follows(absence, need) and (absence.is_bare or need.kind != "implicit")
     return is_general or is_beside or _names(absence, need)
@@ -90,6 +102,8 @@ def _is_asked_for(analysis: Analysis, need: Needs) -> bool:
         distance = analysis.anchor(ask).index - place
         is_beside = distance < 0 or ask.block.section is need.block.section
         is_soon = distance < _SOON and (ask.if_missing or need.kind == "declared")
+        # A question under a later heading may be about something else than `$ARGUMENTS`.
+        is_soon &= need.kind != "argument" or distance <= REACH
         is_named = ask.if_missing and ask.words & (content_words(need.name) | _GENERIC)
         is_met = ask.if_missing or not ask.condition or ask.block is need.block.parent
         if is_met and (is_beside or is_soon or is_named):

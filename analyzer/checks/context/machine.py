@@ -53,10 +53,16 @@ def server_assumed_running(analysis: Analysis) -> Iterator[Hit]:
         return
     probed = {call.address for call in calls if call.probes}
     yield from once_each(
-        Hit(call, call.address, doubtful=not call.snippet.step or "failure" in call.block.topics)
+        Hit(call, call.address, doubtful=not _is_called(call))
         for call in calls
         if call.address not in probed
     )
+
+
+def _is_called(call: CallsServer) -> bool:
+    """Outside a step, a call that logs in is still meant for a real server."""
+    logs_in = call.snippet.origin == "fence" and " -u " in call.at.text
+    return (call.snippet.step or logs_in) and "failure" not in call.block.topics
 
 
 @rule("context/detached-head")

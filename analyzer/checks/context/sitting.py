@@ -1,13 +1,18 @@
 """What the prose takes for granted: earlier turns, an editor, a login, a service."""
 
+import re
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...flow.assumptions import unchecked_assumptions
 from ...model import Severity
+from ...read.code.facts import Command
+from ...read.code.vocabulary import is_a
 from ...read.hosts import host_profiles
 from ...read.prose.facts import Assumes
 from ..registry import Hit, rule
+
+_SIGNING_IN = r"(?i)\b(?:log(?:ged)? ?in|sign(?:ed)? in|authenticat|whoami|aws configure)|_TOKEN\b"
 
 
 def _unchecked(analysis: Analysis, kind: str) -> Iterator[Assumes]:
@@ -37,7 +42,22 @@ def editor(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("context/credential")
 def credential(analysis: Analysis) -> Iterator[Hit]:
-    return (Hit(f, f.name, doubtful=f.doubtful) for f in _unchecked(analysis, "credential"))
+    yield from (Hit(f, f.name, doubtful=f.doubtful) for f in _unchecked(analysis, "credential"))
+    if command := _first_to_need_login(analysis):
+        yield Hit(command, f"the login of `{command.program}`")
+
+
+def _first_to_need_login(analysis: Analysis) -> Command | None:
+    """A step that acts on an account, in a skill that never speaks of signing in."""
+    if any(fact.kind == "credential" for fact in analysis.facts(Assumes)):
+        return None
+    for command in analysis.facts(Command):
+        is_step = command.snippet.step and command.snippet.origin == "fence"
+        if is_step and is_a(command.call, "need_login") and not command.block.condition:
+            is_handled = analysis.checked([command.program]) or command.call.place.tested
+            is_mentioned = re.search(_SIGNING_IN, analysis.skill.source.plain)
+            return None if is_handled or is_mentioned else command
+    return None
 
 
 @rule("context/credential-service")

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...flow.assumptions import unchecked_assumptions
-from ...read.code.facts import Command, SetsVariable, UsesVariable
+from ...read.code.facts import Command, Placeholder, SetsVariable, UsesVariable
 from ...read.code.vocabulary import is_secret
 from ..code import once_each, remarks_on
 from ..registry import Hit, rule
+
+_Key = UsesVariable | SetsVariable | Placeholder
 
 
 @rule("context/credential-variable")
@@ -30,7 +32,7 @@ def unchecked_variable(analysis: Analysis) -> Iterator[Hit]:
     )
 
 
-def _is_required(use: UsesVariable | SetsVariable) -> bool:
+def _is_required(use: _Key) -> bool:
     """Outside a step or a list of prerequisites, code is one sample among many."""
     is_listed = "prerequisites" in use.block.topics
     return (
@@ -40,7 +42,7 @@ def _is_required(use: UsesVariable | SetsVariable) -> bool:
     )
 
 
-def _needed_variables(analysis: Analysis) -> list[UsesVariable | SetsVariable]:
+def _needed_variables(analysis: Analysis) -> list[_Key]:
     """Those that code reads, and keys that it leaves for a person to fill in: `KEY="your key"`."""
     read = [
         use
@@ -52,7 +54,12 @@ def _needed_variables(analysis: Analysis) -> list[UsesVariable | SetsVariable]:
         for fact in analysis.facts(SetsVariable)
         if fact.stand_in and is_secret(fact.name) and "export " in fact.snippet.text
     ]
-    return [*read, *{fact.snippet: fact for fact in reversed(blank)}.values()]
+    unfilled = [
+        fact
+        for fact in analysis.facts(Placeholder)
+        if fact.name.startswith("YOUR_") and is_secret(fact.name)
+    ]
+    return [*read, *unfilled, *{fact.snippet: fact for fact in reversed(blank)}.values()]
 
 
 @rule("context/earlier-variable")

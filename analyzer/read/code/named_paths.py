@@ -31,6 +31,7 @@ _NOT_OURS = (
     r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|user (?:can|should|must|to)|e\.g"
     r"|for example|such as|like)\b"
 )
+_ASIDE = r"^ \((?:or|look for) [^)]*\)"
 _BEFORE_A_NOUN = ("the ", " a ", "this ", "that ", "each ", "your ", "its ", "their ")
 _SAYS_WHERE = r"\b(?:is|are|lives?|sits?|kept|stored|mounted)(?:[\w ]{0,24} (?:at|in|under))?:? $"
 
@@ -65,6 +66,10 @@ def _named(at: Span, sentence: Sentence, in_step: bool) -> Iterator[UsesPath]:
     start, end = at.start - sentence.at.start, at.end - sentence.at.start
     before = _prose(sentence.text[max(start - 200, 0) : start].removesuffix("`"))
     after = _prose(sentence.text[end : end + 200].removeprefix("`"))
+    parent = sentence.block.parent
+    if parent and parent.sentences and sentence.block.marker and start <= 1:
+        before = _prose(parent.sentences[-1].text[-200:])  # "Scan these folders:" governs its list
+    after = re.sub(_ASIDE, "", after)
     if re.search(_NOT_OURS, before):
         return
     verbs = [
@@ -82,6 +87,8 @@ def _named(at: Span, sentence: Sentence, in_step: bool) -> Iterator[UsesPath]:
     is_order = bool(verbs) and not re.search(r"\w", before[: verbs[0].start()])
     # "The rates are in ~/work/rates.csv" sends the agent there. "Settings are in ~/.tool" informs.
     sends_there = not path.startswith("~/.") and bool(re.search(_SAYS_WHERE, before))
+    if re.search(r"\bdefault\W*$", before) and re.match(r"~/\w", path) and how == "probes":
+        how, sends_there = "reads", True  # a run that sets nothing gets the author's folder
     is_named_home = bool(re.match(r"/Users/|/home/|[A-Z]:.Users", path))
     is_acted_on = bool(verbs) or how == "writes"
     step = is_order or is_named_home or sends_there or (in_step and is_acted_on)

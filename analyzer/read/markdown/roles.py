@@ -99,6 +99,8 @@ def _judge_block(block: Block) -> None:
         block.role, block.topics, block.condition = section.role, section.topics, section.condition
     else:
         _inherit(block, parent)
+    if block.role is Role.TRIGGER and not block.marker and block.text.startswith("Requires "):
+        block.role = Role.INSTRUCTION  # a prerequisite, filed under "When to use"
     if block.role is Role.INSTRUCTION:
         labelled = _label_topics(block)
         block.topics = block.topics | labelled if labelled else block.topics

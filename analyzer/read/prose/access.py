@@ -7,9 +7,10 @@ from ...load.source import Span
 from ..document import Role
 from ..markdown.blocks import introduces
 from .clauses import Clause, Statement, tags_of, wording
+from .connectors import CONNECTOR, connected_account, hosted_source, opens_skill
 from .facts import Assumes, AssumptionKind
 from .passage import Passage, shorten
-from .phrases import DETERMINERS, MOST_CLAUSES, is_command, phrase_from, texts
+from .phrases import DETERMINERS, MOST_CLAUSES, is_command, texts
 from .things import MCP_TOOL, around, assumed, proper_names, quoted
 from .tokens import Token
 
@@ -20,19 +21,25 @@ _CUES = (
     "kept login by-means",
     "running server needing|local|left-running",
     "secret kept",
+    "fetching hosted",
+)
+_LISTED_CUES = ("service|secret|signed-in|granted", "running server")
+_IN_REACH = (
+    r"(?i)\b(?:internet|network|web|file ?system|files?|code(?:base)?|source|terminal|shell|bash"
+    r"|scripts?|the repo(?:sitory)?|director(?:y|ies)|folder|docs|"
+    r"documentation|understanding|knowledge|familiar\w*)\b"
 )
 _SECRET = re.compile(r"\b[A-Z][A-Z0-9_]*_(?:TOKEN|KEY|SECRET|PASSWORD|PAT|CREDENTIALS)\b")
 _NEEDED = ("credential", "service", "running", "secret", "signed-in")
 _SAMPLE = r"e\.g\.,? `[A-Z]| / [\w .]{1,30} / "
-_OPENING = 6
 
 
 def candidates(passage: Passage) -> list[Statement]:
     """Under "Prerequisites" a bare name is enough. Elsewhere a thing must be used or needed."""
     lists = {block for block in passage.document.blocks if "prerequisites" in block.topics}
-    listed = (
-        passage.having("service|secret|signed-in", "running server", among=lists) if lists else []
-    )
+    listed = passage.having(*_LISTED_CUES, among=lists) if lists else []
+    if "~~" in passage.document.source.plain:
+        listed += passage.having("fetching|!check", pattern=CONNECTOR)
     return list({s.sentence: s for s in (*listed, *passage.having(*_CUES))}.values())
 
 
@@ -63,15 +70,13 @@ def _prerequisite(statement: Statement) -> Assumes | None:
 def _is_listed(statement: Statement) -> bool:
     """An entry under "Prerequisites", and not a remark on one, an example or a set-up step."""
     sentence, block = statement.sentence, statement.sentence.block
-    if (
-        "prerequisites" not in block.topics
-        or introduces(block)
-        or re.search(_SAMPLE, sentence.text)
-    ):
+    is_lead_in = introduces(block) and not any(c.says("must") for c in statement.clauses[:1])
+    if "prerequisites" not in block.topics or is_lead_in or re.search(_SAMPLE, sentence.text):
         return False
     first = block.sentences[0]
     is_entry = first is sentence or len(first.text) < 30 or block.role is Role.TRIGGER
-    return is_entry and not statement.orders("change", "obtain", "include")
+    is_set_up = statement.orders("change", "obtain", "include")
+    return is_entry and (not is_set_up or statement.clauses[0].says("requires"))
 
 
 def _is_waived(statement: Statement) -> bool:
@@ -99,7 +104,7 @@ def _kind(statement: Statement) -> AssumptionKind | None:
         return "credential"
     if statement.has("service"):
         return "service"
-    if statement.has("signed-in"):
+    if statement.has("signed-in") or _is_granted(statement):
         return "credential"
     is_up = any(clause.has("running") and clause.has("server") for clause in statement.clauses)
     return (
@@ -107,6 +112,18 @@ def _kind(statement: Statement) -> AssumptionKind | None:
         if is_up or (statement.has("running") and "server" in tags_of(statement.tokens[:4]))
         else None
     )
+
+
+def _is_granted(statement: Statement) -> bool:
+    """ "Admin access to the portal", but not access to files, which every run has."""
+    sentence = statement.sentence
+    if "prerequisites" not in sentence.block.topics or sentence.block.marker not in ("-", "*"):
+        return False
+    is_named = "granted" in tags_of(statement.tokens[:6])
+    is_order = any(map(is_command, statement.clauses[:1])) and "granted" not in tags_of(
+        statement.tokens[:2]
+    )
+    return is_named and not is_order and not re.search(_IN_REACH, sentence.text[:200])
 
 
 def _demands(clause: Clause) -> bool:
@@ -136,7 +153,13 @@ def _in_use(statement: Statement) -> Assumes | None:
     for clause in statement.clauses[:MOST_CLAUSES]:
         if clause.negated or clause.marker or clause.says("no") or clause.when("lack", "failure"):
             continue
-        for read in (_service, _connected_account, _ready_key, _server_left_running):
+        for read in (
+            _service,
+            connected_account,
+            hosted_source,
+            _ready_key,
+            _server_left_running,
+        ):
             if found := read(clause, statement):
                 return found
     return None
@@ -146,7 +169,7 @@ def _service(clause: Clause, statement: Statement) -> Assumes | None:
     """An MCP server that a step uses, as opposed to one that the skill helps to build."""
     if not clause.has("service"):
         return None
-    is_order = any(map(is_command, statement.clauses)) or _opens_skill(statement)
+    is_order = any(map(is_command, statement.clauses)) or opens_skill(statement)
     if tool := MCP_TOOL.search(clause.text):
         owners = proper_names(statement, [clause.tokens[clause.find("service")]])
         name = f"the `{tool[1]}` MCP server"
@@ -157,7 +180,7 @@ def _service(clause: Clause, statement: Statement) -> Assumes | None:
     named = _name_before(clause.tokens, index)
     owners = _service_owners(statement)
     name = _service_name(statement, named, clause.tokens[index])
-    is_generic = not owners or (statement.uses("build") and not _opens_skill(statement))
+    is_generic = not owners or (statement.uses("build") and not opens_skill(statement))
     if texts(clause.tokens, index + 1, index + 2) == ["tool"]:  # a tool's name is not its server's
         owners, name = frozenset(), name.replace("MCP server", "MCP tool")
     return assumed(statement, "service", name, owners=owners, doubtful=is_generic)
@@ -179,17 +202,6 @@ def _name_before(tokens: list[Token], index: int) -> list[Token]:
     return tokens[start:index]
 
 
-def _connected_account(clause: Clause, statement: Statement) -> Assumes | None:
-    """ "Through the connected Salesforce account", "search the user's Gmail"."""
-    for index, token in enumerate(clause.tokens if clause.has("connected") else ()):
-        phrase = phrase_from(clause.tokens, index)
-        is_used = clause.ordered or _opens_skill(statement)
-        if is_used and "connected" in token.tags and "hosted" in tags_of(phrase[1:]):
-            owners = proper_names(statement, phrase)
-            return assumed(statement, "service", quoted(statement, phrase), owners=owners)
-    return None
-
-
 def _ready_key(clause: Clause, statement: Statement) -> Assumes | None:
     """ "You are already signed in", "with the stored login", "it reads `API_KEY`"."""
     tokens = clause.tokens
@@ -205,7 +217,7 @@ def _ready_key(clause: Clause, statement: Statement) -> Assumes | None:
         name = quoted(statement, around(tokens, index))
     else:
         return None
-    is_step = _opens_skill(statement) or "procedure" in statement.sentence.block.topics
+    is_step = opens_skill(statement) or "procedure" in statement.sentence.block.topics
     owners = proper_names(statement, tokens)
     return assumed(statement, "credential", name, owners=owners, doubtful=not is_step)
 
@@ -238,11 +250,11 @@ def _server_left_running(clause: Clause, statement: Statement) -> Assumes | None
     if statement.clauses[0].says("start", "launch", "keep", "leave"):
         return None
     is_stated = clause.says("is", "are", "that's", "be") and not clause.says("will", "can", "now")
-    is_here = statement.has("local") and is_stated and _opens_skill(statement)
+    is_here = statement.has("local") and is_stated and opens_skill(statement)
     if not (clause.has("left-running") or is_here):
         return None
     name = f'"{shorten(statement.sentence.text, 60)}"'
-    return assumed(statement, "server", name, doubtful=not (is_stated or _opens_skill(statement)))
+    return assumed(statement, "server", name, doubtful=not (is_stated or opens_skill(statement)))
 
 
 def _listed_tools(statement: Statement) -> Assumes | None:
@@ -255,7 +267,3 @@ def _listed_tools(statement: Statement) -> Assumes | None:
         statement, "service", f'"{shorten(block.text, 60)}"', owners=owners, listed=True
     )
     return replace(found, at=Span(block.at.source, block.at.start, block.section.blocks[1].at.end))
-
-
-def _opens_skill(statement: Statement) -> bool:
-    return statement.sentence.block.index < _OPENING

@@ -75,6 +75,8 @@ class Needs(Fact):
     """A token that the host replaces, a name in a hint or usage line, or words in the prose."""
     name: str
     words: frozenset[str] = frozenset()
+    required: bool = False
+    """Marked so by the skill, so that only a stop handles its absence."""
     optional: bool = False
     choice: Block | None = None
     """For one of several forms that an input may take, the lead-in of their list."""

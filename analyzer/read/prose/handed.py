@@ -40,6 +40,8 @@ def read_handed(passage: Passage) -> Iterator[Needs]:
 def _material(clause: Clause, statement: Statement) -> list[Token]:
     if found := _accepted(clause, statement) or _opens_with_given(clause):
         return found
+    if found := _starts_procedure(clause, statement):
+        return found
     if clause.marker or clause.conditions or clause.says("may", "can", "might", "could", "any"):
         return []
     if clause.link == "OR":  # one source among others
@@ -52,6 +54,16 @@ def _material(clause: Clause, statement: Statement) -> list[Token]:
     )
     found = _described_as_given(clause.tokens) if is_step else []
     return [] if found and _may_be_own(found) else found
+
+
+def _starts_procedure(clause: Clause, statement: Statement) -> list[Token]:
+    """ "When the user provides a scan, do the following:", ahead of the skill's first step."""
+    block = statement.sentence.block
+    is_lead_in = block.index < _OPENING and any(child.marker == "1." for child in block.children)
+    if not (is_lead_in and block.text.startswith("When the user ")):
+        return []
+    words = texts(clause.tokens, 0, 4)
+    return phrase_from(clause.tokens, words.index("provides") + 1) if "provides" in words else []
 
 
 def _may_be_own(phrase: list[Token]) -> bool:

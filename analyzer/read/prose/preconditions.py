@@ -57,6 +57,8 @@ def _is_advice_on_errors(statement: Statement) -> bool:
             or statement.tokens[0].text.startswith("40")
         )
     )
+    if any(c.says("suggest") and c.when("failure") for c in statement.clauses):
+        is_afterwards = True
     return is_afterwards and not statement.orders("stop", "substitute", "skip", "proceed", "report")
 
 
@@ -78,12 +80,18 @@ def _is_test(statement: Statement) -> bool:
         return statement.has("out-of-reach", "absence")
     if statement.tokens and "looks-for" in statement.tokens[0].tags:
         return statement.has(*_STATES, "service", "secret")
-    if not (order := statement.orders("check")):
+    # "Confirm the account: ask which one" settles a choice, and tests nothing.
+    if not (order := statement.orders("check")) or _asks_outright(statement):
         return False
     return any(
         clause.has(*_STATES, "credential", "secret", "service")
         for clause in statement.clauses[statement.clauses.index(order) :]
     )
+
+
+def _asks_outright(statement: Statement) -> bool:
+    ask = statement.orders("ask")
+    return ask is not None and ask.link == "COLON" and not ask.conditions
 
 
 def _is_state(clause: Clause) -> bool:

@@ -33,6 +33,8 @@ def proper_names(statement: Statement, tokens: list[Token]) -> frozenset[str]:
             found.update(re.split(r"[_-]", tool[1]))
         elif token.text.startswith("]("):
             continue
+        elif text.startswith("~~", token.start - 1):  # a connector
+            found.add(token.text.strip("~"))
         elif "code" in token.tags or "secret" in token.tags:
             found.update(re.findall(r"[a-z0-9]+", token.text)[:1])
         elif (
