@@ -292,5 +292,7 @@ def _is_case(clause: Clause) -> bool:
         return False
     if clause.marker == "WITHOUT":
         return clause.link in ("", "STOP")
+    if clause.says("using"):  # "using the errors above, …" names a source
+        return False
     opener = clause.tokens[0].text in _CASE_OPENERS
     return (opener or len(clause.tokens) <= 6) and not clause.tags.isdisjoint(_CONDITION_TAGS)

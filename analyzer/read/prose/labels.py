@@ -52,9 +52,11 @@ def _grade_words(text: str) -> tuple[str, ...]:
 
 
 def _stated_scales(passage: Passage) -> Iterator[Labels]:
-    for statement in passage.having("!grade OR|colon"):
+    for statement in passage.having("!grade OR|colon", "grade-word obliged OR"):
         sentence = statement.sentence
-        if (run := _RUN.search(sentence.text)) and statement.orders("grade"):
+        if (run := _RUN.search(sentence.text)) and (
+            statement.orders("grade") or "be one of" in sentence.text
+        ):
             labels = tuple(word for word in re.findall(r"[\w-]+", run[1].lower()) if word != "or")
             yield Labels(at=sentence.at, block=sentence.block, labels=labels, prescribed=True)
     for section in passage.document.sections:
