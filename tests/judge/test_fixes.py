@@ -93,6 +93,11 @@ def step(command):
             "printer\n\nBefore starting, check that the CLI is authenticated (`gh auth status`)",
         ),
         (
+            "Assumes you are logged in to the GitHub CLI.\n\n1. Print the open issues.\n",
+            "context/credential",
+            "(`gh auth status`)",
+        ),
+        (
             "## Prerequisites\n\nThis skill requires an API key in `PRINT_KEY`.\n",
             "context/credential",
             "check that `PRINT_KEY` is set",
@@ -173,14 +178,40 @@ def test_an_approval_only_becomes_a_loud_stop(others):
     assert APPROVAL in after
 
 
+@pytest.mark.parametrize("others", ["", f"2. {QUESTION}\n"])
 @pytest.mark.parametrize(
     "question",
-    ['Ask the user: "Which old sheets should I delete?"', "Ask the user for a review of it."],
+    [
+        'Ask the user: "Which old sheets should I delete?"',
+        "Ask the user for a review of it.",
+        'Ask the user: "Send them to the depot now?"',
+        "Ask the user whether to force-push the branch.",
+        'Use AskUserQuestion: "Shred the sheets?" with options Yes (default) and No.',
+    ],
 )
-def test_a_question_that_seeks_consent_is_not_left_to_the_request(question):
-    _, after = suggest(f"{question}\n")
+def test_a_question_that_seeks_consent_only_becomes_a_loud_stop(question, others):
+    report, after = suggest(f"## Steps\n\n1. {question}\n{others}")
 
-    assert "needs approval" in after or "waiting for approval" in after
+    assert re.search(re.escape(question) + r" If nobody [\w ]+, stop ", after)
+    assert report.suggestions.verdict_after == "blocked"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "1. Ask the user which printer to use, or infer it from the paper and confirm.\n",
+        "1. Ask the user to choose:\n   - the laser printer\n   - the thermal printer\n",
+        "Ask the user to pick one:\n\n- Add a logo\n- Go on without one\n",
+        'Ask the user: "Are there any other addresses to add?"\n',
+        "1. Weigh the parcel (ask the user if unknown).\n2. Print.\n",
+        "Ask the user these questions, one at a time:\n\n- Which printer?\n- Which size?\n",
+        f"## Interactive mode\n\n1. {QUESTION}\n",
+        "".join(f"## Step {n}\n\nAsk the user which {n}0 labels to use.\n\n" for n in "123"),
+        "If an address comes with the request, it is: $ARGUMENTS\n",
+    ],
+)
+def test_no_edit_is_made_where_it_would_work_against_the_author(body):
+    assert suggest(body)[1] == body
 
 
 def test_several_questions_share_one_section_in_the_authors_style():
@@ -240,6 +271,13 @@ def test_the_author_decides(body, head, rule, reason):
 
     assert after == body
     assert reason in reasons(report)[rule]
+
+
+def test_one_pipefail_serves_a_whole_block():
+    _, after = suggest(step("npm run build | tail -5\n   pytest | tail -5"))
+
+    assert after.count("pipefail") == 1
+    assert after.index("pipefail") < after.index("npm")
 
 
 def test_fixes_are_ranked_by_gain():

@@ -21,6 +21,7 @@ from ...read.code.vocabulary import is_a
 from ...read.document import Snippet
 from .case import Case
 from .draft import Draft, inserting, joined, replacing, templates, words
+from .layout import step_name
 
 C = TypeVar("C", bound=CodeFact)
 
@@ -32,6 +33,7 @@ _EXITS = {
     "python": [(r"\bexit\(0?\)$", "exit(1)"), (r"\breturn(?: 0| None)?$", "raise SystemExit(1)")],
 }
 _MOST_PLACES = 30  # Each edit searches its script, so their number must not grow with it.
+_FEW_PARTS = 3
 _SETS = r"(?m)^[ \t]*set -[a-z]*e"
 
 
@@ -114,7 +116,7 @@ def _variable_tests(case: Case, code: "_Code") -> Iterator[Draft]:
     found = case.found(UsesVariable, "context/credential-variable")
     places: dict[Edit, list[Finding]] = {}
     for use, finding in islice(found, _MOST_PLACES):
-        if use.snippet.step and (place := code.line_before(use, ":")):
+        if _is_run(case, use) and (place := code.line_before(use, ":")):
             places.setdefault(place, []).append(finding)
     for place, findings in places.items():
         tests = "".join(" " + words("code.test-variable", name=f.subject) for f in findings)
@@ -123,12 +125,25 @@ def _variable_tests(case: Case, code: "_Code") -> Iterator[Draft]:
         yield Draft(words("summary.variable", subject=names), [edit], findings)
 
 
+def _is_run(case: Case, use: UsesVariable) -> bool:
+    """A handbook shows many commands, of which a run uses few."""
+    if use.snippet.origin == "script" or len(case.page.parts) <= _FEW_PARTS:
+        return use.snippet.step
+    return use.snippet.step and (
+        "procedure" in use.block.topics or bool(step_name(use.block.section))
+    )
+
+
 class _Code:
     """A skill's shell commands, by where they stand."""
 
     def __init__(self, case: Case) -> None:
         self._calls: dict[Snippet, list[Call]] = {}
         self._call_at: dict[Span, Call] = {}
+        self._first_pipe: dict[Snippet, Swallows] = {}
+        for fact in case.analysis.facts(Swallows):
+            if fact.how == "pipe":
+                self._first_pipe.setdefault(fact.snippet, fact)
         for command in case.analysis.facts(Command):
             self._calls.setdefault(command.snippet, []).append(command.call)
             self._call_at[command.at] = command.call
@@ -198,5 +213,5 @@ class _Code:
             return []
         if snippet.origin == "inline":
             return [inserting(snippet.at.source, snippet.at.start, "set -o pipefail; ")]
-        edit = self.line_before(fact, "set -o pipefail")
+        edit = self.line_before(self._first_pipe[snippet], "set -o pipefail")
         return [edit] if edit else []

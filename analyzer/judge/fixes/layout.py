@@ -78,6 +78,7 @@ class Page:
             end = self.source.line_span(self.source.line_at(len(content) - 1)).end
             return inserting(self.source, end, f"\n\n{rule}{text}")
         line = before.at.line
+        rule = "---\n\n" if self._line(line - 2) == "---" and line - 2 > self._first_line else ""
         gap = "\n" if line > 1 and self.source.lines[line - 2].strip() else ""
         return inserting(self.source, self.source.line_starts[line - 1], f"{gap}{text}\n\n{rule}")
 
@@ -146,6 +147,11 @@ class Page:
     def _ruled(self) -> bool:
         """Whether a horizontal rule stands between sections."""
         return self._mostly([self._line(part.at.line - 2) == "---" for part in self.parts[1:]])
+
+    @property
+    def _first_line(self) -> int:
+        """Where the text starts. A `---` above it closes the frontmatter."""
+        return self.document.blocks[0].at.line
 
     @staticmethod
     def _mostly(votes: list[bool]) -> bool:
@@ -246,6 +252,14 @@ def enclosing(section: Section | None) -> Iterator[Section]:
 
 def is_tag(section: Section) -> bool:
     return section.level == 0
+
+
+def in_a_step(block: Block) -> bool:
+    """Whether a block is part of the work itself, as opposed to advice or an example."""
+    is_numbered = any(map(_is_numbered, enclosing(block.section)))
+    if is_numbered or "procedure" in block.topics or block.section.level <= 1:
+        return True
+    return any(item and item.marker[:1].isdigit() for item in (block, block.parent))
 
 
 def step_name(section: Section) -> str | None:

@@ -10,6 +10,7 @@ from .case import Case
 from .draft import Draft, joined, templates, words
 
 _LONGEST = 250
+_OPENING_PARTS = 2
 
 
 def draft_preconditions(case: Case) -> Iterator[Draft]:
@@ -50,7 +51,8 @@ def _arguments(case: Case) -> Iterator[Draft]:
 
 def _may_be_left_out(need: Needs) -> bool:
     """`${input:name:value}` carries a value or a hint of its own."""
-    return need.at.text.count(":") > 1 or "default" in need.block.text.lower()
+    is_optional = re.search(templates()["cues"]["left-out"], need.block.text)
+    return need.at.text.count(":") > 1 or bool(is_optional)
 
 
 def _listed_inputs(case: Case) -> Iterator[Draft]:
@@ -69,14 +71,24 @@ def _listed_inputs(case: Case) -> Iterator[Draft]:
 
 def _logins(case: Case) -> Iterator[Draft]:
     found = case.found(Assumes, "context/credential", "context/credential-service")
-    tested = [(fact, finding, test) for fact, finding in found if (test := _test_for(fact))]
+    general = ((fact, finding) for fact, finding in found if _is_for_the_whole(case, fact))
+    tested = [(fact, finding, test) for fact, finding in general if (test := _test_for(fact))]
     if tested:
         block = tested[-1][0].block
         page = case.page_of(block)
         text = words("check.first", tests=" and that ".join(test for _, _, test in tested))
-        is_listed = block.marker or block.kind == "row"
-        if edit := page.after_list(block, text) if is_listed else page.beside(block, text):
+        if block.marker or block.kind == "row":
+            edit = page.after_list(block, text)
+        else:
+            edit = (page.after if len(block.sentences) > 1 else page.beside)(block, text)
+        if edit:
             yield Draft(words("summary.login"), [edit], [finding for _, finding, _ in tested])
+
+
+def _is_for_the_whole(case: Case, fact: Assumes) -> bool:
+    """What is needed far down a page is needed only by the command that it stands beside."""
+    above = sum(part.at.start < fact.at.start for part in case.page.parts)
+    return above <= _OPENING_PARTS or "prerequisites" in fact.block.topics
 
 
 def _test_for(fact: Assumes) -> str | None:

@@ -5,7 +5,6 @@ One point gets one sentence beside it; several share one section. An approval on
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from ...model import Finding, SkillReport
 from ...read.document import Block
@@ -14,37 +13,66 @@ from ...read.prose.clauses import parse
 from ...read.prose.facts import Asks, DeclaresMode, Guard
 from .case import Case
 from .draft import Draft, joined, templates, words
-from .layout import enclosing, is_tag, step_name
+from .layout import enclosing, in_a_step, is_tag, step_name
 
 Point = tuple[Asks, Finding]
 
 _RULES = ("interactive/ask", "interactive/ask-if", "interactive/approval", "interactive/handoff")
 _MOST_BESIDE = 2
+_MOST_LEFT = 2  # Among many waits, a branch for one of them would look arbitrary.
+_MOST_ROUNDS = 2  # A skill that every run returns to the user more often is a dialogue.
 _MOST_NAMED = 3
 _FEW_PARTS = 3
 _LONGEST_SEQUEL, _LONGEST_GATE = 120, 400
 
 
 def draft_branches(case: Case) -> Iterator[Draft]:
-    if case.report.interactive_by_design or is_conversation(case.report):
+    if case.report.interactive_by_design or is_conversation(case.report) or not _is_a_job(case):
         return
     points = [point for point in case.found(Asks, *_RULES) if not point[0].insists]
-    plain = [point for point in points if _is_plain(point[0])]
-    if not plain or not _is_a_job(case):
+    if any(finding.always and _is_interview(ask) for ask, finding in points):
         return
-    if _has_unattended_mode(case):
-        # A second policy could contradict the author's, so only what theirs misses is touched.
-        if len(plain) <= _MOST_BESIDE:
-            yield from filter(None, (_beside(case, point) for point in plain))
-        return
-    if len(points) == 1 and re.search(templates()["cues"]["way-out"], _sequel(points[0][0])):
-        return  # The author has said something about doing without the answer.
-    section = _section(case, plain, points)
-    beside = _beside(case, plain[0]) if len(points) == 1 else None
-    if beside:
-        yield replace(beside, otherwise=section)
-    elif len(points) > 1 or points[0][1].always or points[0][0].kind == "approval":
-        yield section  # For one aside on a rare path, a section would be too much.
+    plain = [point for point in points if _is_plain(point[0], alone=len(points) == 1)]
+    if len(plain) > 1 and _one_policy_fits(case, plain, points):
+        yield _section(case, plain, points)
+    elif len(plain) <= _MOST_BESIDE and len(points) <= len(plain) + _MOST_LEFT:
+        is_gated = any(finding.always and _hides_approval(ask) for ask, finding in points)
+        if is_gated or case.findings("interactive/unattended-stop"):
+            # "Take the answer from the request" beside another question could be read to cover it.
+            plain = [point for point in plain if _is_gate(point[0])]
+        drafts = {point[1].fingerprint: _beside(case, point) for point in plain}
+        # A branch for a rare question is pointless while every run hangs at another.
+        hangs = any(f.always and not drafts.get(f.fingerprint) for _, f in points)
+        yield from (d for d in drafts.values() if d and (d.targets[0].always or not hangs))
+
+
+def _one_policy_fits(case: Case, plain: Sequence[Point], points: Sequence[Point]) -> bool:
+    """A section speaks for every wait in the skill, so they must be well understood."""
+    if _has_unattended_mode(case):  # A second policy could contradict the author's.
+        return False
+    unclear = [point for point in points if point not in plain]
+    if any(finding.always and _is_gate(ask) for ask, finding in unclear):
+        return False
+    if any(finding.always and _hides_approval(ask) for ask, finding in plain):
+        return False
+    usual = [ask for ask, _ in plain if in_a_step(ask.block) and not _is_for_trouble(ask)]
+    if len(usual) < 2 and not any(finding.always for _, finding in plain):
+        return False  # For asides on rare paths, a section would be too much.
+    rounds = {ask.block.section for ask, finding in points if finding.always and ask.kind == "ask"}
+    return len(rounds) <= _MOST_ROUNDS and len(unclear) <= len(plain)
+
+
+def _is_interview(ask: Asks) -> bool:
+    text = f"{ask.block.section.title} {_sentence(ask)}"
+    return bool(re.search(templates()["cues"]["interview"], text))
+
+
+def _is_for_trouble(ask: Asks) -> bool:
+    return "failure" in ask.block.topics
+
+
+def _is_gate(ask: Asks) -> bool:
+    return ask.kind != "ask" or _hides_approval(ask)
 
 
 def _is_a_job(case: Case) -> bool:
@@ -73,10 +101,14 @@ def _has_unattended_mode(case: Case) -> bool:
     )
 
 
-def _is_plain(ask: Asks) -> bool:
+def _is_plain(ask: Asks, alone: bool) -> bool:
     """Whether it surely turns to a person. Less is enough to report, but not to edit."""
     cues, block, sentence = templates()["cues"], ask.block, _sentence(ask)
     if ask.kind == "handoff" and re.search(cues["stops"], sentence):
+        return False
+    if any(re.search(cues["attended"], section.title) for section in enclosing(block.section)):
+        return False
+    if re.search(cues["aside"], sentence) or (block.kind == "row" and not _is_for_trouble(ask)):
         return False
     if block.quoted and re.search(cues["as-a-prompt"], sentence):
         return False
@@ -88,9 +120,8 @@ def _is_plain(ask: Asks) -> bool:
         return True
     if block.kind != "paragraph" or block.quoted or re.search(cues["unsure"], sentence):
         return False
-    is_numbered = block.marker[:1].isdigit() or NUMBERING.match(block.section.title)
-    is_step = bool(is_numbered) or "procedure" in block.topics or block.section.level <= 1
-    return is_step and bool(re.search(cues["turns"], block.text[:1000]))
+    names_a_wait = alone and re.search(cues["waits"], block.text[:1000])
+    return in_a_step(block) and bool(names_a_wait or re.search(cues["turns"], block.text[:1000]))
 
 
 def _sentence(ask: Asks) -> str:
@@ -101,14 +132,37 @@ def _sentence(ask: Asks) -> str:
 def _beside(case: Case, point: Point) -> Draft | None:
     ask, finding = point
     page, block = case.page_of(ask.block), ask.block
+    if _hides_approval(ask) and len(block.children) > 1 and not _is_menu(ask):
+        return None  # No one sentence suits a list that mixes questions with consent.
+    way = _way_out(ask, finding)
     if block.kind == "row" and finding.condition:
         edit = page.in_last_cell(ask.at, block, words("beside.cell"))
-    elif block.kind == "paragraph" and _has_room(ask) and not _hides_approval(ask):
-        edit = page.beside(block, words(f"beside.{_way_out(ask, finding)}"))
+    elif block.kind == "paragraph" and _has_room(ask) and not _offers_a_way(ask):
+        edit = page.beside(block, words(f"beside.{way}"))
     else:
         return None
     summary = words("summary.beside" if ask.kind == "ask" else f"summary.{ask.kind}")
     return Draft(summary, [edit], [finding]) if edit else None
+
+
+def _offers_a_way(ask: Asks) -> bool:
+    """Whether the author has a way on without an answer, which only they can make the rule."""
+    cues, block = templates()["cues"], ask.block
+    if re.search(cues["or-else"], _sentence(ask)):
+        return True
+    if not _is_menu(ask):
+        return False
+    # A further bullet would be read as one more option.
+    is_nested = bool(block.marker) and any(child.marker for child in block.children)
+    return is_nested or any(re.search(cues["opt-out"], text) for text in _texts(block)[1:])
+
+
+def _is_menu(ask: Asks) -> bool:
+    return bool(ask.tool or re.search(templates()["cues"]["menu"], _sentence(ask)))
+
+
+def _texts(block: Block) -> list[str]:
+    return [each.text[:2000] for each in (block, *block.children)]
 
 
 def _sequel(ask: Asks) -> str:
@@ -118,27 +172,43 @@ def _sequel(ask: Asks) -> str:
 def _has_room(ask: Asks) -> bool:
     """Whether a sentence at the end of the paragraph would still be read as about this point."""
     later = _sequel(ask)
-    if len(later) > _LONGEST_SEQUEL or re.search(templates()["cues"]["way-out"], later):
+    if (
+        len(later) > _LONGEST_SEQUEL
+        or later.startswith("If ")
+        or re.search(templates()["cues"]["way-out"], later)
+    ):
         return False
     return ask.kind == "ask" or len(ask.block.text) <= _LONGEST_GATE
 
 
 def _hides_approval(ask: Asks) -> bool:
     """ "Are you sure?" must not be answered from the request like any other question."""
-    texts = (block.text for block in (ask.block, *ask.block.children))
-    return ask.kind == "ask" and any(re.search(templates()["cues"]["consent"], t) for t in texts)
+    cues, text = templates()["cues"], "\n".join(_texts(ask.block))
+    is_weighty = ask.destructive and not re.search(cues["open-ended"], _sentence(ask))
+    is_consent = is_weighty or any(re.search(cues[cue], text) for cue in ("consent", "deed"))
+    return ask.kind == "ask" and is_consent
 
 
 def _way_out(ask: Asks, finding: Finding) -> str:
+    cues, sentence = templates()["cues"], _sentence(ask)
+    if ask.kind == "approval" and not re.search(cues["leave"], ask.block.text[:1000]):
+        return "confirmation" if "confirm" in sentence.lower() else "approval"
+    if ask.kind == "handoff" and re.search(cues["supply"], sentence):
+        return "missing"
     if ask.kind != "ask":
         return ask.kind
+    if _hides_approval(ask):
+        return "open" if re.search(cues["open-ended"], sentence) else "approval"
     if _states_default(ask.block):
         return "default"
     if _is_last_resort(ask.block):
         return "missing"
     if finding.rule == "interactive/ask":
-        several = len(ask.block.children) > 1 or "questions" in _sentence(ask)
+        is_list = len(ask.block.children) > 1 and not _is_menu(ask)
+        several = is_list or "questions" in sentence
         return "answers" if several else "answer"
+    if re.search(cues["yes-or-no"], sentence):
+        return "open"
     tags = {tag for s in ask.block.sentences if s.at.contains(ask.at) for tag in parse(s).tags}
     if "unclear" in tags:
         return "unclear"
@@ -152,8 +222,7 @@ def _is_last_resort(block: Block) -> bool:
 
 
 def _states_default(block: Block) -> bool:
-    texts = [block.text, *(child.text for child in block.children)]
-    return any(re.search(templates()["cues"]["default"], text) for text in texts)
+    return any(re.search(templates()["cues"]["default"], text) for text in _texts(block))
 
 
 def _section(case: Case, plain: Sequence[Point], points: Sequence[Point]) -> Draft:
@@ -162,7 +231,7 @@ def _section(case: Case, plain: Sequence[Point], points: Sequence[Point]) -> Dra
         body = [words("section.lead-in"), "\n".join(f"- {rule}" for rule in rules)]
     else:
         body = [f"{words('section.opening')} {rules[0]}"]
-    first = min((case.analysis.anchor(ask) for ask, _ in plain), key=lambda block: block.index)
+    first = min((case.analysis.anchor(ask) for ask, _ in points), key=lambda block: block.index)
     edit = case.page.section(words("section.title"), body, case.page.ahead_of(first))
     targets = [finding for _, finding in plain]
     return Draft(words("summary.section"), [edit], targets[:1], [f for _, f in points])
@@ -192,7 +261,7 @@ def _policy(asks: Sequence[Asks]) -> str:
     if any(_states_default(ask.block) for ask in asks):
         return "ask-default"
     # These are asked only once the request has proved not to be enough.
-    for_trouble = (ask.if_missing or ask.condition or "failure" in ask.block.topics for ask in asks)
+    for_trouble = (ask.if_missing or ask.condition or _is_for_trouble(ask) for ask in asks)
     return "ask-if" if all(for_trouble) else "ask"
 
 
