@@ -109,7 +109,7 @@ def test_a_linked_skill_is_patched_under_its_real_path(workspace):
 
 
 def test_only_the_diff_is_on_standard_output(workspace):
-    workspace.skill("gate", "Wait for the user's approval before deleting.")
+    workspace.skill("gate", "Wait for the user's approval before printing.")
 
     result = workspace.run("suggest")
 

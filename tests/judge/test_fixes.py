@@ -184,6 +184,7 @@ def test_an_approval_only_becomes_a_loud_stop(others):
     [
         'Ask the user: "Which old sheets should I delete?"',
         "Ask the user for a review of it.",
+        "Show the sheet, then stop and wait for user input.",
         'Ask the user: "Send them to the depot now?"',
         "Ask the user whether to force-push the branch.",
         'Use AskUserQuestion: "Shred the sheets?" with options Yes (default) and No.',
@@ -205,6 +206,8 @@ def test_a_question_that_seeks_consent_only_becomes_a_loud_stop(question, others
         'Ask the user: "Are there any other addresses to add?"\n',
         "1. Weigh the parcel (ask the user if unknown).\n2. Print.\n",
         "Ask the user these questions, one at a time:\n\n- Which printer?\n- Which size?\n",
+        f"{QUESTION}\n\nIf they have no view, infer it from the paper.\n",
+        "Ask the user for:\n\n- a list\n- a size\n\nIf no list is given, print them all.\n",
         f"## Interactive mode\n\n1. {QUESTION}\n",
         "".join(f"## Step {n}\n\nAsk the user which {n}0 labels to use.\n\n" for n in "123"),
         "If an address comes with the request, it is: $ARGUMENTS\n",
@@ -274,7 +277,7 @@ def test_the_author_decides(body, head, rule, reason):
 
 
 def test_one_pipefail_serves_a_whole_block():
-    _, after = suggest(step("npm run build | tail -5\n   pytest | tail -5"))
+    _, after = suggest(step("npm test | tail && echo ok\n   pytest | tail && echo ok"))
 
     assert after.count("pipefail") == 1
     assert after.index("pipefail") < after.index("npm")

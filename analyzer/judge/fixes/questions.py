@@ -23,7 +23,7 @@ _MOST_LEFT = 2  # Among many waits, a branch for one of them would look arbitrar
 _MOST_ROUNDS = 2  # A skill that every run returns to the user more often is a dialogue.
 _MOST_NAMED = 3
 _FEW_PARTS = 3
-_LONGEST_SEQUEL, _LONGEST_GATE = 120, 400
+_LONGEST_SEQUEL, _LONGEST_GATE = 80, 400
 
 
 def draft_branches(case: Case) -> Iterator[Draft]:
@@ -40,6 +40,8 @@ def draft_branches(case: Case) -> Iterator[Draft]:
         if is_gated or case.findings("interactive/unattended-stop"):
             # "Take the answer from the request" beside another question could be read to cover it.
             plain = [point for point in plain if _is_gate(point[0])]
+        if len(points) > 1:  # One row of a table would stand out from its neighbours.
+            plain = [point for point in plain if point[0].block.kind != "row"]
         drafts = {point[1].fingerprint: _beside(case, point) for point in plain}
         # A branch for a rare question is pointless while every run hangs at another.
         hangs = any(f.always and not drafts.get(f.fingerprint) for _, f in points)
@@ -149,6 +151,10 @@ def _offers_a_way(ask: Asks) -> bool:
     """Whether the author has a way on without an answer, which only they can make the rule."""
     cues, block = templates()["cues"], ask.block
     if re.search(cues["or-else"], _sentence(ask)):
+        return True
+    last = block.children[-1] if block.children else block
+    later = (other for other in block.section.blocks if other.index == last.index + 1)
+    if any(re.search(cues["inferred"], other.text[:1000]) for other in later):
         return True
     if not _is_menu(ask):
         return False

@@ -9,6 +9,7 @@ from .case import Case
 from .draft import Draft, templates, words
 
 _MOST_PARTS = 6
+_LONGEST_JOB = 8000
 _LAST_BLOCKS = 4
 
 
@@ -59,7 +60,7 @@ def _failure_path(case: Case) -> Iterator[Draft]:
     is_meant = any(
         fact.reads or fact.block.role is Role.TRIGGER for fact in analysis.facts(Consumer)
     )
-    is_handbook = len(case.page.parts) > _MOST_PARTS
+    is_handbook = len(case.page.parts) > _MOST_PARTS or len(case.page.source.text) > _LONGEST_JOB
     if failure and is_meant and not (is_json or is_handbook or "failure" in _topics(case)):
         before = case.page.behind_procedure()
         edit = case.page.section(words("result.error-title"), [words("result.error")], before)
