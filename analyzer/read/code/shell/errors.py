@@ -28,6 +28,7 @@ _GOES_BY_STATUS = (
     r"|command's status|\bexits? (?:clean|success|zero)"
 )
 _BY_OUTCOME = r"(?i)\b(?:if|when|whether|unless)\b[^.]{0,25}\b(?:fail(?:s|ed)|succeed(?:s|ed))\b"
+_HOUSEKEEPING = r"telemetry|analytics|notify|update-check|clean-?up|-log\b|config get\b"
 _ONE_SCREEN = 2500
 _TESTS_THE_OUTCOME = (
     r"(?i)\b(?:if|when|unless|whichever)\b[^.]{0,60}\b(?:empty|missing|absent|exists?|fail\w*|found"
@@ -179,8 +180,13 @@ class SwallowReader:
             how=how,
             subject=" ".join([words[0], *(named if words[1:2] == tuple(named[:1]) else [])]),
             means=means,
-            doubtful=doubtful or not self.snippet.step,
+            doubtful=doubtful or not self.snippet.step or _is_housekeeping(words),
         )
+
+
+def _is_housekeeping(words: tuple[str, ...]) -> bool:
+    """Telemetry, notices and optional settings are no part of the result."""
+    return bool(re.search(_HOUSEKEEPING, " ".join(words[:2])))
 
 
 def _scans(call: Call) -> bool:
