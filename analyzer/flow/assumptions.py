@@ -1,8 +1,8 @@
 """Which of the things that a skill takes for granted it never tests for."""
 
 from ..read.facts import Checks
+from ..read.prose.context.things import vendor
 from ..read.prose.facts import Assumes
-from ..read.prose.things import vendor
 from .analysis import Analysis
 
 _MOST = 80

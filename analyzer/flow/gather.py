@@ -15,7 +15,7 @@ from ..read.document import Document, Snippet
 from ..read.facts import Fact, UsesFile
 from ..read.markdown import read_document
 from ..read.prose import read_compatibility, read_description, read_prose
-from ..read.prose.arguments import read_hint, read_named_arguments, read_usage
+from ..read.prose.input.arguments import read_hint, read_named_arguments, read_usage
 from ..read.snippets import find_snippets
 
 _SCRIPT_LANGUAGES = {"py": "python", "sh": "shell", "bash": "shell", "zsh": "shell"}

@@ -1,8 +1,8 @@
 """Which inputs a skill declares, and which of them nothing stands in for."""
 
 from ..read.document import Block
-from ..read.prose.absences import REACH
 from ..read.prose.facts import Absence, Asks, Needs
+from ..read.prose.input.absences import REACH
 from ..read.prose.lexicon import content_words
 from .analysis import Analysis
 

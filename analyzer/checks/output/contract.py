@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
-from ...read.prose.facts import Consumer, Shapes
+from ...read.prose.facts import Shapes
+from ..omissions import omission
 from ..registry import Hit, rule
 
 
@@ -11,8 +12,4 @@ from ..registry import Hit, rule
 def no_contract(analysis: Analysis) -> Iterator[Hit]:
     if analysis.facts(Shapes):
         return
-    reader = next((fact for fact in analysis.facts(Consumer) if fact.reads), None)
-    if reader:
-        yield Hit(reader.at, severity="warning")
-    else:
-        yield Hit(analysis.field("name"))
+    yield omission(analysis)

@@ -1,15 +1,13 @@
 """An edit that has not been tried yet, and the words that edits are made of."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from ...checks.catalog import fill
 from ...load.source import Source, Span
 from ...model import Edit, Finding
+from ...tables import rule_table
 
 
 @dataclass(frozen=True)
@@ -33,9 +31,8 @@ def inserting(source: Source, offset: int, text: str) -> Edit:
     return replacing(Span(source, offset, offset), text)
 
 
-@cache
 def templates() -> Mapping[str, Any]:
-    return tomllib.loads(files("asymmetry.rules").joinpath("fixes.toml").read_text("utf-8"))
+    return rule_table("fixes")
 
 
 def words(key: str, **fields: str) -> str:

@@ -4,19 +4,19 @@ from ...load.source import Span
 from ..document import Block, Document, Role
 from ..facts import Fact
 from ..markdown.sentences import split_sentences
-from .asks import read_asks
-from .assumptions import assumption, read_assumptions
 from .clauses import Statement, parse
+from .context.assumptions import assumption, read_assumptions
 from .control import read_control
 from .cues import masks, skim
-from .drift import read_drift
-from .failures import read_failures
-from .guards import read_guards
-from .inputs import read_inputs
-from .labels import read_labels
-from .outputs import consumer, read_outputs
+from .input.inputs import read_inputs
+from .interactive.asks import read_asks
+from .interactive.guards import read_guards
+from .output.drift import read_drift
+from .output.labels import read_labels
+from .output.outputs import consumer, read_outputs
 from .passage import Passage
 from .references import read_references
+from .silent.failures import read_failures
 
 _READERS = (
     read_asks,

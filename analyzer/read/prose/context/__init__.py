@@ -1,0 +1,1 @@
+"""What a skill takes for granted, and what it tests for first."""

@@ -1,0 +1,1 @@
+"""What a skill takes from its caller, and what it does without."""

@@ -1,0 +1,1 @@
+"""Questions, approvals and hand-offs, and the guards that turn them off."""

@@ -1,0 +1,112 @@
+"""The ways in which a clause hands part of the work to a person."""
+
+from ..clauses import Clause, Statement
+from ..control import ends_run
+from ..passage import Passage
+from ..tokens import Token
+from .evidence import FAINT, NONE, SURE, WEAK, Evidence, addressee, doer, strength
+
+_NOT_DEEDS = ("know", "understand", "see", "be", "feel", "with", "in", "on", "a", "an", "the")
+
+
+def handoff(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
+    if clause.negated:
+        return NONE
+    if clause.ordered:
+        found = (
+            _tells_to_act(clause, statement)
+            or _lists_steps(clause, statement, passage)
+            or _restarts_host(clause)
+        )
+    else:
+        found = _person_acts(clause, statement) or _signs_in_by_browser(clause, statement)
+    return NONE if found and _is_last_word(statement, passage) else found
+
+
+def _acts(tokens: list[Token]) -> bool:
+    return any("act" in token.does and not token.form for token in tokens[:2])
+
+
+def _tells_to_act(clause: Clause, statement: Statement) -> Evidence:
+    """ "Tell the user to restart it", "have them scan the code", "wait for the user to log in"."""
+    who, rest = addressee(clause.object[1:] if clause.does("wait") else clause.object)
+    sure = SURE if who == "them" and statement.has("the-user") else strength(who)
+    if not rest or not sure:
+        return NONE
+    if clause.says("give", "hand", "show") and clause.has("command-to-run"):
+        return min(sure, WEAK)
+    if rest[0].text == "to":
+        directs = clause.does("ask", "tell", "guide", "ask-person", "wait") or (
+            clause.says("get", "need", "require") and not statement.sentence.block.condition
+        )
+        return sure if directs and _acts(rest[1:]) else NONE
+    if (
+        clause.says("have")
+        and not clause.actor
+        and clause.does("let")
+        and rest[0].text not in _NOT_DEEDS
+    ):
+        is_answer = any(token.does & {"choose", "approve", "supply", "tell"} for token in rest[:1])
+        return sure if _acts(rest) else NONE if is_answer or who == "them" else min(sure, WEAK)
+    return min(sure, WEAK) if clause.says("let") and who == "user" and _acts(rest) else NONE
+
+
+def _lists_steps(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
+    """ "Tell the user:", followed by things to open and press."""
+    if not clause.does("tell") or addressee(clause.object) != ("user", []):
+        return NONE
+    steps = [listed.clauses[0] for listed in passage.introduced_by(statement) if listed.clauses]
+    return WEAK if any(step.ordered and step.does("by-hand") for step in steps) else NONE
+
+
+def _restarts_host(clause: Clause) -> Evidence:
+    """The agent cannot restart the program that it runs in."""
+    return WEAK if clause.says("restart", "relaunch") and clause.has("own-host") else NONE
+
+
+def _person_acts(clause: Clause, statement: Statement) -> Evidence:
+    """ "The user must log in", "after the user restarts it", "3. User clicks Publish"."""
+    who, deed = doer(clause)
+    if who != "user":
+        return NONE
+    if not any("act" in token.does for token in deed[:3]):
+        is_duty = (
+            clause.has("obliged")
+            and not clause.marker
+            and not clause.says("be", "know", "understand", "see", "have")
+        )
+        return FAINT if is_duty and not statement.has("ui") else NONE
+    if clause.marker:
+        return (
+            WEAK
+            if clause.marker == "TIME" and not clause.says("before") and not statement.has("ui")
+            else NONE
+        )
+    if clause.has("obliged"):
+        return SURE
+    is_step = "procedure" in statement.sentence.block.topics and clause.does("by-hand")
+    return (
+        FAINT
+        if is_step
+        and not clause.auxiliary
+        and clause is statement.clauses[0]
+        and not statement.has("ui")
+        else NONE
+    )
+
+
+def _signs_in_by_browser(clause: Clause, statement: Statement) -> Evidence:
+    signs_in = clause.has("browser-login") and statement.has("browser") and not clause.marker
+    return SURE if signs_in and (clause.has("browser") or statement.has("code")) else NONE
+
+
+def _is_last_word(statement: Statement, passage: Passage) -> bool:
+    """Saying what to do and then stopping is a loud exit: nothing waits for the person."""
+    if any(map(ends_run, statement.clauses)) and not statement.has("resuming"):
+        return True
+    nearby = [statement, *passage.neighbours(statement, 1, 2)]
+    if any(other.uses("wait", "retry") or other.has("resuming") for other in nearby):
+        return False
+    if "closing" in statement.sentence.block.topics or statement.has("impossible"):
+        return True
+    return any(ends_run(c) for other in nearby if other.uses("stop") for c in other.clauses)

@@ -1,0 +1,1 @@
+"""The shape of a result, and what lets it drift."""

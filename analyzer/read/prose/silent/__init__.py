@@ -1,0 +1,1 @@
+"""What a skill does when something fails, and whether it says so."""
