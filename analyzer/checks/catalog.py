@@ -9,7 +9,7 @@ from typing import cast, get_args
 
 from ..model import Category, Severity
 
-_FIELD = re.compile(r"(?<!\$)\{([a-z_]+)\}")
+_FIELD = re.compile(r"\{([a-z_]+)\}")
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ def test_example(tmp_path, rule_id, host, text, fires):
     found = [finding for finding in report.findings if finding.rule == rule_id]
     assert bool(found) == fires, [(finding.rule, finding.line) for finding in report.findings]
     for finding in found:
-        unfilled = set(re.findall(r"(?<!\$)\{[a-z_]+\}", finding.message + finding.fix))
+        unfilled = set(re.findall(r"\{[a-z_]+\}", finding.message + finding.fix))
         assert all(field in text for field in unfilled)
 
 

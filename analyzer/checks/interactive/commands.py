@@ -70,10 +70,14 @@ def _is_doubtful(analysis: Analysis, stall: Stalls) -> bool:
     snippet, entry = stall.snippet, stall.entry
     if snippet.origin == "script":
         return False
+    if stall.block.quoted:  # words for somebody else to act on
+        return True
     told_to_run = bool(
         re.search(r"(?i)\b(?:run|execute|start|launch)\b[^`.]{0,40}`$", snippet.lead_in)
     )
     if _is_login(stall):
+        if remarks_on(analysis, "unattended-login"):
+            return True
         is_setup_step = snippet.origin == "fence" and "prerequisites" in stall.block.topics
         return not (snippet.step or told_to_run or is_setup_step)
     # A note on installing a tool is passed over where the tool is there.

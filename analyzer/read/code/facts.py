@@ -19,6 +19,7 @@ Hazard = Literal[
     "literal-arguments",
     "skill-folder",
     "starts-server",
+    "unattended-login",
 ]
 
 

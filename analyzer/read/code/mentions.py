@@ -50,6 +50,10 @@ _REMARKS: dict[Hazard, tuple[tuple[str, ...], str]] = {
         r"(?:not|n't|un)[ -]?(?:substitut|expand|replac)|literal\w* (?:\w+ )?`?\$arguments",
     ),
     "background": (("background",), r"in (?:the )?background|run_in_background|background process"),
+    "unattended-login": (
+        ("headless", "non-interactive", "no browser", "without a browser", "client-secret", "ci/"),
+        r"\b(?:log(?:ging)? ?in|sign[ -]?in|auth\w*|credentials)\b",
+    ),
     "starts-server": (
         ("server", "running"),
         r"\b(?:start|launch|spin up|check|verify|confirm)\b[^.\n]{0,40}(?:server|is running)"

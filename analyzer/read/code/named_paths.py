@@ -24,7 +24,7 @@ _OPENS = (
     r"|check)\b"
 )
 _PROBES = (
-    r"(?i)\b(?:whether|check (?:if|for|that)|look for|exists?|missing|absent|present|found"
+    r"(?i)\b(?:whether|check|unless|look for|exists?|missing|absent|present|found"
     r"|available|optional\w*|defaults?|otherwise|or|fall\w* back)\b"
 )
 _NOT_OURS = (

@@ -88,7 +88,11 @@ class SwallowReader:
             return None
         is_shown = place.captured is None and not self.in_script
         matters = is_shown or _scans(call) or is_a(call, "remote", "verdicts")
-        return self._fact(call, "errors", "2>/dev/null", not matters or self._prose_tests())
+        # A search for one file by name finds a program to run, and the next command needs it.
+        locates = place.captured is not None and place.piped_to.startswith("head")
+        return self._fact(
+            call, "errors", "2>/dev/null", locates or not matters or self._prose_tests()
+        )
 
     def _pipe(self, call: Call) -> Swallows | None:
         place = call.place

@@ -16,7 +16,8 @@ _OPENING = 6
 def desktop(statement: Statement) -> Assumes | None:
     text, block = statement.sentence.text, statement.sentence.block
     if "${sel" in text and (variable := re.search(_EDITOR_VARIABLE, text)):
-        return assumed(statement, "editor", f"`{variable[0]}`")
+        is_one_of_several = any(clause.link == "OR" for clause in statement.clauses)
+        return assumed(statement, "editor", f"`{variable[0]}`", doubtful=is_one_of_several)
     for clause in statement.clauses:
         if clause.negated or clause.conditions or clause.marker:
             continue
@@ -24,7 +25,10 @@ def desktop(statement: Statement) -> Assumes | None:
         if index is None and clause.has("at-hand") and block.index < _OPENING:
             index = clause.find("at-hand")  # later on, it is what a step has picked
         if _opens_browser(clause, statement):
-            return assumed(statement, "editor", quoted(statement, clause.tokens))
+            has_other_way = "tell the user" in block.text or "If " in block.text[len(text) :]
+            is_aside = statement.sentence is not block.sentences[0]
+            name = quoted(statement, clause.tokens)
+            return assumed(statement, "editor", name, doubtful=has_other_way or is_aside)
         if index is not None and (is_command(clause) or _names_subject(clause, statement)):
             # In advice on building an interface, selections and tabs are the product's.
             is_products = statement.has("audience", "widget") or block.kind == "row"

@@ -116,7 +116,9 @@ def _confirms(clause: Clause, statement: Statement) -> Evidence:
         or (not clause.object and '?"' in rest)
     ):
         return SURE
-    if _verifies(clause):
+    if _verifies(clause) or any(
+        c.link == "OR" and c.says("challenge", "refute", "reject") for c in statement.clauses
+    ):
         return NONE
     if clause.when("unclear"):
         return SURE

@@ -30,7 +30,13 @@ def _acts(tokens: list[Token]) -> bool:
 def _tells_to_act(clause: Clause, statement: Statement) -> Evidence:
     """ "Tell the user to restart it", "have them scan the code", "wait for the user to log in"."""
     who, rest = addressee(clause.object[1:] if clause.does("wait") else clause.object)
-    sure = SURE if who == "them" and statement.has("the-user") else strength(who)
+    sure = (
+        SURE
+        if who == "them" and statement.has("the-user")
+        else FAINT
+        if who == "them" and not statement.has("person")
+        else strength(who)
+    )
     if not rest or not sure:
         return NONE
     if clause.says("give", "hand", "show") and clause.has("command-to-run"):
@@ -39,7 +45,8 @@ def _tells_to_act(clause: Clause, statement: Statement) -> Evidence:
         directs = clause.does("ask", "tell", "guide", "ask-person", "wait") or (
             clause.says("get", "need", "require") and not statement.sentence.block.condition
         )
-        return sure if directs and _acts(rest[1:]) else NONE
+        gives_material = any("supply" in token.does for token in rest[1:2])  # that is a question
+        return sure if directs and _acts(rest[1:]) and not gives_material else NONE
     if (
         clause.says("have")
         and not clause.actor
@@ -96,17 +103,21 @@ def _person_acts(clause: Clause, statement: Statement) -> Evidence:
 
 
 def _signs_in_by_browser(clause: Clause, statement: Statement) -> Evidence:
+    if statement.has("unattended", "secret"):
+        return NONE
     signs_in = clause.has("browser-login") and statement.has("browser") and not clause.marker
     return SURE if signs_in and (clause.has("browser") or statement.has("code")) else NONE
 
 
 def _is_last_word(statement: Statement, passage: Passage) -> bool:
     """Saying what to do and then stopping is a loud exit: nothing waits for the person."""
-    if any(map(ends_run, statement.clauses)) and not statement.has("resuming"):
+    if statement.has("impossible") or (
+        any(map(ends_run, statement.clauses)) and not statement.has("resuming")
+    ):
         return True
     nearby = [statement, *passage.neighbours(statement, 1, 2)]
     if any(other.uses("wait", "retry") or other.has("resuming") for other in nearby):
         return False
-    if "closing" in statement.sentence.block.topics or statement.has("impossible"):
+    if "closing" in statement.sentence.block.topics:
         return True
     return any(ends_run(c) for other in nearby if other.uses("stop") for c in other.clauses)

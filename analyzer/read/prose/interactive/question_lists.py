@@ -18,7 +18,7 @@ _REQUEST = re.compile(
     r"\b(?:[Pp]lease (?:confirm|provide|share|paste|choose|select)"
     r"|[Ll]et me know (?:when|which|what)|tell me (?:which|what|the))"
 )
-_MENU = re.compile(r"\[[A-Z]\] [A-Z][^\[]{2,60}\[[A-Z]\] [A-Z]")
+_MENU = re.compile(r"\[[A-LO-W]\] [A-Z][^\[]{2,60}\[[A-Z]\] [A-Z]")  # `[N]` is a count
 _ASKS_LEAVE = re.compile(r'"May I ')
 _TEXT = ("", "text", "markdown", "md", "yaml", "json", "txt")
 _Found = Iterator[tuple[Evidence, Asks]]

@@ -66,6 +66,10 @@ def reports_shortfalls(passage: Passage) -> bool:
         for clause in statement.clauses:
             if clause.orders("disclose") and clause.has("shortfall") and clause.has("all", "each"):
                 return True
+    if any(
+        s.has("shortfall") and s.has("standing-report") for s in passage.having("standing-report")
+    ):
+        return True
     return any(
         _SLOT_FOR_SHORTFALL.search(block.text)
         for block in passage.document.blocks

@@ -83,11 +83,16 @@ def _handling(statement: Statement, passage: Passage) -> Handles | None:
 
 def _is_optional(statement: Statement, passage: Passage) -> bool:
     """Nothing is lost with a step that the skill calls optional."""
-    return any(other.has("opt-in") for other in (statement, *passage.neighbours(statement, 1, 0)))
+    return any(
+        other.has("opt-in", "options") or other.uses("offer")
+        for other in (statement, *passage.neighbours(statement, 1, 0))
+    )
 
 
 def _is_hushed(outcome: Outcome, trouble: frozenset[str], nearby: list[Statement]) -> bool:
     """A default, or a check that found no faults, needs no mention in the first place."""
+    if nearby[0].has("options") or nearby[0].uses("offer"):  # a shorter menu loses no work
+        return False
     is_routine = outcome == "substitute" or "faults" in trouble or trouble.isdisjoint(_TROUBLE)
     if is_routine and outcome != "stop" and "failure" not in trouble:
         return False
