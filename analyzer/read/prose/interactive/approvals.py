@@ -35,6 +35,14 @@ def is_about_approval(clause: Clause, statement: Statement) -> bool:
     text = statement.sentence.text.lower()
     return (
         clause.has("approval")
+        or clause.says("exitplanmode")
+        or (
+            len(clause.object) <= 2
+            and clause.does("ask")
+            and any(
+                c.says("before") and c.has("risky-act", "destructive") for c in statement.clauses
+            )
+        )
         or (clause.says("review") and gates_an_action(statement))
         or any("confirm" in token.does or token.text == "approve" for token in clause.tokens)
         or any(opening in text for opening in ('"may i', '"shall i', '"proceed', "yes/no", "y/n"))
