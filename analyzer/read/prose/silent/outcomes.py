@@ -102,7 +102,7 @@ def _is_deduction(order: Clause, cases: list[Clause]) -> bool:
     """Working out what the caller meant, or a stated default, makes up no fact."""
     if not order.says("infer", "assume"):
         return False
-    if order.says("infer") and order.says("from", "based"):
+    if order.says("infer") and any(t.text in ("from", "based", "what") for t in order.object[:1]):
         return True
     if order.says("assume") and cases[0].has("failure") and not cases[0].has("the-user", "faults"):
         return False
