@@ -11,10 +11,10 @@ from ..read.document import Block, Document, Section
 from ..read.facts import Fact
 from ..read.markdown.roles import opening_condition
 from ..read.prose.facts import Exits, Jumps, Repeats
-from .paths import on_every_path
+from .paths import Successors, on_every_path, search
 from .steps import Phase, Step, find_phases
 
-# Importing networkx takes longer than analysing fifty skills, and most skills never need it.
+# Importing networkx takes longer than analysing ten skills, and only a full report needs it.
 if TYPE_CHECKING:
     import networkx as nx
 
@@ -40,12 +40,9 @@ class Flow:
     def graph(self) -> "nx.DiGraph[str]":
         import networkx as nx
 
-        for last in self._connect([START], self.phases):
-            self._edge(last, END, "exit", None)
-        self._add_turns()
         graph: nx.DiGraph[str] = nx.DiGraph()
         graph.add_nodes_from((START, END))
-        graph.add_edges_from((*ends, data) for ends, data in self._edges.items())
+        graph.add_edges_from((*ends, data) for ends, data in self._all_edges.items())
         return graph
 
     def node(self, block: Block) -> str | None:
@@ -69,10 +66,31 @@ class Flow:
 
     def reachable(self, stopping_at: Collection[str]) -> set[str]:
         """The nodes that a run gets to, if it goes no further than any of `stopping_at`."""
-        import networkx as nx
+        return set(search(self._successors, START, stopping_at))
 
-        view = nx.subgraph_view(self.graph, filter_edge=lambda a, _: a not in stopping_at)
-        return {START} | nx.descendants(view, START)
+    def conditions_into(self, node: str) -> list[str]:
+        return self._conditions[node]
+
+    @cached_property
+    def _all_edges(self) -> dict[tuple[str, str], dict[str, str | None]]:
+        for last in self._connect([START], self.phases):
+            self._edge(last, END, "exit", None)
+        self._add_turns()
+        return self._edges
+
+    @cached_property
+    def _successors(self) -> Successors:
+        successors = defaultdict(list)
+        for source, target in self._all_edges:
+            successors[source].append(target)
+        return successors
+
+    @cached_property
+    def _conditions(self) -> dict[str, list[str]]:
+        conditions = defaultdict(list)
+        for (_, target), data in self._all_edges.items():
+            conditions[target].append(data["condition"] or "")
+        return conditions
 
     @cached_property
     def _main_line(self) -> set[str]:
@@ -86,7 +104,7 @@ class Flow:
     @cached_property
     def _dominators(self) -> set[str]:
         """The nodes on every path to the normal end. Error exits and early exits are not normal."""
-        return on_every_path(self.graph, START, END)
+        return on_every_path(self._successors, START, END)
 
     def _connect(self, entries: list[str], parts: Sequence[Phase] | Sequence[Step]) -> list[str]:
         """Chains parts after `entries`; conditional ones fan out, and may be passed by."""

@@ -37,8 +37,8 @@ class AgentWalk:
         condition = self.analysis.reach(fact).condition
         if condition is None:
             return node != START
-        entering = self.analysis.flow.graph.pred[node].values()
-        return any((edge["condition"] or "").lower() == condition.lower() for edge in entering)
+        entering = self.analysis.flow.conditions_into(node)
+        return any(stated.lower() == condition.lower() for stated in entering)
 
     @cached_property
     def reached(self) -> set[str]:
