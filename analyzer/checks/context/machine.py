@@ -32,6 +32,9 @@ def path_of_one_machine(analysis: Analysis) -> Iterator[Hit]:
 
 
 def _is_sure(use: UsesPath) -> bool:
+    in_synopsis = use.block.kind == "code" and use.block.section.title.lower() == "usage"
+    if in_synopsis and use.how == "reads" and use.path[0] == "~":
+        return False  # a sample argument, which the caller replaces
     if re.match(_PERSONAL, use.path):
         return use.step or use.how == "runs" or (use.path[0] != "~" and use.block.kind == "code")
     return use.path[0] == "~" and (use.step or use.how == "runs")

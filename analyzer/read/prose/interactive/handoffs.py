@@ -1,5 +1,7 @@
 """The ways in which a clause hands part of the work to a person."""
 
+import re
+
 from ..clauses import Clause, Statement
 from ..control import ends_run
 from ..passage import Passage
@@ -7,6 +9,7 @@ from ..tokens import Token
 from .evidence import FAINT, NONE, SURE, WEAK, Evidence, addressee, doer, strength
 
 _NOT_DEEDS = ("know", "understand", "see", "be", "feel", "with", "in", "on", "a", "an", "the")
+_NEW_RUN = re.compile(r"\bre-?run\s+(?:`?/[\w:-]+(?![\w/])|(?:the|this)\s+(?:skill|loop)\b)", re.I)
 
 
 def handoff(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
@@ -84,14 +87,17 @@ def _person_acts(clause: Clause, statement: Statement) -> Evidence:
         )
         return FAINT if is_duty and not statement.has("ui") else NONE
     if clause.marker:
-        return (
-            WEAK
-            if clause.marker == "TIME" and not clause.says("before") and not statement.has("ui")
-            else NONE
+        is_awaited = clause.marker == "TIME" and not clause.says("before")
+        # "Until a human sets it up, CI blocks nothing" is about anyone: the agent is not waiting.
+        describes = any(token.text == "a" for token in clause.actor[:1]) or all(
+            other.actor and not other.ordered for other in statement.clauses
         )
+        return WEAK if is_awaited and not describes and not statement.has("ui") else NONE
     if clause.has("obliged"):
         return SURE
-    is_step = "procedure" in statement.sentence.block.topics and clause.does("by-hand")
+    block = statement.sentence.block
+    explains = block.section.title.lower() == "how it works"
+    is_step = "procedure" in block.topics and clause.does("by-hand") and not explains
     return (
         FAINT
         if is_step
@@ -115,6 +121,8 @@ def _is_last_word(statement: Statement, passage: Passage) -> bool:
         any(map(ends_run, statement.clauses)) and not statement.has("resuming")
     ):
         return True
+    if _NEW_RUN.search(statement.sentence.text) and not statement.uses("wait"):
+        return True  # whoever must start the skill again has seen this run end
     nearby = [statement, *passage.neighbours(statement, 1, 2)]
     if any(other.uses("wait", "retry") or other.has("resuming") for other in nearby):
         return False
