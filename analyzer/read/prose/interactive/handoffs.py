@@ -19,7 +19,7 @@ def handoff(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
         found = (
             _tells_to_act(clause, statement)
             or _lists_steps(clause, statement, passage)
-            or _restarts_host(clause)
+            or _restarts_host(clause, statement)
         )
     else:
         found = _person_acts(clause, statement) or _signs_in_by_browser(clause, statement)
@@ -69,8 +69,10 @@ def _lists_steps(clause: Clause, statement: Statement, passage: Passage) -> Evid
     return WEAK if any(step.ordered and step.does("by-hand") for step in steps) else NONE
 
 
-def _restarts_host(clause: Clause) -> Evidence:
+def _restarts_host(clause: Clause, statement: Statement) -> Evidence:
     """The agent cannot restart the program that it runs in."""
+    if "failure" in statement.sentence.block.topics and not statement.has("resuming"):
+        return NONE  # a troubleshooting tip, which no step waits for
     return WEAK if clause.says("restart", "relaunch") and clause.has("own-host") else NONE
 
 
@@ -80,12 +82,7 @@ def _person_acts(clause: Clause, statement: Statement) -> Evidence:
     if who != "user":
         return NONE
     if not any("act" in token.does for token in deed[:3]):
-        is_duty = (
-            clause.has("obliged")
-            and not clause.marker
-            and not clause.says("be", "know", "understand", "see", "have")
-        )
-        return FAINT if is_duty and not statement.has("ui") else NONE
+        return NONE
     if clause.marker:
         is_awaited = clause.marker == "TIME" and not clause.says("before")
         # "Until a human sets it up, CI blocks nothing" is about anyone: the agent is not waiting.
@@ -94,7 +91,7 @@ def _person_acts(clause: Clause, statement: Statement) -> Evidence:
         )
         return WEAK if is_awaited and not describes and not statement.has("ui") else NONE
     if clause.has("obliged"):
-        return SURE
+        return NONE if clause.has("must-be") else SURE  # a precondition, and no deed
     block = statement.sentence.block
     explains = block.section.title.lower() == "how it works"
     is_step = "procedure" in block.topics and clause.does("by-hand") and not explains
