@@ -32,7 +32,7 @@ def path_of_one_machine(analysis: Analysis) -> Iterator[Hit]:
 
 
 def _is_sure(use: UsesPath) -> bool:
-    in_synopsis = use.block.kind == "code" and use.block.section.title.lower() == "usage"
+    in_synopsis = use.block.kind == "code" and "synopsis" in use.block.topics
     if in_synopsis and use.how == "reads" and use.path[0] == "~":
         return False  # a sample argument, which the caller replaces
     if re.match(_PERSONAL, use.path):

@@ -1,7 +1,5 @@
 """The ways in which a clause hands part of the work to a person."""
 
-import re
-
 from ..clauses import Clause, Statement
 from ..control import ends_run
 from ..passage import Passage
@@ -9,7 +7,6 @@ from ..tokens import Token
 from .evidence import FAINT, NONE, SURE, WEAK, Evidence, addressee, doer, strength
 
 _NOT_DEEDS = ("know", "understand", "see", "be", "feel", "with", "in", "on", "a", "an", "the")
-_NEW_RUN = re.compile(r"\bre-?run\s+(?:`?/[\w:-]+(?![\w/])|(?:the|this)\s+(?:skill|loop)\b)", re.I)
 
 
 def handoff(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
@@ -86,15 +83,14 @@ def _person_acts(clause: Clause, statement: Statement) -> Evidence:
     if clause.marker:
         is_awaited = clause.marker == "TIME" and not clause.says("before")
         # "Until a human sets it up, CI blocks nothing" is about anyone: the agent is not waiting.
-        describes = any(token.text == "a" for token in clause.actor[:1]) or all(
+        describes = any(token.text in ("a", "an", "any") for token in clause.actor[:1]) or all(
             other.actor and not other.ordered for other in statement.clauses
         )
         return WEAK if is_awaited and not describes and not statement.has("ui") else NONE
     if clause.has("obliged"):
         return NONE if clause.has("must-be") else SURE  # a precondition, and no deed
-    block = statement.sentence.block
-    explains = block.section.title.lower() == "how it works"
-    is_step = "procedure" in block.topics and clause.does("by-hand") and not explains
+    topics = statement.sentence.block.topics
+    is_step = "procedure" in topics and "explanation" not in topics and clause.does("by-hand")
     return (
         FAINT
         if is_step
@@ -118,7 +114,7 @@ def _is_last_word(statement: Statement, passage: Passage) -> bool:
         any(map(ends_run, statement.clauses)) and not statement.has("resuming")
     ):
         return True
-    if _NEW_RUN.search(statement.sentence.text) and not statement.uses("wait"):
+    if any(map(_starts_new_run, statement.clauses)) and not statement.uses("wait"):
         return True  # whoever must start the skill again has seen this run end
     nearby = [statement, *passage.neighbours(statement, 1, 2)]
     if any(other.uses("wait", "retry") or other.has("resuming") for other in nearby):
@@ -126,3 +122,10 @@ def _is_last_word(statement: Statement, passage: Passage) -> bool:
     if "closing" in statement.sentence.block.topics:
         return True
     return any(ends_run(c) for other in nearby if other.uses("stop") for c in other.clauses)
+
+
+def _starts_new_run(clause: Clause) -> bool:
+    """ "Re-run the skill", "invoke `/plan` again"."""
+    again = clause.does("retry") or clause.says("again")
+    names_skill = any(t.text.startswith("/") and "/" not in t.text[1:] for t in clause.object[:1])
+    return again and (names_skill or clause.has("whole-run", "this-skill"))
