@@ -42,7 +42,7 @@ def test_a_clause_has_its_actor_polarity_and_condition(text, marker, ordered, ne
     assert clause.condition == condition
 
 
-CLASSES = [*word_lists("words.toml")["classes"], "WORD", "VERB", "STOP", "COMMA", "OPEN"]
+CLASSES = [*word_lists("words/common.toml")["classes"], "WORD", "VERB", "STOP", "COMMA", "OPEN"]
 
 
 @settings(derandomize=True, max_examples=300)

@@ -1,6 +1,6 @@
 """Skims sentences for cue words, so that most are never tokenized or parsed.
 
-A cue names lists of `grammars/words.toml`. In `"!skip|!proceed failure"` the space means "and",
+A cue names lists of `grammars/words`. In `"!skip|!proceed failure"` the space means "and",
 the bar means "or", and `!` wants a verb where an order could begin. Skimming may find a cue that
 a full reading does not, but should miss none. Each list is one bit of an integer.
 """

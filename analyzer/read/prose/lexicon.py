@@ -1,9 +1,10 @@
-"""The word lists of `grammars/words.toml`, arranged for look-up."""
+"""The word lists of `grammars/words`, arranged for look-up."""
 
 from functools import cache, lru_cache
 
 from ..wordlists import NO_TAGS, WORD, Phrases, entries, word_lists
 
+_FILES = ("common", "interactive", "input", "context", "output", "silent")
 _IRREGULAR = {
     "get": "got", "give": "gave given", "tell": "told", "show": "shown", "say": "said",
     "write": "wrote written", "choose": "chose chosen", "take": "took taken", "send": "sent",
@@ -15,16 +16,16 @@ _DOUBLES |= {"commit", "submit", "emit", "infer", "scan", "format", "begin", "qu
 
 class Lexicon:
     def __init__(self) -> None:
-        lists = word_lists("words.toml")
-        self.classes = Phrases(_tagged(lists["classes"]))
-        self.words = Phrases(_tagged(lists["words"]))
-        self.verbs = Phrases(_tagged(lists["verbs"]))
+        self.classes = Phrases(_tagged("classes"))
+        self.words = Phrases(_tagged("words"))
+        self.verbs = Phrases(_tagged("verbs"))
         self.forms: dict[str, tuple[str, str]] = {}
         """For each form of a verb, its base and which form it is."""
         for verb in (*self.verbs.single, *self.verbs.longer):
             self.forms.update(_inflections(verb))
-        self.filler = frozenset(entries(lists["reading"]["filler"]))
-        self.before_nouns = frozenset(entries(lists["reading"]["before-nouns"]))
+        reading = word_lists("words/common.toml")["reading"]
+        self.filler = frozenset(entries(reading["filler"]))
+        self.before_nouns = frozenset(entries(reading["before-nouns"]))
 
 
 @cache
@@ -32,8 +33,13 @@ def lexicon() -> Lexicon:
     return Lexicon()
 
 
-def _tagged(lists: dict[str, str]) -> list[tuple[str, str]]:
-    return [(phrase, tag) for tag, listing in lists.items() for phrase in entries(listing)]
+def _tagged(table: str) -> list[tuple[str, str]]:
+    return [
+        (phrase, tag)
+        for file in _FILES
+        for tag, listing in word_lists(f"words/{file}.toml").get(table, {}).items()
+        for phrase in entries(listing)
+    ]
 
 
 def _inflections(verb: str) -> dict[str, tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""Turns a sentence into classed and tagged tokens, by the lists in `grammars/words.toml`."""
+"""Turns a sentence into classed and tagged tokens, by the lists in `grammars/words`."""
 
 import re
 from dataclasses import dataclass

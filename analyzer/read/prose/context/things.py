@@ -46,12 +46,12 @@ def proper_names(statement: Statement, tokens: list[Token]) -> frozenset[str]:
 
 def vendor(word: str) -> str:
     """The name behind a command: `gh` signs in to GitHub."""
-    return str(word_lists("words.toml")["vendors"].get(word, word))
+    return str(word_lists("words/context.toml")["vendors"].get(word, word))
 
 
 @cache
 def _unnaming() -> frozenset[str]:
-    return lexicon().filler.union(entries(word_lists("words.toml")["reading"]["unnaming"]))
+    return lexicon().filler.union(entries(word_lists("words/common.toml")["reading"]["unnaming"]))
 
 
 def quoted(statement: Statement, tokens: list[Token]) -> str:
