@@ -9,6 +9,8 @@ from typing import Any
 
 NO_TAGS: frozenset[str] = frozenset()
 WORD = re.compile(r"[a-z0-9]+(?:['-][a-z0-9]+)*")
+_CATEGORIES = ("interactive", "input", "context", "output", "silent")
+_FILES = ("titles.toml", "words/common.toml", *(f"words/{name}.toml" for name in _CATEGORIES))
 
 
 def grammar_file(name: str) -> str:
@@ -66,3 +68,14 @@ class Phrases:
             if word in self.longer:
                 found.update(tag for _, tag in self.starting_at(words, index))
         return frozenset(found)
+
+
+@cache
+def phrases(table: str) -> Phrases:
+    """The lists of one table, such as `[verbs]`, from all of the files that have it."""
+    return Phrases(
+        (phrase, tag)
+        for file in _FILES
+        for tag, listing in word_lists(file).get(table, {}).items()
+        for phrase in entries(listing)
+    )

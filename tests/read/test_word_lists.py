@@ -5,14 +5,14 @@ from importlib.resources import files
 
 import pytest
 
-from asymmetry.read.prose.lexicon import lexicon
-from asymmetry.read.wordlists import word_lists
+from asymmetry.read.wordlists import phrases, word_lists
 
-FILES = [file.name for file in files("asymmetry.grammars").joinpath("words").iterdir()]
+FILES = ["titles.toml"]
+FILES += [f"words/{file.name}" for file in files("asymmetry.grammars").joinpath("words").iterdir()]
 
 
-@pytest.mark.parametrize("table", ["words", "verbs"])
+@pytest.mark.parametrize("table", ["words", "verbs", "topics"])
 def test_every_list_is_loaded_and_has_a_name_of_its_own(table):
-    names = Counter(name for file in FILES for name in word_lists(f"words/{file}").get(table, {}))
+    names = Counter(name for file in FILES for name in word_lists(file).get(table, {}))
     assert [name for name, count in names.items() if count > 1] == []
-    assert {tag for _, tag in getattr(lexicon(), table).items()} == set(names)
+    assert {tag for _, tag in phrases(table).items()} == set(names)

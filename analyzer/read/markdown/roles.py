@@ -1,10 +1,10 @@
 """Gives every section and block a role, its topics, and the condition that it stands under."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from ..document import Block, Document, Role, Section
-from ..wordlists import NO_TAGS, WORD, Phrases, entries, word_lists
+from ..wordlists import NO_TAGS, WORD, phrases
 from .blocks import introduces
 
 _ROLES = {
@@ -33,17 +33,11 @@ _CROSS = ("❌", "✗", "🚫", "✘")
 _TEMPLATE_LANGUAGES = ("", "markdown", "md", "text", "txt", "json", "yaml", "plaintext", "xml")
 
 
-@cache
-def _titles() -> Phrases:
-    topics = word_lists("titles.toml")["topics"]
-    return Phrases((phrase, topic) for topic in topics for phrase in entries(topics[topic]))
-
-
 @lru_cache(maxsize=4096)
 def topics_of(title: str) -> frozenset[str]:
     numbered = NUMBERING.match(title)
     words = WORD.findall(title[numbered.end() if numbered else 0 :].lower())
-    topics = _titles().tags(["^", *words, "$"])
+    topics = phrases("topics").tags(["^", *words, "$"])
     if numbered and numbered[1]:  # "Step 3: Write examples" is a step, whatever it is about
         return topics - _ROLE_TOPICS | {"procedure"}
     return topics - {"trigger"} if words[:2] == ["how", "to"] else topics

@@ -2,9 +2,8 @@
 
 from functools import cache, lru_cache
 
-from ..wordlists import NO_TAGS, WORD, Phrases, entries, word_lists
+from ..wordlists import NO_TAGS, WORD, entries, phrases, word_lists
 
-_FILES = ("common", "interactive", "input", "context", "output", "silent")
 _IRREGULAR = {
     "get": "got", "give": "gave given", "tell": "told", "show": "shown", "say": "said",
     "write": "wrote written", "choose": "chose chosen", "take": "took taken", "send": "sent",
@@ -16,9 +15,9 @@ _DOUBLES |= {"commit", "submit", "emit", "infer", "scan", "format", "begin", "qu
 
 class Lexicon:
     def __init__(self) -> None:
-        self.classes = Phrases(_tagged("classes"))
-        self.words = Phrases(_tagged("words"))
-        self.verbs = Phrases(_tagged("verbs"))
+        self.classes = phrases("classes")
+        self.words = phrases("words")
+        self.verbs = phrases("verbs")
         self.forms: dict[str, tuple[str, str]] = {}
         """For each form of a verb, its base and which form it is."""
         for verb in (*self.verbs.single, *self.verbs.longer):
@@ -31,15 +30,6 @@ class Lexicon:
 @cache
 def lexicon() -> Lexicon:
     return Lexicon()
-
-
-def _tagged(table: str) -> list[tuple[str, str]]:
-    return [
-        (phrase, tag)
-        for file in _FILES
-        for tag, listing in word_lists(f"words/{file}.toml").get(table, {}).items()
-        for phrase in entries(listing)
-    ]
 
 
 def _inflections(verb: str) -> dict[str, tuple[str, str]]:
