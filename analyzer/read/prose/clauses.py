@@ -178,7 +178,9 @@ def _mark_orders(clauses: list[Clause]) -> None:
         if clause.link in ("STOP", "COLON"):
             lead = None
         if action is None:
-            if lead and clause.link in ("COMMA", "AND") and not clause.marker:
+            if _forbids_unknown_verb(clause):
+                clause.ordered, lead = True, clause
+            elif lead and clause.link in ("COMMA", "AND") and not clause.marker:
                 lead.tail += clause.tokens
             continue
         if clause.marker:
@@ -204,6 +206,12 @@ def _mark_orders(clauses: list[Clause]) -> None:
             )
             clause.ordered = not (passive or is_noun) and (not action.form or describes)
             lead = clause
+
+
+def _forbids_unknown_verb(clause: Clause) -> bool:
+    """In "never promise a date or wait", the "never" reaches "wait"."""
+    is_bare = clause.negated and bool(clause.object) and not (clause.actor or clause.marker)
+    return is_bare and clause.auxiliary[0].text in ("never", "don't", "do not")
 
 
 def _describes(lead: Clause | None) -> bool:

@@ -8,6 +8,7 @@ _IRREGULAR = {
     "get": "got", "give": "gave given", "tell": "told", "show": "shown", "say": "said",
     "write": "wrote written", "choose": "chose chosen", "take": "took taken", "send": "sent",
     "run": "ran", "hold": "held", "find": "found", "make": "made", "leave": "left",
+    "seek": "sought", "hear": "heard",
 }  # fmt: skip
 _DOUBLES = {"get", "run", "stop", "skip", "omit", "put", "set", "log", "flag", "drop", "let"}
 _DOUBLES |= {"commit", "submit", "emit", "infer", "scan", "format", "begin", "quit", "tap"}

@@ -49,6 +49,7 @@ _TAG = re.compile(
 )
 _ASKING = ("what", "which", "who", "how", "why", "where", "is", "are", "do", "does", "ask")
 _FRESH_STARTS = frozenset({"ask", "if", "wait", "await", "stop", "never"})
+_AFTER_NOUNS = frozenset({"must", "should", "shall", "cannot"})
 _LONGEST_PHRASE = 6
 _Tags = frozenset[str]
 _CODE, _QUOTE = frozenset({"code"}), frozenset({"quote"})
@@ -77,7 +78,6 @@ def tokenize(text: str) -> list[Token]:
     lowered = _without_tags(lowered) if "</" in text or text[:1] == "<" else lowered
     pieces = _TOKEN.findall(lowered.rstrip(" *"))  # a gap with no token after it is rescanned
     words = [word for _, word in pieces]
-    before_nouns = lexicon().before_nouns
     tokens: list[Token] = []
     end = taken = 0
     for index, (gap, word) in enumerate(pieces):
@@ -96,12 +96,27 @@ def tokenize(text: str) -> list[Token]:
             tokens[-1].end = end
             continue
         taken = index + size
-        if token.kind == "VERB" and index and words[index - 1] in before_nouns:
+        if (
+            token.kind in ("VERB", "ADVERB")
+            and tokens
+            and _is_noun(token, tokens[-1], words, index)
+        ):
             token.kind, token.does = "WORD", NO_TAGS
         if word in _FRESH_STARTS and tokens and _starts_afresh(token, tokens[-1], text):
             tokens.append(Token("", start, start, "STOP", NO_TAGS))
         tokens.append(token)
     return _with_implied_if(tokens)
+
+
+def _is_noun(token: Token, previous: Token, words: list[str], index: int) -> bool:
+    """ "The request", "the first", "the apply step must wait", "in scheduled runs"."""
+    if words[index - 1] in lexicon().before_nouns:
+        return token.kind == "VERB" or words[index - 1] == "the"
+    if previous.kind != "WORD" or token.kind != "VERB":
+        return False
+    if token.text in ("run", "runs") and not previous.tags.isdisjoint(("unattended", "attended")):
+        return True
+    return index + 1 < len(words) and words[index + 1] in _AFTER_NOUNS
 
 
 def _without_tags(text: str) -> str:

@@ -1,6 +1,9 @@
 """The ways in which a clause holds the run until a person agrees."""
 
+from ...wordlists import WORD
 from ..clauses import Clause, Statement, tags_of
+from ..lexicon import lexicon
+from ..tokens import Token
 from .evidence import (
     FAINT,
     NONE,
@@ -13,21 +16,34 @@ from .evidence import (
     speaks_to_person,
     strength,
 )
+from .turns import responds
 
 
 def approval(clause: Clause, statement: Statement) -> Evidence:
     if clause.marker:
-        return _gate(clause, statement)
+        return _gate(clause, statement, clause.tokens[0].text)
+    if _is_second_term(clause, statement):
+        return _gate(clause, statement, "until")
     if clause.negated:
         return NONE
     if not clause.ordered:
-        return _must_approve(clause, statement)
+        return _must_approve(clause, statement) or _needs_approval(clause, statement)
     return max(
+        _needs_approval(clause, statement) if clause.says("requires") else NONE,
         _seeks_approval(clause, statement),
+        _goes_on_a_word(clause),
+        _gets_it_approved(clause),
         _submits_for_approval(clause, statement),
         _confirms(clause, statement),
         _shows_for_review(clause, statement),
     )
+
+
+def _is_second_term(clause: Clause, statement: Statement) -> bool:
+    """ "Until it is shown and the user has approved it"."""
+    if clause.link != "AND" or not clause.actor_is("the-user"):
+        return False
+    return statement.clauses[statement.clauses.index(clause) - 1].tokens[0].text == "until"
 
 
 def is_about_approval(clause: Clause, statement: Statement) -> bool:
@@ -76,12 +92,30 @@ def _seeks_approval(clause: Clause, statement: Statement) -> Evidence:
         and clause.has("the-user", "persons")
     ):
         return SURE
+    if clause.says("only") and clause.says("on", "with") and not clause.does("obtain", "wait"):
+        return NONE if clause.says("permission") else _by_whom(clause, statement)
     if clause.does("wait") and not clause.has("others", "third-party"):
         return SURE
     seeks = (clause.does("wait", "obtain") and not clause.says("receive")) or (
         clause.does("stop") and clause.says("for")
     )
     return _by_whom(clause, statement) if seeks else NONE
+
+
+def _goes_on_a_word(clause: Clause) -> Evidence:
+    """'Generate on "go"', "resume on the operator's reply"."""
+    words = [token.text for token in clause.object[:8]]
+    cue = clause.object[words.index("on") + 1 :][:3] if "on" in words else []
+    if not cue or "based" in words:
+        return NONE
+    is_theirs = "persons" in tags_of(cue[:2]) and "answer" in cue[-1].tags
+    return WEAK if _is_go_word(cue[-1]) or (is_theirs and clause.does("jump", "begin")) else NONE
+
+
+def _gets_it_approved(clause: Clause) -> Evidence:
+    """ "Get the figures signed off"."""
+    is_got = clause.says("get") and "signed-off" in tags_of(clause.object[1:6])
+    return WEAK if is_got and not clause.has("others", "third-party", "code") else NONE
 
 
 def _submits_for_approval(clause: Clause, statement: Statement) -> Evidence:
@@ -103,6 +137,8 @@ def _submits_for_approval(clause: Clause, statement: Statement) -> Evidence:
             if clause.has("draft") and not clause.has("third-party")
             else _by_whom(clause, statement)
         )
+    if any(token.text == "selection" for token in purpose[:2]):
+        return WEAK
     to_review = any(token.text in ("review", "feedback", "validation") for token in purpose)
     return (
         WEAK if to_review and clause.has("draft", "the-user") and not clause.says("human") else NONE
@@ -152,22 +188,28 @@ def _verifies(clause: Clause) -> bool:
 def _shows_for_review(clause: Clause, statement: Statement) -> Evidence:
     if clause.does("accept", "revise") and clause.says("corrections"):
         return WEAK
-    if clause.does("revise") and clause.says("feedback") and not statement.has("others"):
+    if clause.does("revise") and clause.says("feedback", "edits") and not statement.has("others"):
         return WEAK if clause.has("persons", "the-user") else FAINT
     to_user = clause.does("show") and "user" in (
         addressee(clause.object).who,
         after(clause, "to").who,
     )
-    is_draft = clause.has("draft") and not statement.sentence.block.children
-    return FAINT if to_user and is_draft and gates_an_action(statement) else NONE
+    is_gate = (
+        to_user
+        and gates_an_action(statement)
+        and not clause.says("list", "which")
+        and not statement.sentence.block.children
+    )
+    return WEAK if is_gate and not statement.uses("ask") else NONE
 
 
-def _gate(clause: Clause, statement: Statement) -> Evidence:
+def _gate(clause: Clause, statement: Statement, word: str) -> Evidence:
     """ "Never X without approval", "only after the user confirms", "until they are happy"."""
     main = [other for other in statement.clauses if not other.marker]
     forbidden = any(other.negated or other.says("nothing", "no") for other in main)
-    word = clause.tokens[0].text
     only = word.startswith("only") or any(other.says("only") for other in main)
+    if only and word != "without" and _is_bare_yes(clause):
+        return WEAK
     agrees = _agreement(clause, statement)
     match word.removeprefix("only "):
         case "without":
@@ -187,15 +229,30 @@ def _gate(clause: Clause, statement: Statement) -> Evidence:
                 return agrees or _any_response(clause, statement)
             return agrees if clause.has("person", "persons", "them") else NONE
         case "if" | "when":
-            return agrees if only else min(agrees, FAINT) if clause.has("the-user") else NONE
+            return agrees if only else min(agrees, WEAK) if clause.has("the-user") else NONE
         case "before" | "unless":
             return min(agrees, WEAK) if forbidden else NONE
     return NONE
 
 
+def _is_bare_yes(clause: Clause) -> bool:
+    """ "Once approved", "after confirmation", 'after "yes"'."""
+    last = clause.tokens[-1]
+    is_yes = last.text in ("approved", "approval", "confirmation") or _is_go_word(last)
+    return is_yes and len(clause.tokens) <= 3 and clause.tokens[0].text != "before"
+
+
+def _is_go_word(token: Token) -> bool:
+    """A quoted "yes" or "go"."""
+    said = WORD.findall(token.text) if "quote" in token.tags else []
+    return len(said) == 1 and "go-word" in lexicon().words.tags(said)
+
+
 def _lacks_leave(clause: Clause, agrees: Evidence) -> Evidence:
     if clause.does("ask") and addressee(clause.object).who not in ("others", "oneself"):
         return SURE
+    if [token.text for token in clause.tokens[1:]] == ["a", "yes"]:
+        return WEAK
     if clause.says("confirming") and len(clause.object) <= 1:
         return WEAK
     if clause.has("the-user") and (clause.does("confer", "ask-person") or clause.has("answer")):
@@ -205,8 +262,12 @@ def _lacks_leave(clause: Clause, agrees: Evidence) -> Evidence:
 
 def _any_response(clause: Clause, statement: Statement) -> Evidence:
     """ "Until the user has looked": whatever a person is to do, the run waits for it."""
-    who, _ = doer(clause)
-    if who == "them" and not statement.has("person"):
+    who, deed = doer(clause)
+    if who == "them" and not (
+        statement.has("person") or (responds(deed) and not statement.has("others"))
+    ):
+        return NONE
+    if statement.has("ui", "audience") and not statement.orders("wait"):
         return NONE
     return (
         NONE if clause.does("want") and not clause.says("says", "say") else min(strength(who), WEAK)
@@ -225,13 +286,19 @@ def _agreement(clause: Clause, statement: Statement) -> Evidence:
         ):
             return SURE if who == "user" or statement.has("the-user") else WEAK
         return NONE
+    if after(clause, "by").who == "user" and (clause.has("signed-off") or clause.does("approve")):
+        return SURE
+    if clause.actor_is("speaker") and clause.has("giving-leave") and not clause.negated:
+        return WEAK  # "until you approve it" is said to the person, and "until I approve" by them
     if clause.has("approval") and len(clause.tokens) <= 9 and not who:
         return _by_whom(clause, statement)
     if clause.says("until") and statement.clauses[-1].tokens[-1].tags & {"signed-off", "satisfied"}:
-        return (
-            WEAK if statement.uses("proceed", "revise") and not clause.has("third-party") else FAINT
-        )
+        return WEAK if _holds_the_agent(statement) and not clause.has("third-party") else FAINT
     return FAINT if clause.says("approved") and not clause.actor else NONE
+
+
+def _holds_the_agent(statement: Statement) -> bool:
+    return statement.uses("proceed", "revise") or statement.clauses[0].says("nothing")
 
 
 def _must_approve(clause: Clause, statement: Statement) -> Evidence:
@@ -240,16 +307,30 @@ def _must_approve(clause: Clause, statement: Statement) -> Evidence:
     block = statement.sentence.block
     if who in ("user", "person") and any("approve" in token.does for token in deed[:3]):
         if clause.has("obliged"):
-            return strength(who)
+            return NONE if statement.has("ui") else strength(who)
         return NONE if who == "person" else WEAK if block.marker[:1].isdigit() else FAINT
     if (
         clause.has("obliged")
         and clause.does("approve")
-        and len(clause.actor) == 2
-        and not clause.has("others", "agent")
+        and (len(clause.actor) == 2 or statement.has("gate"))
+        and not clause.has("others", "agent", "third-party")
     ):
         return FAINT if clause.says("confirm", "accept", "acknowledge") else WEAK
-    demands = clause.says("requires", "require", "needs", "need") and block.kind != "row"
-    if demands and clause.has("approval") and clause.has("the-user", "explicit"):
-        return min(_by_whom(clause, statement), WEAK if clause.says("user", "user's") else FAINT)
+    return NONE
+
+
+def _needs_approval(clause: Clause, statement: Statement) -> Evidence:
+    """ "User approval required", "each change is confirmed by the user"."""
+    block = statement.sentence.block
+    if block.kind == "row" or statement.has("ui", "third-party") or clause.says("no"):
+        return NONE
+    is_due = clause.has("obliged") or (clause.says("to") and clause.says("be"))
+    is_vetting = clause.does("approve") or (clause.has("signed-off") and is_due)
+    if is_vetting and (who := after(clause, "by", "with").who):
+        is_done = clause.says("was", "were", "already") or "self-check" in block.topics
+        return WEAK if who == "user" and not is_done and not clause.says("a") else NONE
+    is_review = clause.says("review") and clause.has("the-user") and gates_an_action(statement)
+    if clause.has("needed") and clause.has("the-user", "explicit") and not clause.has("others"):
+        is_yes = clause.has("approval") and not clause.says("permission", "consent")
+        return WEAK if is_yes or is_review else NONE
     return NONE

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from ...document import Role
 from ...facts import Fact
@@ -46,27 +47,54 @@ _CUES = (
     "signed-off|satisfied TIME",
     "asked-for !revise|!show|!accept",
     "answer !obtain TIME",
-    "!ask-person IF|supplied|retry",
+    "!ask-person IF|supplied|retry|absence|them|prompting-for",
+    "with-user|eliciting|settling",
+    "talking together",
+    "!wait asked-for",
+    "!obtain asked-for|detail IF|TIME|show|absence",
+    "persons answer !revise",
+    "the-user responding|approve TIME|gate|making-sure|colon",
+    "speaker giving-leave TIME",
+    "approval|signed-off|satisfied only",
+    "explicit approval needed",
+    "!let them|person",
+    "!run the-user|person anaphor",
+    "!show picking",
+    "!begin ask-person person",
+    "!obtain credential IF",
+    "them !confer check",
+    "!obtain signed-off|from-you",
+    "!let asked-for",
+    "persons answer !jump|!begin",
+    "go-word code",
+    "the-user|them reporting-back",
+    "them responding|approve going-on|wait",
+    "person obtain|confer|run MODAL past-or-with",
+    "signed-off TIME NOT|lack",
 )
+# What makes a clause worth reading though it has no known verb.
+_TELLING = ("ask-tool", "browser-login", "obliged", "needed", "with-user", "person")
+_ECHO_REACH = 6
+
+
+class _Reading(NamedTuple):
+    evidence: Evidence
+    ask: Asks
+    echoes: bool = False
+    """A heading, or "if the user approves", may only echo a question that is already counted."""
 
 
 def read_asks(passage: Passage) -> Iterator[Fact]:
-    found = [
-        pair for statement in _candidates(passage) if (pair := _in_statement(statement, passage))
-    ]
-    found += laid_out_questions(passage)
-    enough = _enough_evidence(passage, sum(e == SURE and not ask.offer for e, ask in found))
-    asked_in = {
-        ask.block.section
-        for evidence, ask in found
-        if evidence >= WEAK and ask.block.kind != "heading"
-    }
-    for evidence, ask in found:
-        # A heading, or "if the user approves", only echoes a question that is already counted.
-        echoes = ask.block.kind == "heading" or (evidence == FAINT and ask.kind == "approval")
-        if echoes and ask.block.section in asked_in:
-            continue
-        yield ask if evidence >= enough else replace(ask, doubtful=True)
+    found = list(filter(None, (_in_statement(s, passage) for s in _candidates(passage))))
+    found += [_Reading(evidence, ask) for evidence, ask in laid_out_questions(passage)]
+    enough = _enough_evidence(passage, sum(r.evidence == SURE and not r.ask.offer for r in found))
+    asked = [r.ask.block for r in found if r.evidence >= WEAK and not r.echoes]
+    sections = {block.section for block in asked}
+    just_after = {block.index + distance for block in asked for distance in range(_ECHO_REACH)}
+    for evidence, ask, echoes in found:
+        follows = ask.block.index in just_after and ask.block.kind != "heading"
+        if not (echoes and (ask.block.section in sections or follows)):
+            yield ask if evidence >= enough else replace(ask, doubtful=True)
 
 
 def _candidates(passage: Passage) -> Iterator[Statement]:
@@ -112,12 +140,10 @@ def _has_other_way(clause: Clause, statement: Statement) -> bool:
     )
 
 
-def _in_statement(statement: Statement, passage: Passage) -> tuple[Evidence, Asks] | None:
+def _in_statement(statement: Statement, passage: Passage) -> _Reading | None:
     best: tuple[Evidence, AskKind, Clause] | None = None
     for clause in statement.clauses:
-        if not (
-            clause.action or clause.marker or clause.has("ask-tool", "browser-login", "obliged")
-        ):
+        if not (clause.action or clause.marker or clause.has(*_TELLING)):
             continue
         readings: tuple[tuple[Evidence, AskKind], ...] = (
             (handoff(clause, statement, passage), "handoff"),
@@ -145,7 +171,18 @@ def _in_statement(statement: Statement, passage: Passage) -> tuple[Evidence, Ask
             evidence = WEAK
         elif not clause.does("ask", "wait") and not statement.has("the-user"):
             return None
-    return evidence, _describe(kind, clause, statement, passage)
+    echoes = (
+        statement.sentence.block.kind == "heading"
+        or (kind != "handoff" and _presupposes(clause, statement))
+        or (kind == "approval" and evidence == FAINT)
+    )
+    return _Reading(evidence, _describe(kind, clause, statement, passage), echoes)
+
+
+def _presupposes(clause: Clause, statement: Statement) -> bool:
+    """ "Once the user agrees, go on" takes a question for granted, and does not put it."""
+    opens = clause.tokens[0].text in ("if", "when", "once", "after", "upon")
+    return opens and not statement.has("only") and not statement.uses("wait")
 
 
 def _describe(kind: AskKind, clause: Clause, statement: Statement, passage: Passage) -> Asks:

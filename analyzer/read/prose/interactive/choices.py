@@ -1,9 +1,12 @@
 """The ways of getting an answer from a person without the word "ask"."""
 
+from itertools import pairwise
+
 from ..clauses import Clause, Statement, tags_of
 from ..passage import Passage
 from .approvals import gates_an_action
-from .evidence import FAINT, NONE, SURE, WEAK, Evidence, addressee, after, doer, spoken, strength
+from .evidence import FAINT, NONE, SURE, WEAK, Evidence, addressee, after, spoken, strength
+from .handoffs import starts_new_run
 
 
 def draws_out(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
@@ -12,7 +15,6 @@ def draws_out(clause: Clause, statement: Statement, passage: Passage) -> Evidenc
         _questions(clause, statement),
         _lets_choose(clause, statement),
         _says_a_question(clause, statement),
-        _confers(clause, statement),
         _obtains(clause, statement),
         _offers(clause, statement),
         _presents_options(clause, statement, passage),
@@ -21,91 +23,75 @@ def draws_out(clause: Clause, statement: Statement, passage: Passage) -> Evidenc
 
 
 def _questions(clause: Clause, statement: Statement) -> Evidence:
-    """ "Interview the user", "prompt for the name", "walk them through the questions"."""
+    """ "Interview the user", "prompt for the name", "walk them through the set-up"."""
     who, rest = addressee(clause.object)
-    following = rest[0].text if rest else ""
     if clause.does("ask-person"):
-        if (
-            not who
-            and clause.says("prompt")
-            and (following == "for" or not rest)
-            and clause.conditions
-        ):
-            return SURE
-        if not who and clause.says("prompt") and following == "for" and not statement.has("code"):
-            return (
-                SURE
-                if statement.has("supplied")
-                else WEAK
-                if clause.link == "COLON" and not statement.has("audience")
-                else FAINT
-            )
-        return WEAK if not who and clause.says("probe") and clause.conditions else strength(who)
-    if clause.does("guide") and following == "through":
-        return min(
-            strength(who),
-            SURE
-            if statement.has("question", "conversing", "attended-manner")
-            else WEAK
-            if statement.sentence.block.children
-            else FAINT,
-        )
-    holds_interview = clause.does("run", "guide", "substitute", "conduct", "begin")
-    if (holds_interview and clause.has("interviewing")) or statement.has("conversing"):
-        return (
-            NONE
-            if statement.has("others") or not (holds_interview or clause.has("conversing"))
-            else WEAK
-        )
+        is_role_play = [token.text for token in rest[:1]] == ["as"]  # of another model
+        return NONE if is_role_play else strength(who) if who else _prompts(clause, statement)
+    if clause.does("guide") and rest and rest[0].text == "through":
+        if statement.has("question", "conversing", "attended-manner"):
+            return strength(who)
+        is_a_task = statement.sentence.block.children or clause.has("setting-up")
+        return min(strength(who), WEAK if is_a_task else FAINT)
     return NONE
+
+
+def _prompts(clause: Clause, statement: Statement) -> Evidence:
+    """For a verb such as "prompt" that names nobody."""
+    if not clause.says("prompt"):
+        return WEAK if clause.says("probe") and clause.conditions else NONE
+    is_for = [token.text for token in clause.object[:1]] == ["for"]
+    if not clause.object and spoken(clause, statement) == SURE:
+        return SURE
+    if clause.conditions and (is_for or not clause.object):
+        return SURE
+    if not is_for or statement.has("code"):
+        return NONE
+    if statement.has("supplied", "absence"):
+        return SURE
+    is_label = clause.link == "COLON" and statement.sentence.block.marker == "-"
+    return FAINT if statement.has("audience", "ui") or clause.actor or is_label else WEAK
 
 
 def _lets_choose(clause: Clause, statement: Statement) -> Evidence:
     """ "Let the user pick", "get them to name it", "give the user a choice"."""
     who, rest = addressee(clause.object)
-    sure = SURE if who == "them" and statement.has("the-user") else strength(who)
+    sure = SURE if who == "them" and statement.has("person") else strength(who)
     if clause.says("give", "offer") and tags_of(rest[:3]) & {"options", "chance"}:
         return sure
-    invites = clause.does("let") or (
-        clause.says("get", "need") and rest[:1] and rest[0].text == "to"
-    )
-    answers = any(t.does & {"choose", "supply", "tell"} or t.text == "say" for t in rest[:2])
-    return sure if invites and answers else NONE
+    has_to = bool(rest) and rest[0].text == "to"
+    if not rest[has_to:] or not (clause.does("let") or (clause.says("get", "need") and has_to)):
+        return NONE
+    deed = rest[has_to:][:2]
+    if any(token.does & {"choose", "supply", "tell"} or token.text == "say" for token in deed):
+        return sure
+    if "no-deed" in deed[0].tags or statement.has("ui", "audience"):
+        return NONE
+    # "Let them run" is said of things. To be invited, or to respond, takes a person.
+    is_person = who != "them" or statement.has("person") or clause.says("invite", "encourage")
+    if any(map(starts_new_run, statement.clauses)):
+        return NONE
+    return min(sure, WEAK) if is_person or "responding" in deed[0].tags else NONE
 
 
 def _says_a_question(clause: Clause, statement: Statement) -> Evidence:
     if clause.does("begin") and clause.says("with") and '?"' in statement.sentence.text:
         return WEAK if "procedure" in statement.sentence.block.topics else FAINT
-    if clause.says("put", "pose") and clause.has("question") and not statement.has("others"):
+    if clause.says("put", "pose") and clause.has("question") and not statement.has("audience"):
         return WEAK
     if not clause.does("show", "report", "tell", "begin") or spoken(clause, statement) != SURE:
         return NONE
     return SURE if "user" in (addressee(clause.object).who, after(clause, "to").who) else WEAK
 
 
-def _confers(clause: Clause, statement: Statement) -> Evidence:
-    """ "Check with the user", "go back to the user", "clarify before starting"."""
-    if clause.does("confer", "revise") and (who := after(clause, "with").who):
-        return SURE if who == "them" and statement.has("the-user") else strength(who)
-    if clause.does("refer"):
-        return min(strength(after(clause, "to", "past").who), SURE if clause.says("put") else WEAK)
-    if clause.does("check") and clause.has("their-wish"):
-        return WEAK
-    if not clause.does("clarify") or statement.has("others"):
-        return NONE
-    if statement.has("unclear"):
-        return SURE if statement.has("the-user") or clause.conditions else WEAK
-    return (
-        WEAK
-        if gates_an_action(statement) or "?" in statement.sentence.text or statement.has("question")
-        else NONE
-    )
-
-
 def _obtains(clause: Clause, statement: Statement) -> Evidence:
     """ "Get the date from the user", "request clarification", "collect their answers"."""
+    if clause.says("invite") and "asked-for" in tags_of(clause.object[:2]):
+        return WEAK
     if not clause.does("obtain") or clause.says("needs", "requires"):
         return NONE
+    if clause.has("from-you") and clause.says("i", "i'll"):
+        return WEAK
     if who := after(clause, "from").who:
         return SURE if who == "them" and statement.has("person") else strength(who)
     sought = tags_of(clause.object[:4])
@@ -117,12 +103,15 @@ def _obtains(clause: Clause, statement: Statement) -> Evidence:
         and bool(sought & {"asked-for", "answer"})
     )
     is_needed = clause.when("lack", "unclear") or gates_an_action(statement)
-    is_request = clause.says("request") and is_needed and bool(clause.object)
-    return (
-        WEAK
-        if of_user or is_request or (clause.says("answers") and gates_an_action(statement))
-        else NONE
-    )
+    if clause.says("request") and clause.object and not clause.has("code"):
+        is_missing = is_needed or "absence" in sought or statement.orders("wait")
+        is_held_by_user = clause.conditions and sought & {"detail", "credential"}
+        return WEAK if is_missing or of_user or is_held_by_user else NONE
+    # After something was shown, or before going on, feedback can only come from a person.
+    is_reply = "asked-for" in sought and (gates_an_action(statement) or statement.uses("show"))
+    is_reply = is_reply and not clause.says("from", "input") and clause.says("get", "seek")
+    is_drawn_out = clause.has("eliciting") or (clause.says("answers") and is_needed)
+    return WEAK if of_user or ((is_reply or is_drawn_out) and not clause.has("others")) else NONE
 
 
 def _offers(clause: Clause, statement: Statement) -> Evidence:
@@ -141,7 +130,7 @@ def _offers(clause: Clause, statement: Statement) -> Evidence:
     lists_choices = clause.has("options", "answer", "edits") or statement.has("picking")
     return (
         WEAK
-        if lists_choices and not statement.has("others") and not clause.says("alternatives")
+        if lists_choices and not statement.has("audience") and not clause.says("alternatives")
         else NONE
     )
 
@@ -153,7 +142,8 @@ def _presents_options(clause: Clause, statement: Statement, passage: Passage) ->
     if who in ("user", "others"):
         return strength(who)
     nearby = [statement, *passage.neighbours(statement, 0, 2)]
-    shows_menu = any(child.kind == "code" for child in statement.sentence.block.children[:1])
+    below = statement.sentence.block.children[:1]
+    shows_menu = any(child.kind == "code" or child.marker == "1." for child in below)
     return (
         WEAK
         if shows_menu or statement.orders("stop") or any(other.has("picking") for other in nearby)
@@ -164,15 +154,21 @@ def _presents_options(clause: Clause, statement: Statement, passage: Passage) ->
 def _waits(clause: Clause, statement: Statement) -> Evidence:
     """ "Wait for their answer", or "show it, and wait"."""
     awaited = tags_of(clause.object[:8])
-    if not clause.does("wait") or "others" in awaited:
+    if not clause.does("wait") or "others" in awaited or clause.says("its"):
         return NONE
+    if clause.says("turn"):
+        return WEAK if statement.has("the-user") or statement.uses("show", "ask") else FAINT
+    if clause.says("told"):
+        return WEAK
     if awaited & {"the-user", "persons"} or ("quote" in awaited and clause.says("for")):
         return SURE
     if clause.says("pause") and not clause.object and statement.uses("show") and clause.conditions:
         return WEAK
+    if clause.says("pause", "halt") and _is_for_a_reply(clause, statement):
+        return WEAK
     if not clause.object and clause.link in ("AND", "COMMA") and clause.says("wait"):
-        has_spoken = statement.uses("show", "tell", "offer") and not statement.uses("run", "retry")
-        return WEAK if has_spoken else FAINT
+        has_spoken = statement.uses("show", "tell", "offer", "propose") or statement.has("the-user")
+        return WEAK if has_spoken and not statement.uses("run", "retry") else FAINT
     names_a_reply = (
         bool(awaited & {"answer", "them", "person"})
         and not clause.says("review")
@@ -181,38 +177,10 @@ def _waits(clause: Clause, statement: Statement) -> Evidence:
     return WEAK if names_a_reply and not clause.has("code") else NONE
 
 
-def person_answers(clause: Clause, statement: Statement) -> Evidence:
-    """ "The user picks one" as a step, "once they have replied", "start by asking the user"."""
-    words = [token.text for token in clause.tokens]
-    if "by" in words and "asking" in words[words.index("by") + 1 :][:1]:
-        asked = addressee(clause.tokens[words.index("by") + 2 :]).who
-        return NONE if clause.negated else min(strength(asked), WEAK)
-    if (
-        clause.marker != "WITHOUT"
-        and not clause.negated
-        and clause.does("confer")
-        and clause.action
-        and clause.action.form == "ing"
-    ):
-        return (
-            min(strength(after(clause, "with").who), WEAK) if clause.marker != "INSTEAD" else NONE
-        )
-    who, deed = doer(clause)
-    chooses = any(
-        "choose" in token.does and not token.text.startswith("name") for token in deed[:3]
-    )
-    if not chooses or clause.negated or who not in ("user", "person"):
-        return NONE
-    if clause.marker:
-        only = any(other.says("only", "only after", "only once") for other in statement.clauses)
-        waits = clause.marker == "TIME" and not clause.says("before", "while")
-        return NONE if not waits else strength(who) if only else FAINT
-    if clause.has("obliged") and clause.link != "OPEN":
-        return min(strength(who), WEAK)
-    in_a_chain = clause.link == "COLON" and "→" in statement.sentence.text
-    is_step = statement.sentence.block.marker[:1].isdigit() or in_a_chain
-    return (
-        WEAK
-        if is_step and who == "user" and clause.link != "OPEN" and not statement.has("ui")
-        else NONE
+def _is_for_a_reply(clause: Clause, statement: Statement) -> bool:
+    """ "Pause after each part for feedback"."""
+    later = [token for token in statement.tokens[:60] if token.start > clause.tokens[0].start]
+    return any(
+        first.text == "for" and not second.tags.isdisjoint(("asked-for", "approval"))
+        for first, second in pairwise(later)
     )

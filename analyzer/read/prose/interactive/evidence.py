@@ -9,7 +9,10 @@ from ..clauses import Clause, Statement
 from ..lexicon import lexicon
 from ..tokens import Token
 
-_YES_OR_NO = re.compile(r"\?\W{0,4}[(\[]y(?:es)?/no?[)\]]", re.I)
+_YES_OR_NO = re.compile(
+    r"(?i:\?\W{0,4}[(\[]y(?:es)? ?/ ?no?\b)"
+    r"|(?:^|[\"`.] ?)(?:Continue|Proceed|Go ahead|Approve|Correct|Which (?:one|option))\?"
+)
 _PREPOSITIONS = ("for", "to", "of", "with", "from", "in", "on", "by")
 _DETERMINERS = ("the", "your", "a", "an", "our", "this", "that")
 

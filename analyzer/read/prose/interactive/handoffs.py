@@ -6,8 +6,6 @@ from ..passage import Passage
 from ..tokens import Token
 from .evidence import FAINT, NONE, SURE, WEAK, Evidence, addressee, doer, strength
 
-_NOT_DEEDS = ("know", "understand", "see", "be", "feel", "with", "in", "on", "a", "an", "the")
-
 
 def handoff(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
     if clause.negated:
@@ -51,9 +49,11 @@ def _tells_to_act(clause: Clause, statement: Statement) -> Evidence:
         clause.says("have")
         and not clause.actor
         and clause.does("let")
-        and rest[0].text not in _NOT_DEEDS
+        and "no-deed" not in rest[0].tags
     ):
         is_answer = any(token.does & {"choose", "approve", "supply", "tell"} for token in rest[:1])
+        if who == "them" and statement.has("reporting-back"):
+            return WEAK
         return sure if _acts(rest) else NONE if is_answer or who == "them" else min(sure, WEAK)
     return min(sure, WEAK) if clause.says("let") and who == "user" and _acts(rest) else NONE
 
@@ -78,6 +78,8 @@ def _person_acts(clause: Clause, statement: Statement) -> Evidence:
     who, deed = doer(clause)
     if who != "user":
         return NONE
+    if not clause.marker and _reports_back(clause, statement):
+        return WEAK
     if not any("act" in token.does for token in deed[:3]):
         return NONE
     if clause.marker:
@@ -101,6 +103,12 @@ def _person_acts(clause: Clause, statement: Statement) -> Evidence:
     )
 
 
+def _reports_back(clause: Clause, statement: Statement) -> bool:
+    """ "The user tries it on their phone and tells you the result"."""
+    later = statement.clauses[statement.clauses.index(clause) + 1 :][:3]
+    return any(other.link == "AND" and other.has("reporting-back") for other in later)
+
+
 def _signs_in_by_browser(clause: Clause, statement: Statement) -> Evidence:
     if statement.has("unattended", "secret"):
         return NONE
@@ -114,7 +122,7 @@ def _is_last_word(statement: Statement, passage: Passage) -> bool:
         any(map(ends_run, statement.clauses)) and not statement.has("resuming")
     ):
         return True
-    if any(map(_starts_new_run, statement.clauses)) and not statement.uses("wait"):
+    if any(map(starts_new_run, statement.clauses)) and not statement.uses("wait"):
         return True  # whoever must start the skill again has seen this run end
     nearby = [statement, *passage.neighbours(statement, 1, 2)]
     if any(other.uses("wait", "retry") or other.has("resuming") for other in nearby):
@@ -124,7 +132,7 @@ def _is_last_word(statement: Statement, passage: Passage) -> bool:
     return any(ends_run(c) for other in nearby if other.uses("stop") for c in other.clauses)
 
 
-def _starts_new_run(clause: Clause) -> bool:
+def starts_new_run(clause: Clause) -> bool:
     """ "Re-run the skill", "invoke `/plan` again"."""
     again = clause.does("retry") or clause.says("again")
     names_skill = any(t.text.startswith("/") and "/" not in t.text[1:] for t in clause.object[:1])

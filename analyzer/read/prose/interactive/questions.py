@@ -1,26 +1,60 @@
 """The ways in which a clause asks a person, by that word or with an ask tool."""
 
+from ...wordlists import WORD
 from ..clauses import Clause, Statement, tags_of
 from ..passage import Passage
 from ..tokens import Token
 from .approvals import gates_an_action
-from .choices import draws_out, person_answers
-from .evidence import FAINT, NONE, SURE, WEAK, Evidence, addressee, spoken
+from .choices import draws_out
+from .conferring import confers
+from .evidence import FAINT, NONE, SURE, WEAK, Evidence, addressee, after, doer, spoken, strength
+from .turns import takes_a_turn
 
 _QUESTION_WORDS = ("whether", "which", "if", "what", "where", "how", "who", "when", "why", "about")
+_AUXILIARIES = ("is", "are", "was", "does", "do", "did", "can", "could", "would", "will", "has")
 _NEEDS_HELP = ("lack", "unclear", "failure")
 
 
 def question(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
     if clause.has("ask-tool"):
         return _ask_tool(clause, statement)
-    if not clause.ordered:
-        return person_answers(clause, statement)
     if clause.negated:
         return NONE
-    if clause.does("ask"):
+    if clause.ordered and clause.does("ask"):
         return _ask(clause, statement, passage)
-    return draws_out(clause, statement, passage) or person_answers(clause, statement)
+    if clause.ordered and (found := draws_out(clause, statement, passage)):
+        return found
+    return max(
+        _by_asking(clause, statement, passage),
+        _is_asked(clause),
+        confers(clause, statement),
+        takes_a_turn(clause, statement, passage),
+    )
+
+
+def _by_asking(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
+    """ "Start by asking who it is for", "begin by interviewing the author"."""
+    if not clause.says("by"):
+        return NONE
+    index = [token.text for token in clause.tokens].index("by") + 1
+    verb = clause.tokens[index] if clause.tokens[index:] else None
+    if verb is None or verb.form != "ing" or verb.does.isdisjoint(("ask", "ask-person")):
+        return NONE
+    who, _ = addressee(clause.tokens[index + 1 :])
+    if who or "ask" not in verb.does:
+        return min(strength(who), WEAK)
+    is_told = clause.orders("begin") or statement.has("the-user")
+    return WEAK if is_told and (clause.tokens[index + 1 :] or statement.has("the-user")) else NONE
+
+
+def _is_asked(clause: Clause) -> Evidence:
+    """ "The user is asked which one", "the date should be requested from the user"."""
+    if clause.marker or not (clause.auxiliary and clause.action and clause.action.form == "ed"):
+        return NONE
+    if clause.does("ask") and not clause.has("ui") and not clause.says("has", "was"):
+        return min(strength(doer(clause).who), WEAK)
+    is_sought = clause.does("obtain") and (clause.has("obliged") or clause.says("should", "shall"))
+    return strength(after(clause, "from").who) if is_sought else NONE
 
 
 def _ask_tool(clause: Clause, statement: Statement) -> Evidence:
@@ -49,6 +83,7 @@ def _ask_tool(clause: Clause, statement: Statement) -> Evidence:
     if not (
         clause.ordered
         or in_a_list
+        or (clause is statement.clauses[0] and not clause.action and "?" in statement.sentence.text)
         or clause.conditions
         or {"via", "using", "with"}.intersection(before)
     ):
@@ -83,9 +118,13 @@ def _ask(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
         return SURE if speaks_of_user or (in_need and who == "person") else WEAK
     if clause.actor and not clause.auxiliary and clause.action and not clause.action.form:
         return NONE  # "the ask" and "ask discipline" are nouns
-    if statement.has("others") and not speaks_of_user and not in_need:
-        return NONE if "for-others" in block.topics or len(rest) > 1 else WEAK
     words = [token.text for token in rest]
+    # Only a person can settle a choice, whatever it is between.
+    is_a_choice = words[:1] == ["which"] or words[:2] in (["whether", "to"], ["whether", "they"])
+    if statement.has("audience") and not (speaks_of_user or in_need or is_a_choice):
+        return NONE if "for-others" in block.topics or len(rest) > 1 else WEAK
+    if is_a_choice and (clause.says("to", "they", "we") or not statement.has("each")):
+        return SURE if speaks_of_user or in_need or clause.says("to") else WEAK
     addressed = spoken(clause, statement)
     if addressed == SURE or tags_of(rest[:6]) & {"approval", "clarifying"}:
         return SURE
@@ -97,7 +136,11 @@ def _ask(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
             addressed,
             in_need or statement.has("the-user") or (speaks_of_user and bool(addressed)),
         )
-    if words[0] == "why" or (statement.has("audience") and not speaks_of_user):
+    if words[0] == "first" and len(words) == 1:
+        return SURE
+    if words[0] == "of":  # "ask of each clause who pays"
+        return NONE
+    if words[0].strip('"') == "why" or (statement.has("audience") and not speaks_of_user):
         return FAINT
     if (
         (in_need and not statement.has("reasoning"))
@@ -115,7 +158,8 @@ def _by_what_is_asked(clause: Clause, statement: Statement, rest: list[Token]) -
     block, words = statement.sentence.block, [token.text for token in rest]
     if words[0] in _QUESTION_WORDS or tags_of(rest[:5]) & {"detail"}:
         if words[0] not in (*_QUESTION_WORDS, "for"):
-            if gates_an_action(statement) or clause.says("questionnaire"):
+            is_counted = words[0][0].isdigit() or "counting" in rest[0].tags
+            if is_counted or gates_an_action(statement) or clause.says("questionnaire"):
                 return WEAK
             return NONE if words[0] == "these" else FAINT
         return NONE if statement.has("each") or "self-check" in block.topics else WEAK
@@ -139,15 +183,21 @@ def _bare_ask(
         and following[0].link == "NONE"
     ):
         return SURE  # "ask before writing", "ask if it is missing"
-    has_question = "?" in statement.sentence.text or statement.sentence.block.children
+    said = statement.sentence.text[clause.tokens[0].end :]
+    has_question = "?" in said or statement.sentence.block.children
     if not has_question:
         in_place_of_guess = any(other.forbids("guess") for other in statement.clauses)
-        is_an_act = (
-            prompted or in_place_of_guess or clause.link in ("AND", "OR") or clause.conditions
-        )
-        return SURE if is_an_act else NONE
+        if prompted or in_place_of_guess or clause.link in ("AND", "OR") or clause.conditions:
+            return SURE
+        # With nothing after it, "ask" introduces no question for the agent to put to itself.
+        is_last = clause is statement.clauses[-1] and statement.sentence.text.endswith(".")
+        return WEAK if is_last and clause.link != "COLON" and not clause.object else NONE
+    if addressed < SURE and " I " in said[:300]:  # "Did I miss a case?"
+        return NONE
     if addressed:
         return SURE if prompted else NONE if statement.has("each") else WEAK
+    if _is_short_menu(said):
+        return WEAK
     if statement.has("each") or "self-check" in statement.sentence.block.topics:
         return NONE
     if prompted or any(
@@ -155,6 +205,9 @@ def _bare_ask(
     ):
         return SURE
     block = statement.sentence.block
+    is_intake = gates_an_action(statement) and sum("?" in b.text for b in block.children) > 2
+    if is_intake or (clause.link in ("COMMA", "COLON") and _is_after_if(clause)):
+        return WEAK
     if any(other.uses("show") for other in [statement, *passage.neighbours(statement, 1, 0)]):
         return WEAK  # the question follows something that was shown to somebody
     is_step = (
@@ -163,3 +216,14 @@ def _bare_ask(
         and clause is statement.clauses[0]
     )
     return WEAK if (is_step and not clause.object) or "failure" in block.topics else FAINT
+
+
+def _is_short_menu(said: str) -> bool:
+    """ "Reuse or rebuild?" offers a choice. "Is it a bug or a feature?" is food for thought."""
+    words = WORD.findall(said[:200].lower())
+    opens_a_question = not words or words[0] in _QUESTION_WORDS or words[0] in _AUXILIARIES
+    return "or" in words and len(words) < 12 and not opens_a_question
+
+
+def _is_after_if(clause: Clause) -> bool:
+    return any(case.marker == "IF" or case.has("lack") or case.action for case in clause.conditions)
