@@ -2,11 +2,13 @@
 
 from ..read.document import Block
 from ..read.prose.facts import Absence, Asks, Needs
-from ..read.prose.input.absences import REACH
+from ..read.prose.input.absences import LONGEST_LIST, REACH
+from ..read.prose.input.origins import is_listed_as
 from ..read.prose.lexicon import content_words
 from .analysis import Analysis
 
 _GENERIC = content_words("arguments input parameter")
+_GIVING = content_words("provided given specified supplied")
 _MOST_NEEDS = 60
 _SOON = 12
 
@@ -55,6 +57,9 @@ def unmet_needs(analysis: Analysis) -> list[Needs]:
         or is_given(analysis, need.words)
         or any(_covers(absence, need, entries) for absence in analysis.facts(Absence))
     }
+    # What one line says of a token holds wherever else it stands.
+    spare = {need.name for need in met if need.kind == "argument"}
+    met |= {need for need in needs if need.name in spare}
     chosen = {need.choice for need in met if need.choice and not need.optional}
     return [need for need in needs if need not in met and not chosen & {need.choice, need.block}]
 
@@ -63,34 +68,36 @@ def _covers(absence: Absence, need: Needs, entries: set[Block]) -> bool:
     """What one entry in a list of inputs says of itself does not hold for the others."""
     if need.required and not absence.stops:
         return False
-    is_item = (
-        bool(absence.block.marker) and "?" in absence.block.text
-    )  # an entry, put as a question
+    # An entry that is put as a question, or a detail under an entry.
+    is_item = bool(absence.block.marker) and "?" in absence.block.text
+    is_item |= absence.block.parent in entries and absence.block.parent is not need.block
     if (absence.block in entries or is_item) and need.block in entries:
         return absence.block is need.block
     if absence.condition is None:  # a default belongs to one input
         is_beside = _follows(absence, need) and need.block not in entries
         return is_beside or (need.kind == "declared" and _names(absence, need))
     # "If no tone is given, be plain" says nothing of the draft that the caller must hand over.
-    is_of_any = absence.of_supply and (
-        need.kind != "implicit"
-        or absence.is_bare
-        or absence.stops
-        or not absence.words.isdisjoint(need.words)
-    )
-    is_general = absence.of_request or is_of_any or "inputs" in absence.block.topics
+    if _is_of_a_setting(absence) and need.kind == "implicit":
+        return _names(absence, need)
+    is_general = absence.of_request or absence.of_supply or "inputs" in absence.block.topics
     # A token does not say what it stands for, so any case beside it may be about it.
     is_beside = _follows(absence, need) and (absence.is_bare or need.kind != "implicit")
     return is_general or is_beside or _names(absence, need)
 
 
 def _names(absence: Absence, need: Needs) -> bool:
-    return not absence.words.isdisjoint(content_words(need.name))
+    return not absence.words.isdisjoint(content_words(need.name) - _GIVING)
+
+
+def _is_of_a_setting(absence: Absence) -> bool:
+    return not absence.stops and is_listed_as(" ".join(absence.words), "side-setting")
 
 
 def _follows(absence: Absence, need: Needs) -> bool:
     same_section = absence.block.section is need.block.section
-    return same_section and 0 <= absence.block.index - need.block.index <= REACH
+    is_a_case = need.kind == "argument" and (absence.block.marker or absence.block.kind == "row")
+    reach = LONGEST_LIST if is_a_case else REACH
+    return same_section and 0 <= absence.block.index - need.block.index <= reach
 
 
 def _is_asked_for(analysis: Analysis, need: Needs) -> bool:
@@ -101,9 +108,7 @@ def _is_asked_for(analysis: Analysis, need: Needs) -> bool:
             continue
         distance = analysis.anchor(ask).index - place
         is_beside = distance < 0 or ask.block.section is need.block.section
-        is_soon = distance < _SOON and (ask.if_missing or need.kind == "declared")
-        # A question under a later heading may be about something else than `$ARGUMENTS`.
-        is_soon &= need.kind != "argument" or distance <= REACH
+        is_soon = distance < _SOON and (ask.if_missing or need.kind != "argument")
         is_named = ask.if_missing and ask.words & (content_words(need.name) | _GENERIC)
         is_met = ask.if_missing or not ask.condition or ask.block is need.block.parent
         if is_met and (is_beside or is_soon or is_named):

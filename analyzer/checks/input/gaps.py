@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...flow.inputs import unmet_needs
+from ...read.prose.input.origins import is_listed_as
 from ..registry import Hit, rule
 
 
@@ -11,14 +12,23 @@ from ..registry import Hit, rule
 def argument(analysis: Analysis) -> Iterator[Hit]:
     hint = analysis.skill.frontmatter.text("argument-hint").strip()
     seen: set[str] = set()
-    for need in analysis.result_of(unmet_needs):
+    for need in sorted(analysis.result_of(unmet_needs), key=lambda need: need.doubtful):
         whole = need.name.startswith(("$ARGUMENTS", "${ARGUMENTS"))
         name = "$ARGUMENTS" if whole else need.name
-        if need.kind == "argument" and name not in seen and not (whole and "optional" in hint):
+        if need.kind == "argument" and name not in seen and not (whole and _is_spare(hint)):
             seen.add(name)
-            yield Hit(need, name, {"hint": f" ({hint})" if whole and hint else ""})
+            yield Hit(
+                need, name, {"hint": f" ({hint})" if whole and hint else ""}, doubtful=need.doubtful
+            )
     for need in [need for need in analysis.result_of(unmet_needs) if need.kind == "declared"][:1]:
         yield Hit(need, need.name, {"hint": ""}, doubtful=need.doubtful)
+
+
+def _is_spare(hint: str) -> bool:
+    """A hint that opens with a flag, or says that the argument can be left out."""
+    return hint.lstrip("[").startswith("--") or any(
+        is_listed_as(hint, words) for words in ("dispensable", "default", "left-out")
+    )
 
 
 @rule("input/implicit")
@@ -26,7 +36,8 @@ def implicit(analysis: Analysis) -> Iterator[Hit]:
     needs = analysis.result_of(unmet_needs)
     implied = [need for need in needs if need.kind == "implicit"]
     if implied and all(need.kind == "implicit" or need.doubtful for need in needs):
-        need = min(implied, key=lambda need: need.doubtful)
+        # A list of inputs says more than the opening words that sum it up.
+        need = min(implied, key=lambda need: (need.doubtful, "inputs" not in need.block.topics))
         lead = need.choice or need.block
         forms = [other.name for other in implied if other.choice is lead][:3]
         yield Hit(need, '" or "'.join(forms) or need.name, doubtful=need.doubtful)

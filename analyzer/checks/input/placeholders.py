@@ -6,22 +6,30 @@ from ...flow.analysis import Analysis
 from ...flow.inputs import declared_words
 from ...read.code.facts import Command, Described, Placeholder, UsesVariable
 from ...read.code.vocabulary import is_locator, is_secret
+from ...read.prose.facts import Asks, Needs
+from ...read.prose.input.origins import is_listed_as
 from ...read.prose.lexicon import content_words
 from ..code import host_profile, once_each
 from ..registry import Hit, rule
 
+_Blank = Placeholder | UsesVariable
+_MOST_IN_A_PROCEDURE = 8
+"""A skill with more blanks than this is the manual of a tool."""
+
 
 @rule("input/placeholder")
 def nothing_fills_placeholder(analysis: Analysis) -> Iterator[Hit]:
-    blanks: list[tuple[Placeholder | UsesVariable, str]] = [
-        *((blank, blank.text) for blank in analysis.facts(Placeholder)),
-        *((use, f"${use.name}") for use in analysis.facts(UsesVariable) if not is_secret(use.name)),
+    variables = (use for use in analysis.facts(UsesVariable) if not is_secret(use.name))
+    every: list[_Blank] = [*analysis.facts(Placeholder), *variables]
+    blanks = [
+        blank
+        for blank in every
+        if blank.snippet.origin in ("fence", "inline") and not _is_supplied(analysis, blank.name)
     ]
+    subject = _first_subject(analysis, blanks)
     lines = set()
     for hit in once_each(
-        Hit(blank, text, doubtful=not _is_sure(analysis, blank))
-        for blank, text in blanks
-        if blank.snippet.origin in ("fence", "inline") and not _is_supplied(analysis, blank.name)
+        Hit(blank, _text(blank), doubtful=blank is not subject) for blank in blanks
     ):
         if (line := (hit.at.source, hit.at.line, hit.doubtful)) not in lines:
             lines.add(line)
@@ -37,20 +45,61 @@ def placeholder_at_load_time(analysis: Analysis) -> Iterator[Hit]:
                 yield Hit(blank, blank.text, always=True)
 
 
+def _text(blank: _Blank) -> str:
+    return blank.text if isinstance(blank, Placeholder) else f"${blank.name}"
+
+
 def _is_supplied(analysis: Analysis, name: str) -> bool:
     declared = analysis.skill.frontmatter.text("arguments").replace(",", " ").split()
     is_own_folder = bool(content_words(name) & {"skill", "plugin", "basedir"})
     return is_own_folder or name in declared or analysis.defined(name) or analysis.checked([name])
 
 
-def _is_sure(analysis: Analysis, blank: Placeholder | UsesVariable) -> bool:
-    """Most blanks are for the agent to compose, or to copy from an earlier command's output.
+def _first_subject(analysis: Analysis, blanks: list[_Blank]) -> _Blank | None:
+    """The blank that stands for what the whole job is about, if the skill never takes it in.
 
-    That leaves those that name something elsewhere, of which the prose says nothing.
+    Most blanks are for the agent to compose, or to copy from an earlier command's output.
     """
-    if not blank.snippet.step or blank.snippet.origin != "fence" or not is_locator(blank.name):
+    takes_input = declared_words(analysis) or any(not n.doubtful for n in analysis.facts(Needs))
+    if takes_input or len({blank.name for blank in blanks}) > _MOST_IN_A_PROCEDURE:
+        return None
+    own = (blank for blank in blanks if blank.at.source is analysis.skill.source)
+    subjects = filter(_names_a_subject, own)
+    first = min(subjects, key=lambda blank: blank.at.start, default=None)
+    return first if first and not _may_be_known(analysis, first) else None
+
+
+def _names_a_subject(blank: _Blank) -> bool:
+    """`<ticket-id>` in a step. A variable that is no address is mostly the environment's."""
+    is_synopsis = "synopsis" in blank.block.topics or blank.block.text.startswith(
+        ("Usage", "Synopsis")
+    )
+    if not blank.snippet.step or is_synopsis:
         return False
-    pages = analysis.facts(Described)
-    if blank.block.index < 6 and analysis.facts(Command)[0].snippet is blank.snippet:
-        return not any(page.explains(blank.name) for page in pages) and not declared_words(analysis)
-    return isinstance(blank, UsesVariable) and not any(page.mentions(blank.name) for page in pages)
+    if isinstance(blank, UsesVariable):
+        return is_listed_as(blank.name, "web-address") and not is_listed_as(
+            blank.name, "of-a-service"
+        )
+    return is_locator(blank.name) or is_listed_as(blank.name, "job-subject")
+
+
+def _may_be_known(analysis: Analysis, blank: _Blank) -> bool:
+    """By then, a question, a step or a command may have given it a value."""
+    asks = (ask for ask in analysis.facts(Asks) if ask.kind == "ask" and not ask.offer)
+    return (
+        bool(blank.block.condition)
+        or any(analysis.anchor(ask).index <= blank.block.index + 2 for ask in asks)
+        or _comes_from_command(analysis, blank)
+        or analysis.facts(Described)[0].tells_origin(blank)
+    )
+
+
+def _comes_from_command(analysis: Analysis, blank: _Blank) -> bool:
+    """An earlier command may print it, or its own command makes it. Few print a site's address."""
+    own = (c for c in analysis.facts(Command) if c.at.source is blank.at.source and c.snippet.step)
+    so_far = [command for command in own if command.at.start <= blank.at.start]
+    if not so_far or is_listed_as(blank.name, "web-address"):
+        return False
+    *earlier, last = so_far
+    is_made = "-b" in last.words or is_listed_as(" ".join(last.words[1:4]), "makes-new")
+    return is_made or len(earlier) > 2 or any(c.program == last.program for c in earlier)

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 from ..document import Document, Snippet
 from ..facts import Fact
+from ..prose.input.origins import tells_origin
+from ..prose.lexicon import content_words
 from .scripts import script_run
 from .syntax import Call
 from .table import Edit, Entry
@@ -164,30 +165,12 @@ class LeavesRunning(Fact):
 
 @dataclass(eq=False, kw_only=True, repr=False)
 class Described(Fact):
-    """What a page's prose and frontmatter speak of."""
+    """What a page's prose says of the blanks in its commands."""
 
     document: Document
 
-    def mentions(self, name: str) -> bool:
-        """Whether the prose has every telling word of a name such as `ticket-id` or `baseUrl`."""
-        words = _words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
-        return words - listed("placeholders", "untelling") <= self._words
-
-    def explains(self, name: str) -> bool:
-        """As `mentions`, but for the body alone: a description names a subject, not its source."""
-        return _words(name) - listed("placeholders", "untelling") <= self._body_words
-
-    @cached_property
-    def _body_words(self) -> frozenset[str]:
-        prose = " ".join(block.text for block in self.document.blocks if block.kind != "code")
-        # A blank in a command does not describe itself. Alone between backticks, it is explained.
-        return _words(re.sub(r"`[^`]*`", lambda m: "" if " " in m[0] else m[0], prose))
-
-    @cached_property
-    def _words(self) -> frozenset[str]:
-        blocks, text = self.document.blocks, self.document.source.plain
-        return _words(text[: blocks[0].at.start] if blocks else "") | self._body_words
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(word.removesuffix("s") for word in re.findall(r"[a-z]+", text.lower()))
+    def tells_origin(self, blank: Placeholder | UsesVariable) -> bool:
+        """Whether the prose up to a blank says how to get a value such as `ticket-id`."""
+        words = content_words(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", blank.name))
+        words -= listed("placeholders", "untelling")
+        return tells_origin(self.document, blank.block, blank.at, words)

@@ -17,6 +17,7 @@ _CAPITALS = (
     r"(?<![\w$%{-])(?:[A-Z]+_)*(?:NAME|ID|PATH|FILE|FILENAME|URL|NUMBER|NUM|DIR|FOLDER|BRANCH|TAG"
     r"|SHA|REF|OWNER|REPO|ISSUE|PR|TICKET|PACKAGE|SERVICE|TARGET)(?![\w=-]|\.\w)"
 )
+_NAMED_IN_CAPITALS = r"[A-Z]+_(?:ID|NAME|URL)"
 _TO_REPLACE = r"(?i:replac\w+|in place of|substitute|fill in|swap) `?([A-Z][A-Z_]+)\b"
 _STAND_IN = r"(?i)your|\.\.\.|xxx|^<.*>$"
 _TAKE_CODE = ("jq", "awk", "sed", "grep", "rg", "echo", "printf", "node", "python", "python3", "tr")
@@ -102,6 +103,7 @@ def read_placeholders(snippet: Snippet, code: ShellCode) -> Iterator[Placeholder
         start = max(snippet.at.start - 400, 0)
         around = snippet.at.source.plain[start : snippet.at.end + 400]
         to_replace = "|".join(re.findall(_TO_REPLACE, around))
+    yield from _assigned_blanks(snippet, code)
     for call in code.calls:
         if call.program in ("[", "[[") or (is_a(call, "trivial") and call.program in _TAKE_CODE):
             continue
@@ -113,16 +115,19 @@ def read_placeholders(snippet: Snippet, code: ShellCode) -> Iterator[Placeholder
             pattern = f"{ANGLE_PLACEHOLDER}|{_BRACED}|{_BRACKETED}|{_BY_NAME}"
             if snippet.origin == "load-time" and call.program not in (*_TAKE_CODE, "printenv"):
                 pattern += f"|{_CAPITALS}"
+            elif re.fullmatch(_NAMED_IN_CAPITALS, word) and not is_a(call, "trivial"):
+                pattern += f"|{_NAMED_IN_CAPITALS}"
             if to_replace:
                 pattern += rf"|(?<![\w$])(?:{to_replace})\b"
             elif snippet.origin != "load-time" and not re.search(
-                r"[<{\[]|YOUR_|_HERE|path/to/", word
+                r"[<{\[]|YOUR_|_(?:HERE|ID|NAME|URL)|path/to/", word
             ):
                 continue
             for blank in re.finditer(pattern, written):
                 name = blank[0].strip("<>{}[] ")
                 is_markup = "</" in word or "%" in word or "{{." in word or '="' in name
                 is_optional = blank[0][0] == "[" and snippet.origin != "load-time"
+                is_optional &= not name.endswith(("_ID", "_URL"))
                 if (
                     name not in seen
                     and not (is_markup or is_optional)
@@ -133,6 +138,18 @@ def read_placeholders(snippet: Snippet, code: ShellCode) -> Iterator[Placeholder
                     yield Placeholder(
                         at=at, block=snippet.block, snippet=snippet, text=blank[0], name=name
                     )
+
+
+def _assigned_blanks(snippet: Snippet, code: ShellCode) -> Iterator[Placeholder]:
+    """`URL="<page URL>"` sets a variable, but to nothing that the run has."""
+    for assignment in code.assignments:
+        written = snippet.text[assignment.start : assignment.end]
+        blank = re.search(rf"=[\"']?({ANGLE_PLACEHOLDER})[\"']?$", written)
+        if blank and not is_secret(assignment.name):
+            at = snippet.at.part(assignment.start + blank.start(1), assignment.start + blank.end(1))
+            yield Placeholder(
+                at=at, block=snippet.block, snippet=snippet, text=blank[1], name=blank[1][1:-1]
+            )
 
 
 def _filled_by_tool(call: Call, name: str) -> bool:

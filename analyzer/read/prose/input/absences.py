@@ -1,7 +1,9 @@
 """Reads what a skill says about something being left out: a default, a stop, another source."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
+from ...document import Block
 from ..clauses import Clause, Statement, tags_of
 from ..control import ends_run
 from ..facts import Absence, Needs
@@ -12,6 +14,7 @@ from ..tokens import Token
 
 REACH = 2
 """For how many blocks after an input "if it is empty" is still about that input."""
+LONGEST_LIST = 16
 _CUES = (
     "lack IF|UNLESS|WITHOUT supplied|argument",
     "bare-call",
@@ -20,6 +23,7 @@ _CUES = (
     "left-out|lack colon argument|invocation",
     "left-out supplied|argument",
     "default supplied|argument|absence",
+    "!guess|!derive left-out any-input",
 )
 _ELSE = ("otherwise", "else", "failing that", "lacking", "in the absence of")
 _CASE_OPENERS = (
@@ -44,10 +48,19 @@ def read_absences(passage: Passage, needs: Sequence[Needs]) -> Iterator[Absence]
     places = {*(need.block.index for need in needs), *named}
     cues = _CUES if needs or declares else _CUES[:2]
     near = {block for index in places for block in blocks[index : index + REACH + 1]}
+    near |= {row for index in places for row in _cases_listed_under(blocks, index)}
     beside = passage.having("lack|left-out|default|UNLESS|WITHOUT", among=near) if near else []
     for statement in {s.sentence: s for s in (*passage.having(*cues), *beside)}.values():
         if cases := _cases(statement, statement.sentence.block in near):
             yield _absence(statement, cases, passage)
+
+
+def _cases_listed_under(blocks: list[Block], index: int) -> list[Block]:
+    """The items or rows after a paragraph such as "Route on $ARGUMENTS:"."""
+    if "$" not in blocks[index].text:
+        return []
+    following = blocks[index + 1 : index + 1 + LONGEST_LIST]
+    return list(takewhile(lambda block: block.marker or block.kind == "row", following))
 
 
 def _cases(statement: Statement, is_beside: bool) -> list[Clause]:
@@ -55,6 +68,8 @@ def _cases(statement: Statement, is_beside: bool) -> list[Clause]:
     stated = [c for c in clauses if _supposes(c, statement, is_beside) and _is_lacking(c, clauses)]
     if is_beside or (statement.has("supplied") and statement.uses("stop", "reply")):
         stated += [c for c in clauses if c not in stated and _names_lack(c)]
+    if statement.sentence.text.lstrip("*").startswith("Optional:"):  # other inputs follow
+        return stated
     return stated or [c for c in clauses if c.has("default", "bare-call")]
 
 
@@ -81,7 +96,8 @@ def _is_lacking(clause: Clause, clauses: list[Clause]) -> bool:
 
 def _names_lack(clause: Clause) -> bool:
     """ "An empty target is an error", "a request that lacks it", "(blank = today)"."""
-    return not clause.ordered and "left-out" in tags_of(clause.tokens[:4])
+    is_made_up_for = clause.orders("guess", "derive") and clause.has("left-out")
+    return is_made_up_for or (not clause.ordered and "left-out" in tags_of(clause.tokens[:4]))
 
 
 def _absence(statement: Statement, cases: list[Clause], passage: Passage) -> Absence:
