@@ -3,87 +3,115 @@
 Each reader returns None if it does not apply, else whether the result is surely what is meant.
 """
 
+from itertools import pairwise
+
 from ..clauses import Clause, Statement, tags_of
-from ..passage import Passage
-from .latitude import of_result
+from .arms import WAYS, Arm, arms
+from .scope import is_path, of_result, under_output
+
+_LONGEST_OUTCOME = 22  # words; a longer run names forms in passing
 
 
-def by_size(order: Clause, statement: Statement) -> bool | None:
-    """ "If it is long, save it to a file", or "Short topics: reply in chat"."""
-    opening = statement.clauses[0]
-    is_lead_in = opening.has("size") and len(opening.tokens) <= 4 and not opening.ordered
-    if not (order.when("size") or (is_lead_in and opening is not order)):
-        return None
-    if order.does("deliver", "write") and order.has("destination", "in-reply"):
-        return True
-    if order.does("write") and any(
-        c.orders("reply") and c.has("in-reply") for c in statement.clauses
-    ):
-        return True
-    names_form = bool(tags_of(order.object) & {"form", "shape"}) or order.says("structure")
-    if order.does("deliver", "write", "substitute") and names_form:
-        return of_result(statement) or order.says("structure")
+def differs_by_case(statement: Statement, following: Statement | None) -> bool | None:
+    """ "If there is a wiki, create a page; otherwise reply with a table"."""
+    found = [*arms(statement), next(arms(following))] if following else [*arms(statement)]
+    for first, second in pairwise(found):
+        if _are_rivals(first, second) and _hand_over(first, second, under_output(statement)):
+            return "the-user" not in tags_of(first.case + second.case)
     return None
 
 
-def by_case(order: Clause, statement: Statement, passage: Passage) -> bool | None:
-    """ "If there is a wiki, create a page; otherwise write a file"."""
-    if not (order.conditions and _way(order)):
-        return None
-    around = [statement, *passage.neighbours(statement, 0, 1)]
-    if any(other.has("selected", "flag", "ask-tool", "unattended", "failure") for other in around):
-        return None
-    clauses = [clause for other in around for clause in other.clauses]
-    ways = [_way(clause) for clause in clauses if _is_other_case(clause, order)]
-    own = _way(order)
-    if not any(way and way.isdisjoint(own) for way in ways):
-        return None
-    return not order.when("the-user")
+def _are_rivals(first: Arm, second: Arm) -> bool:
+    """Two cases, each with a way that the other lacks."""
+    if any(
+        len(arm.outcome) > _LONGEST_OUTCOME or "answer-given" in tags_of(arm.case[:2])
+        for arm in (first, second)
+    ):
+        return False
+    is_cased = bool(second.case) and (bool(first.case) or second.is_other_case)
+    return is_cased and bool(first.ways - second.ways) and bool(second.ways - first.ways)
 
 
-def in_its_place(order: Clause, statement: Statement) -> bool:
+def _hand_over(first: Arm, second: Arm, in_output: bool) -> bool:
+    """Whether two arms speak of a result. Verbs, forms and a case of size each add evidence."""
+    verbs, forms = first.delivers + second.delivers, first.names_form + second.names_form
+    is_sized = "size" in tags_of(first.case + second.case)
+    both_sized = all("size" in tags_of(arm.case) for arm in (first, second))
+    return verbs + forms + is_sized + (in_output or both_sized) >= 3 or (
+        verbs + forms == 2 and verbs > 0 and second.is_other_case
+    )
+
+
+def differs_by_size(statement: Statement) -> bool | None:
+    """ "If it is long, save it to a file", or "short topics: reply in chat"."""
+    for arm in arms(statement):
+        if (
+            "size" not in tags_of(arm.case)
+            or not arm.delivers
+            or len(arm.outcome) > _LONGEST_OUTCOME
+        ):
+            continue
+        tags = tags_of(arm.outcome[:14])
+        if tags & {"in-reply", "fullness", "destination"}:
+            return "machine-form" not in tags or of_result(statement)
+        if tags & {"form", "shape"}:
+            return of_result(statement) or any(t.text == "structure" for t in arm.outcome)
+    return None
+
+
+def replaces_result(statement: Statement) -> bool | None:
     """ "If it is a web page, return the link instead"."""
-    if not (
-        order.conditions and (order.does("deliver", "write") or order.says("switch"))
-    ) or order.when("failure", "code", "unattended"):
-        return False
-    if order.says("switch") and "machine-form" in tags_of(order.object[:2]):
-        return of_result(statement)
-    is_instead = order.says("instead") or any(c.says("instead of") for c in statement.clauses)
-    names_way = "medium" in tags_of(order.object[:6]) or _path_in(order)
-    return is_instead and names_way and not order.does("disclose") and not statement.uses("stop")
+    for order in statement.clauses:
+        if not order.conditions or order.when("failure", "code") or statement.uses("stop"):
+            continue
+        if statement.has("instead") and _names_way(order):
+            return True
+        if order.ordered and order.says("switch") and "form" in tags_of(order.object[:3]):
+            return of_result(statement)
+    return None
 
 
-def either_path(order: Clause, statement: Statement) -> bool:
+def _names_way(order: Clause) -> bool:
+    is_way = bool(tags_of(order.object[:6]) & WAYS) or _names_folder(order)
+    return order.orders("deliver", "write") and not order.does("disclose") and is_way
+
+
+def borrows_template(statement: Statement) -> bool | None:
+    """ "If the repository has a template, follow it": the layout is then somebody else's."""
+    for order in statement.clauses:
+        if not order.orders("load", "substitute", "fill") or order.when("lack", "failure", "code"):
+            continue
+        is_found = order.when("template") and order.when("turns-up")
+        if is_found and order.object and order.object[0].text in ("it", "its", "that"):
+            return True
+        if order.when("turns-up") and order.has("page-shape") and statement.has("instead"):
+            return of_result(statement)
+    return None
+
+
+def either_path(statement: Statement) -> bool | None:
     """ "Save it as `docs/a.md` or `notes/a.md`", with nothing to say which."""
-    if not order.does("write", "deliver", "include") or order.says("access") or order.conditions:
-        return False
+    order = statement.orders("write", "deliver")
+    if order is None or order.conditions or order.says("access") or not _names_folder(order):
+        return None
     after = statement.clauses[statement.clauses.index(order) + 1 :][:3]
-    other = next((c for c in after if c.link == "OR" and not c.action), None)
     is_open = not any(c.marker or c.says("for") or c.link == "OPEN" for c in after)
-    return other is not None and is_open and _path_in(order) and _path_in(other)
+    has_other = any(c.link == "OR" and not c.action and _names_folder(c) for c in after)
+    return (is_open and has_other) or None
 
 
-def _file_in(clause: Clause) -> bool:
-    return clause.says("to") and any("code" in t.tags and "." in t.text for t in clause.object[:4])
+def either_place(statement: Statement) -> bool | None:
+    """ "Print it in the chat, or write it to `out.md`", and "the whole plan (or a summary if…)"."""
+    for first, second in pairwise(statement.clauses):
+        if second.link != "OR" or not first.orders("deliver", "write", "show"):
+            continue
+        is_stored = second.orders("write") and any(map(is_path, second.object[:4]))
+        if is_stored and first.has("in-reply", "form") and not first.conditions:
+            return True
+        if "fullness" in tags_of(second.tokens[:2]) and first.has("fullness"):
+            return True
+    return None
 
 
-def _path_in(clause: Clause) -> bool:
-    return any("code" in t.tags and "/" in t.text[1:] and " " not in t.text for t in clause.tokens)
-
-
-def _is_other_case(clause: Clause, order: Clause) -> bool:
-    is_later = clause.at.start > order.at.start
-    return is_later and bool(clause.conditions) and clause.conditions[0] not in order.conditions
-
-
-def _way(clause: Clause) -> frozenset[str]:
-    """The forms and places in which an order delivers something."""
-    if clause.orders("write") and _file_in(clause):
-        return frozenset({"file"})
-    if clause.orders("reply", "show") and clause.says("print", "inline", "chat"):
-        return frozenset({"reply"})
-    if not clause.orders("deliver", "write", "build", "substitute"):
-        return frozenset()
-    kinds = {"layout-kind"} if clause.does("substitute") else {"layout-kind", "medium", "in-reply"}
-    return frozenset(t.text.removesuffix("s") for t in clause.object[:8] if t.tags & kinds)
+def _names_folder(clause: Clause) -> bool:
+    return any(is_path(token) and "/" in token.text for token in clause.tokens)

@@ -6,122 +6,149 @@ Each reader returns None if it does not apply, else whether the result is surely
 from itertools import pairwise
 
 from ..clauses import Clause, Statement, tags_of
+from .scope import arranges, of_result, under_output
 
-_OF_A_DOCUMENT = ("template", "layout", "sections", "headings", "outline", "presentation")
-_ARRANGING = ("organize", "organise", "structure", "format", "present", "lay", "render")
-
-
-def of_result(statement: Statement) -> bool:
-    return "output" in statement.sentence.block.topics or statement.has("result")
+_LAYOUT = frozenset({"shape", "extent", "form", "page-part", "illustration"})
 
 
 def declared_loose(statement: Statement) -> bool | None:
     """ "There is no set format", or "the outline is only a starting point"."""
-    if not statement.has("shape", "extent", "any-shape"):
-        return None
     tokens = statement.tokens
+    if tokens[0].kind == "IF":
+        return None
     for index, token in enumerate(tokens):
-        if "unfixed" in token.tags and tags_of(tokens[index + 2 : index + 4]) & {"shape", "extent"}:
+        if "unfixed" in token.tags and tags_of(tokens[index + 1 : index + 5]) & {"shape", "extent"}:
             is_aside = index > 0 and tokens[index - 1].kind == "OPEN"
             return not (is_aside or any(clause.marker == "IF" for clause in statement.clauses))
     for clause in statement.clauses:
-        if clause.says("feel") and clause.says("free") and clause.does("adapt", "skip", "include"):
-            return statement.has("part") or of_result(statement)
-        if clause.has("any-shape") and clause.has("taste") and not clause.has("supplied", "person"):
-            is_input = clause.does("accept", "load") or clause.says("from")
-            is_layout = clause.has("shape") or clause.does("deliver")
-            return is_layout and not (clause.negated or is_input)
-        is_subject = "shape" in tags_of(clause.tokens[:3]) and clause.says("is", "are")
-        if is_subject and clause.has("loose") and not clause.marker:
-            return of_result(statement) or clause.says("format", "columns", *_OF_A_DOCUMENT)
-        if clause.has("varying") and "shape" in tags_of(clause.tokens[:2]) and not clause.marker:
-            return of_result(statement)
-        if clause.says("judgment", "judgement", "discretion") and _judges_layout(clause):
+        if clause.marker:
+            continue
+        if _is_said_loose(clause) or _need_not_be_followed(clause):
+            return (
+                of_result(statement)
+                or clause.has("page-shape")
+                or (clause.says("format") and not clause.negated)
+            )
+        if clause.has("loose") and clause.orders("substitute") and _is_then_changed(statement):
             return True
     return None
 
 
-def all_acceptable(statement: Statement) -> bool:
-    """ "A table or a list is fine"."""
-    forms = {token.text for token in statement.tokens if "layout-kind" in token.tags}
-    return statement.has("suffices") and len(forms) > 1 and not statement.has("supplied")
+def _is_said_loose(clause: Clause) -> bool:
+    is_denied = clause.negated and not clause.says("rigid", "fixed", "mandatory", "matter")
+    if is_denied or not clause.has("loose"):
+        return False
+    subject = clause.tokens[: clause.find("loose")]
+    is_linked = any(token.text in ("is", "are", "as", "keep") for token in subject)
+    return (is_linked or clause.says("matter")) and "shape" in tags_of(subject[:5])
 
 
-def _judges_layout(clause: Clause) -> bool:
-    return clause.orders("substitute") and "shape" in tags_of(clause.object[2:5])
+def _need_not_be_followed(clause: Clause) -> bool:
+    """ "Don't follow the outline rigidly"."""
+    is_denied = clause.negated or clause.says("needn't")
+    return is_denied and clause.has("slavishly") and clause.has("shape")
 
 
-def adapts(order: Clause, statement: Statement) -> bool | None:
-    """ "Tailor the layout to the data", or "use this template, and adapt it"."""
-    if order.says("choose", "pick", "match"):
-        return None
-    if order.does("adapt"):
-        near = order.object[:4]
-        if order.link == "OPEN" or (near and near[0].text in ("to", "from", "for")):
-            return None
-        if "shape" in tags_of(near):
-            return of_result(statement) or any(token.text in _OF_A_DOCUMENT for token in near)
-        if order.says("scale") and order.says("each") and "part" in tags_of(near):
+def _is_then_changed(statement: Statement) -> bool:
+    is_draft = statement.has("template") or any(
+        t.text in ("this", "these") for t in statement.tokens[1:2]
+    )
+    return is_draft and any(c.does("adapt") and not c.negated for c in statement.clauses)
+
+
+def to_taste(statement: Statement) -> bool | None:
+    """ "In whichever format fits", or "use your judgment on how to organise it"."""
+    for clause in statement.clauses:
+        if clause.negated or clause.has("incoming", "others"):
+            continue
+        if clause.does("accept", "derive", "tell"):
+            continue
+        if clause.has("free-hand") and (sure := _frees_layout(clause, statement)) is not None:
+            return sure
+        if clause.has("any-shape") and clause.orders("deliver"):
             return True
-        if "extent" in tags_of(near):
-            return of_result(statement)
-    is_draft = order.has("loose") and order.says("this", "these")
-    if order.orders("substitute") and (order.has("template") or is_draft):
-        later = statement.clauses[statement.clauses.index(order) + 1 :]
-        return True if any(c.does("adapt") and not c.negated for c in later[:3]) else None
+        if clause.orders("deliver", "substitute", "adapt") and _names_fitting_shape(clause):
+            return (clause.says("format") and of_result(statement)) or clause.says("best", "most")
     return None
 
 
-def to_taste(order: Clause, statement: Statement) -> bool | None:
-    """ "In whichever format fits", or "organise it however reads best"."""
-    if not order.has("taste") or (order.says("suitable") and order.says("for")):
-        return None
-    if order.action and order.action.text in _ARRANGING and order.says("however", "fit", "way"):
-        return True
-    if not (order.does("deliver", "substitute", "adapt") and order.has("shape")):
-        return None
-    is_free = order.says("whatever", "whichever", "any") or order.says("best")
-    if order.says("appropriate", "suitable") and not is_free:
-        return of_result(statement)  # mostly picks among templates that are spelled out
-    return of_result(statement) or is_free or order.says("format")
-
-
-def picks_by_case(order: Clause, statement: Statement) -> bool | None:
-    """ "Depending on the need, produce one of these", or "a memo or a deck, whichever suits"."""
-    if statement.has("code"):
-        return None
-    if statement.has("whichever-fits") and any(c.link == "OR" for c in statement.clauses):
-        if order.does("deliver"):
-            return True
-        return (
-            True if order.says("use") and (of_result(statement) or statement.has("form")) else None
-        )
-    if order.does("reply") and [token.text for token in order.object] == ["either"]:
-        return True
-    if not statement.has("by-case"):
-        return None
-    if order.does("deliver") and "one-of" in tags_of(order.object[:1]):
-        return True
-    opening = [token.text for token in order.object[:3] if token.text not in ("the", "a", "an")]
-    if order.says("choose", "pick") and order.has("by-case"):
-        return True if opening[:1] == ["format"] or opening[:2] == ["output", "format"] else None
-    arranges = order.action is not None and order.action.text in ("structure", "format")
-    is_whole = opening[:1] == ["it"] or "result" in tags_of(order.object[:2])
-    return True if arranges and is_whole and order.says("based on", "depending on") else None
-
-
-def offers_forms(order: Clause, statement: Statement) -> bool | None:
-    """ "Present it as a table or a list"."""
-    if not order.does("deliver", "substitute") or not order.has("form", "in-reply"):
-        return None
-    kinds = {token.text for token in statement.tokens if "layout-kind" in token.tags}
-    if len(kinds) > 1 and statement.has("taste") and any(c.link == "OR" for c in statement.clauses):
-        return True
-    if not order.does("deliver"):
-        return None
-    for first, second in pairwise(statement.clauses):
-        if first is order and second.link == "OR" and not second.conditions:
-            if not second.has("form", "narrated"):
-                return None
-            return order.says("as") or statement.has("taste")
+def _frees_layout(clause: Clause, statement: Statement) -> bool | None:
+    """Whether the free hand that a clause gives is one over the layout."""
+    if clause.says("feel") and clause.says("free"):
+        changes = clause.has("fitting", "dropping", "adding")
+        return (statement.has("part", "page-shape") or of_result(statement)) if changes else None
+    if clause.has("shape") or (clause.has("arranging") and not clause.has("any-shape")):
+        is_plain = clause.has("any-shape", "page-shape") or clause.says("format")
+        return of_result(statement) or is_plain or arranges(clause)
+    if "arranging" in statement.tokens[0].tags:  # "group them by day or by shop, as you see fit"
+        return of_result(statement)
     return None
+
+
+def _names_fitting_shape(clause: Clause) -> bool:
+    """ "The right format", or "the layout that suits the data"."""
+    words = clause.object[:9]
+    shapes = [index for index, token in enumerate(words) if "shape" in token.tags]
+    near = words[max(shapes[0] - 3, 0) : shapes[0] + 4] if shapes else []
+    return "befitting" in tags_of(near) and not clause.says("template")
+
+
+def grants_leeway(statement: Statement) -> bool | None:
+    """ "A short recap may be added on top": words of leeway among words for a result's layout."""
+    if not statement.has("leeway") or statement.has("incoming", "others", "person", "code"):
+        return None
+    opening = statement.clauses[0]
+    if opening.forbids("adapt", "skip", "guess", "include", "change") or statement.has(
+        "regardless"
+    ):
+        return None
+    named = [t for t in statement.tokens if t.tags & _LAYOUT]
+    layouts = len({token.text for token in named})
+    is_named = statement.has("result", "write-up")
+    is_shown = statement.orders("deliver", "show") is not None
+    evidence = min(layouts, 2) + is_shown + under_output(statement) + statement.has("page-shape")
+    return (layouts > 0 and evidence + 2 * is_named >= 3) or None
+
+
+def offers_forms(statement: Statement) -> bool | None:
+    """ "Present it as a table or a list", or "a memo or a slide is fine"."""
+    if statement.has("incoming") or any(clause.negated for clause in statement.clauses[:1]):
+        return None
+    for before, after in pairwise(statement.clauses):
+        if after.link != "OR" or after.marker or before.marker:
+            continue
+        first, second = _forms(before, -4, None), _forms(after, 0, 7)
+        if first and second and first != second:
+            return _is_left_open(statement, before)
+    return None
+
+
+def offers_list(statement: Statement) -> bool | None:
+    """ "Output either:", and then a list."""
+    order = statement.orders("reply")
+    return (order is not None and [t.text for t in order.object] == ["either"]) or None
+
+
+def _forms(clause: Clause, start: int, end: int | None) -> set[str]:
+    return {
+        t.text for t in clause.tokens[start:end] if t.tags & {"form", "in-reply", "destination"}
+    }
+
+
+def _is_left_open(statement: Statement, first: Clause) -> bool | None:
+    upto = statement.clauses[: statement.clauses.index(first) + 1]
+    order = next((c for c in reversed(upto) if c.ordered and c.object and not _is_noun(c)), None)
+    if order and (
+        order.negated or not (order.does("deliver", "write", "substitute") or order.has("ends-as"))
+    ):
+        return None
+    if statement.has("free-hand", "hinges", "suffices", "befitting"):
+        return order is not None or statement.has("suffices", "result", "may-be")
+    if order is None:
+        return (statement.has("may-be") and of_result(statement)) or None
+    return (order.does("deliver") and order.says("as", "either") and not order.has("code")) or None
+
+
+def _is_noun(clause: Clause) -> bool:
+    """In "a table, list or chart", "list" is no order."""
+    return clause.action is not None and "form" in clause.action.tags

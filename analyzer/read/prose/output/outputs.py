@@ -12,14 +12,24 @@ from .replies import fixed_reply, literal_reply, paired_replies, says_single, wi
 
 _SLOT = re.compile(r"\[[A-Za-z][^\]\n]{0,120}\](?!\()|<[a-zA-Z][\w -]{1,40}>|\{\{?[\w -]{1,40}\}")
 _LAYOUT = re.compile(
-    r"^[ \t]*(?:#{1,4} \S|[-*] \*\*|\*\*[^*\n]{1,40}\*\*|\||(?:- )?[A-Z][\w ]{1,30}:(?: |$))", re.M
+    r"^[ \t]*(?:#{1,4} \S|[-*] \*\*|\*\*[^*\n]{1,40}\*\*|\||(?:- )?[A-Z][\w ]{1,30}:(?: |$)"
+    r"|[A-Z][A-Z /&-]{3,40}$|\d\. [A-Z])",
+    re.M,
 )
 _HEADING = re.compile(r"^[ \t]*#{1,4} \S", re.M)
-_TEMPLATE_FILE = re.compile(r"template[\w-]{0,80}\.(?:md|html)\b", re.I)
+_TEMPLATE_FILE = re.compile(
+    r"template[\w-]{0,80}\.(?:md|html)\b|\.md\.template|templates/[\w-]{1,60}\.(?:md|html)\b", re.I
+)
 _TEXT = ("", "markdown", "md", "text", "txt", "plaintext")
 _DATA = ("json", "yaml", "yml", "xml", "csv", "jsonc", "html")
 _CUES = ("machine-form strict|own-result", "following|one-line", "!reply code")
-_LIST_CUES = ("!deliver result colon", "result covering colon", "!sum-up colon")
+_LIST_CUES = (
+    "!deliver result colon",
+    "result covering colon",
+    "document-kind holding colon",
+    "shape colon",
+    "!sum-up colon",
+)
 _LISTS = re.compile(r":\W*$|:[^,:]{1,80},|^\W*(?:Re|Su)[^,]{1,120},")
 _SUMMARIES = ("summary", "report", "brief", "briefing", "digest")
 
@@ -57,7 +67,11 @@ def _template(block: Block, passage: Passage) -> Shapes | None:
         if "output" not in block.topics and lead_in and not lead_in.has("result", "strict"):
             is_result = is_result and lead_in.orders("deliver") is not None
         return Shapes(at=block.at, block=block, form="json", subject=subject) if is_result else None
-    if _briefs_an_agent(block, lead_in) or not _is_form(block, announced):
+    if (
+        block.section.title.lower().endswith("options")
+        or _briefs_an_agent(block, lead_in)
+        or not _is_form(block, announced)
+    ):
         return None
     title = shorten(block.text.lstrip("# \n").partition("\n")[0], 50)
     return Shapes(at=block.at, block=block, form="template", subject=f'the template "{title}"')
@@ -81,7 +95,9 @@ def _is_form(block: Block, announced: bool) -> bool:
     if announced:
         return layout + slots > 1
     is_document = block.language in ("markdown", "md") and len(_HEADING.findall(block.text)) > 1
-    if "layout" in block.topics and (is_document or (layout >= 3 and slots >= 2)):
+    if "layout" in block.topics and (
+        is_document or (layout >= 3 and slots >= 2) or (layout >= 5 and block.text[:3] == "1. ")
+    ):
         return True
     if block.role is not Role.INSTRUCTION:
         return False
@@ -112,6 +128,8 @@ def _template_file(block: Block) -> Shapes | None:
 
 
 def _stated_shape(statement: Statement) -> Shapes | None:
+    if "failure" in statement.sentence.block.topics and statement.sentence.block.kind == "row":
+        return None  # a remedy in a table of errors
     order = statement.orders("deliver", "write", "substitute", "load")
     form = literal_reply(statement)
     if form is None and not (order and order.when("failure", "lack")):
@@ -135,12 +153,27 @@ def _lists_parts(statement: Statement, order: Clause | None) -> bool:
         )
         if names_sections or statement.has("result") or "output" in block.topics:
             return True
-    if _enumerates(statement):
+    if _enumerates(statement) or _introduces_parts(statement):
         return True
     below = len(block.children) >= 2 and block.children[0].kind != "code"
     if order and order.does("deliver") and order.has("result") and order.object and below:
         return len(block.children) >= 3 or order.says(*_SUMMARIES)
     return _lists_parts_in_line(statement, order)
+
+
+def _introduces_parts(statement: Statement) -> bool:
+    """ "The report should contain:" or "Structure:", and then a list."""
+    block = statement.sentence.block
+    if (
+        statement.sentence is not block.sentences[-1]
+        or sum(bool(b.marker) for b in block.children) < 3
+    ):
+        return False
+    if statement.has("brief-for-agent", "failure", "built-thing", "incoming"):
+        return False
+    if statement.tokens[0].text in ("structure", "sections") and not statement.has("code"):
+        return len(statement.clauses[0].tokens) == 1
+    return statement.has("document-kind") and statement.has("holding")
 
 
 def _enumerates(statement: Statement) -> bool:
@@ -173,8 +206,10 @@ def _outline(section: Section) -> Shapes | None:
     if "output" not in section.topics or section.role is not Role.INSTRUCTION:
         return None
     title = section.title.lower()
-    if title.endswith(("outputs", "deliverables")):
+    if title.endswith(("outputs", "deliverables", "outputs)", "formats")):
         return None  # the things that are made, not the parts of one
+    if title.endswith(("options", "rules")):
+        return None  # a menu, or advice on style
     if title.count(",") > 1 or title.count("→") > 1:
         return None  # one of several stages that a title strings together
     parts = [block for block in section.blocks if block.marker or block.kind == "row"]
