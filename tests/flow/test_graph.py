@@ -57,3 +57,25 @@ def test_a_question_in_each_arm_blocks_though_neither_is_always_met(analyze):
     both = "If the hall is free, ask the user for a time.\n\nOtherwise, ask the user for a date."
     one = "If the hall is free, ask the user for a time.\n\nOtherwise, book the annex."
     assert (analyze(both).verdict, analyze(one).verdict) == ("blocked", "risky")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- **The install fails** → **STOP.** Ask the user for help.",
+        "Ask the user for the date. If they have already given it, skip this.",
+        "Find the date, in order of preference:\n\n1. Read the rota.\n2. Ask the user.",
+        "1. **Scope** — for monorepos, ask which service is meant.",
+        "## Mode B: Pasted notes\n\nAsk the user to paste the notes.",
+        "## Safety\n\n- Ask the user to confirm any deletion.",
+    ],
+)
+def test_a_question_for_some_runs_only_is_a_risk(analyze, text):
+    report = analyze(f"# Rota\n\n{text}\n\n## Book\n\nBook the hall.")
+    assert report.verdict == "risky"
+    assert all(f.condition for f in report.findings if f.severity == "critical")
+
+
+def test_a_rule_that_always_asks_blocks(analyze):
+    text = "# Rota\n\n## Rules\n\n- Always confirm the plan with the user.\n\n## Book\n\nBook it."
+    assert analyze(text).verdict == "blocked"

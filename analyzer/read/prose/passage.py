@@ -85,7 +85,8 @@ class Passage:
     def inherited_condition(self, statement: Statement) -> str | None:
         """In "If it is missing, say so. Then ask for it.", the "if" reaches the second sentence."""
         for earlier in reversed(self.neighbours(statement, 2, 0)):
-            if earlier.tokens and earlier.tokens[0].kind == "IF":
+            opens_with_if = earlier.tokens and earlier.tokens[0].kind == "IF"
+            if opens_with_if or ("→" in earlier.sentence.text and earlier.has("failure")):
                 return next((c.condition for c in earlier.clauses if c.conditions), None)
         return None
 

@@ -36,9 +36,12 @@ def condition_of(
         return None  # "if the user approves" is the gate itself
     if stated := clause.condition or passage.inherited_condition(statement):
         return stated
-    opening = statement.clauses[0]
-    if opening.tokens[0].text == "for" and not opening.has("each") and opening is not clause:
-        return "f" + opening.text[1:]
+    for earlier in statement.clauses[: statement.clauses.index(clause)][:4]:
+        opens = earlier.link in ("", "COLON") and earlier.tokens[0].text == "for"
+        if opens and not earlier.has("each"):
+            return "f" + earlier.text[1:]
+    if _is_last_resort(statement, passage):
+        return "when the request does not answer it"
     if (
         statement.has("absence", "unclear", "as-needed")
         or statement.sentence.block.kind == "row"
@@ -62,7 +65,23 @@ def _is_standing_rule(clause: Clause, statement: Statement) -> bool:
     """An approval that holds for some kind of action, and is no step of the run."""
     if clause.marker and not _gates_the_work(statement):
         return True
-    return not clause.ordered and "rules" in statement.sentence.block.topics
+    block = statement.sentence.block
+    if clause.ordered and (clause.says("always") or block.marker[:1].isdigit()):
+        return False
+    return "rules" in block.topics or ("self-check" in block.topics and block.text[:1] == "[")
+
+
+def _is_last_resort(statement: Statement, passage: Passage) -> bool:
+    """ "Skip this if it is already given", or a late entry in a list of places to look."""
+    after = passage.neighbours(statement, 0, 1)
+    if any(s.has("already-given") and s.uses("skip") for s in (statement, *after)):
+        return True
+    leading = passage.leading(statement)
+    block = statement.sentence.block
+    is_late = block.parent is not None and block.parent.children[0] is not block
+    return statement.has("last-resort") or (
+        is_late and bool(leading and leading.has("by-priority"))
+    )
 
 
 def _is_alternative(clause: Clause, statement: Statement) -> bool:
