@@ -75,7 +75,13 @@ def _covers(absence: Absence, need: Needs, entries: set[Block]) -> bool:
         return absence.block is need.block
     if absence.condition is None:  # a default belongs to one input
         is_beside = _follows(absence, need) and need.block not in entries
-        return is_beside or (need.kind == "declared" and _names(absence, need))
+        is_named = need.kind == "declared" and _names(absence, need)
+        is_named |= (
+            need.kind == "argument"
+            and absence.at.text.lstrip("*").startswith("Default")
+            and not absence.words.isdisjoint(need.words)
+        )
+        return is_beside or is_named
     # "If no tone is given, be plain" says nothing of the draft that the caller must hand over.
     if _is_of_a_setting(absence) and need.kind == "implicit":
         return _names(absence, need)
@@ -111,6 +117,11 @@ def _is_asked_for(analysis: Analysis, need: Needs) -> bool:
         is_soon = distance < _SOON and (ask.if_missing or need.kind != "argument")
         is_named = ask.if_missing and ask.words & (content_words(need.name) | _GENERIC)
         is_met = ask.if_missing or not ask.condition or ask.block is need.block.parent
+        is_met |= (
+            0 <= distance <= REACH
+            and ask.block.section is need.block.section
+            and need.kind == "argument"
+        )
         if is_met and (is_beside or is_soon or is_named):
             return True
     return False

@@ -76,10 +76,10 @@ def _names_a_subject(blank: _Blank) -> bool:
     )
     if not blank.snippet.step or is_synopsis:
         return False
+    if is_listed_as(blank.name, "of-a-service"):
+        return False
     if isinstance(blank, UsesVariable):
-        return is_listed_as(blank.name, "web-address") and not is_listed_as(
-            blank.name, "of-a-service"
-        )
+        return is_listed_as(blank.name, "web-address")
     return is_locator(blank.name) or is_listed_as(blank.name, "job-subject")
 
 
@@ -98,8 +98,10 @@ def _comes_from_command(analysis: Analysis, blank: _Blank) -> bool:
     """An earlier command may print it, or its own command makes it. Few print a site's address."""
     own = (c for c in analysis.facts(Command) if c.at.source is blank.at.source and c.snippet.step)
     so_far = [command for command in own if command.at.start <= blank.at.start]
-    if not so_far or is_listed_as(blank.name, "web-address"):
+    if not so_far:
         return False
     *earlier, last = so_far
-    is_made = "-b" in last.words or is_listed_as(" ".join(last.words[1:4]), "makes-new")
-    return is_made or len(earlier) > 2 or any(c.program == last.program for c in earlier)
+    if "-b" in last.words or is_listed_as(" ".join(last.words[1:3]), "makes-new"):
+        return True
+    may_print_it = len(earlier) > 2 or any(command.program == last.program for command in earlier)
+    return may_print_it and not is_listed_as(blank.name, "web-address")

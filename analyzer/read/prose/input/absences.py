@@ -15,7 +15,7 @@ from ..tokens import Token
 REACH = 2
 """For how many blocks after an input "if it is empty" is still about that input."""
 LONGEST_LIST = 16
-_CUES = (
+_CUES: tuple[str, ...] = (
     "lack IF|UNLESS|WITHOUT supplied|argument",
     "bare-call",
     "lack IF|UNLESS|WITHOUT invocation",
@@ -24,6 +24,7 @@ _CUES = (
     "left-out supplied|argument",
     "default supplied|argument|absence",
     "!guess|!derive left-out any-input",
+    "!check argument required",
 )
 _ELSE = ("otherwise", "else", "failing that", "lacking", "in the absence of")
 _CASE_OPENERS = (
@@ -47,6 +48,7 @@ def read_absences(passage: Passage, needs: Sequence[Needs]) -> Iterator[Absence]
     named = [b.index for b in blocks if "$" in b.text and b.kind != "code"] if declares else []
     places = {*(need.block.index for need in needs), *named}
     cues = _CUES if needs or declares else _CUES[:2]
+    cues += ("default",) if any(need.kind == "argument" for need in needs) else ()
     near = {block for index in places for block in blocks[index : index + REACH + 1]}
     near |= {row for index in places for row in _cases_listed_under(blocks, index)}
     beside = passage.having("lack|left-out|default|UNLESS|WITHOUT", among=near) if near else []
@@ -66,11 +68,20 @@ def _cases_listed_under(blocks: list[Block], index: int) -> list[Block]:
 def _cases(statement: Statement, is_beside: bool) -> list[Clause]:
     clauses = statement.clauses[:MOST_CLAUSES]
     stated = [c for c in clauses if _supposes(c, statement, is_beside) and _is_lacking(c, clauses)]
+    stated += [c for c in clauses if c not in stated and _tests_for_inputs(c)]
     if is_beside or (statement.has("supplied") and statement.uses("stop", "reply")):
         stated += [c for c in clauses if c not in stated and _names_lack(c)]
-    if statement.sentence.text.lstrip("*").startswith("Optional:"):  # other inputs follow
+    text = statement.sentence.text.lstrip("*")
+    if text.startswith("Optional") and ":" in text[:50]:  # other inputs follow
         return stated
     return stated or [c for c in clauses if c.has("default", "bare-call")]
+
+
+def _tests_for_inputs(clause: Clause) -> bool:
+    """ "Verify that the required inputs are there", or the label "Missing input:"."""
+    is_label = len(clause.tokens) <= 3 and not clause.link and clause.has("left-out")
+    is_test = clause.tokens[0].text in ("verify", "check", "ensure") and clause.has("required")
+    return clause.has("argument") and (is_label or is_test)
 
 
 def _supposes(clause: Clause, statement: Statement, is_beside: bool) -> bool:
@@ -84,7 +95,9 @@ def _supposes(clause: Clause, statement: Statement, is_beside: bool) -> bool:
 
 def _is_lacking(clause: Clause, clauses: list[Clause]) -> bool:
     if clause.marker == "WITHOUT":  # "without it, stop", but not "sort them without comment"
-        return clause.link != "NONE" or not clauses[0].ordered or clause.has("argument", "supplied")
+        is_manner = clause.link == "NONE" and clauses[0].ordered
+        is_gate = clauses[0].forbids("proceed") and clause.has("anaphor", "them")
+        return is_gate or not is_manner or clause.has("argument", "supplied")
     if clause.marker == "UNLESS":
         return clause.has("supplied", "invocation") or clause.says("told", "says", "otherwise")
     # In a long condition, a late "no" denies something else: "if it is a story with no plot".

@@ -46,7 +46,7 @@ def _work_of_caller(tokens: list[Token]) -> list[Token]:
     phrase = phrase_from(tokens, start) if "aimed-at" in tokens[start].tags else []
     # The target file is often one that a step has picked.
     is_picked = texts(phrase, 1, 3) in (["target", "file"], ["target", "list"])
-    return phrase if "own-work" in tags_of(phrase[2:]) and not is_picked else []
+    return phrase if "own-work" in tags_of(phrase[2:][-1:]) and not is_picked else []
 
 
 def _may_be_own(phrase: list[Token]) -> bool:
@@ -57,8 +57,9 @@ def _may_be_own(phrase: list[Token]) -> bool:
             phrase
         )
     is_named_file = "code" in phrase[-1].tags and "." in phrase[-1].text
+    is_on_the_page = phrase[-1].text in ("below", "above")
     return marker in (["provided"], ["supplied"]) and (
-        "bundled" in phrase[-1].tags or is_named_file
+        "bundled" in phrase[-1].tags or is_named_file or is_on_the_page
     )
 
 

@@ -11,8 +11,9 @@ from ..facts import Needs
 from ..lexicon import content_words
 from ..passage import Passage, shorten
 from ..phrases import is_command
+from .handed import is_first_step
 from .leeway import can_do_without
-from .substituted import has_default_cell
+from .tables import has_default_cell, has_required_cell
 
 _NAME = re.compile(r"\W*?(?:\*\*([^*]{1,60})\*\*|`([^`]{1,60})`|(\w[^:(—–|]{0,80}))")
 _LABEL = re.compile(
@@ -24,8 +25,9 @@ _ANY_OF = r"(?i)\b(?:(?:any|one)(?: or more)? of|either|any (?:form|format)|(?:c
 _HANDED_OVER = r"`<|(?:Paste|Upload|Attach) "
 _REQUIRED = r"(?i)(?:[—–(:-] ?\**|` )required\b(?! (?:if|when|for|only|unless))"
 _REQUIRED_TAG = r"""<input\b[^<>]*\brequired(?!=["']?(?:false|no))[^<>]*>\s*$"""
-_FINDS_ITSELF = r"(?i)\bor (?:infer|derive|detect|find)\b|^read\b"
+_FINDS_ITSELF = r"(?i)\bor (?:infer|derive|detect|find)\b|^read\b|\bwith the user\b"
 _FIXED_PATH = r"`[\w./*-]*(?:\w\.[a-z]{2,5}|/)`"
+_VERSION = r"[a-z] v?\d[\d.]*\+"
 _DEMANDS = ("Required", "Mandatory", "Necessary")
 _OPENING = 24
 
@@ -34,10 +36,18 @@ def read_entries(passage: Passage) -> Iterator[Needs]:
     blocks = (block for block in passage.document.blocks if _is_entry(block, passage))
     entries = list(filter(None, (_entry(block, passage) for block in blocks)))
     marking = {entry.block.section for entry in entries if entry.required}
+    sections = {entry.block.section for entry in entries}
     for entry in entries:
         # Where some are marked as required, the others are not.
         is_spare = entry.block.section in marking and not entry.required
-        yield replace(entry, doubtful=True) if is_spare else entry
+        is_of_a_part = len(sections) > 1 and _is_in_later_part(entry.block)
+        yield replace(entry, doubtful=True) if is_spare or is_of_a_part else entry
+
+
+def _is_in_later_part(block: Block) -> bool:
+    """ "Input:" under each of several stages or scripts says what one hands to the next."""
+    is_first = is_first_step(block.section.title)
+    return block.section.level > 2 and "inputs" not in block.section.topics and not is_first
 
 
 def _is_entry(block: Block, passage: Passage) -> bool:
@@ -83,7 +93,8 @@ def _is_bare_phrase(block: Block, passage: Passage) -> bool:
     own = [other for other in block.section.blocks[:2] if other.kind != "heading"]
     if own[:1] != [block] or not re.match(r"(?:An?|One|Two|Your|The user's) ", block.text):
         return False
-    return not any(clause.ordered for clause in passage.within(block)[0].clauses[:1])
+    verbs = (clause.action for clause in passage.within(block)[0].clauses[:1])
+    return not any(verb and verb.form == "s" for verb in verbs)
 
 
 def _is_tagged(block: Block) -> bool:
@@ -97,7 +108,7 @@ def _entry(block: Block, passage: Passage) -> Needs | None:
     start = label.end() if label else 0
     named = _NAME.match(block.text, start)
     statements = passage.within(block)
-    required = bool(re.search(_REQUIRED, block.text[:100]))
+    required = bool(re.search(_REQUIRED, block.text[:100])) or has_required_cell(block)
     is_sample = bool(label) and '"' in block.text[start - 1 : start + 1]
     if not statements or is_sample or (not required and _is_fetched(statements[0], start)):
         return None
@@ -127,7 +138,9 @@ def _is_fetched(statement: Statement, start: int) -> bool:
     text = statement.sentence.block.text
     return (
         statement.orders("load", "derive", "run") is not None
-        or statement.has("in-checkout")
+        or statement.has("in-checkout", "earlier-step")
+        or "tooling" in tags_of(statement.tokens[:4])
+        or bool(re.search(_VERSION, text[:40]))
         or text.startswith("For ")
         or bool(re.match(rf"\W*?{_FIXED_PATH}", text[max(start - 1, 0) : start + 200]))
     )
@@ -157,4 +170,5 @@ def _is_no_subject(statement: Statement) -> bool:
         (is_step and not re.match(_HANDED_OVER, block.text))
         or "side-setting" in tags_of(statement.tokens[:1])
         or is_output
+        or block.section.title.lower() == "parameters"
     )

@@ -8,6 +8,7 @@ from ..phrases import phrase_from, texts
 from ..tokens import Token
 
 _PARTICLES = ("in", "over", "you", "me", "with", "on", "from", "as", "of", "to")
+_SUMMARY = 3
 _SELF_DESCRIBING = ("expects", "takes", "receives", "requires")
 _COPULAS = ("is", "are", "be", "comes", "come", "arrives", "consists")
 
@@ -111,6 +112,8 @@ def _comes_to_agent(clause: Clause) -> list[Token]:
     opens = "handed-to-you" in tokens[0].tags or "the-skill" in tokens[0].tags
     if not (opens or (tokens[0].text in _SELF_DESCRIBING and not clause.link)):
         return []
+    if tokens[0].text == "takes" and clause.sentence.block.index > _SUMMARY:  # "Takes a photo"
+        return []
     reach = 6 if "handed-to-you" in tokens[0].tags else 4 if opens else 1
     for index, token in enumerate(tokens[:reach]):
         if not token.tags.isdisjoint(("receiving", "demanding")):
@@ -119,7 +122,14 @@ def _comes_to_agent(clause: Clause) -> list[Token]:
             # A skill also requires tools, and takes time.
             wanted = "own-work" if "demanding" in token.tags else "material"
             is_named = texts(taken, 0, 2) in (["the", "name"], ["the", "path"], ["the", "url"])
-            return taken if is_plain or is_named or clause.has(wanted, "argument") else []
+            return (
+                taken
+                if is_plain
+                or is_named
+                or not tags_of(taken).isdisjoint((wanted, "argument"))
+                or clause.has("as-input")
+                else []
+            )
     return []
 
 

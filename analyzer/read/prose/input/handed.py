@@ -76,7 +76,7 @@ def _is_step(clause: Clause, statement: Statement) -> bool:
         clause.ordered
         or any(map(is_command, statement.clauses[:2]))
         or statement.sentence.block.marker[:1].isdigit()
-        or not first.tags.isdisjoint(("works-on", "the-argument"))
+        or not first.tags.isdisjoint(("works-on", "makes-new", "finding", "the-argument"))
     )
 
 
@@ -98,6 +98,13 @@ def _need(statement: Statement, clause: Clause, material: list[Token]) -> Needs:
         name = shorten(block.children[0].text if is_listed else sentence.text, 60)
     is_material = not tags_of(material[:12]).isdisjoint(("material", "own-work"))
     is_intake = is_listed or clause.says("accept", "provide") or clause.has("the-argument")
+    # A caller or an author may also be a part of the code, or of the subject.
+    is_plain = clause.has(
+        "the-user", "handed-to-you", "hands-over", "the-skill", "in-request", "input-is"
+    )
+    is_plain |= clause.says(
+        "attached", "pasted", "uploaded", "provided", "supplied", "they", "i", "must"
+    )
     # "**Quick mode.** The user pastes a draft" describes one way of several.
     is_one_mode = (
         block.text.startswith("**")
@@ -111,17 +118,18 @@ def _need(statement: Statement, clause: Clause, material: list[Token]) -> Needs:
         name=name,
         words=content_words(f"{sentence.text} {name}"),
         optional=can_do_without(statement) or bool(block.condition),
-        doubtful=is_one_mode or not (is_intake or block.index < _OPENING or is_material),
+        doubtful=is_one_mode
+        or not (is_intake or is_material or (block.index < _OPENING and is_plain)),
     )
 
 
 def _is_early(block: Block) -> bool:
     """Near the top, or where a procedure begins. Later, it is mostly what a step has produced."""
-    return block.index < 3 * _OPENING or block.marker == "1." or _is_first_step(block.section.title)
+    return block.index < 3 * _OPENING or block.marker == "1." or is_first_step(block.section.title)
 
 
 @lru_cache(maxsize=8)
-def _is_first_step(title: str) -> bool:
+def is_first_step(title: str) -> bool:
     return bool(re.match(r"(?i)\W*(?:step|phase)? ?[01]\b", title))
 
 
@@ -140,14 +148,9 @@ def _opens_with_given(clause: Clause, statement: Statement) -> list[Token]:
     words = texts(clause.tokens, 0, 3)
     if clause.link:
         return []
+    # "Given a choice, prefer…" and "Given a sorted array, …" speak of no material.
+    if not (clause.has("material", "own-work") or statement.has("the-skill")):
+        return []
     if words[:2] in (["when", "provided"], ["when", "given"]):
         return phrase_from(clause.tokens, 3 if words[2:] == ["with"] else 2)
-    if words[:2] not in (["given", "a"], ["given", "an"]):
-        return []
-    # "Given a sorted array, the search is fast" states a fact.
-    is_job = (
-        clause.has("material")
-        or statement.has("the-skill")
-        or any(c.ordered for c in statement.clauses)
-    )
-    return phrase_from(clause.tokens, 1) if is_job else []
+    return phrase_from(clause.tokens, 1) if words[:2] in (["given", "a"], ["given", "an"]) else []

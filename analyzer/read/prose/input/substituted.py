@@ -13,6 +13,7 @@ from ..lexicon import content_words
 from ..passage import Passage
 from ..phrases import MOST_CLAUSES
 from .leeway import can_do_without
+from .tables import has_default_cell
 
 _SUBSTITUTED = re.compile(
     r"(?<!\\)\$(?:ARGUMENTS\b(?:\[\d+\])?|\{ARGUMENTS\}|\{input:(\w+)([^}\n]{0,200})\}|\{file\})"
@@ -25,8 +26,6 @@ _PRICE = r"\$(?:[4-9]|\d[\d.,]*\d|\d[kKMB])"
 _OTHER_OWNER = r"(?i)\b(?:awk|sed|perl|regex\w*|replace\w*|sql|select|where|per|costs?|script)\b"
 # A few lines with no function, assignment or quoted program, in which `$1` could be the shell's.
 _PLAIN_COMMANDS = r"(?:(?:gh|git|npm|npx|glab|python3?|node|cat) [^\n{}='()]{1,160}\n?){1,4}"
-_DEFAULT_COLUMN = r"default|missing|absent|omitted|empty|fallback|not given|unset|^ ?source ?$"
-_NO_DEFAULT = r"\W*(?:$|none\b|n/a|required)"
 _IF_GIVEN = r"(?i)\bif \S{2,40} is (?:provided|given|passed|set|present)\b"
 _OPENING = 28
 _MOST_USES = 60
@@ -53,7 +52,8 @@ def _in_its_sentence(use: Needs, passage: Passage) -> Needs:
     block = use.block
     own = (s for s in block.sentences if s.at.start <= use.at.start < s.at.end)
     statement = next(map(passage.statement, own), None)
-    optional = use.optional or _is_supplementary(use, passage.document)
+    are_flags = bool(block.children) and all(c.text.startswith("`--") for c in block.children[:12])
+    optional = use.optional or are_flags or _is_supplementary(use, passage.document)
     if statement is None:
         return replace(use, optional=optional)
     return replace(
@@ -110,16 +110,4 @@ def token_use(block: Block, match: re.Match[str], name: str, has_default: bool =
         or bool(re.search(_IF_GIVEN, around))
         or has_default_cell(block)
         or "optional" in around.lower(),
-    )
-
-
-def has_default_cell(row: Block) -> bool:
-    """Whether a table of inputs marks a row as not required, or gives its default or source."""
-    if row.kind != "row" or row.parent is None:
-        return False
-    heads, cells = (block.text.lower().strip("| ").split("|") for block in (row.parent, row))
-    return any(
-        ("required" in head and cell.strip(" *") in ("no", "false", "n", "❌", "✗"))
-        or (re.search(_DEFAULT_COLUMN, head) and not re.match(_NO_DEFAULT, cell))
-        for head, cell in zip(heads, cells, strict=False)
     )
