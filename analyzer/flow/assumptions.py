@@ -1,5 +1,6 @@
 """Which of the things that a skill takes for granted it never tests for."""
 
+from ..read.code.facts import Command
 from ..read.facts import Checks
 from ..read.prose.context.things import vendor
 from ..read.prose.facts import Assumes
@@ -41,10 +42,19 @@ def _is_same(thing: list[Assumes], fact: Assumes) -> bool:
 
 
 def _is_checked(analysis: Analysis, thing: list[Assumes]) -> bool:
-    return any(
+    return _is_tried_first(analysis, thing[0]) or any(
         any(_is_about(check, fact) for fact in thing[:8]) and _is_in_time(analysis, check, thing[0])
         for check in analysis.facts(Checks)
     )
+
+
+def _is_tried_first(analysis: Analysis, fact: Assumes) -> bool:
+    """`gh issue list || echo FAILED` tests a GitHub login as well as `gh auth status` does."""
+    if fact.kind != "credential":
+        return False
+    uses = (c.call.place for c in analysis.facts(Command) if vendor(c.program) in fact.owners)
+    first = next(uses, None)
+    return first is not None and bool(first.fallback)
 
 
 def _is_about(check: Checks, fact: Assumes) -> bool:

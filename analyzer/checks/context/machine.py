@@ -13,9 +13,10 @@ _STAND_INS = (
 )
 _PERSONAL = (
     rf"(?:/Users/|/home/|[A-Z]:\\+Users\\+|/mnt/c/Users/)(?!(?:{_STAND_INS}|linuxbrew)\b)\w"
-    r"|~/(?!Library|Applications|bin/|go/|path/|your|my-)\w|/Volumes/\w"
+    r"|~/(?!Library|Applications|bin/|go/|path/|your|my-)\w|/Volumes/\w|[D-Z]:\\+\w"
 )
-_INSTALLED = r"~/|/opt/|/Applications/|/mnt/|/srv/"
+_MOUNTED = r"/(?:opt|mnt|srv|data|scratch|nfs|nas|media|shared|home/user)/(?!homebrew|user-data)\w"
+_INSTALLED = rf"~/|/Applications/|{_MOUNTED}"
 
 
 @rule("context/machine-path")
@@ -37,6 +38,8 @@ def _is_sure(use: UsesPath) -> bool:
         return False  # a sample argument, which the caller replaces
     if re.match(_PERSONAL, use.path):
         return use.step or use.how == "runs" or (use.path[0] != "~" and use.block.kind == "code")
+    if re.match(_MOUNTED, use.path):  # in code, it is as often inside a container or on a server
+        return use.step and use.how == "reads" and use.block.kind != "code"
     return use.path[0] == "~" and (use.step or use.how == "runs")
 
 
@@ -50,9 +53,7 @@ def _folder(path: str) -> str:
 @rule("context/machine-server")
 def server_assumed_running(analysis: Analysis) -> Iterator[Hit]:
     calls = analysis.facts(CallsServer)
-    if not calls or remarks_on(analysis, "starts-server"):
-        return
-    if any(command.starts_something for command in analysis.facts(Command)):
+    if not calls or starts_a_server(analysis):
         return
     probed = {call.address for call in calls if call.probes}
     yield from once_each(
@@ -60,6 +61,11 @@ def server_assumed_running(analysis: Analysis) -> Iterator[Hit]:
         for call in calls
         if call.address not in probed
     )
+
+
+def starts_a_server(analysis: Analysis) -> bool:
+    commands = analysis.facts(Command)
+    return any(c.starts_something for c in commands) or remarks_on(analysis, "starts-server")
 
 
 def _is_called(call: CallsServer) -> bool:

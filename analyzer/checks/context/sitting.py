@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from ...flow.analysis import Analysis
 from ...flow.assumptions import unchecked_assumptions
 from ...model import Severity
-from ...read.code.facts import Command
+from ...read.code.facts import CallsServer, Command, SetsVariable
 from ...read.code.vocabulary import is_a
 from ...read.hosts import host_profiles
 from ...read.prose.facts import Assumes
 from ..registry import Hit, rule
+from .machine import starts_a_server
 
 _SIGNING_IN = r"(?i)\b(?:log(?:ged)? ?in|sign(?:ed)? in|authenticat|whoami|aws configure)|_TOKEN\b"
 
@@ -42,7 +43,9 @@ def editor(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("context/credential")
 def credential(analysis: Analysis) -> Iterator[Hit]:
-    yield from (Hit(f, f.name, doubtful=f.doubtful) for f in _unchecked(analysis, "credential"))
+    for fact in _unchecked(analysis, "credential"):
+        if not any(own.computed and own.name in fact.words for own in analysis.facts(SetsVariable)):
+            yield Hit(fact, fact.name, doubtful=fact.doubtful)
     if command := _first_to_need_login(analysis):
         yield Hit(command, f"the login of `{command.program}`")
 
@@ -67,7 +70,16 @@ def connected_service(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("context/machine-prerequisite")
 def running_server(analysis: Analysis) -> Iterator[Hit]:
-    return (Hit(f, f.name, doubtful=f.doubtful) for f in _unchecked(analysis, "server"))
+    for fact in _unchecked(analysis, "server"):
+        if fact.listed or not _is_seen_to(analysis, fact):
+            yield Hit(fact, fact.name, doubtful=fact.doubtful)
+
+
+def _is_seen_to(analysis: Analysis, fact: Assumes) -> bool:
+    """The skill starts the server at an address, or `context/machine-server` reports it."""
+    if not fact.name.startswith("`"):
+        return False
+    return bool(analysis.facts(CallsServer)) or starts_a_server(analysis)
 
 
 @rule("context/machine-folder")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...flow.analysis import Analysis
 from ...flow.assumptions import unchecked_assumptions
 from ...read.code.facts import Command, Placeholder, SetsVariable, UsesVariable
-from ...read.code.vocabulary import is_secret
+from ...read.code.vocabulary import is_secret, is_vendors
 from ..code import once_each, remarks_on
 from ..registry import Hit, rule
 
@@ -15,7 +15,7 @@ _Key = UsesVariable | SetsVariable | Placeholder
 @rule("context/credential-variable")
 def unchecked_variable(analysis: Analysis) -> Iterator[Hit]:
     provided = {name for command in analysis.facts(Command) for name in command.call.assignments}
-    provided |= {fact.name for fact in analysis.facts(SetsVariable) if not fact.stand_in}
+    provided |= {fact.name for fact in analysis.facts(SetsVariable) if _has_value(fact)}
     unchecked = [
         use
         for use in _needed_variables(analysis)
@@ -25,8 +25,10 @@ def unchecked_variable(analysis: Analysis) -> Iterator[Hit]:
     if not unchecked:
         return iter(())
     said = {word for fact in analysis.result_of(unchecked_assumptions) for word in fact.words}
+    # Whichever sample is picked needs a vendor's key, but no run needs them all.
+    sample = next((u for u in unchecked if is_vendors(u.name) and not u.block.condition), None)
     return once_each(
-        Hit(use, use.name, doubtful=not _is_required(use))
+        Hit(use, use.name, doubtful=not (_is_required(use) or use is sample))
         for use in unchecked
         if use.name not in said
     )
@@ -34,12 +36,23 @@ def unchecked_variable(analysis: Analysis) -> Iterator[Hit]:
 
 def _is_required(use: _Key) -> bool:
     """Outside a step or a list of prerequisites, code is one sample among many."""
-    is_listed = "prerequisites" in use.block.topics
-    return (
-        use.snippet.origin == "script"
-        or is_listed
-        or (use.snippet.step and not use.block.condition)
-    )
+    if use.snippet.origin == "script" or "prerequisites" in use.block.topics:
+        return True
+    return use.snippet.step and not use.block.condition
+
+
+def _has_value(fact: SetsVariable) -> bool:
+    return not (fact.stand_in or _is_blank(fact))
+
+
+def _is_blank(fact: SetsVariable) -> bool:
+    """No skill holds a vendor's real key, so whatever it writes there is a stand-in."""
+    if fact.computed or not is_vendors(fact.name):
+        return fact.stand_in and "export " in fact.snippet.text
+    value = fact.at.text.partition("=")[2].strip("\"'")
+    is_key_shaped = "$" not in value and not value.isalpha()
+    is_set_up = "export " in fact.snippet.text or "set-up" in fact.block.topics
+    return is_set_up and (fact.stand_in or (is_secret(fact.name) and is_key_shaped))
 
 
 def _needed_variables(analysis: Analysis) -> list[_Key]:
@@ -50,9 +63,7 @@ def _needed_variables(analysis: Analysis) -> list[_Key]:
         if is_secret(use.name) or (use.snippet.origin == "script" and use.name.isupper())
     ]
     blank = [
-        fact
-        for fact in analysis.facts(SetsVariable)
-        if fact.stand_in and is_secret(fact.name) and "export " in fact.snippet.text
+        fact for fact in analysis.facts(SetsVariable) if is_secret(fact.name) and _is_blank(fact)
     ]
     unfilled = [
         fact

@@ -55,9 +55,9 @@ _REMARKS: dict[Hazard, tuple[tuple[str, ...], str]] = {
         r"\b(?:log(?:ging)? ?in|sign[ -]?in|auth\w*|credentials)\b",
     ),
     "starts-server": (
-        ("server", "running"),
+        ("server", "running", " dev", "npm start", "compose up"),
         r"\b(?:start|launch|spin up|check|verify|confirm)\b[^.\n]{0,40}(?:server|is running)"
-        r"|(?:not|n't) (?:already )?running",
+        r"|(?:not|n't) (?:already )?running|(?:run|pnpm|yarn|app) dev\b|npm start|compose up",
     ),
     "skill-folder": (
         ("skill",),

@@ -4,36 +4,26 @@ import re
 from collections.abc import Iterator
 
 from ...load.source import Span
-from ..document import Document, Role, Sentence
+from ..document import Block, Document, Role, Sentence
 from .facts import UsesPath
 from .places import How, is_outside_project, with_tilde
+from .vocabulary import any_of
 
-_ROOTS = r"(?:~|/Users|/home|/Volumes|\.claude|\.git|\.vscode|\.agents|\.codex)/|[A-Z]:\\Users"
+_ROOTS = (
+    r"(?:@?~|/Users|/home|/Volumes|/mnt|\.claude|\.git|\.vscode|\.agents|\.codex)/|[A-Z]:\\(?=\w)"
+)
 _BARE_PATH = rf"(?<![^\s(])(?:{_ROOTS})[\w./\\\-]*\w"
-_BARE_CUE = rf" (?:{_ROOTS})"
-_WRITES = (
-    r"\b(?:write|save|append|create|store|add|update|edit|record|persist|put|copy|log|install|keep"
-    r"|overwrite|generate|move|modify|cache|drop|dump|stash|place|insert|register|jot|emit|export"
-    r"|set|leave(?= an? )|turn(?! o[nf])|output(?=(?: \w+)?:)"
-    r"|maintain|patch|change|rewrite|(?:go|goes|belongs?) (?:in|into|to|under)"
-    r"|(?:saved|written|stored|appended|recorded|logged) (?:to|in|at|as|under))\b"
-)
-_OPENS = (
-    r"\b(?:open|read|load|uses?|run|scan|parse|import|cd|go to|switch to|upload|consult|take"
-    r"|search|list|reads|grep|audit|review|inspect|query|go through|walk|call|source|activate"
-    r"|check)\b"
-)
-_PROBES = (
-    r"(?i)\b(?:whether|check|unless|look for|exists?|missing|absent|present|found"
-    r"|available|optional\w*|defaults?|otherwise|or|fall\w* back)\b"
-)
-_NOT_OURS = (
-    r"(?i)\b(?:never|not|don't|avoid|instead of|rather than|user (?:can|should|must|to)|e\.g"
-    r"|for example|such as|like)\b"
-)
+_BARE_CUE = rf"\s(?:{_ROOTS})"
+_WRITES = rf"\b(?:{any_of('paths', 'writes')}|leave(?= an? )|turn(?! o[nf])|output(?=(?: \w+)?:))\b"
+_OPENS = rf"\b(?:{any_of('paths', 'opens')})\b"
+_PROBES = rf"\b(?:{any_of('paths', 'hedges')})\b"
+_NOT_OURS = rf"\b(?:{any_of('paths', 'disowns')})\b"
 _ASIDE = r"^ \((?:or|look for) [^)]*\)"
+_SAMPLES = r"(?i)example|default|platform|\bos\b|bad|wrong|instead"
 _BEFORE_A_NOUN = ("the ", " a ", "this ", "that ", "each ", "your ", "its ", "their ")
-_SAYS_WHERE = r"\b(?:is|are|lives?|sits?|kept|stored|mounted)(?:[\w ]{0,24} (?:at|in|under))?:? $"
+_SAYS_WHERE = (
+    r": $|\b(?:is|are|lives?|sits?|kept|stored|mounted)(?:[\w ]{0,40} (?:at|in|under))?:? $"
+)
 
 
 def read_named_paths(document: Document) -> Iterator[UsesPath]:
@@ -57,7 +47,7 @@ def read_named_paths(document: Document) -> Iterator[UsesPath]:
 
 def _named(at: Span, sentence: Sentence, in_step: bool) -> Iterator[UsesPath]:
     """Only paths outside the project, and hidden ones in it, can matter to a rule."""
-    path = with_tilde(at.text)
+    path = with_tilde(at.text.removeprefix("@"))
     outside = is_outside_project(path)
     if not outside and not (path.startswith(".") or "/." in path):
         return
@@ -70,7 +60,7 @@ def _named(at: Span, sentence: Sentence, in_step: bool) -> Iterator[UsesPath]:
     if parent and parent.sentences and sentence.block.marker and start <= 1:
         before = _prose(parent.sentences[-1].text[-200:])  # "Scan these folders:" governs its list
     after = re.sub(_ASIDE, "", after)
-    if re.search(_NOT_OURS, before):
+    if re.search(_NOT_OURS, before) or re.search(r"\balias\b", after):
         return
     verbs = [
         verb
@@ -83,16 +73,30 @@ def _named(at: Span, sentence: Sentence, in_step: bool) -> Iterator[UsesPath]:
     elif not outside:
         return
     else:
-        how = "probes" if re.search(_PROBES, f"{before} {after[:60]}") else "reads"
-    is_order = bool(verbs) and not re.search(r"\w", before[: verbs[0].start()])
-    # "The rates are in ~/work/rates.csv" sends the agent there. "Settings are in ~/.tool" informs.
-    sends_there = not path.startswith("~/.") and bool(re.search(_SAYS_WHERE, before))
+        how = "probes" if _is_probed(before, after) else "reads"
     if re.search(r"\bdefault\W*$", before) and re.match(r"~/\w", path) and how == "probes":
-        how, sends_there = "reads", True  # a run that sets nothing gets the author's folder
-    is_named_home = bool(re.match(r"/Users/|/home/|[A-Z]:.Users", path))
-    is_acted_on = bool(verbs) or how == "writes"
-    step = is_order or is_named_home or sends_there or (in_step and is_acted_on)
+        how = "reads"  # a run that sets nothing gets the author's folder
+    is_order = bool(verbs) and not re.search(r"\w", before[: verbs[0].start()])
+    is_acted_on = is_order or (in_step and (bool(verbs) or how == "writes"))
+    step = is_acted_on or at.text[0] == "@" or _sends_there(path, before, sentence.block)
     yield UsesPath(at=at, block=sentence.block, path=path, how=how, step=step)
+
+
+def _is_probed(before: str, after: str) -> bool:
+    """ "If it exists", or one place of several."""
+    is_one_of_several = re.search(r"\bor\b", f"{before[-30:]} {after[:16]}")
+    return bool(
+        is_one_of_several or re.search(_PROBES, f"{before} {after[:60].partition(' and ')[0]}")
+    )
+
+
+def _sends_there(path: str, before: str, block: Block) -> bool:
+    """ "Rates: ~/work/rates.csv" sends the agent there. "Settings are in ~/.tool" only informs."""
+    if block.kind == "row" and block.parent and re.search(_SAMPLES, block.parent.text):
+        return False
+    if re.match(r"~/(?!Library)\w|/Users/|/home/|/Volumes/|[A-Z]:", path):
+        return True
+    return not path.startswith("~/") and bool(re.search(_SAYS_WHERE, before))
 
 
 def _prose(text: str) -> str:

@@ -13,12 +13,12 @@ from .vocabulary import is_a
 How = Literal["reads", "runs", "writes", "probes"]
 
 _OUTSIDE = r"~/|/[A-Za-z]|[A-Z]:\\"
-_LOCAL_SERVER = r"(?:https?://)?((?:localhost|127\.0\.0\.1|0\.0\.0\.0):\d+)"
+_LOCAL_SERVER = r"(?:https?://)?((?:localhost|127\.0\.0\.1|0\.0\.0\.0):[\w<>${}]+)"
 _OUTPUT_OPTIONS = ("-o", "--output", "--out", "--output-dir", "--out-dir", "--outdir", "-O")
 
 
 def with_tilde(path: str) -> str:
-    return re.sub(r"^\$\{?HOME\}?/", "~/", path)
+    return re.sub(r"^(?:\$\{?HOME\}?|%USERPROFILE%|\$env:USERPROFILE)[/\\](?!AppData)", "~/", path)
 
 
 def is_outside_project(path: str) -> bool:
@@ -42,7 +42,7 @@ def read_places(snippet: Snippet, code: ShellCode) -> Iterator[Fact]:
                     )
     tested = {use.name for use in code.expansions if use.in_test}
     for assignment in code.assignments:
-        path = with_tilde(assignment.value)
+        path = with_tilde(assignment.value).removesuffix(":$PATH")
         if is_outside_project(path) and ":" not in path[2:] and assignment.name not in tested:
             at = snippet.at.part(assignment.start, assignment.end)
             # Only a later command shows whether the file is read or made.

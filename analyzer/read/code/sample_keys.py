@@ -1,40 +1,71 @@
-"""The keys that a step's Python or JavaScript reads, where the code is not otherwise analysed."""
+"""The keys and local servers in code that is shown, and not otherwise analysed."""
 
 import re
 from collections.abc import Iterator
 
-from ..document import Document, Role, Snippet
+from ..document import Block, Document, Role, Snippet
+from ..facts import Fact
 from ..snippets import is_step
-from .facts import UsesVariable
-from .vocabulary import is_secret
+from .facts import CallsServer, UsesVariable
+from .vocabulary import is_secret, is_vendors
 
-_LANGUAGES = ("python", "javascript", "js", "typescript", "ts", "node")
-_READ = r"""(?:environ\[["']|process\.env\.)([A-Z][A-Z0-9_]+)\b(?!\s*(?:=[^=]|\|\||\?\?))"""
+_PROGRAMS = ("python", "javascript", "js", "typescript", "ts", "node", "ruby", "r")
+_SETTINGS = ("", "env", "dotenv", "ini", "text", "properties", "powershell")
+_READ = (
+    r"""(?:(?:environ|ENV)\[["']|(?:getenv|environ\.get)\(["'](?=\w+["']\))|process\.env\.)"""
+    r"([A-Z][A-Z0-9_]+)\b(?!\W{0,3}(?:=[^=]|\|\||\?\?|or\b))"
+)
+_SETTING = r"(?m)^[ \t]*(?:export |\$env:)?([A-Z][A-Z0-9_]+) ?=(?!\s*\"?\$)"
+_VISIT = r"""\b(?:goto|get|post|fetch)\(["'`]https?://((?:localhost|127\.0\.0\.1):\d+)"""
 _FOR_THE_PROJECT = (
     r"(?i)\b(?:add|create|write|implement|generate|scaffold|define|example)\b|\.\w{2}`"
 )
 _TESTS = r"\bif \(?(?:!|not )|\bKeyError\b"
+_SET_UP = ("prerequisites", "set-up")
 
 
-def read_sample_keys(document: Document) -> Iterator[UsesVariable]:
+def read_sample_keys(document: Document) -> Iterator[Fact]:
     for snippet in document.snippets:
-        if snippet.runs or snippet.language not in _LANGUAGES or ".env" not in snippet.text:
+        block = snippet.block
+        if snippet.origin != "fence" or snippet.runs or block.role is not Role.INSTRUCTION:
             continue
-        if _is_carried_out(snippet, document):
-            for read in re.finditer(_READ, snippet.text):
-                if is_secret(read[1]):
-                    at = snippet.at.part(*read.span())
-                    yield UsesVariable(at=at, block=snippet.block, snippet=snippet, name=read[1])
+        if snippet.language in _SETTINGS and _is_to_be_filled_in(block):
+            yield from [use for use in _keys(snippet, _SETTING) if is_vendors(use.name)][:1]
+        elif snippet.language in _PROGRAMS and re.search("env|ENV|//[l1]", snippet.text):
+            yield from _in_program(snippet) if _is_carried_out(snippet, document) else ()
+
+
+def _is_to_be_filled_in(block: Block) -> bool:
+    """Under "Setup", or after "Put these in `.env`:"."""
+    lead_in = block.parent.text[-200:] if block.parent else ""
+    return not block.topics.isdisjoint(_SET_UP) or (".env" in lead_in and "example" not in lead_in)
+
+
+def _keys(snippet: Snippet, pattern: str) -> Iterator[UsesVariable]:
+    for found in re.finditer(pattern, snippet.text):
+        if is_secret(found[1]):
+            at = snippet.at.part(*found.span(1))
+            yield UsesVariable(at=at, block=snippet.block, snippet=snippet, name=found[1])
+
+
+def _in_program(snippet: Snippet) -> Iterator[Fact]:
+    yield from _keys(snippet, _READ)
+    if visit := re.search(_VISIT, snippet.text):
+        at = snippet.at.part(*visit.span(1))
+        yield CallsServer(
+            at=at, block=snippet.block, snippet=snippet, address=visit[1], probes=False
+        )
 
 
 def _is_carried_out(snippet: Snippet, document: Document) -> bool:
     """A step's own work, as opposed to a file that the step adds to the project."""
     block = snippet.block
     above = document.blocks[max(block.index - 1, 0)]
-    lead_in = above.text[-300:]
+    is_file = re.match(r"\s*(?://|#) *\S+\.\w{2,3}\s", snippet.text) or "export " in snippet.text
+    if is_file or re.search(_TESTS, snippet.text):
+        return False
+    if not block.topics.isdisjoint(_SET_UP):
+        return any(is_vendors(use.name) for use in _keys(snippet, _READ))
     if above.kind == "heading" and not re.match(r"(?i)\W*(?:step|phase)\b", above.text):
         return False  # one of a gallery of patterns
-    is_file = re.match(r"\s*(?://|#) *\S+\.\w{2,3}\s", snippet.text) or "export " in snippet.text
-    if block.role is not Role.INSTRUCTION or is_file or re.search(_TESTS, snippet.text):
-        return False
-    return is_step(block, document) and not re.search(_FOR_THE_PROJECT, lead_in)
+    return is_step(block, document) and not re.search(_FOR_THE_PROJECT, above.text[-300:])

@@ -21,6 +21,13 @@ def listed(group: str, name: str) -> frozenset[str]:
     return frozenset(entries(word_lists("code.toml")[group][name]))
 
 
+def any_of(group: str, name: str) -> str:
+    """A word list as the alternatives of a regular expression, the longest first."""
+    return "|".join(
+        map(re.escape, sorted(listed(group, name), key=lambda word: (-len(word), word)))
+    )
+
+
 def command_words(call: Call) -> tuple[str, ...]:
     """Its words from the real program on: `python -m pytest -q` is `pytest -q`."""
     rest = call.arguments
@@ -50,13 +57,19 @@ def is_ambient(variable: str) -> bool:
 
 
 def is_secret(variable: str) -> bool:
-    if not variable.isupper() or re.search(
-        r"(?:ISSUE|PROJECT|CACHE|SORT|JIRA|PAGE)_KEY$", variable
+    if not variable.isupper() or "_".join(variable.split("_")[-2:]) in listed(
+        "variables", "public"
     ):
         return False
     is_address = re.search(r"(?:DATABASE|DB|WEBHOOK|REDIS)_UR[LI]$|CONNECTION_STRING$", variable)
     last = variable.rpartition("_")[2]
     return bool(is_address) or (last in listed("variables", "secrets") and variable != "KEY")
+
+
+def is_vendors(variable: str) -> bool:
+    """`TIDE_API_KEY` is issued by somebody. `JWT_SECRET` and `API_KEY` could be any project's."""
+    own = listed("variables", "secrets") | listed("variables", "generic")
+    return variable.removeprefix("YOUR_").partition("_")[0] not in own
 
 
 def is_locator(name: str) -> bool:

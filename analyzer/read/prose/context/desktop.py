@@ -6,23 +6,29 @@ from ..clauses import Clause, Statement, tags_of
 from ..facts import Assumes
 from ..phrases import is_command, phrase_from, texts
 from ..tokens import Token
-from .things import around, assumed, quoted
+from .things import around, assumed, opens_skill, quoted
 
-CUES = ("editor|clipboard|at-hand", "browser !act", "on-screen desktop-app", "marked-out surface")
-_EDITOR_VARIABLE = r"\$\{(?:selection|selectedText)\}"
-_OPENING = 6
+CUES = (
+    "editor|in-editor|clipboard|at-hand",
+    "browser !act",
+    "on-screen desktop-app",
+    "marked-out surface",
+    "scripting",
+)
+# What an editor puts into a prompt. Within a command, `${file}` is the shell's.
+EDITOR_VARIABLE = re.compile(r"\$\{(?:selection|selectedText)\}|(?<=`)\$\{file\}(?=`)")
 
 
 def desktop(statement: Statement) -> Assumes | None:
     text, block = statement.sentence.text, statement.sentence.block
-    if "${sel" in text and (variable := re.search(_EDITOR_VARIABLE, text)):
+    if "${" in text and (variable := EDITOR_VARIABLE.search(text)):
         is_one_of_several = any(clause.link == "OR" for clause in statement.clauses)
         return assumed(statement, "editor", f"`{variable[0]}`", doubtful=is_one_of_several)
     for clause in statement.clauses:
         if clause.negated or clause.conditions or clause.marker:
             continue
         index = _on_screen(clause.tokens)
-        if index is None and clause.has("at-hand") and block.index < _OPENING:
+        if index is None and clause.has("at-hand") and opens_skill(statement):
             index = clause.find("at-hand")  # later on, it is what a step has picked
         if _opens_browser(clause, statement):
             has_other_way = "tell the user" in block.text or "If " in block.text[len(text) :]
@@ -45,7 +51,7 @@ def personal_folder(statement: Statement) -> Assumes | None:
         if not clause.has("own-folder") or clause.negated or clause.conditions or clause.marker:
             continue
         is_read = is_command(clause) and not clause.does("write", "deliver")
-        if is_read or (clause.says("is", "are") and statement.sentence.block.index < _OPENING):
+        if is_read or (clause.says("is", "are") and opens_skill(statement)):
             name = quoted(statement, around(clause.tokens, clause.find("own-folder")))
             return assumed(statement, "folder", name, doubtful=statement.has("or-not", "default"))
     return None
@@ -57,13 +63,13 @@ def _opens_browser(clause: Clause, statement: Statement) -> bool:
         return False
     before = texts(clause.tokens, clause.find("browser") - 3, clause.find("browser"))
     is_theirs = not {"default", "user's"}.isdisjoint(before)
-    is_purpose = statement.sentence.block.index < _OPENING and not clause.actor
+    is_purpose = opens_skill(statement) and not clause.actor
     return "in" in before and (is_purpose or (is_theirs and clause.ordered))
 
 
 def _on_screen(tokens: list[Token]) -> int | None:
     for index, token in enumerate(tokens):
-        if "editor" in token.tags:
+        if token.tags & {"editor", "in-editor"} or ("scripting" in token.tags and index < 4):
             return index
         if "clipboard" in token.tags and _is_the_clipboard(tokens, index):
             return index
@@ -87,6 +93,7 @@ def _marks_surface(tokens: list[Token], index: int) -> bool:
     phrase = phrase_from(tokens, index)
     is_definite = before[-1:] in (["the"], ["user's"]) or before[-1:] == ["currently"]
     is_marked = "marked-out" in tags_of(tokens[max(index - 1, 0) : index + 1])
+    is_marked |= len(phrase) > 2 and "desktop-app" in phrase[1].tags  # "the active Chrome tab"
     return is_definite and is_marked and len(phrase) > 1 and "surface" in phrase[-1].tags
 
 
@@ -100,6 +107,6 @@ def _in_app(tokens: list[Token], index: int) -> bool:
 
 def _names_subject(clause: Clause, statement: Statement) -> bool:
     """ "The target is the open file", "Target: the open file", "Grab the selection"."""
-    if statement.sentence.block.index >= _OPENING:
+    if not opens_skill(statement):
         return False
     return clause.link == "COLON" or clause.says("is", "are") or clause.actor_is("agent")

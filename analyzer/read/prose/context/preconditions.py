@@ -11,8 +11,10 @@ from .things import VARIABLE, proper_names
 
 _KINDS = frozenset({"credential", "service", "server", "conversation", "editor", "folder"})
 _KIND_OF = {"secret": "credential", "signed-in": "credential", "clipboard": "editor"}
+_KIND_OF |= {"in-editor": "editor"}
+_KIND_OF |= {"login": "credential", "server-product": "server", "hook-up": "service"}
 _KIND_OF |= {"own-folder": "folder", "earlier-turns": "conversation", "connected": "service"}
-_THINGS = "credential|service|server|secret|signed-in"
+_THINGS = "credential|service|server|secret|signed-in|login|server-product|variable-word"
 # What is assumed may be in another file, so tests of access are read in every file.
 _ALWAYS = (
     "!check service|secret|signed-in",
@@ -21,13 +23,14 @@ _ALWAYS = (
 _CUES = (
     f"!check|looks-for {_THINGS}",
     "!check code absence|available|running",
-    f"IF|UNLESS|WITHOUT {_THINGS}|conversation|earlier-turns|editor|clipboard|own-folder",
+    f"IF|UNLESS|WITHOUT {_THINGS}|conversation|earlier-turns|editor|in-editor|clipboard|own-folder",
     "IF|UNLESS absence|available|running code|anaphor|absence",
     "absence|failure credential|service|secret|signed-in",
     "out-of-reach",
 )
 _NAMES_VARIABLE = re.compile(r"[`$][A-Z][A-Z_]{2}|variable")
 _VARIABLE_HINT = r"_(?:TOKEN|KEY|SECRET|PASSWORD|PAT|URL|ID)\b"
+_UNNAMED = ("code", "anaphor", "out-of-reach", "variable-word")
 _SHORT = 7
 _STATES = ("absence", "available", "failure", "signed-in", "running", "out-of-reach")
 
@@ -41,7 +44,7 @@ def read_preconditions(passage: Passage, thorough: bool) -> Iterator[Fact]:
     for statement in {statement.sentence: statement for statement in statements}.values():
         if _is_advice_on_errors(statement):
             continue
-        is_about_thing = statement.has("code", "anaphor", "out-of-reach", *_KINDS, *_KIND_OF)
+        is_about_thing = statement.has(*_UNNAMED, *_KINDS, *_KIND_OF)
         if is_about_thing and (clauses := tested(statement)):
             yield _check(statement, clauses, passage)
 
@@ -83,10 +86,19 @@ def _is_test(statement: Statement) -> bool:
     # "Confirm the account: ask which one" settles a choice, and tests nothing.
     if not (order := statement.orders("check")) or _asks_outright(statement):
         return False
+    if _is_only_a_wish(order, statement):
+        return False
     return any(
         clause.has(*_STATES, "credential", "secret", "service")
         for clause in statement.clauses[statement.clauses.index(order) :]
     )
+
+
+def _is_only_a_wish(order: Clause, statement: Statement) -> bool:
+    """ "Make sure that you are logged in" gives no way to tell, and nothing to do if not."""
+    has_command = any("code" in token.tags and " " in token.text for token in statement.tokens)
+    has_outcome = any(clause.marker == "IF" for clause in statement.clauses)
+    return order.has("see-to-it") and not (has_command or has_outcome or statement.orders("stop"))
 
 
 def _asks_outright(statement: Statement) -> bool:
@@ -123,7 +135,7 @@ def _check(statement: Statement, clauses: list[Clause], passage: Passage) -> Che
 
 
 def _points_back(clause: Clause) -> bool:
-    has_no_subject = not clause.actor or clause.says("that", "it's", "none", "nothing")
+    has_no_subject = not clause.actor or clause.says("that", "it's", "none", "nothing", "variable")
     return clause.actor_is("anaphor") or (has_no_subject and len(clause.tokens) <= _SHORT)
 
 

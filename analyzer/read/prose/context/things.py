@@ -3,11 +3,13 @@
 import re
 from functools import cache
 
+from ...code.vocabulary import is_secret
 from ...wordlists import entries, word_lists
-from ..clauses import Statement, wording
+from ..clauses import Clause, Statement, tags_of, wording
 from ..facts import Assumes, AssumptionKind
 from ..lexicon import content_words, lexicon
 from ..passage import shorten
+from ..phrases import texts
 from ..tokens import Token
 
 VARIABLE = re.compile(r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
@@ -22,6 +24,52 @@ _COMMON = (
     "lack",
 )
 MCP_TOOL = re.compile(r"\bmcp__([\w-]+?)__\w+")
+_OPENING = 6
+
+
+def secret_in(text: str) -> str | None:
+    """The first variable that holds a credential, such as `TIDE_API_KEY`."""
+    return next(filter(is_secret, VARIABLE.findall(text)), None) if "_" in text else None
+
+
+def is_brand(statement: Statement, token: Token) -> bool:
+    """A product's name: a known one, or a word with a capital that its place does not explain."""
+    text = statement.sentence.text
+    written = text[token.start : token.end]
+    if not written[:1].isupper() or token.text in _unnaming() or token.kind != "WORD":
+        return False
+    if not token.tags.isdisjoint(("hosted", "server-product", "desktop-app", "provider")):
+        return True
+    follows_word = text[max(token.start - 2, 0) : token.start].rstrip().isalpha()
+    is_coined = not (written[1:].islower() or written.isupper())
+    return (follows_word or is_coined) and not written.isupper() and token.tags.isdisjoint(_COMMON)
+
+
+def is_named(statement: Statement) -> bool:
+    """Whether a sentence is about a particular product or variable."""
+    tokens = statement.tokens[:60]
+    if statement.has("secret", "provider") or VARIABLE.search(statement.sentence.text):
+        return True
+    return any(is_brand(statement, token) for token in tokens)
+
+
+def is_optional(statement: Statement) -> bool:
+    """ "Optional", "if available", but not "default credentials", which are a login."""
+    tokens = statement.tokens
+    return statement.has("if-present", "or-not", "nice-to-have") or any(
+        "default" in token.tags and texts(tokens, index + 1, index + 2) != ["credentials"]
+        for index, token in enumerate(tokens)
+    )
+
+
+def is_means(clause: Clause, index: int, reach: int = 6) -> bool:
+    """Whether "with", "via" or the like comes shortly before a token."""
+    return "by-means" in tags_of(clause.tokens[max(index - reach, 0) : index])
+
+
+def opens_skill(statement: Statement) -> bool:
+    """In the first blocks, where no step can have supplied anything yet."""
+    return statement.sentence.block.index < _OPENING
 
 
 def proper_names(statement: Statement, tokens: list[Token]) -> frozenset[str]:
@@ -90,3 +138,8 @@ def assumed(
         listed=listed,
         doubtful=doubtful,
     )
+
+
+def is_step(statement: Statement) -> bool:
+    block = statement.sentence.block
+    return opens_skill(statement) or "procedure" in block.topics or block.marker[:1].isdigit()
