@@ -177,11 +177,11 @@ def _mark_orders(clauses: list[Clause]) -> None:
         action = clause.action
         if clause.link in ("STOP", "COLON"):
             lead = None
+        if lead and _lists_more(clause):
+            lead.tail += clause.tokens
         if action is None:
             if _forbids_unknown_verb(clause):
                 clause.ordered, lead = True, clause
-            elif lead and clause.link in ("COMMA", "AND") and not clause.marker:
-                lead.tail += clause.tokens
             continue
         if clause.marker:
             clause.ordered = clause.tokens[0].text in ("otherwise", "else") and not clause.actor
@@ -206,6 +206,14 @@ def _mark_orders(clauses: list[Clause]) -> None:
             )
             clause.ordered = not (passive or is_noun) and (not action.form or describes)
             lead = clause
+
+
+def _lists_more(clause: Clause) -> bool:
+    """Whether it goes on with the object before it: "the names, and signing order"."""
+    if clause.marker or clause.link in ("", "NONE"):
+        return False
+    is_infinitive = bool(clause.actor) and clause.actor[-1].text == "to"
+    return clause.action is None or clause.action.form == "ing" or is_infinitive
 
 
 def _forbids_unknown_verb(clause: Clause) -> bool:

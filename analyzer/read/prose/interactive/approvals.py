@@ -227,6 +227,8 @@ def _gate(clause: Clause, statement: Statement, word: str) -> Evidence:
         case "after" | "once" | "upon":
             if only:
                 return agrees or _any_response(clause, statement)
+            if _is_bare_yes(clause) and word == "upon":
+                return WEAK
             return agrees if clause.has("person", "persons", "them") else NONE
         case "if" | "when":
             return agrees if only else min(agrees, WEAK) if clause.has("the-user") else NONE
@@ -329,7 +331,10 @@ def _needs_approval(clause: Clause, statement: Statement) -> Evidence:
     if is_vetting and (who := after(clause, "by", "with").who):
         is_done = clause.says("was", "were", "already") or "self-check" in block.topics
         return WEAK if who == "user" and not is_done and not clause.says("a") else NONE
+    if clause.tokens[0].text == "on" and "approval" in clause.tokens[-1].tags:
+        return WEAK if clause.has("the-user", "persons") and clause.tokens[4:] == [] else NONE
     is_review = clause.says("review") and clause.has("the-user") and gates_an_action(statement)
+    is_review = is_review or (clause.says("decision") and len(clause.tokens) == 3)
     if clause.has("needed") and clause.has("the-user", "explicit") and not clause.has("others"):
         is_yes = clause.has("approval") and not clause.says("permission", "consent")
         return WEAK if is_yes or is_review else NONE

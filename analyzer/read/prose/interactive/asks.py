@@ -60,6 +60,9 @@ _CUES = (
     "!let them|person",
     "!run the-user|person anaphor",
     "!show picking",
+    "the-user answer needed",
+    "person|them approve|choose TIME|only",
+    "!wait go-word|approve",
     "!begin ask-person person",
     "!obtain credential IF",
     "them !confer check",
@@ -74,7 +77,7 @@ _CUES = (
     "signed-off TIME NOT|lack",
 )
 # What makes a clause worth reading though it has no known verb.
-_TELLING = ("ask-tool", "browser-login", "obliged", "needed", "with-user", "person")
+_TELLING = ("ask-tool", "browser-login", "obliged", "needed", "with-user", "person", "persons")
 _ECHO_REACH = 6
 
 
@@ -161,6 +164,9 @@ def _in_statement(statement: Statement, passage: Passage) -> _Reading | None:
         kind = "approval"
     if _has_other_way(clause, statement) or statement.has("untrusted-text"):
         return None
+    is_presupposed = kind != "handoff" and _presupposes(clause, statement)
+    if is_presupposed and statement.sentence.block.kind == "row":
+        return None
     if _is_advice(evidence, statement, passage):
         evidence = NONE
     elif statement.sentence.block.kind == "heading":
@@ -174,7 +180,7 @@ def _in_statement(statement: Statement, passage: Passage) -> _Reading | None:
             return None
     echoes = (
         statement.sentence.block.kind == "heading"
-        or (kind != "handoff" and _presupposes(clause, statement))
+        or is_presupposed
         or (kind == "approval" and evidence == FAINT)
     )
     return _Reading(evidence, _describe(kind, clause, statement, passage), echoes)

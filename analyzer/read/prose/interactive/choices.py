@@ -127,7 +127,12 @@ def _offers(clause: Clause, statement: Statement) -> Evidence:
         or spoken(clause, statement) == SURE
     ):
         return SURE
+    is_a_list = (
+        statement.sentence.block.children[1:]
+        or sum("quote" in t.tags for t in statement.tokens) > 1
+    )
     lists_choices = clause.has("options", "answer", "edits") or statement.has("picking")
+    lists_choices = lists_choices or (bool(is_a_list) and bool(clause.conditions))
     return (
         WEAK
         if lists_choices and not statement.has("audience") and not clause.says("alternatives")
@@ -158,7 +163,7 @@ def _waits(clause: Clause, statement: Statement) -> Evidence:
         return NONE
     if clause.says("turn"):
         return WEAK if statement.has("the-user") or statement.uses("show", "ask") else FAINT
-    if clause.says("told"):
+    if clause.says("told") or (clause.says("for") and clause.says("accept", "approve", "yes")):
         return WEAK
     if awaited & {"the-user", "persons"} or ("quote" in awaited and clause.says("for")):
         return SURE
@@ -167,7 +172,8 @@ def _waits(clause: Clause, statement: Statement) -> Evidence:
     if clause.says("pause", "halt") and _is_for_a_reply(clause, statement):
         return WEAK
     if not clause.object and clause.link in ("AND", "COMMA") and clause.says("wait"):
-        has_spoken = statement.uses("show", "tell", "offer", "propose") or statement.has("the-user")
+        has_spoken = statement.uses("show", "tell", "offer", "propose")
+        has_spoken = has_spoken or statement.has("the-user", "quote")
         return WEAK if has_spoken and not statement.uses("run", "retry") else FAINT
     names_a_reply = (
         bool(awaited & {"answer", "them", "person"})

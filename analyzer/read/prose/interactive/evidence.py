@@ -59,7 +59,7 @@ def addressee(tokens: list[Token]) -> Addressee:
             if rest and "about-users" in rest[0].tags and not start:  # "user input", "user stories"
                 break
             return Addressee("user" if "the-user" in token.tags else "person", rest)
-        if "others" in token.tags:
+        if "others" in token.tags and not (start and rest and "person" in rest[0].tags):
             return Addressee("others", rest)
     return Addressee("", tokens)
 

@@ -35,9 +35,8 @@ def read_guards(passage: Passage) -> Iterator[Fact]:
                 *_continuation(statement, passage),
                 *passage.introduced_by(statement),
             ]
-            if guard := _guard(
-                statement, cases, scope, declared, _asks_otherwise(statement, passage)
-            ):
+            has_way_on = _asks_otherwise(statement, passage) or _follows_ask(statement, passage)
+            if guard := _guard(statement, cases, scope, declared, has_way_on):
                 yield guard
     for statement in passage.having(
         "not-blocking", "default !substitute", "IF unspecified default|!substitute|!guess|!proceed"
@@ -80,6 +79,12 @@ def _asks_otherwise(statement: Statement, passage: Passage) -> bool:
     """Before "Otherwise ask", whatever is said of the unattended case is its way on."""
     nearby = [statement, *passage.neighbours(statement, 0, 1)]
     return any(c.says("otherwise") and c.does(*_ASKING) for other in nearby for c in other.clauses)
+
+
+def _follows_ask(statement: Statement, passage: Passage) -> bool:
+    """In "Ask. If you cannot, audit everything", any order is the way on."""
+    is_the_case = any(c.conditions and c.when("nobody", "no-answer") for c in statement.clauses)
+    return is_the_case and any(other.orders("ask") for other in passage.neighbours(statement, 1, 0))
 
 
 def _continuation(statement: Statement, passage: Passage) -> Iterator[Statement]:

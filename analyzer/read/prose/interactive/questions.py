@@ -2,6 +2,7 @@
 
 from ...wordlists import WORD
 from ..clauses import Clause, Statement, tags_of
+from ..lexicon import lexicon
 from ..passage import Passage
 from ..tokens import Token
 from .approvals import gates_an_action
@@ -44,7 +45,8 @@ def _by_asking(clause: Clause, statement: Statement, passage: Passage) -> Eviden
     if who or "ask" not in verb.does:
         return min(strength(who), WEAK)
     is_told = clause.orders("begin") or statement.has("the-user")
-    return WEAK if is_told and (clause.tokens[index + 1 :] or statement.has("the-user")) else NONE
+    is_bare = not clause.tokens[index + 1 :] and not statement.has("the-user")
+    return WEAK if is_told and (spoken(clause, statement) or not is_bare) else NONE
 
 
 def _is_asked(clause: Clause) -> Evidence:
@@ -136,7 +138,7 @@ def _ask(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
             addressed,
             in_need or statement.has("the-user") or (speaks_of_user and bool(addressed)),
         )
-    if words[0] == "first" and len(words) == 1:
+    if words in (["first"], ["every", "time"], ["each", "time"]):
         return SURE
     if words[0] == "of":  # "ask of each clause who pays"
         return NONE
@@ -183,7 +185,7 @@ def _bare_ask(
         and following[0].link == "NONE"
     ):
         return SURE  # "ask before writing", "ask if it is missing"
-    said = statement.sentence.text[clause.tokens[0].end :]
+    said = statement.sentence.text[(clause.action or clause.tokens[0]).end :]
     has_question = "?" in said or statement.sentence.block.children
     if not has_question:
         in_place_of_guess = any(other.forbids("guess") for other in statement.clauses)
@@ -191,12 +193,13 @@ def _bare_ask(
             return SURE
         # With nothing after it, "ask" introduces no question for the agent to put to itself.
         is_last = clause is statement.clauses[-1] and statement.sentence.text.endswith(".")
-        return WEAK if is_last and clause.link != "COLON" and not clause.object else NONE
-    if addressed < SURE and " I " in said[:300]:  # "Did I miss a case?"
+        is_bare = is_last and clause.link != "COLON" and not clause.object
+        return WEAK if is_bare or (clause.says("always") and " or " in said) else NONE
+    if not addressed and " I " in said[:300]:  # "Did I miss a case?"
         return NONE
     if addressed:
-        return SURE if prompted else NONE if statement.has("each") else WEAK
-    if _is_short_menu(said):
+        return SURE if prompted else NONE if statement.has("each") and '"' not in said else WEAK
+    if _is_a_prompt(said):
         return WEAK
     if statement.has("each") or "self-check" in statement.sentence.block.topics:
         return NONE
@@ -218,11 +221,12 @@ def _bare_ask(
     return WEAK if (is_step and not clause.object) or "failure" in block.topics else FAINT
 
 
-def _is_short_menu(said: str) -> bool:
-    """ "Reuse or rebuild?" offers a choice. "Is it a bug or a feature?" is food for thought."""
+def _is_a_prompt(said: str) -> bool:
+    """ "Reuse or rebuild?" and "Apply it?" are prompts. "Is it a bug?" is food for thought."""
     words = WORD.findall(said[:200].lower())
-    opens_a_question = not words or words[0] in _QUESTION_WORDS or words[0] in _AUXILIARIES
-    return "or" in words and len(words) < 12 and not opens_a_question
+    if not words or len(words) > 11 or words[0] in (*_QUESTION_WORDS, *_AUXILIARIES):
+        return False
+    return "or" in words or "change" in lexicon().verbs.tags(words[:1])
 
 
 def _is_after_if(clause: Clause) -> bool:

@@ -3,7 +3,7 @@
 from ..clauses import Clause, Statement
 from ..passage import Passage
 from ..tokens import Token
-from .evidence import FAINT, NONE, WEAK, Evidence, addressee, doer, strength
+from .evidence import NONE, WEAK, Evidence, addressee, doer, strength
 
 _PICKED = ("one", "ones", "whichever", "option", "options", "those")
 
@@ -11,10 +11,12 @@ _PICKED = ("one", "ones", "whichever", "option", "options", "those")
 def takes_a_turn(clause: Clause, statement: Statement, passage: Passage) -> Evidence:
     if statement.has("ui"):
         return NONE
-    if clause.ordered:
-        return _within_an_order(clause)
+    if clause.ordered and clause.has("making-sure"):
+        return _makes_sure(clause)
+    if not clause.marker and _acts_on_a_pick(clause.tokens[:20]):
+        return WEAK
     who, deed = doer(clause)
-    if not strength(who):
+    if clause.ordered or not strength(who):
         return NONE
     if clause.marker:
         return _awaited(clause, statement, who, deed)
@@ -45,10 +47,9 @@ def _awaited(clause: Clause, statement: Statement, who: str, deed: list[Token]) 
     is_held = statement.orders("wait") or statement.has("going-on")
     if is_held and (who != "them" or not statement.has("others", "audience", "helper-agent")):
         return WEAK
-    if who == "them" or not _chooses(deed):
+    if not _chooses(deed) or (who == "them" and not clause.says("chosen", "picked", "answered")):
         return NONE
-    only = any(other.says("only", "only after", "only once") for other in statement.clauses)
-    return strength(who) if only else FAINT
+    return strength(who) if statement.has("only") else min(strength(who), WEAK)
 
 
 def _is_reason_to_pause(clause: Clause, statement: Statement) -> bool:
@@ -65,6 +66,8 @@ def _is_reason_to_pause(clause: Clause, statement: Statement) -> bool:
 
 def _is_a_step(clause: Clause, statement: Statement, passage: Passage, deed: list[Token]) -> bool:
     """A numbered item, a link in a chain, a checkpoint, or what follows a proposal."""
+    if any("reporting-back" in token.tags for token in deed[:2]):
+        return True
     is_decision = _chooses(deed) or any("approve" in token.does for token in deed[:3])
     is_review = any(token.text.startswith("review") for token in deed[:2])
     if "→" in statement.sentence.text or statement.clauses[0].has("gate"):
@@ -77,18 +80,18 @@ def _is_a_step(clause: Clause, statement: Statement, passage: Passage, deed: lis
     return is_pick or (is_decision and is_shown and "rules" not in statement.sentence.block.topics)
 
 
-def _within_an_order(clause: Clause) -> Evidence:
-    """ "Book the one the user picks", "make sure the user agrees"."""
-    tokens = clause.object[:16]
-    if clause.has("making-sure") or clause.does("check"):
-        skipped = [token.text for token in tokens[:2] if token.text in ("sure", "that")]
-        who, deed = addressee(tokens[len(skipped) :])
-        agrees = any("approve" in t.does or t.text == "reviewed" for t in deed[:2])
-        return WEAK if who == "user" and (agrees or clause.has("satisfied")) else NONE
+def _makes_sure(clause: Clause) -> Evidence:
+    """ "Make sure the user agrees"."""
+    skipped = sum(token.text in ("sure", "that") for token in clause.object[:2])
+    who, deed = addressee(clause.object[skipped:])
+    agrees = any("approve" in token.does or token.text == "reviewed" for token in deed[:2])
+    return WEAK if who == "user" and (agrees or clause.has("satisfied")) else NONE
+
+
+def _acts_on_a_pick(tokens: list[Token]) -> bool:
+    """ "Book the one the user picks", "insert only those they approve"."""
     for index, token in enumerate(tokens):
-        if token.text in _PICKED:
-            who, deed = addressee(tokens[index + 1 :])
-            is_present = any(t.form == "s" and t.does & {"choose", "approve"} for t in deed[:1])
-            if who == "user" and is_present:
-                return WEAK
-    return NONE
+        who, deed = addressee(tokens[index + 1 :]) if token.text in _PICKED else ("", [])
+        if deed and strength(who) and deed[0].does & {"choose", "approve"}:
+            return deed[0].form == "s" or (who == "them" and "approve" in deed[0].does)
+    return False
