@@ -95,7 +95,7 @@ def _may_be_known(analysis: Analysis, blank: _Blank) -> bool:
 
 
 def _comes_from_command(analysis: Analysis, blank: _Blank) -> bool:
-    """An earlier command may print it, or its own command makes it. Few print a site's address."""
+    """Its command makes it or is a synopsis, or an earlier one prints it. Not so with a URL."""
     own = (c for c in analysis.facts(Command) if c.at.source is blank.at.source and c.snippet.step)
     so_far = [command for command in own if command.at.start <= blank.at.start]
     if not so_far:
@@ -104,4 +104,5 @@ def _comes_from_command(analysis: Analysis, blank: _Blank) -> bool:
     if "-b" in last.words or is_listed_as(" ".join(last.words[1:3]), "makes-new"):
         return True
     may_print_it = len(earlier) > 2 or any(command.program == last.program for command in earlier)
-    return may_print_it and not is_listed_as(blank.name, "web-address")
+    is_synopsis = any(word.startswith("[") for word in last.words)
+    return (may_print_it or is_synopsis) and not is_listed_as(blank.name, "web-address")

@@ -80,6 +80,7 @@ def _cases(statement: Statement, is_beside: bool) -> list[Clause]:
 def _tests_for_inputs(clause: Clause) -> bool:
     """ "Verify that the required inputs are there", or the label "Missing input:"."""
     is_label = len(clause.tokens) <= 3 and not clause.link and clause.has("left-out")
+    is_label &= not clause.sentence.block.topics.isdisjoint(("failure", "inputs", "rules"))
     is_test = clause.tokens[0].text in ("verify", "check", "ensure") and clause.has("required")
     return clause.has("argument") and (is_label or is_test)
 

@@ -20,7 +20,7 @@ def described_as_given(clause: Clause) -> list[Token]:
 def _marked_before(tokens: list[Token], index: int) -> list[Token]:
     token = tokens[index]
     if "handed" in token.tags and token.text != "given":
-        phrase = phrase_from(tokens, index)
+        phrase = phrase_from(tokens, index + (token.text == "to"))
         return phrase if phrase[1:] else []
     # Not "the first argument of each call".
     if "the-argument" in token.tags and not {"of", "to"} & {*texts(tokens, index + 3, index + 4)}:
@@ -34,7 +34,8 @@ def _marked_after(tokens: list[Token], index: int) -> list[Token]:
     is_trailing = "handed-after" in token.tags and _ends_phrase(tokens, index)
     if is_trailing or "in-request" in token.tags or _starts_giving(tokens, index):
         end = index - (texts(tokens, index - 1, index) in (["that"], ["which"]))
-        return phrase_before(tokens, end)
+        is_free = texts(tokens, index - 2, index) in (["from", "what"], ["on", "what"])
+        return tokens[index - 1 : index + 3] if is_free else phrase_before(tokens, end)
     return []
 
 

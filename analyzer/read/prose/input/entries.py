@@ -55,7 +55,8 @@ def _is_entry(block: Block, passage: Passage) -> bool:
     if block.role is not Role.INSTRUCTION or block.kind in ("code", "heading") or block.quoted:
         return False
     if "inputs" not in block.topics:
-        return _is_labelled_required(block, passage) or _is_in_table_of_inputs(block)
+        is_marked = _is_in_table_of_inputs(block) or _is_required_in_syntax(block)
+        return is_marked or _is_labelled_required(block, passage)
     is_asked = "questions" in block.topics and "intake" not in block.section.title.lower()
     if is_asked or "?" in block.text or (block.parent and block.parent.marker):
         return False
@@ -86,6 +87,12 @@ def _is_in_table_of_inputs(block: Block) -> bool:
         return False
     heads = block.parent.text.lower().strip("| *")
     return heads.startswith("input") and "required" in heads
+
+
+def _is_required_in_syntax(block: Block) -> bool:
+    """ "`port` - Required.", where the skill explains how it is called."""
+    is_own_call = block.section.level <= 2 and "calling" in block.section.topics
+    return is_own_call and bool(block.marker) and bool(re.search(_REQUIRED, block.text[:60]))
 
 
 def _is_bare_phrase(block: Block, passage: Passage) -> bool:

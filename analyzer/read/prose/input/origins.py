@@ -34,6 +34,7 @@ def tells_origin(document: Document, block: Block, at: Span, words: frozenset[st
     )
     return (
         _has(_COMMAND.sub("", order), "already-found")
+        or any(b.section is block.section and _has(b.text[:20], "each") for b in blocks)
         or f"`{at.text}`" in after
         or any(_has(text, "finding") and _is_about(text, words) for text in earlier)
     )

@@ -55,7 +55,9 @@ def _in_its_sentence(use: Needs, passage: Passage) -> Needs:
     are_flags = bool(block.children) and all(c.text.startswith("`--") for c in block.children[:12])
     optional = use.optional or are_flags or _is_supplementary(use, passage.document)
     if statement is None:
-        return replace(use, optional=optional)
+        # A sample of a command file holds the token for that command's own caller.
+        is_sample = block.language in ("markdown", "md", "yaml") and "{input" not in use.at.text
+        return replace(use, optional=optional, doubtful=is_sample)
     return replace(
         use,
         optional=optional or can_do_without(statement),
@@ -67,7 +69,7 @@ def _is_supplementary(use: Needs, document: Document) -> bool:
     """ "Extra guidance: $ARGUMENTS", or the token alone under such a heading."""
     block = use.block
     label = block.text[: use.at.start - block.at.start].strip("*`\"' \n")
-    if not label and block.index:
+    if not label and block.index and not block.marker:
         label = document.blocks[block.index - 1].text
     return len(label) < 60 and bool(skim(label) & masks("supplementary")[0])
 
