@@ -79,3 +79,12 @@ def test_a_question_for_some_runs_only_is_a_risk(analyze, text):
 def test_a_rule_that_always_asks_blocks(analyze):
     text = "# Rota\n\n## Rules\n\n- Always confirm the plan with the user.\n\n## Book\n\nBook it."
     assert analyze(text).verdict == "blocked"
+
+
+def test_a_weak_reading_counts_in_a_step_and_is_doubtful_among_principles(analyze):
+    filler = "The hall seats two hundred people on a good day. " * 60
+    text = f"# Rota\n\n{filler}\n\n## {{}}\n\n- Clarify the goal.\n"
+    assert analyze(text.format("Step 1")).verdict == "blocked"
+    assert analyze(text.format("Philosophy")).verdict == "ready"
+    pedantic = analyze(text.format("Philosophy"), pedantic=True).findings
+    assert [f.confidence for f in pedantic if f.category == "interactive"] == ["low"]

@@ -250,8 +250,11 @@ def _is_agent(actor: list[Token]) -> bool:
 
 def _continues(clause: Clause, lead: Clause, rest: list[Clause]) -> bool:
     if lead.negated and lead.ordered:  # "never ask, wait or guess", but not "never guess, ask"
-        return clause.link == "OR" or (
-            clause.link == "COMMA" and any(c.link == "OR" for c in rest[:3])
+        is_one_act = clause.link == "AND" and lead.does("stop", "wait")  # "don't stop and ask"
+        return (
+            is_one_act
+            or clause.link == "OR"
+            or (clause.link == "COMMA" and any(c.link == "OR" for c in rest[:3]))
         )
     same_form = lead.action and clause.action and lead.action.form == clause.action.form
     # A bare verb after an unknown actor is more often a new order than that actor's second deed.

@@ -7,6 +7,7 @@ MOST_CLAUSES = 24
 """How far into a sentence a reader looks, so that an endless one costs no more."""
 _LONGEST = 6
 _PARTICLES = ("up", "out", "over", "through", "to", "on")
+_NO_VERBS = ("person", "others", "agent", "them", "anaphor", "joining", "all", "lack", "failure")
 DETERMINERS = frozenset({"the", "a", "an", "each", "every", "any", "all", "whatever", "their"})
 
 
@@ -35,7 +36,7 @@ def is_command(clause: Clause) -> bool:
     if clause.ordered or clause.link or clause.marker:
         return clause.ordered
     first, *rest = clause.tokens[:2]
-    is_verb = first.kind == "WORD" and not first.tags and first.text.isalpha()
+    is_verb = first.kind == "WORD" and first.tags.isdisjoint(_NO_VERBS) and first.text.isalpha()
     is_verb &= first.text not in DETERMINERS and not first.text.endswith(("s", "ing", "ed"))
     return is_verb and bool(rest) and (rest[0].text in DETERMINERS or rest[0].text in _PARTICLES)
 

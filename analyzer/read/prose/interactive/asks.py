@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...document import Role
 from ...facts import Fact
+from ...snippets import is_step
 from ..clauses import Clause, Statement
 from ..facts import AskKind, Asks
 from ..lexicon import content_words
@@ -78,6 +79,7 @@ _CUES = (
 )
 # What makes a clause worth reading though it has no known verb.
 _TELLING = ("ask-tool", "browser-login", "obliged", "needed", "with-user", "person", "persons")
+_IN_THE_RUN = ("procedure", "inputs", "questions", "to-request", "failure")
 _ECHO_REACH = 6
 
 
@@ -98,7 +100,16 @@ def read_asks(passage: Passage) -> Iterator[Fact]:
     for evidence, ask, echoes in found:
         follows = ask.block.index in just_after and ask.block.kind != "heading"
         if not (echoes and (ask.block.section in sections or follows)):
-            yield ask if evidence >= enough else replace(ask, doubtful=True)
+            is_firm = evidence == SURE or (evidence >= enough and _is_in_the_run(ask, passage))
+            yield ask if is_firm else replace(ask, doubtful=True)
+
+
+def _is_in_the_run(ask: Asks, passage: Passage) -> bool:
+    """Among principles, concepts and tips, two in five of the weaker readings are wrong."""
+    if ask.if_missing or ask.destructive or not ask.block.topics.isdisjoint(_IN_THE_RUN):
+        return True
+    is_a_case = (ask.condition or "").startswith("if ") and ask.block.kind == "paragraph"
+    return is_a_case or is_step(ask.block, passage.document)
 
 
 def _candidates(passage: Passage) -> Iterator[Statement]:

@@ -39,7 +39,13 @@ def _questions(clause: Clause, statement: Statement) -> Evidence:
 def _prompts(clause: Clause, statement: Statement) -> Evidence:
     """For a verb such as "prompt" that names nobody."""
     if not clause.says("prompt"):
-        return WEAK if clause.says("probe") and clause.conditions else NONE
+        return (
+            WEAK
+            if clause.says("probe")
+            and clause.when("unclear", "lack")
+            and not clause.has("service", "code")
+            else NONE
+        )
     is_for = [token.text for token in clause.object[:1]] == ["for"]
     if not clause.object and spoken(clause, statement) == SURE:
         return SURE
@@ -165,7 +171,10 @@ def _waits(clause: Clause, statement: Statement) -> Evidence:
         return WEAK if statement.has("the-user") or statement.uses("show", "ask") else FAINT
     if clause.says("told") or (clause.says("for") and clause.says("accept", "approve", "yes")):
         return WEAK
-    if awaited & {"the-user", "persons"} or ("quote" in awaited and clause.says("for")):
+    is_theirs = "persons" in awaited and (
+        not clause.says("their") or bool(awaited & {"answer", "approval", "go-word"})
+    )
+    if "the-user" in awaited or is_theirs or ("quote" in awaited and clause.says("for")):
         return SURE
     if clause.says("pause") and not clause.object and statement.uses("show") and clause.conditions:
         return WEAK
