@@ -6,6 +6,7 @@ from ..tokens import Token
 from .givers import names_giver, verb_of_giving
 
 _REACH = 40
+_OWN_FOLDERS = ("assets/", "references/", "templates/", "examples/")
 
 
 def described_as_given(clause: Clause) -> list[Token]:
@@ -13,7 +14,8 @@ def described_as_given(clause: Clause) -> list[Token]:
     tokens = clause.tokens
     for index in range(min(len(tokens), _REACH)):
         if phrase := _marked_before(tokens, index) or _marked_after(tokens, index):
-            return [] if _may_be_own(phrase) else phrase
+            is_bundled = any(token.text.startswith(_OWN_FOLDERS) for token in tokens[:_REACH])
+            return [] if is_bundled or _may_be_own(phrase) else phrase
     return _work_of_caller(tokens)
 
 

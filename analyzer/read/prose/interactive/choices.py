@@ -4,8 +4,18 @@ from itertools import pairwise
 
 from ..clauses import Clause, Statement, tags_of
 from ..passage import Passage
-from .approvals import gates_an_action
-from .evidence import FAINT, NONE, SURE, WEAK, Evidence, addressee, after, spoken, strength
+from .evidence import (
+    FAINT,
+    NONE,
+    SURE,
+    WEAK,
+    Evidence,
+    addressee,
+    after,
+    gates_an_action,
+    spoken,
+    strength,
+)
 from .handoffs import starts_new_run
 
 
@@ -39,13 +49,8 @@ def _questions(clause: Clause, statement: Statement) -> Evidence:
 def _prompts(clause: Clause, statement: Statement) -> Evidence:
     """For a verb such as "prompt" that names nobody."""
     if not clause.says("prompt"):
-        return (
-            WEAK
-            if clause.says("probe")
-            and clause.when("unclear", "lack")
-            and not clause.has("service", "code")
-            else NONE
-        )
+        digs_deeper = clause.says("probe") and not clause.has("service", "code")
+        return WEAK if digs_deeper and clause.conditions else NONE
     is_for = [token.text for token in clause.object[:1]] == ["for"]
     if not clause.object and spoken(clause, statement) == SURE:
         return SURE

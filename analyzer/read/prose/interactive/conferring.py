@@ -2,8 +2,7 @@
 
 from ..clauses import Clause, Statement, tags_of
 from ..tokens import Token
-from .approvals import gates_an_action
-from .evidence import NONE, SURE, WEAK, Evidence, addressee, after, strength
+from .evidence import NONE, SURE, WEAK, Evidence, addressee, after, gates_an_action, strength
 
 _CLARIFIED = ("what", "which", "whether", "who", "anything", "any")
 

@@ -103,3 +103,26 @@ def spoken(clause: Clause, statement: Statement) -> Evidence:
     if sentence.block.sentences[-1] is sentence:
         said += [child.text for child in sentence.block.children[:6]]
     return max(map(speaks_to_person, said))
+
+
+def gates_an_action(statement: Statement) -> bool:
+    return any(
+        c.says("before") and c.does("proceed", "change", "derive") for c in statement.clauses
+    )
+
+
+def by_whom(clause: Clause, statement: Statement) -> Evidence:
+    """An approval is the user's if it says so, and probably is if it names nobody else."""
+    if clause.has("the-user") or (clause.has("persons", "explicit") and not clause.has("others")):
+        return SURE
+    if clause.has("others", "third-party"):
+        return NONE
+    if statement.has("the-user"):
+        return SURE
+    return WEAK if clause.ordered or clause.has("person") else FAINT
+
+
+def is_go_word(token: Token) -> bool:
+    """A quoted "yes" or "go"."""
+    said = WORD.findall(token.text) if "quote" in token.tags else []
+    return len(said) == 1 and "go-word" in lexicon().words.tags(said)

@@ -5,10 +5,21 @@ from ..clauses import Clause, Statement, tags_of
 from ..lexicon import lexicon
 from ..passage import Passage
 from ..tokens import Token
-from .approvals import gates_an_action
 from .choices import draws_out
 from .conferring import confers
-from .evidence import FAINT, NONE, SURE, WEAK, Evidence, addressee, after, doer, spoken, strength
+from .evidence import (
+    FAINT,
+    NONE,
+    SURE,
+    WEAK,
+    Evidence,
+    addressee,
+    after,
+    doer,
+    gates_an_action,
+    spoken,
+    strength,
+)
 from .turns import takes_a_turn
 
 _QUESTION_WORDS = ("whether", "which", "if", "what", "where", "how", "who", "when", "why", "about")
