@@ -25,10 +25,21 @@ def unchecked_assumptions(analysis: Analysis) -> list[Assumes]:
         else:
             things.append([fact])
     return [
-        thing[0]
+        _best_place(thing)
         for thing in things
         if not (_is_checked(analysis, thing) or analysis.given(thing[0].words))
     ]
+
+
+def _best_place(thing: list[Assumes]) -> Assumes:
+    """Its entry among the prerequisites, unless a step comes to it long before."""
+    first = thing[0]
+    earlier = (
+        fact
+        for fact in thing
+        if fact.at.source is first.at.source and first.block.index - fact.block.index > _IN_SIGHT
+    )
+    return next((fact for fact in earlier if not fact.doubtful), first)
 
 
 def _is_same(thing: list[Assumes], fact: Assumes) -> bool:

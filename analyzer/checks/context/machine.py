@@ -15,8 +15,8 @@ _PERSONAL = (
     rf"(?:/Users/|/home/|[A-Z]:\\+Users\\+|/mnt/c/Users/)(?!(?:{_STAND_INS}|linuxbrew)\b)\w"
     r"|~/(?!Library|Applications|bin/|go/|path/|your|my-)\w|/Volumes/\w|[D-Z]:\\+\w"
 )
-_MOUNTED = r"/(?:opt|mnt|srv|data|scratch|nfs|nas|media|shared|home/user)/(?!homebrew|user-data)\w"
-_INSTALLED = rf"~/|/Applications/|{_MOUNTED}"
+_MOUNTED = r"/(?:opt|mnt|srv|data|scratch|nfs|nas|home/user)/(?!homebrew|user-data)."
+_INSTALLED = rf"~/(?!\.(?:cache|config|local)/?$)|/Applications/|{_MOUNTED}"
 
 
 @rule("context/machine-path")
@@ -38,8 +38,10 @@ def _is_sure(use: UsesPath) -> bool:
         return False  # a sample argument, which the caller replaces
     if re.match(_PERSONAL, use.path):
         return use.step or use.how == "runs" or (use.path[0] != "~" and use.block.kind == "code")
-    if re.match(_MOUNTED, use.path):  # in code, it is as often inside a container or on a server
-        return use.step and use.how == "reads" and use.block.kind != "code"
+    if re.match(
+        _MOUNTED, use.path
+    ):  # in a command, it is as often inside a container or on a server
+        return use.step and use.how == "reads" and " " not in use.at.text
     return use.path[0] == "~" and (use.step or use.how == "runs")
 
 

@@ -12,6 +12,7 @@ from ...read.hosts import host_profiles
 from ...read.prose.facts import Assumes
 from ..registry import Hit, rule
 from .machine import starts_a_server
+from .variables import unchecked_keys
 
 _SIGNING_IN = r"(?i)\b(?:log(?:ged)? ?in|sign(?:ed)? in|authenticat|whoami|aws configure)|_TOKEN\b"
 
@@ -43,8 +44,11 @@ def editor(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("context/credential")
 def credential(analysis: Analysis) -> Iterator[Hit]:
+    # A key that the skill fetches is no assumption. One that code used first is reported there.
+    settled = {own.name for own in analysis.facts(SetsVariable) if own.computed}
+    settled |= {use.name for use, is_sure in analysis.result_of(unchecked_keys).items() if is_sure}
     for fact in _unchecked(analysis, "credential"):
-        if not any(own.computed and own.name in fact.words for own in analysis.facts(SetsVariable)):
+        if fact.name.strip("`") not in settled:
             yield Hit(fact, fact.name, doubtful=fact.doubtful)
     if command := _first_to_need_login(analysis):
         yield Hit(command, f"the login of `{command.program}`")

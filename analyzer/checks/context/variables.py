@@ -3,35 +3,48 @@
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
-from ...flow.assumptions import unchecked_assumptions
 from ...read.code.facts import Command, Placeholder, SetsVariable, UsesVariable
+from ...read.code.sample_keys import is_hedged
 from ...read.code.vocabulary import is_secret, is_vendors
+from ...read.prose.facts import Assumes
 from ..code import once_each, remarks_on
 from ..registry import Hit, rule
 
 _Key = UsesVariable | SetsVariable | Placeholder
+_MOST = 80
 
 
 @rule("context/credential-variable")
 def unchecked_variable(analysis: Analysis) -> Iterator[Hit]:
+    return once_each(
+        Hit(use, use.name, doubtful=not is_sure)
+        for use, is_sure in analysis.result_of(unchecked_keys).items()
+    )
+
+
+def unchecked_keys(analysis: Analysis) -> dict[_Key, bool]:
+    """The uses that no sentence has stated before, each with whether it is sure to be needed."""
     provided = {name for command in analysis.facts(Command) for name in command.call.assignments}
     provided |= {fact.name for fact in analysis.facts(SetsVariable) if _has_value(fact)}
     unchecked = [
         use
-        for use in _needed_variables(analysis)
+        for use in sorted(_needed_variables(analysis), key=analysis.order)
         if use.name not in provided and not analysis.checked([use.name])
         if not analysis.given(frozenset(use.name.lower().split("_")))
     ]
-    if not unchecked:
-        return iter(())
-    said = {word for fact in analysis.result_of(unchecked_assumptions) for word in fact.words}
+    stated = [fact for fact in analysis.facts(Assumes)[:_MOST] if not fact.doubtful]
     # Whichever sample is picked needs a vendor's key, but no run needs them all.
     sample = next((u for u in unchecked if is_vendors(u.name) and not u.block.condition), None)
-    return once_each(
-        Hit(use, use.name, doubtful=not (_is_required(use) or use is sample))
+    return {
+        use: (_is_required(use) or use is sample) and not is_hedged(use.at, use.block)
         for use in unchecked
-        if use.name not in said
-    )
+        if not any(_states_first(analysis, fact, use) for fact in stated)
+    }
+
+
+def _states_first(analysis: Analysis, fact: Assumes, use: _Key) -> bool:
+    is_first = fact.block is use.block or analysis.order(fact) < analysis.order(use)
+    return use.name in fact.words and is_first
 
 
 def _is_required(use: _Key) -> bool:

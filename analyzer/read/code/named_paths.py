@@ -18,8 +18,8 @@ _WRITES = rf"\b(?:{any_of('paths', 'writes')}|leave(?= an? )|turn(?! o[nf])|outp
 _OPENS = rf"\b(?:{any_of('paths', 'opens')})\b"
 _PROBES = rf"\b(?:{any_of('paths', 'hedges')})\b"
 _NOT_OURS = rf"\b(?:{any_of('paths', 'disowns')})\b"
-_ASIDE = r"^ \((?:or|look for) [^)]*\)"
-_SAMPLES = r"(?i)example|default|platform|\bos\b|bad|wrong|instead"
+_ASIDE = r"^ \((?:or(?! equivalent)|look for) [^)]*\)"
+_SAMPLES = r"(?i)example|default|variable|placeholder|platform|\bos\b|bad|wrong|instead"
 _BEFORE_A_NOUN = ("the ", " a ", "this ", "that ", "each ", "your ", "its ", "their ")
 _SAYS_WHERE = (
     r": $|\b(?:is|are|lives?|sits?|kept|stored|mounted)(?:[\w ]{0,40} (?:at|in|under))?:? $"
@@ -32,6 +32,8 @@ def read_named_paths(document: Document) -> Iterator[UsesPath]:
             text = snippet.text
             if "/" in text or "\\" in text or text[:1] == ".":
                 yield from _named(snippet.at, snippet.sentence, snippet.step)
+        elif snippet.origin == "fence" and not snippet.language:
+            yield from _set_apart(snippet.block)
     if not re.search(_BARE_CUE, document.source.plain):
         return
     for block in document.blocks:
@@ -43,6 +45,17 @@ def read_named_paths(document: Document) -> Iterator[UsesPath]:
             prose = re.sub(r"`[^`]*`", lambda code: "`" * len(code[0]), sentence.text)
             for path in re.finditer(_BARE_PATH, prose):
                 yield from _named(sentence.at.part(*path.span()), sentence, bool(block.marker))
+
+
+def _set_apart(block: Block) -> Iterator[UsesPath]:
+    """A fence that holds only a path, after "Read the rates from:"."""
+    path = with_tilde(block.text[:300].strip())
+    if block.parent and block.role is Role.INSTRUCTION and re.fullmatch(r"[~/][\w./-]+", path):
+        lead_in = _prose(block.parent.text[-200:])
+        if re.match(rf"\W*{_OPENS}", lead_in) and not _is_probed(lead_in, ""):
+            start = block.text.index(block.text.split()[0])
+            at = block.at.part(start, len(block.text.rstrip()))
+            yield UsesPath(at=at, block=block, path=path, how="reads")
 
 
 def _named(at: Span, sentence: Sentence, in_step: bool) -> Iterator[UsesPath]:

@@ -33,7 +33,7 @@ def read_places(snippet: Snippet, code: ShellCode) -> Iterator[Fact]:
             path = with_tilde(path)
             if how == "writes" or is_outside_project(path):
                 yield UsesPath(at=at, block=block, path=path, how=how, step=snippet.step)
-        if is_a(call, "clients"):
+        if is_a(call, "clients") or (snippet.step and not is_a(call, "trivial", "only_configures")):
             for word in call.arguments:
                 if server := re.match(_LOCAL_SERVER, word):
                     probes = _is_tested(call) or "http_code" in " ".join(call.words)

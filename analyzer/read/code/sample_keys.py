@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ...load.source import Span
 from ..document import Block, Document, Role, Snippet
 from ..facts import Fact
 from ..snippets import is_step
@@ -12,7 +13,7 @@ from .vocabulary import is_secret, is_vendors
 _PROGRAMS = ("python", "javascript", "js", "typescript", "ts", "node", "ruby", "r")
 _SETTINGS = ("", "env", "dotenv", "ini", "text", "properties", "powershell")
 _READ = (
-    r"""(?:(?:environ|ENV)\[["']|(?:getenv|environ\.get)\(["'](?=\w+["']\))|process\.env\.)"""
+    r"""(?:(?:environ|ENV)\[["']|process\.env\.|\w=os\.(?:getenv|environ\.get)\(["'](?=\w+["']\)))"""
     r"([A-Z][A-Z0-9_]+)\b(?!\W{0,3}(?:=[^=]|\|\||\?\?|or\b))"
 )
 _SETTING = r"(?m)^[ \t]*(?:export |\$env:)?([A-Z][A-Z0-9_]+) ?=(?!\s*\"?\$)"
@@ -21,7 +22,7 @@ _FOR_THE_PROJECT = (
     r"(?i)\b(?:add|create|write|implement|generate|scaffold|define|example)\b|\.\w{2}`"
 )
 _TESTS = r"\bif \(?(?:!|not )|\bKeyError\b"
-_SET_UP = ("prerequisites", "set-up")
+_DEFINES = r"(?m)^(?:class|@\w+)"
 
 
 def read_sample_keys(document: Document) -> Iterator[Fact]:
@@ -38,7 +39,19 @@ def read_sample_keys(document: Document) -> Iterator[Fact]:
 def _is_to_be_filled_in(block: Block) -> bool:
     """Under "Setup", or after "Put these in `.env`:"."""
     lead_in = block.parent.text[-200:] if block.parent else ""
-    return not block.topics.isdisjoint(_SET_UP) or (".env" in lead_in and "example" not in lead_in)
+    return _is_set_up(block) or (".env" in lead_in and "example" not in lead_in)
+
+
+def is_hedged(at: Span, block: Block) -> bool:
+    """Under "Upload (if configured)", or on a line that ends in `# optional`."""
+    rest = at.source.text[at.end : at.end + 120].partition("\n")[0]
+    return bool(
+        re.search(r"(?i)[#(] ?(?:only )?(?:if|optional)\b", f"{block.section.title} {rest}")
+    )
+
+
+def _is_set_up(block: Block) -> bool:
+    return not block.topics.isdisjoint(("prerequisites", "set-up"))
 
 
 def _keys(snippet: Snippet, pattern: str) -> Iterator[UsesVariable]:
@@ -64,8 +77,9 @@ def _is_carried_out(snippet: Snippet, document: Document) -> bool:
     is_file = re.match(r"\s*(?://|#) *\S+\.\w{2,3}\s", snippet.text) or "export " in snippet.text
     if is_file or re.search(_TESTS, snippet.text):
         return False
-    if not block.topics.isdisjoint(_SET_UP):
-        return any(is_vendors(use.name) for use in _keys(snippet, _READ))
+    is_for_project = re.search(_FOR_THE_PROJECT, above.text[-300:])
+    if any(is_vendors(use.name) for use in _keys(snippet, _READ)):
+        return not (is_for_project or re.search(_DEFINES, snippet.text)) or _is_set_up(block)
     if above.kind == "heading" and not re.match(r"(?i)\W*(?:step|phase)\b", above.text):
         return False  # one of a gallery of patterns
-    return is_step(block, document) and not re.search(_FOR_THE_PROJECT, above.text[-300:])
+    return is_step(block, document) and not is_for_project

@@ -43,9 +43,6 @@ def _assumptions(passage: Passage) -> Iterator[Assumes]:
         for statement in passage.having(*cues):
             if statement.sentence.block.kind != "heading" and (found := read(statement)):
                 yield from () if tested(statement) else [found]
-    if "`${file}`" in passage.document.source.plain:
-        statements = passage.having("code", pattern=desktop.EDITOR_VARIABLE)
-        yield from filter(None, map(desktop.desktop, statements))
     for statement in _about_access(passage):
         if (found := _access(statement)) and not tested(statement):
             yield found

@@ -10,9 +10,19 @@ from ..passage import shorten
 from ..phrases import DETERMINERS, is_command, phrase_from, texts
 from ..tokens import Token
 from .kinds import branded
-from .things import MCP_TOOL, around, assumed, is_means, is_step, opens_skill, proper_names, quoted
+from .things import (
+    MCP_TOOL,
+    around,
+    assumed,
+    is_brand,
+    is_means,
+    is_step,
+    opens_skill,
+    proper_names,
+    quoted,
+)
 
-CUES = ("service by-means|needing", "connected|fetching|hook-up|is-linked hosted")
+CUES = ("service by-means|needing|hosted", "connected|fetching|hook-up|is-linked hosted")
 # Plugins write `~~chat` for whichever service of that kind is connected.
 CONNECTOR = re.compile(r"(?<!\S)~~([A-Za-z]+)\b(?![^~]{0,200}\S~~)")
 
@@ -20,6 +30,8 @@ CONNECTOR = re.compile(r"(?<!\S)~~([A-Za-z]+)\b(?![^~]{0,200}\S~~)")
 def mcp_server(clause: Clause, statement: Statement) -> Assumes | None:
     """An MCP server that a step uses, as opposed to one that the skill helps to build."""
     if not clause.has("service") or statement.sentence.block.kind == "row":
+        return None
+    if "e.g." in statement.sentence.text[: clause.tokens[0].start + len("e.g.")][-12:]:
         return None
     is_order = any(map(is_command, statement.clauses)) or opens_skill(statement)
     index = clause.find("service")
@@ -42,7 +54,8 @@ def service_owners(statement: Statement) -> frozenset[str]:
     tokens = statement.tokens
     index = next(i for i, token in enumerate(tokens) if "service" in token.tags)
     if texts(tokens, index - 1, index) == ["via"]:
-        return proper_names(statement, tokens[:index])
+        is_verb = index == 2 and not is_brand(statement, tokens[0])  # "Archive via MCP"
+        return frozenset() if is_verb else proper_names(statement, tokens[:index])
     named = [*_name_before(tokens, index), tokens[index]]
     is_coined = len(named) > 1 and "-" in named[-2].text and "mcp" in tokens[index].text
     return proper_names(statement, named) | ({named[-2].text} if is_coined else set())
@@ -65,9 +78,11 @@ def _name_before(tokens: list[Token], index: int) -> list[Token]:
 
 
 def listed_tools(statement: Statement) -> Assumes | None:
-    """A heading such as "MCP tools used", and the first entry under it."""
+    """A heading such as "MCP tools used" or "Slack MCP", and the first entry under it."""
     block = statement.sentence.block
-    if not (statement.has("service") and statement.has("in-use") and block.section.blocks[1:]):
+    if not (
+        statement.has("service") and statement.has("in-use", "hosted") and block.section.blocks[1:]
+    ):
         return None
     owners = proper_names(statement, statement.tokens)
     found = assumed(

@@ -15,13 +15,12 @@ CUES = (
     "marked-out surface",
     "scripting",
 )
-# What an editor puts into a prompt. Within a command, `${file}` is the shell's.
-EDITOR_VARIABLE = re.compile(r"\$\{(?:selection|selectedText)\}|(?<=`)\$\{file\}(?=`)")
+_EDITOR_VARIABLE = r"\$\{(?:selection|selectedText)\}"
 
 
 def desktop(statement: Statement) -> Assumes | None:
     text, block = statement.sentence.text, statement.sentence.block
-    if "${" in text and (variable := EDITOR_VARIABLE.search(text)):
+    if "${sel" in text and (variable := re.search(_EDITOR_VARIABLE, text)):
         is_one_of_several = any(clause.link == "OR" for clause in statement.clauses)
         return assumed(statement, "editor", f"`{variable[0]}`", doubtful=is_one_of_several)
     for clause in statement.clauses:
@@ -64,7 +63,8 @@ def _opens_browser(clause: Clause, statement: Statement) -> bool:
     before = texts(clause.tokens, clause.find("browser") - 3, clause.find("browser"))
     is_theirs = not {"default", "user's"}.isdisjoint(before)
     is_purpose = opens_skill(statement) and not clause.actor
-    return "in" in before and (is_purpose or (is_theirs and clause.ordered))
+    is_numbered = statement.sentence.block.marker[:1].isdigit() and "headless" not in before
+    return "in" in before and (is_purpose or (clause.ordered and (is_theirs or is_numbered)))
 
 
 def _on_screen(tokens: list[Token]) -> int | None:

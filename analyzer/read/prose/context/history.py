@@ -75,7 +75,10 @@ def _dates_work(clause: Clause) -> bool:
     if not before or before[-1].text not in ("in", "during", "from", "throughout"):
         return False
     is_ours = clause.tokens[index].text in ("this", "our", "today's")
-    is_dated = any(map(_is_past, before[:-1])) or clause.tokens[index].text == "our"
+    is_dated = (
+        any(_is_past(t) and "ready" not in t.tags for t in before[:-1])
+        or clause.tokens[index].text == "our"
+    )
     is_asked = clause.sentence.text.endswith("?") or clause.says("already", "any")
     return is_ours and is_dated and is_command(clause) and not is_asked
 

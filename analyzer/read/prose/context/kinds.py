@@ -72,7 +72,8 @@ def _kind_of_entry(statement: Statement) -> AssumptionKind | None:
     block, opening = statement.sentence.block, tags_of(statement.tokens[:8])
     if "prerequisites" not in block.topics:
         return None
-    if "server-product" in opening and (statement.has("local") or "localhost" in block.text):
+    is_local = statement.has("local") or "localhost" in block.text
+    if is_local and "server-product" in tags_of(statement.tokens[:4]):
         return "server"
     if branded(statement, "granted"):
         return "credential"

@@ -9,8 +9,8 @@ from .things import (
     around,
     assumed,
     is_means,
-    is_named,
     is_step,
+    opens_skill,
     proper_names,
     quoted,
     secret_in,
@@ -31,8 +31,10 @@ def named_key(clause: Clause, statement: Statement) -> Assumes | None:
     is_set_up = not block.topics.isdisjoint(("prerequisites", "set-up"))
     is_taken = is_means(clause, index, 3) or statement.has("variable-word")
     # A project has its own `JWT_SECRET`. A vendor's key comes from outside.
-    signs = (is_set_up or is_step(statement), is_taken)
-    is_sure = any(signs) if is_vendors(secret) else all(signs)
+    if is_vendors(secret):
+        is_sure = is_set_up or is_step(statement) or is_taken
+    else:
+        is_sure = is_taken and (is_set_up or opens_skill(statement))
     owners = proper_names(statement, clause.tokens)
     return assumed(
         statement,
@@ -55,6 +57,7 @@ def ready_login(clause: Clause, statement: Statement) -> Assumes | None:
     if index is None:
         return None
     is_sure = is_step(statement) or "prerequisites" in statement.sentence.block.topics
+    is_sure |= clause.ordered and clause.has("already-in")
     name = quoted(statement, around(clause.tokens, index))
     owners = proper_names(statement, clause.tokens)
     return assumed(statement, "credential", name, owners=owners, doubtful=not is_sure)
@@ -72,12 +75,7 @@ def _kept_credential(clause: Clause, statement: Statement) -> int | None:
         if is_kept and is_means(clause, index):
             return index
         is_told = is_command(clause) or clause.actor_is("needer")
-        is_theirs = is_named(statement) and branded(statement, "login") is not None
-        if (
-            is_told
-            and is_theirs
-            and statement.has("hosted", "provider")
-            and is_means(clause, index)
-        ):
+        is_theirs = statement.has("hosted", "provider") and branded(statement, "login") is not None
+        if is_told and is_theirs and is_means(clause, index):
             return index
     return None

@@ -58,6 +58,8 @@ def _is_entry(statement: Statement) -> bool:
         return statement.has("ready") and is_named(statement) and not _gives_order(statement)
     if "of-sign-in" in block.topics and not _is_at_hand(statement):
         return False  # "Authentication" is as often a subject that the skill teaches
+    if "remark" in tags_of(statement.tokens[:1]):
+        return False
     first = block.sentences[0]
     opens = first is sentence or len(first.text) < 30 or block.role is Role.TRIGGER
     return (

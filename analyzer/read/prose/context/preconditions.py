@@ -53,7 +53,7 @@ def _is_advice_on_errors(statement: Statement) -> bool:
     """ "401: check the token" helps after the failure. "401: stop and say so" decides the run."""
     is_afterwards = "failure" in statement.sentence.block.topics or _checks_after_error(statement)
     if any(c.says("suggest") and c.when("failure") for c in statement.clauses):
-        is_afterwards = True
+        return not statement.orders("stop")
     return is_afterwards and not statement.orders("stop", "substitute", "skip", "proceed", "report")
 
 

@@ -6,7 +6,7 @@ from ..clauses import Clause, Statement
 from ..facts import Assumes
 from ..passage import shorten
 from ..phrases import is_command
-from .things import assumed, is_means, is_step, opens_skill
+from .things import assumed, is_step, opens_skill
 
 CUES = ("running server|server-product local|left-running", "local server-product")
 ADDRESS = re.compile(r"\b(?:localhost|127\.0\.0\.1):\d{2,5}\b|-h (?:localhost|127\.0\.0\.1)\b")
@@ -37,8 +37,7 @@ def local_server(clause: Clause, statement: Statement) -> Assumes | None:
         return None
     if "e.g." in statement.sentence.text or statement.orders("check"):
         return None
-    is_told = any(map(is_command, statement.clauses)) and not statement.orders("write", "include")
-    is_used = is_told or is_means(clause, len(clause.tokens), 12) or bool(address)
+    is_used = bool(address) or is_command(clause) or clause.has("by-means")
     is_sure = is_step(statement) and is_used
     name = f"`{address[0]}`" if address else f'"{shorten(clause.text, 60)}"'
     return assumed(statement, "server", name, doubtful=not is_sure)
