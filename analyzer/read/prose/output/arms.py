@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from ...wordlists import NO_TAGS
 from ..clauses import Clause, Statement, tags_of
 from ..tokens import Token
 from .scope import direct_object, is_path
@@ -19,15 +20,16 @@ class Arm:
     outcome: list[Token] = field(default_factory=list)
     ways: set[str] = field(default_factory=set)
     """The forms and places that the outcome names."""
+    tags: frozenset[str] = NO_TAGS
+    """The tags of the outcome's opening words, less its verbs."""
     delivers: bool = False
     """Whether the outcome has a verb of handing over."""
 
     @property
     def names_form(self) -> bool:
         """Whether one of its ways can hardly be anything but a result's form or place."""
-        tags = tags_of(self.outcome[:14])
-        is_graded = "how-full" in tags and "result" in tags  # "the full blocker report"
-        return is_graded or bool(tags & FIRM_WAYS or self.ways & {_A_PATH, _SET_WORDS})
+        is_graded = {"how-full", "result"} <= self.tags  # "the full blocker report"
+        return is_graded or bool(self.tags & FIRM_WAYS or self.ways & {_A_PATH, _SET_WORDS})
 
     @property
     def is_other_case(self) -> bool:
@@ -48,6 +50,8 @@ def arms(statement: Statement) -> Iterator[Arm]:
         case, outcome = _split(clause, opens=not arm.outcome)
         arm.case += case
         if outcome and not clause.negated:
+            is_verb = clause.ordered and len(outcome) > 1
+            arm.tags |= tags_of([t for t in outcome[:14] if not (is_verb and t is clause.action)])
             arm.outcome += outcome
             arm.delivers = arm.delivers or _delivers(clause, outcome)
             arm.ways |= _ways(clause, outcome)
@@ -103,6 +107,8 @@ def _opens_with_case(clause: Clause) -> bool:
     if clause.link == "OR" or clause.has("each") or (clause.ordered and not clause.actor):
         return False
     is_subject = clause.has("ends-as") and clause.find("ends-as") > 1  # "a refund gets a letter"
+    if clause.tokens[0].text == "in" and not clause.action and len(clause.tokens) > 4:
+        return False  # a place, more often than a case
     if clause.tokens[0].text == "for" and "code" in tags_of(clause.tokens[1:2]):
         return False  # "for `review`" names a mode, which the caller picks
     return (

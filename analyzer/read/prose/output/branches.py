@@ -47,11 +47,11 @@ def differs_by_size(statement: Statement) -> bool | None:
     for arm in arms(statement):
         if (
             "size" not in tags_of(arm.case)
-            or not arm.delivers
+            or not (arm.delivers or _is_enough(arm))
             or len(arm.outcome) > _LONGEST_OUTCOME
         ):
             continue
-        tags = tags_of(arm.outcome[:14])
+        tags = arm.tags
         if tags & {"in-reply", "fullness", "destination"}:
             return "machine-form" not in tags or of_result(statement)
         if tags & {"form", "shape"}:
@@ -59,16 +59,28 @@ def differs_by_size(statement: Statement) -> bool | None:
     return None
 
 
+def _is_enough(arm: Arm) -> bool:
+    """ "For a small change, one line is enough"."""
+    is_stated = arm.case[0].kind == "IF" or arm.case[0].text == "for"
+    return is_stated and bool(arm.tags & {"suffices", "is-enough"})
+
+
 def replaces_result(statement: Statement) -> bool | None:
     """ "If it is a web page, return the link instead"."""
     for order in statement.clauses:
         if not order.conditions or order.when("failure", "code") or statement.uses("stop"):
             continue
-        if statement.has("instead") and _names_way(order):
+        if statement.has("instead") and (_names_way(order) or _sheds_template(order, statement)):
             return True
         if order.ordered and order.says("switch") and "form" in tags_of(order.object[:3]):
-            return of_result(statement)
+            return of_result(statement) or order.when("size")
     return None
+
+
+def _sheds_template(order: Clause, statement: Statement) -> bool:
+    """ "…say so in one line instead of using the template"."""
+    shed = any(c.marker == "INSTEAD" and c.has("page-shape", "fullness") for c in statement.clauses)
+    return shed and order.ordered and order.has("handing")
 
 
 def _names_way(order: Clause) -> bool:
@@ -103,10 +115,11 @@ def either_path(statement: Statement) -> bool | None:
 def either_place(statement: Statement) -> bool | None:
     """ "Print it in the chat, or write it to `out.md`", and "the whole plan (or a summary if…)"."""
     for first, second in pairwise(statement.clauses):
-        if second.link != "OR" or not first.orders("deliver", "write", "show"):
+        if second.link != "OR" or first.negated or not first.does("deliver", "write", "show"):
             continue
-        is_stored = second.orders("write") and any(map(is_path, second.object[:4]))
-        if is_stored and first.has("in-reply", "form") and not first.conditions:
+        is_stored = second.has("destination") or any(map(is_path, second.object[:4]))
+        is_shown = first.has("in-reply", "form") or first.says("print", "display")
+        if second.does("write") and is_stored and is_shown and not first.conditions:
             return True
         if "fullness" in tags_of(second.tokens[:2]) and first.has("fullness"):
             return True

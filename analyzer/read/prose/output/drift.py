@@ -16,7 +16,14 @@ from .branches import (
     replaces_result,
 )
 from .fitting import chooses_by_case, mirrors_something, orders_a_fit, states_a_fit
-from .latitude import declared_loose, grants_leeway, offers_forms, offers_list, to_taste
+from .latitude import (
+    declared_loose,
+    form_for_each_case,
+    grants_leeway,
+    offers_forms,
+    offers_list,
+    to_taste,
+)
 from .layouts import tables_of_cases, template_remarks
 from .optional_parts import (
     adds_parts,
@@ -34,24 +41,30 @@ _Reader = Callable[[Statement], bool | None]
 _READERS: tuple[tuple[DriftKind, _Reader, str], ...] = (
     ("wording", free_wording, "own-words|for-instance decision"),
     ("place", any_place, "somewhere !write|!skip|!choose|suffices"),
-    ("omits", drops_parts, "dropping part|small-part irrelevant|IF|UNLESS, NOT part has-nothing"),
-    ("omits", keeps_what_applies, "part strict irrelevant|!deliver|!include, not-every page-part"),
+    ("omits", drops_parts, "dropping part|small-part irrelevant|IF|UNLESS|size"),
+    ("omits", drops_parts, "NOT part has-nothing"),
+    ("omits", keeps_what_applies, "part|!deliver strict irrelevant|part, not-every page-part"),
     ("omits", adds_parts, "adding IF part|small-part|helpful|illustration, adding to-taste"),
     ("omits", adds_second_result, "also IF !deliver"),
     ("taste", declared_loose, "shape|extent unfixed|loose|slavishly, loose !substitute adapt"),
     ("taste", to_taste, "free-hand|befitting shape|arranging|part, any-shape"),
     ("taste", orders_a_fit, "fitting shape|extent|page-shape, !adapt result|write-up|by-case"),
-    ("taste", chooses_by_case, "by-case shape|one-of|arranging|form"),
-    ("taste", states_a_fit, "fitted, hinges shape|extent"),
+    ("taste", chooses_by_case, "by-case shape|one-of|arranging|form|!deliver|!offer"),
+    ("taste", states_a_fit, "fitted|differing, hinges shape|extent"),
     ("taste", grants_leeway, "leeway shape|extent|form|page-part|illustration"),
     ("taste", mirrors_something, "mirroring shape|extent|result model-at-hand"),
-    ("taste", offers_forms, "form OR !deliver|!substitute|!write|ends-as|suffices|may-be"),
+    (
+        "taste",
+        offers_forms,
+        "form|destination OR !deliver|!substitute|!write|ends-as|suffices|may-be",
+    ),
+    ("taste", form_for_each_case, "form IF|contrast AND|colon"),
     ("taste", offers_list, "one-of !reply colon"),
-    ("branches", differs_by_size, f"size handing {_WAY}|shape"),
+    ("branches", differs_by_size, f"size handing|suffices|is-enough {_WAY}|shape"),
     ("branches", replaces_result, "instead IF handing, !substitute machine-form IF"),
     ("branches", borrows_template, "IF template|page-shape turns-up !load|!substitute|!fill"),
     ("branches", either_path, "!write OR code"),
-    ("branches", either_place, "!deliver OR in-reply|fullness|form"),
+    ("branches", either_place, "handing OR in-reply|fullness|form|destination"),
 )
 _BRANCH_CUES = (
     f"IF|size|case-opener|contrast handing|ends-as {_WAY}|medium",

@@ -20,7 +20,9 @@ def orders_a_fit(statement: Statement) -> bool | None:
     if acts_on(order, "page-shape") or (acts_on(order, "shape") and order.says("vary")):
         return True
     if acts_on(order, "shape", "extent"):
-        return of_result(statement) or (acts_on(order, "extent") and statement.has("size", "form"))
+        return of_result(statement) or (
+            acts_on(order, "extent") and order.says("to") and statement.has("size")
+        )
     if order.says("to", "for") or order.has("by-case"):
         is_implied = not direct_object(order) and bool(heading_tags(statement) & {*_WHOLE, "shape"})
         if is_implied or _acts_on_whole(order):
@@ -40,10 +42,15 @@ def chooses_by_case(statement: Statement) -> bool | None:
     if not statement.has("by-case") or statement.has("code"):
         return None
     for order in _asserted(statement):
-        if order.orders("deliver") and "one-of" in tags_of(order.object[:1]):
+        is_listed = not order.object and order is statement.clauses[-1]
+        if order.orders("deliver", "offer") and (
+            is_listed or "one-of" in tags_of(order.object[:1])
+        ):
             return True
         if order.orders("choose") and order.says("between", "from", "among"):
             return sum("form" in token.tags for token in statement.tokens) > 1 or None
+        if order.orders("choose") and "one" in order.words and order.has("page-shape"):
+            return True
         if order.orders("choose", "deliver", "substitute") and acts_on(order, "shape"):
             if not order.has("by-case") or order.has("template", "page-part"):
                 return None
@@ -57,6 +64,10 @@ def chooses_by_case(statement: Statement) -> bool | None:
 def states_a_fit(statement: Statement) -> bool | None:
     """ "The report's length depends on the topic", or "a summary sized to the change"."""
     for clause in _asserted(statement):
+        if clause.has("differing") and not clause.ordered:
+            return of_result(statement)
+        if clause.says("where"):  # "cases where the format varies" is a topic
+            continue
         is_finite = bool(clause.auxiliary) or clause.says("depend", "depends")
         if clause.has("fitted"):
             subject = clause.tokens[: clause.find("fitted")]
@@ -71,7 +82,7 @@ def states_a_fit(statement: Statement) -> bool | None:
         if head & {"shape", "extent"} and nouns[-1].text != "sections":
             is_pair = statement.has("shape") and statement.has("extent")
             return of_result(statement) or "page-shape" in head or is_pair
-        if nouns[-1].tags & _WHOLE and clause.has("fitted") and not clause.says("tailored"):
+        if nouns[-1].tags & _WHOLE and clause.has("fitted") and not clause.says("tailored", "vary"):
             return True
     return None
 

@@ -6,8 +6,10 @@ Each reader returns None if it does not apply, else whether the result is surely
 from itertools import pairwise
 
 from ..clauses import Clause, Statement, tags_of
+from ..tokens import Token
 from .scope import arranges, of_result, under_output
 
+_FORMS = frozenset({"form", "in-reply", "destination"})
 _LAYOUT = frozenset({"shape", "extent", "form", "page-part", "illustration"})
 
 
@@ -68,7 +70,8 @@ def to_taste(statement: Statement) -> bool | None:
         if clause.has("any-shape") and clause.orders("deliver"):
             return True
         if clause.orders("deliver", "substitute", "adapt") and _names_fitting_shape(clause):
-            return (clause.says("format") and of_result(statement)) or clause.says("best", "most")
+            is_format = clause.says("format") and of_result(statement)
+            return is_format or clause.says("best", "most")
     return None
 
 
@@ -106,8 +109,15 @@ def grants_leeway(statement: Statement) -> bool | None:
     layouts = len({token.text for token in named})
     is_named = statement.has("result", "write-up")
     is_shown = statement.orders("deliver", "show") is not None
-    evidence = min(layouts, 2) + is_shown + under_output(statement) + statement.has("page-shape")
-    return (layouts > 0 and evidence + 2 * is_named >= 3) or None
+    evidence = (
+        min(layouts, 2)
+        + is_shown
+        + under_output(statement)
+        + statement.has("page-shape", "page-part")
+    )
+    edits = statement.has("dropping", "fitting", "loosened") or statement.orders("include")
+    is_edited = statement.has("page-part") and bool(edits)
+    return (layouts > 0 and evidence + 2 * is_named + is_edited >= 3) or None
 
 
 def offers_forms(statement: Statement) -> bool | None:
@@ -117,10 +127,22 @@ def offers_forms(statement: Statement) -> bool | None:
     for before, after in pairwise(statement.clauses):
         if after.link != "OR" or after.marker or before.marker:
             continue
-        first, second = _forms(before, -4, None), _forms(after, 0, 7)
+        first, second = _forms(before.tokens[-4:]), _forms(after.tokens[:7])
         if first and second and first != second:
             return _is_left_open(statement, before)
     return None
+
+
+def form_for_each_case(statement: Statement) -> bool | None:
+    """ "Use a table for many rows and prose elsewhere"."""
+    cased = {
+        token.text
+        for token, after in pairwise(statement.tokens)
+        if "form" in token.tags and (after.kind == "IF" or after.text in ("where", "elsewhere"))
+    }
+    opening = statement.clauses[0]
+    is_order = opening.orders("substitute", "deliver") or opening.has("form")
+    return (len(cased) > 1 and is_order and not statement.has("incoming", "code")) or None
 
 
 def offers_list(statement: Statement) -> bool | None:
@@ -129,10 +151,8 @@ def offers_list(statement: Statement) -> bool | None:
     return (order is not None and [t.text for t in order.object] == ["either"]) or None
 
 
-def _forms(clause: Clause, start: int, end: int | None) -> set[str]:
-    return {
-        t.text for t in clause.tokens[start:end] if t.tags & {"form", "in-reply", "destination"}
-    }
+def _forms(tokens: list[Token]) -> set[str]:
+    return {t.text for t in tokens if t.tags & _FORMS}
 
 
 def _is_left_open(statement: Statement, first: Clause) -> bool | None:

@@ -10,22 +10,40 @@ from .scope import caller_selects
 
 _REMARK = re.compile(
     r"^[^\n]{0,80}?(?:\b(?:omit|only (?:include|if|when)|include only|skip if|if applicable)\b"
-    r"|\b(?:remove|delete|skip|drop) (?:this|section)|[\[(]optional\b)[^\n]{0,200}",
+    r"|\b(?:remove|delete|skip|drop) (?:this|section)|[\[(]optional\b)[^\n]{0,200}"
+    r"|^## if [^\n]{1,80}",
     re.I | re.M,
 )
-_REMARK_HINTS = ("mit", "nly", "kip ", "if applicable", "ptional", "this section", "this heading")
+_REMARK_HINTS = (
+    "mit",
+    "nly",
+    "kip ",
+    "if applicable",
+    "ptional",
+    "this section",
+    "this heading",
+    "## If ",
+)
+_HEDGES = ("(if applicable)", "(if relevant)")
+_PARTS = ("section", "sections", "heading", "column", "block")
 _HEDGED_PART = re.compile(r"\W*section\b[^(]{1,80}\((?:optional|if |only |when )", re.I)
 
 
 def template_remarks(passage: Passage) -> Iterator[tuple[Sentence, bool]]:
     """Remarks such as "(omit this section if empty)" in a template, and whether each is sure."""
     for block in passage.document.blocks:
-        if block.kind == "heading" and _HEDGED_PART.match(block.text):
+        if block.kind == "heading" and _is_hedged_part(block):
             yield Sentence(block.at, block.text, block), True
         elif block.kind == "code" and _may_have_remarks(block):
             for remark in _REMARK.finditer(block.text):
                 sentence = Sentence(block.at.part(*remark.span()), remark[0], block)
                 yield sentence, _makes_optional(sentence, passage)
+
+
+def _is_hedged_part(heading: Block) -> bool:
+    """ "Section 4: Trends (optional)", or under "Output", "Trends (if relevant)"."""
+    is_part = "output" in heading.topics and heading.text.lower().endswith(_HEDGES)
+    return is_part or bool(_HEDGED_PART.match(heading.text))
 
 
 def _may_have_remarks(block: Block) -> bool:
@@ -36,20 +54,17 @@ def _may_have_remarks(block: Block) -> bool:
 
 def _makes_optional(sentence: Sentence, passage: Passage) -> bool:
     remark = passage.statement(sentence)
+    line = sentence.text.lstrip().lower()
     if caller_selects(remark):
         return False
-    line = sentence.text.lstrip().lower()
-    if line.startswith("[optional") or (
-        line.startswith("#") and ("(optional" in line or "(only" in line)
-    ):
-        return sentence.block.role is Role.TEMPLATE or not line.startswith("#")
-    return (
-        "omit if" in line
-        or ("skip if" in line and line[0] == "#")
-        or not {t.text for t in remark.tokens}.isdisjoint(
-            ("section", "sections", "heading", "column", "block", "line")
+    if line.startswith(("[optional:", "[optional.", "## if ")) or "omit if" in line:
+        return True
+    if line.startswith("#"):  # a heading, or else a comment in code
+        is_marked = sentence.block.role is Role.TEMPLATE and (
+            "(optional" in line or "(only" in line
         )
-    )
+        return is_marked or "(skip if" in line or remark.has("page-part")
+    return "this line" in line or any(token.text in _PARTS for token in remark.tokens)
 
 
 def tables_of_cases(passage: Passage) -> Iterator[Sentence]:

@@ -3,6 +3,7 @@
 Each reader returns None if it does not apply, else whether the result is surely what is meant.
 """
 
+from ...wordlists import NO_TAGS
 from ..clauses import Clause, Statement, tags_of
 from .scope import acts_on, direct_object, of_result, under_output
 
@@ -11,12 +12,18 @@ def drops_parts(statement: Statement) -> bool | None:
     """ "Omit empty sections", or "headings with nothing under them are left out"."""
     for index, clause in enumerate(statement.clauses):
         parts = _dropped(clause)
+        if parts and clause.object and clause.object[0].text in ("it", "them"):
+            parts = NO_TAGS.union(*(case.tags for case in clause.conditions)) & {
+                "part",
+                "page-part",
+            }
         if index and clause.marker == "WITHOUT" and clause.has("dropping"):
             parts = tags_of(statement.clauses[index - 1].tokens[:3])  # "rows without data are cut"
         if not parts & {"part", "small-part"}:
             continue
         is_empty = statement.has("irrelevant")
-        if not (is_empty or clause.conditions) or clause.when("failure") or clause.has("code"):
+        is_cased = bool(clause.conditions) or (clause.says("for") and clause.has("size"))
+        if not (is_empty or is_cased) or clause.when("failure") or clause.has("code"):
             continue
         if clause.says("skip", "ignore") and clause.says("this", "step"):
             return None  # a section of the skill itself
@@ -46,7 +53,7 @@ def _dropped(clause: Clause) -> frozenset[str]:
     ):
         return frozenset()
     if clause.ordered and not action.form:
-        return tags_of(direct_object(clause))
+        return tags_of(direct_object(clause) or clause.object[:1])
     return tags_of(clause.actor[:3]) if clause.auxiliary else frozenset()
 
 
@@ -64,6 +71,12 @@ def keeps_what_applies(statement: Statement) -> bool | None:
         ):
             if acts_on(clause, "page-part") or (clause.says("those") and statement.has("part")):
                 return True
+            if (
+                clause.does("deliver")
+                and statement.has("applying")
+                and clause.says("what", "what's")
+            ):
+                return True
             if acts_on(clause, "part"):
                 return of_result(statement) or clause.does("reply")
     return None
@@ -78,7 +91,9 @@ def adds_parts(statement: Statement) -> bool | None:
             return True
         if not order.conditions or order.link == "OPEN" or order.when("failure", "lack"):
             continue
-        adds = order.does("include", "show") or order.says("append", "insert", "prepend", "use")
+        adds = order.does("include", "show") or order.says(
+            "append", "insert", "prepend", "use", "mention"
+        )
         if adds and (sure := _is_extra(order, statement)) is not None:
             return sure
     return None
@@ -95,11 +110,16 @@ def adds_second_result(statement: Statement) -> bool | None:
 
 def _is_extra(order: Clause, statement: Statement) -> bool | None:
     only = order.says("only") or any(c.says("only if", "only when") for c in order.conditions)
-    if acts_on(order, "page-part"):
+    if acts_on(order, "page-part") and not order.says("labels", "names", "numbers"):
         is_new = order.says("a", "an", "optional") and not order.says("use")
-        return only or (is_new and (of_result(statement) or not order.has("code")))
+        return only or (is_new and (of_result(statement) or not _names_code(order)))
     if order.says("use"):
         return None
+    if only and (
+        order.has("result", "write-up")
+        or (acts_on(order, "illustration", "form") and order.says("a", "an"))
+    ):
+        return True
     if acts_on(order, "part", "small-part") and only:
         return of_result(statement) or order.says("this")
     if order.when("to-taste") and order.says("include", "add"):
@@ -113,6 +133,11 @@ def _is_extra(order: Clause, statement: Statement) -> bool | None:
     if under_output(statement) and order.when("helpful", "to-taste"):
         return acts_on(order, "form", "part", "illustration")
     return None
+
+
+def _names_code(order: Clause) -> bool:
+    """Whether it has code other than a Markdown heading."""
+    return any("code" in token.tags and token.text[:1] != "#" for token in order.object[:4])
 
 
 def is_optional_item(statement: Statement, leading: Statement | None) -> bool:

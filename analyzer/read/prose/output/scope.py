@@ -16,14 +16,24 @@ def of_result(statement: Statement) -> bool:
 
 
 def of_something_else(statement: Statement) -> bool:
-    """ "The layout adapts to the viewport" is about a product, not about the skill's result."""
-    return statement.has("built-thing")
+    """ "The layout adapts to the viewport" is about a product; others are about an input."""
+    block = statement.sentence.block
+    is_input = "inputs" in block.topics and not statement.has("page-part")
+    is_remedy = "failure" in block.topics and block.kind == "row"
+    return is_input or is_remedy or statement.has("built-thing")
 
 
 def caller_selects(statement: Statement) -> bool:
     """ "If the user asks for CSV", or "with `--brief`"."""
+    if statement.has("selected") and statement.has("size") and _is_one_reason_of_two(statement):
+        return False
     named = statement.has("selected", "flag", "ask-tool", "unattended")
     return named or any(token.text[:2] == "--" for token in statement.tokens)
+
+
+def _is_one_reason_of_two(statement: Statement) -> bool:
+    """ "…when it is long or the user asks": the caller is not the only one who decides."""
+    return any(c.link == "OR" and c.has("the-user") for c in statement.clauses)
 
 
 def direct_object(clause: Clause) -> list[Token]:
