@@ -61,7 +61,8 @@ def arms(statement: Statement) -> Iterator[Arm]:
 def _is_label(clause: Clause, arm: Arm) -> bool:
     """In "One match: a full profile", what stands before the colon is the case."""
     is_short = clause.link == "COLON" and not arm.case and len(arm.outcome) <= 5
-    return is_short and not arm.delivers and not arm.ways
+    is_name = "code" in arm.tags or "adding" in arm.outcome[0].tags  # a field, or "Include:"
+    return is_short and not (arm.delivers or arm.ways or is_name)
 
 
 def _starts_arm(clause: Clause, arm: Arm) -> bool:
@@ -97,7 +98,7 @@ def _split(clause: Clause, opens: bool) -> tuple[list[Token], list[Token]]:
         is_case = (token.text == "for" and "size" in near and "each" not in near) or (
             token.text == "on" and "turnout" in near
         )
-        if is_case or token.text == "where":
+        if is_case or (token.text == "where" and "code" not in near and clause.has("turns-up")):
             return tokens[index:], tokens[:index]
     return [], tokens
 

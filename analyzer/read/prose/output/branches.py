@@ -54,7 +54,7 @@ def differs_by_size(statement: Statement) -> bool | None:
         tags = arm.tags
         if tags & {"in-reply", "fullness", "destination"}:
             return "machine-form" not in tags or of_result(statement)
-        if tags & {"form", "shape"}:
+        if tags & {"form", "shape"} and "template" not in tags:
             return of_result(statement) or any(t.text == "structure" for t in arm.outcome)
     return None
 

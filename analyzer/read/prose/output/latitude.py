@@ -61,7 +61,7 @@ def _is_then_changed(statement: Statement) -> bool:
 def to_taste(statement: Statement) -> bool | None:
     """ "In whichever format fits", or "use your judgment on how to organise it"."""
     for clause in statement.clauses:
-        if clause.negated or clause.has("incoming", "others"):
+        if clause.negated or clause.marker == "TIME" or clause.has("incoming", "others"):
             continue
         if clause.does("accept", "derive", "tell"):
             continue

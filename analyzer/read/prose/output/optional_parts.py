@@ -28,7 +28,11 @@ def drops_parts(statement: Statement) -> bool | None:
         if clause.says("skip", "ignore") and clause.says("this", "step"):
             return None  # a section of the skill itself
         if "page-part" in parts:
-            return not clause.says("skip", "ignore") or is_empty or under_output(statement)
+            return (
+                not clause.says("skip", "ignore")
+                or statement.has("has-nothing")
+                or under_output(statement)
+            )
         if "part" in parts and (is_empty or under_output(statement)):
             return of_result(statement) or (
                 statement.has("has-nothing") and not clause.says("skip")
