@@ -14,6 +14,8 @@ _LONGEST_OUTCOME = 22  # words; a longer run names forms in passing
 
 def differs_by_case(statement: Statement, following: Statement | None) -> bool | None:
     """ "If there is a wiki, create a page; otherwise reply with a table"."""
+    if any(order.orders("stop") and not order.object for order in statement.clauses):
+        return None  # a loud exit, not another result
     found = [*arms(statement), next(arms(following))] if following else [*arms(statement)]
     for first, second in pairwise(found):
         if _are_rivals(first, second) and _hand_over(first, second, under_output(statement)):

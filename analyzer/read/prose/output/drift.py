@@ -67,7 +67,8 @@ _READERS: tuple[tuple[DriftKind, _Reader, str], ...] = (
     ("branches", either_place, "handing OR in-reply|fullness|form|destination"),
 )
 _BRANCH_CUES = (
-    f"IF|size|case-opener|contrast handing|ends-as {_WAY}|medium",
+    f"IF|size|contrast handing|ends-as {_WAY}|medium",
+    f"case-opener handing|ends-as {_WAY}",
     f"size takes-form|colon {_WAY}",
     "IF|case-opener stored|!reply code",
 )
