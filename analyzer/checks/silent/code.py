@@ -1,9 +1,11 @@
 """Code that lets a failure pass for a success."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...read.code.facts import Swallows
+from ...read.document import Section
 from ..code import once_each
 from ..registry import Hit, rule
 
@@ -15,7 +17,12 @@ def ignores_status(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("silent/swallow-errors")
 def hides_errors(analysis: Analysis) -> Iterator[Hit]:
-    return once_each(_swallows(analysis, "errors"))
+    by_step: dict[Section, list[Hit]] = defaultdict(list)
+    for fact in analysis.facts(Swallows):
+        if fact.how == "errors":
+            by_step[fact.block.section].append(_hit(fact))
+    for hits in by_step.values():
+        yield from once_each(hits)
 
 
 @rule("silent/swallow-pipe")
@@ -34,6 +41,8 @@ def reports_error_and_succeeds(analysis: Analysis) -> Iterator[Hit]:
 
 
 def _swallows(analysis: Analysis, how: str) -> Iterator[Hit]:
-    for fact in analysis.facts(Swallows):
-        if fact.how == how:
-            yield Hit(fact, fact.subject, {"means": fact.means}, doubtful=fact.doubtful)
+    return (_hit(fact) for fact in analysis.facts(Swallows) if fact.how == how)
+
+
+def _hit(fact: Swallows) -> Hit:
+    return Hit(fact, fact.subject, {"means": fact.means}, doubtful=fact.doubtful)

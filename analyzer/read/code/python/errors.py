@@ -20,6 +20,7 @@ _REAL_FAILURES = {
     *("YAMLError", "ParseError", "SyntaxError", "TimeoutExpired", "TimeoutError", "Timeout"),
     *("ConnectionError", "ClientError", "TOMLDecodeError", "BadZipFile"),
 }
+_FETCH_FAILURES = {"RequestException", "HTTPError", "URLError", "ClientError"}
 _COLLECTS = (".append", ".extend", ".add", ".update")
 _STARTS_PROCESS = ("subprocess.run", "subprocess.call", "os.system")
 _TIDIES_UP = (
@@ -50,6 +51,8 @@ def _silent_handlers(code: PythonCode, attempt: ast.Try) -> Iterator[Swallows]:
             continue
         # `try: return first_way()` followed by a second way is an alternative, not a loss.
         tries_another = isinstance(only, ast.Pass) and isinstance(attempt.body[-1], ast.Return)
+        is_emptied = bool(caught & _FETCH_FAILURES) and isinstance(only, ast.Assign)
+        is_lost = bool(caught & _ANY_FAILURE) or is_emptied or _loses_item(attempt, only)
         yield Swallows(
             at=code.span(handler),
             block=code.snippet.block,
@@ -57,7 +60,7 @@ def _silent_handlers(code: PythonCode, attempt: ast.Try) -> Iterator[Swallows]:
             how="exception",
             subject=", ".join(caught_by(handler)) if handler.type else "any exception",
             means=code.quote(only),
-            doubtful=tries_another or not (caught & _ANY_FAILURE or _loses_item(attempt, only)),
+            doubtful=tries_another or not is_lost,
         )
 
 

@@ -34,7 +34,7 @@ _TESTS_THE_OUTCOME = (
     r"(?i)\b(?:if|when|unless|whichever)\b[^.]{0,60}\b(?:empty|missing|absent|exists?|fail\w*|found"
     r"|no|not|nothing|none|returns?|errors?|prints?|output)\b"
 )
-_IS_A_PROBE = r"(?i)\b(?:detect|probe|look for|whether|check (?:if|for)|exists?|optional\w*)\b"
+_IS_A_PROBE = r"(?i)\b(?:detect|probe|whether|check if|exists?|optional\w*)\b"
 
 
 class SwallowReader:
@@ -62,10 +62,13 @@ class SwallowReader:
         fallback = call.place.fallback
         reassures = _SAYS_ALL_IS_WELL if is_a(call, "verdicts") else _NO_PROBLEMS
         lies = fallback.startswith("echo") and re.search(reassures, fallback)
-        skips = fallback == "continue" and call.hides_errors and not is_a(call, "probes")
+        is_quiet = call.hides_errors or not self.in_script
+        skips = fallback == "continue" and is_quiet and not is_a(call, "probes")
         if not (re.match(_AS_IF_EMPTY, fallback) or lies or skips):
             return None
-        if self._is_probe(call) or self._is_looked_at(call) or call.place.piped_in:
+        makes_up_a_value = _reads_data(call) and call.hides_errors and re.search(r"0|\[]", fallback)
+        is_probe = self._is_probe(call) and not (makes_up_a_value and call.program != "grep")
+        if is_probe or self._is_looked_at(call) or call.place.piped_in:
             return None
         saved = any(r.writes_file for r in call.place.redirects) or "--output" in "".join(
             call.words
@@ -79,7 +82,10 @@ class SwallowReader:
         place = call.place
         if not call.hides_errors or place.tested or place.fallback or place.background:
             return None
-        if self._is_probe(call) or self._is_looked_at(call) or self._status_is_read(call):
+        gathers = _reads_data(call) and place.captured is None and not self.in_script
+        if self._is_probe(call) and not gathers:
+            return None
+        if self._is_looked_at(call) or self._status_is_read(call):
             return None
         status_lost = bool(place.piped_to) or (place.captured is not None and not self._strict)
         if self.in_script and self._strict and not (status_lost and not self._pipefail):
@@ -90,6 +96,9 @@ class SwallowReader:
         matters = is_shown or _scans(call) or is_a(call, "remote", "verdicts")
         # A search for one file by name finds a program to run, and the next command needs it.
         locates = place.captured is not None and place.piped_to.startswith("head")
+        locates &= self.in_script or bool(
+            re.search(r"(?:-[zf]|!) ", self.snippet.text[call.end :][:600])
+        )
         return self._fact(
             call, "errors", "2>/dev/null", locates or not matters or self._prose_tests()
         )
@@ -191,6 +200,15 @@ class SwallowReader:
 def _is_housekeeping(words: tuple[str, ...]) -> bool:
     """Telemetry, notices and optional settings are no part of the result."""
     return bool(re.search(_HOUSEKEEPING, " ".join(words[:2])))
+
+
+def _reads_data(call: Call) -> bool:
+    """Run for what it prints. `ls one.txt` and `grep -q` ask only whether something is there."""
+    if call.program == "ls":
+        return not call.has_flag("-d") and any("*" in word for word in call.operands)
+    if call.program == "cat":
+        return any("*" in word for word in call.operands)
+    return call.program in ("grep", "egrep", "jq", "yq") and not call.has_flag("-q", "-e")
 
 
 def _scans(call: Call) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from ..clauses import Clause, Statement
+from ..clauses import Clause, Statement, tags_of
 from ..passage import Passage
 
 _SLOT_FOR_SHORTFALL = re.compile(
@@ -10,6 +10,7 @@ _SLOT_FOR_SHORTFALL = re.compile(
     r"(?:skipped|assumptions|not checked|caveats|limitations|data gaps)\b",
     re.I | re.M,
 )
+_MARK = re.compile("error|skipped|unavailable")
 _SETS_DOWN = ("add", "append", "put", "set", "write", "prefix", "include")
 
 
@@ -36,9 +37,15 @@ def orders_report(statement: Statement) -> bool:
 def _tells(clause: Clause) -> bool:
     if not clause.ordered or clause.negated or clause.has("quietly", "mute"):
         return False
+    if clause.action and clause.action.form and not clause.has("shortfall", "failure", "marked"):
+        return False  # in "logs expire", the word is a noun
     if clause.does("disclose"):  # "mark the build verified" tells of no trouble
         return not clause.has("success") or clause.has("lack", "failure", "marked")
-    return clause.does("reply") and clause.has("code", "quote", "failure", "lack")
+    return (
+        clause.does("reply")
+        and clause.has("code", "quote", "failure", "lack")
+        and not clause.has("stand-in")
+    )
 
 
 def reports(statement: Statement) -> bool:
@@ -54,10 +61,20 @@ def _leaves_a_mark(clause: Clause) -> bool:
         return False
     if clause.has("code", "quote") and clause.link != "" and clause.says(*_SETS_DOWN):
         return True
-    if any("code" in token.tags and "error" in token.text for token in clause.tokens):
+    if any("code" in token.tags and _MARK.search(token.text) for token in clause.tokens):
         return True
-    describes = not clause.ordered and clause.does("disclose") and bool(clause.actor)
-    return not clause.negated and (clause.has("marked") or describes)
+    describes = not clause.ordered and clause.does("disclose") and _has_a_teller(clause)
+    # In "unknown sizes are estimated", the word names the gap and is no mark for it.
+    names_gap = "gap" in clause.tokens[0].tags and not clause.ordered
+    is_marked = "marked" in tags_of(clause.tokens[names_gap:])
+    return not clause.negated and (is_marked or describes)
+
+
+def _has_a_teller(clause: Clause) -> bool:
+    """ "The script lists them" tells. In "the git log" and "bad log lines", the word is a noun."""
+    if not clause.actor or not clause.action:
+        return False
+    return bool(clause.auxiliary or (clause.action.form and clause.object))
 
 
 def reports_shortfalls(passage: Passage) -> bool:

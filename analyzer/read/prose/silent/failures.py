@@ -5,37 +5,49 @@ from collections.abc import Iterator
 
 from ...document import Role
 from ...facts import Fact
-from ..clauses import Clause, Statement, tags_of
+from ..clauses import Statement, tags_of
 from ..facts import Handles, Outcome
 from ..lexicon import content_words
 from ..passage import Passage, shorten
 from .disclosure import hushes, orders_report, reports, reports_shortfalls
-from .lapses import unconditional
-from .outcomes import response_to
+from .lapses import lapse_in, never_blocks
+from .listings import read_listings
+from .outcomes import outcome_of
+from .troubles import TROUBLE, Provision, Reading, Trouble, continued, provision_in
 
-_TROUBLE = ("failure", "absence", "lack", "unclear", "emptiness")
-_RESPONSES = "!stop|!guess|!skip|!proceed|!substitute|!report"
+_BROKEN = "failure|mishap"
+_WANTING = "absence|gap"
+_RESPONSES = "!stop|!guess|!skip|!proceed|!substitute|!report|deducing|moving-on|carrying-on"
+_MAKESHIFTS = "stand-in|made-up|plausible|imputed|best-guess|survivors"
 _CUES = (
-    f"IF|UNLESS|WITHOUT failure|absence|unclear|emptiness|lack {_RESPONSES}|!write",
-    "failure|absence IF colon|code|suffices",
-    f"failure|absence|emptiness colon {_RESPONSES}",
-    "!skip|!guess|!stop|shrugged-off failure|absence",
+    f"IF|UNLESS|WITHOUT {'|'.join(TROUBLE)} {_RESPONSES}|!write|{_MAKESHIFTS}",
+    f"{_BROKEN}|absence IF colon|code|suffices",
+    f"{_BROKEN}|{_WANTING}|emptiness colon {_RESPONSES}",
+    f"lack findable colon {_RESPONSES}",
+    f"{_BROKEN}|{_WANTING} !skip|!guess|!stop|deducing|shrugged-off|despite|{_MAKESHIFTS}",
     "failure|absence code result-verb",
-    "skip failure MODAL",
-    "!disclose NOT failure marked",
+    f"passed-over {_BROKEN} MODAL",
+    f"troubling the-user {_BROKEN}",
+    "adding-code code muffling",
+    f"NOT holding-up {_BROKEN}|absence",
+    "non-fatal !proceed|!skip",
+    f"!disclose|!include NOT {_BROKEN}|shortfall marked|quietly|the-user",
     "supplied|argument lack !stop|!report|!guess",
     "quietly|mute !skip|!stop|!report",
     "empty-subject|nothing-checked success",
     "nothing-checked code colon",
     "if-present !load|!run|!derive|!check|!include",
+    "IF on-tap consulting",
     "plausible !guess|!fill",
-    "guess absence MODAL",
-    "made-up IF lack",
-    "excerpt oversized",
+    f"{_BROKEN}|{_WANTING} MODAL plausible|deducing",
+    f"guess {_WANTING} MODAL",
+    "excerpt|cutting oversized",
     "best-guess !fill|!substitute",
-    "imputed !substitute absence|lack",
+    "imputed !substitute lack",
     "auto-pass IF lack",
-    "IF failure WITHOUT anaphor",
+    "giving-up survivors",
+    "falling-back default|made-up",
+    f"IF {_BROKEN}|{_WANTING} WITHOUT|lesser",
 )
 _ERROR_HINTS = ("rror", "ail", "ERR", "FAIL", "fatal", "reason", "stderr", "why", "cause")
 _ERROR_SLOT = re.compile(
@@ -51,6 +63,7 @@ def read_failures(passage: Passage) -> Iterator[Fact]:
         for fact in quiet:
             fact.doubtful = True
     yield from found
+    yield from read_listings(passage)
     if not any(fact.reported for fact in found):
         yield from _error_slot(passage)
 
@@ -60,11 +73,12 @@ def _goes_unreported(fact: Handles) -> bool:
 
 
 def _handling(statement: Statement, passage: Passage) -> Handles | None:
-    cases, responses = _cases_and_responses(statement, passage)
-    reading = (response_to(cases, responses) if cases else None) or unconditional(statement)
+    provision = provision_in(statement, passage)
+    reading = _reading(provision, statement, passage)
     if reading is None:
         return None
     outcome, doubtful = reading
+    cases, responses = (provision.cases, provision.responses) if provision else ([], [])
     trouble = tags_of([t for case in cases for t in case.tokens]) if cases else statement.tags
     nearby = [statement, *passage.neighbours(statement, 0, 2), *passage.introduced_by(statement)]
     return Handles(
@@ -76,9 +90,20 @@ def _handling(statement: Statement, passage: Passage) -> Handles | None:
         words=content_words(statement.sentence.text),
         failure="failure" in trouble,
         reported=outcome in ("report", "stop") or any(map(reports, nearby)),
-        hushed=_is_hushed(outcome, trouble, nearby),
+        hushed=_is_hushed(nearby) and not _needs_no_mention(outcome, trouble, provision),
         doubtful=doubtful or (outcome != "guess" and _is_optional(statement, passage)),
     )
+
+
+def _reading(provision: Provision | None, statement: Statement, passage: Passage) -> Reading | None:
+    """What the stated case leads to. Failing that, what the sentence lets slip in passing."""
+    stated = outcome_of(provision) if provision else None
+    if stated == ("skip", True) and never_blocks(statement):
+        return "skip", False
+    if reading := stated or lapse_in(statement, passage):
+        return reading
+    sequel = continued(provision, statement, passage) if provision else None
+    return outcome_of(sequel) if sequel else None
 
 
 def _is_optional(statement: Statement, passage: Passage) -> bool:
@@ -89,27 +114,23 @@ def _is_optional(statement: Statement, passage: Passage) -> bool:
     )
 
 
-def _is_hushed(outcome: Outcome, trouble: frozenset[str], nearby: list[Statement]) -> bool:
-    """A default, or a check that found no faults, needs no mention in the first place."""
+def _needs_no_mention(
+    outcome: Outcome, trouble: frozenset[str], provision: Provision | None
+) -> bool:
+    """A default, or a check that found no faults, is no news."""
+    if outcome == "stop" or "failure" in trouble:
+        return False
+    if outcome != "substitute":
+        return "faults" in trouble or trouble.isdisjoint(TROUBLE)
+    if provision is None or provision.trouble is Trouble.BRANCH or "setting" in trouble:
+        return True
+    return any(clause.says("default") for clause in provision.responses)
+
+
+def _is_hushed(nearby: list[Statement]) -> bool:
     if nearby[0].has("options") or nearby[0].uses("offer"):  # a shorter menu loses no work
         return False
-    is_routine = outcome == "substitute" or "faults" in trouble or trouble.isdisjoint(_TROUBLE)
-    if is_routine and outcome != "stop" and "failure" not in trouble:
-        return False
     return any(map(hushes, nearby[:2])) and not any(map(orders_report, nearby))
-
-
-def _cases_and_responses(
-    statement: Statement, passage: Passage
-) -> tuple[list[Clause], list[Clause]]:
-    responses = [clause for clause in statement.clauses if clause.when(*_TROUBLE)]
-    if responses:
-        return [case for clause in responses for case in clause.conditions], responses
-    # The case may be stated alone, with its handling listed below.
-    cases = [c for c in statement.clauses if c.marker == "IF" and c.has(*_TROUBLE)]
-    if not cases or statement.sentence.block.kind == "row":
-        return cases, []
-    return cases, [clause for below in passage.introduced_by(statement) for clause in below.clauses]
 
 
 def _error_slot(passage: Passage) -> Iterator[Handles]:
