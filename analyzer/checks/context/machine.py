@@ -38,9 +38,8 @@ def _is_sure(use: UsesPath) -> bool:
         return False  # a sample argument, which the caller replaces
     if re.match(_PERSONAL, use.path):
         return use.step or use.how == "runs" or (use.path[0] != "~" and use.block.kind == "code")
-    if re.match(
-        _MOUNTED, use.path
-    ):  # in a command, it is as often inside a container or on a server
+    # In a command, such a path is as often inside a container or on a server.
+    if re.match(_MOUNTED, use.path):
         return use.step and use.how == "reads" and " " not in use.at.text
     return use.path[0] == "~" and (use.step or use.how == "runs")
 

@@ -33,10 +33,8 @@ def unchecked_keys(analysis: Analysis) -> dict[_Key, bool]:
         if not analysis.given(frozenset(use.name.lower().split("_")))
     ]
     stated = [fact for fact in analysis.facts(Assumes)[:_MOST] if not fact.doubtful]
-    # Whichever sample is picked needs a vendor's key, but no run needs them all.
-    sample = next((u for u in unchecked if is_vendors(u.name) and not u.block.condition), None)
     return {
-        use: (_is_required(use) or use is sample) and not is_hedged(use.at, use.block)
+        use: _is_required(use) and not is_hedged(use.at, use.block)
         for use in unchecked
         if not any(_states_first(analysis, fact, use) for fact in stated)
     }
@@ -49,7 +47,8 @@ def _states_first(analysis: Analysis, fact: Assumes, use: _Key) -> bool:
 
 def _is_required(use: _Key) -> bool:
     """Outside a step or a list of prerequisites, code is one sample among many."""
-    if use.snippet.origin == "script" or "prerequisites" in use.block.topics:
+    is_set_up = "set-up" in use.block.topics and is_vendors(use.name)
+    if use.snippet.origin == "script" or "prerequisites" in use.block.topics or is_set_up:
         return True
     return use.snippet.step and not use.block.condition
 

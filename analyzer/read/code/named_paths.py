@@ -22,7 +22,7 @@ _ASIDE = r"^ \((?:or(?! equivalent)|look for) [^)]*\)"
 _SAMPLES = r"(?i)example|default|variable|placeholder|platform|\bos\b|bad|wrong|instead"
 _BEFORE_A_NOUN = ("the ", " a ", "this ", "that ", "each ", "your ", "its ", "their ")
 _SAYS_WHERE = (
-    r": $|\b(?:is|are|lives?|sits?|kept|stored|mounted)(?:[\w ]{0,40} (?:at|in|under))?:? $"
+    r": $|\b(?:is|are|lives?|sits?|kept|stored|mounted)(?:[\w ]{0,40} (?:at|in|under|from))?:? $"
 )
 
 
@@ -107,9 +107,10 @@ def _sends_there(path: str, before: str, block: Block) -> bool:
     """ "Rates: ~/work/rates.csv" sends the agent there. "Settings are in ~/.tool" only informs."""
     if block.kind == "row" and block.parent and re.search(_SAMPLES, block.parent.text):
         return False
-    if re.match(r"~/(?!Library)\w|/Users/|/home/|/Volumes/|[A-Z]:", path):
+    if re.match(r"/Users/|/home/|/Volumes/|[A-Z]:", path):
         return True
-    return not path.startswith("~/") and bool(re.search(_SAYS_WHERE, before))
+    is_a_tools = path.startswith(("~/.", "~/Library"))
+    return not is_a_tools and bool(re.search(_SAYS_WHERE, before))
 
 
 def _prose(text: str) -> str:

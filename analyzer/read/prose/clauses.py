@@ -12,6 +12,7 @@ from .tokens import Token, tokenize
 
 _TEXT, _TAGS, _DOES = attrgetter("text"), attrgetter("tags"), attrgetter("does")
 _LINKS = frozenset({"STOP", "COLON", "COMMA", "AND", "OR", "OPEN", "CLOSE"})
+_LONG_SENTENCE = 40  # tokens
 _STATES = frozenset({"is", "are", "was", "were", "be", "been", "isn't", "aren't", "wasn't"})
 _CONDITION_TAGS = frozenset({"lack", "unclear", "failure", "unattended", "attended", "flag"})
 _CASE_OPENERS = frozenset({"on", "with", "for", "in", "where", "under", "should", "given"})
@@ -115,6 +116,11 @@ class Statement:
 
     def has(self, *tags: str) -> bool:
         return not self.tags.isdisjoint(tags)
+
+    @property
+    def rambles(self) -> bool:
+        """In a sentence this long, the words of a loose reading mostly meet by chance."""
+        return len(self.tokens) > _LONG_SENTENCE
 
     def uses(self, *verbs: str) -> bool:
         return not self.verbs.isdisjoint(verbs)

@@ -32,7 +32,7 @@ def named_key(clause: Clause, statement: Statement) -> Assumes | None:
     is_taken = is_means(clause, index, 3) or statement.has("variable-word")
     # A project has its own `JWT_SECRET`. A vendor's key comes from outside.
     if is_vendors(secret):
-        is_sure = is_set_up or is_step(statement) or is_taken
+        is_sure = is_set_up or is_step(statement) or (is_taken and opens_skill(statement))
     else:
         is_sure = is_taken and (is_set_up or opens_skill(statement))
     owners = proper_names(statement, clause.tokens)

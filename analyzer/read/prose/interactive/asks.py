@@ -178,7 +178,7 @@ def _in_statement(statement: Statement, passage: Passage) -> _Reading | None:
     is_presupposed = kind != "handoff" and _presupposes(clause, statement)
     if is_presupposed and statement.sentence.block.kind == "row":
         return None
-    if _is_advice(evidence, statement, passage):
+    if _is_advice(evidence, statement, passage) or (evidence < SURE and statement.rambles):
         evidence = NONE
     elif statement.sentence.block.kind == "heading":
         evidence = WEAK if statement.has("the-user") or clause.says("for") else FAINT

@@ -32,10 +32,21 @@ from .optional_parts import (
     is_optional_item,
     keeps_what_applies,
 )
-from .scope import caller_selects, of_something_else
+from .scope import caller_selects, of_result, of_something_else
 from .wording import any_place, asks_for_prose, free_wording, signs_off_without_result
 
 _WAY = "form|in-reply|destination|fullness"
+_OF_A_RESULT = (
+    "page-part",
+    "page-shape",
+    "in-reply",
+    "destination",
+    "any-shape",
+    "somewhere",
+    "decision",
+    "machine-form",
+)
+_TERSE = 13  # tokens
 _Reader = Callable[[Statement], bool | None]
 # Each reader of a lone sentence: the kind of drift that it finds, and its cues between commas.
 _READERS: tuple[tuple[DriftKind, _Reader, str], ...] = (
@@ -95,7 +106,7 @@ def _in_sentences(passage: Passage) -> Iterator[Drifts]:
             if kind == "taste" and statement.sentence.block.kind == "row":
                 continue  # a cell describes; it seldom orders
             if (sure := read(statement)) is not None:
-                yield _fact(statement.sentence, kind, sure)
+                yield _fact(statement.sentence, kind, sure and _is_telling(statement))
     for statement in _unselected(passage, "to-taste", "page-part IF|default"):
         if is_optional_item(statement, passage.leading(statement)):
             yield _fact(statement.sentence, "omits")
@@ -107,7 +118,16 @@ def _in_sentences(passage: Passage) -> Iterator[Drifts]:
         if following and caller_selects(following):
             continue
         if (sure := differs_by_case(statement, following)) is not None:
-            yield _fact(statement.sentence, "branches", sure)
+            is_telling = _is_telling(statement) or bool(following and _is_telling(following))
+            yield _fact(statement.sentence, "branches", sure and is_telling)
+
+
+def _is_telling(statement: Statement) -> bool:
+    """With no word for a result or its parts, a long sentence is mostly about something else."""
+    names_result = of_result(statement) or statement.has(*_OF_A_RESULT)
+    forms = {token.text for token in statement.tokens if "form" in token.tags}
+    is_terse_order = len(statement.tokens) <= _TERSE and any(c.ordered for c in statement.clauses)
+    return (names_result or len(forms) > 1 or is_terse_order) and not statement.rambles
 
 
 def _unselected(passage: Passage, *cues: str) -> Iterator[Statement]:

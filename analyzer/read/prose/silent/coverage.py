@@ -32,7 +32,8 @@ def loses_evidence(order: Clause, case: Clause, statement: Statement, passage: P
     if not case.has("on-tap") or case.has("code", "helper") or statement.has("setting", "quote"):
         return False
     is_check = "verification" in tags_of(order.object) or order.says("test", "inspect", "validate")
-    is_opt_in = case.says("configured", "when", "where") and not is_check
+    is_afterthought = case.tokens[0].start > order.tokens[0].start and case.says("if")
+    is_opt_in = not is_check and (case.says("configured") or not is_afterthought)
     if is_opt_in or order.auxiliary or not _adjoins(order, case, statement):
         return False
     consults = "consulting" in tags_of(order.tokens[:2]) or (

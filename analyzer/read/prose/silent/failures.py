@@ -46,7 +46,6 @@ _CUES = (
     "imputed !substitute lack",
     "auto-pass IF lack",
     "giving-up survivors",
-    "falling-back default|made-up",
     f"IF {_BROKEN}|{_WANTING} WITHOUT|lesser",
 )
 _ERROR_HINTS = ("rror", "ail", "ERR", "FAIL", "fatal", "reason", "stderr", "why", "cause")
@@ -91,7 +90,9 @@ def _handling(statement: Statement, passage: Passage) -> Handles | None:
         failure="failure" in trouble,
         reported=outcome in ("report", "stop") or any(map(reports, nearby)),
         hushed=_is_hushed(nearby) and not _needs_no_mention(outcome, trouble, provision),
-        doubtful=doubtful or (outcome != "guess" and _is_optional(statement, passage)),
+        doubtful=doubtful
+        or statement.rambles
+        or (outcome != "guess" and _is_optional(statement, passage)),
     )
 
 

@@ -10,7 +10,6 @@ from .coverage import loses_evidence, reads_a_part, source_condition
 from .guesses import orders_a_guess
 from .outcomes import ends_in_silence
 from .passes import states_empty_pass
-from .stand_ins import falls_back_on_less
 from .troubles import Reading, is_order
 
 _MUFFLER = re.compile(
@@ -48,8 +47,6 @@ def _ordered(order: Clause, statement: Statement, passage: Passage) -> Reading |
         return "skip", False
     if _fails_in_silence(order) or _makes_do(order, statement) or reads_a_part(order, statement):
         return "skip", False
-    if falls_back_on_less(order):
-        return "substitute", False
     if case := source_condition(order):
         return "skip", not loses_evidence(order, case, statement, passage)
     return None
@@ -73,7 +70,8 @@ def _passes_over_failures(order: Clause) -> bool:
     words = [token.text for token in order.object[:6]]
     relative = next((i for i, word in enumerate(words) if word in _RELATIVES), None)
     if relative is None:
-        return _is_broken(order.object[:2]) and not order.has("faults", "code")
+        is_a_topic = order.says("handling", "paths", "messages", "cases")
+        return _is_broken(order.object[:2]) and not (is_a_topic or order.has("faults", "code"))
     what = order.object[relative : relative + 4]
     # What fails a test is filtered out on purpose.
     is_filtered = any(token.text in ("the", "this", "any", "these") for token in what[2:])

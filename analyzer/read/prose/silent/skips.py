@@ -10,7 +10,8 @@ def skip_in(provision: Provision) -> Reading | None:
     """ "If the upload fails, carry on"."""
     trouble, responses = provision.trouble, provision.responses
     if trouble is not Trouble.BRANCH and _goes_without(responses):
-        return "skip", False
+        is_a_check = any(clause.has("verification") for clause in responses)
+        return "skip", trouble is Trouble.GAP and not is_a_check
     orders = [clause for clause in responses if _moves_on(clause)]
     if not orders:
         return None
@@ -20,10 +21,9 @@ def skip_in(provision: Provision) -> Reading | None:
         is_gate = _is_feature_gate(provision.cases[0], orders[0])
         return "skip", is_gate or not any(map(_drops_work, orders))
     if trouble is Trouble.GAP:
-        is_setting = provision.case_has("setting") and not orders[0].has("verification")
-        is_setting |= any(clause.says("default") for clause in responses)
+        # Most absences that a skill provides for are routine. A check left undone is not.
         is_filter = provision.trails or not provision.cases[0].marker
-        return "skip", is_setting or is_filter or any(map(_shortens_layout, orders))
+        return "skip", is_filter or not orders[0].has("verification")
     return "skip", trouble is Trouble.BRANCH
 
 
@@ -69,11 +69,6 @@ def _is_routine(order: Clause) -> bool:
     return (
         jumps or gives_leave or is_status or order.has("as-usual") or order.tokens[0].text == "only"
     )
-
-
-def _shortens_layout(order: Clause) -> bool:
-    """A section with nothing to put in it is a matter of the result's shape."""
-    return order.says("omit") and order.has("layout-part")
 
 
 def _is_feature_gate(case: Clause, order: Clause) -> bool:

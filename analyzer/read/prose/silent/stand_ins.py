@@ -21,18 +21,8 @@ def stand_in(provision: Provision) -> Reading | None:
         if trouble is Trouble.BRANCH or order.has("step"):
             continue
         if _is_makeshift(order) or (is_cut_off and _settles_for_less(order)):
-            return "substitute", False
-        if trouble is Trouble.GAP and _papers_over(order, provision):
-            return "substitute", False
+            return "substitute", not is_cut_off
     return None
-
-
-def falls_back_on_less(order: Clause) -> bool:
-    """ "Use the club's form (fall back to the default)" leaves its case unsaid."""
-    if not order.action or "falling-back" not in order.action.tags or order.has("code", "route"):
-        return False
-    takes_default = bool(order.object) and order.object[-1].text in ("default", "defaults")
-    return takes_default or order.has("made-up")
 
 
 def _takes(clause: Clause) -> bool:
@@ -49,8 +39,6 @@ def _is_makeshift(order: Clause) -> bool:
         return not order.says("api", "this")  # "the REST API", "the rest of this page"
     if order.has("same-result"):
         return False
-    if order.action and "falling-back" in order.action.tags:
-        return not order.has("route", "code", "service") and not order.says("only", "name", "label")
     return _works_from_other_material(order) or _counts_as_empty(order)
 
 
@@ -78,18 +66,3 @@ def _settles_for_less(order: Clause) -> bool:
     if order.has("code", "route", "same-result"):
         return False
     return order.has("lesser") or (is_short and order.has("defaulting"))
-
-
-def _papers_over(order: Clause, provision: Provision) -> bool:
-    """ "If the font is missing, use Arial". An absent setting has its default."""
-    case = provision.cases[0]
-    if order.has("route", "code", "quote", "setting", "default") or not case.marker:
-        return False
-    if order.has("lesser"):
-        return True
-    if any(clause.has("default") for clause in provision.responses):
-        return False
-    if provision.case_has("setting", "code") or len(case.tokens) <= 2 or not order.action:
-        return False
-    is_short = 0 < len(order.object) <= 4 and not provision.trails
-    return is_short and order.action.text in ("use", "keep", "reuse")
