@@ -13,7 +13,10 @@ _ROOTS = (
     r"(?:@?~|/Users|/home|/Volumes|/mnt|\.claude|\.git|\.vscode|\.agents|\.codex)/|[A-Z]:\\(?=\w)"
 )
 _BARE_PATH = rf"(?<![^\s(])(?:{_ROOTS})[\w./\\\-]*\w"
-_BARE_CUE = rf"\s(?:{_ROOTS})"
+_BARE_CUES = (
+    *("~/", "/Users/", "/home/", "/Volumes/", "/mnt/", ":\\"),
+    *(".claude/", ".git/", ".vscode/", ".agents/", ".codex/"),
+)
 _WRITES = rf"\b(?:{any_of('paths', 'writes')}|leave(?= an? )|turn(?! o[nf])|output(?=(?: \w+)?:))\b"
 _OPENS = rf"\b(?:{any_of('paths', 'opens')})\b"
 _PROBES = rf"\b(?:{any_of('paths', 'hedges')})\b"
@@ -34,12 +37,12 @@ def read_named_paths(document: Document) -> Iterator[UsesPath]:
                 yield from _named(snippet.at, snippet.sentence, snippet.step)
         elif snippet.origin == "fence" and not snippet.language:
             yield from _set_apart(snippet.block)
-    if not re.search(_BARE_CUE, document.source.plain):
+    if not (cues := [cue for cue in _BARE_CUES if cue in document.source.plain]):
         return
     for block in document.blocks:
         for sentence in (
             block.sentences
-            if block.role is Role.INSTRUCTION and re.search(r"[/\\]", block.text)
+            if block.role is Role.INSTRUCTION and any(cue in block.text for cue in cues)
             else ()
         ):
             prose = re.sub(r"`[^`]*`", lambda code: "`" * len(code[0]), sentence.text)

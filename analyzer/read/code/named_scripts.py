@@ -10,6 +10,7 @@ from .orders import is_withheld
 from .scripts import script_words
 
 _NAME = r"(?<![\w.-])[\w-][\w.-]{0,80}\.(?:sh|bash|zsh|py|js|mjs|cjs|ts|rb|pl|ps1)\b"
+_SUFFIX = re.compile(r"\.(?:sh|py|[mc]?js|ts|bash|zsh|rb|pl|ps1)\b")
 _RUNS = (
     r"(?i)\b(?:(?:re-?)?run|running|execut(?:e|ing)|call(?:ing)?|invok(?:e|ing)|launch|start|us(?:e|ing)"
     r"|kick off|hand|pass|feed|pipe|let|via|python3?|bash|node|exits?|exit (?:code|status)"
@@ -52,7 +53,7 @@ def read_named_scripts(
                     anchored=True,
                     arguments=words[1:],
                 )
-    for block in document.blocks:
+    for block in document.blocks if _SUFFIX.search(document.source.plain) else ():
         if block.role is Role.INSTRUCTION and block.kind in ("paragraph", "row"):
             yield from _in_prose(block, run, locate)
 
@@ -66,7 +67,7 @@ def _in_prose(
     block: Block, run: set[str], locate: Callable[[str], str | None]
 ) -> Iterator[UsesFile]:
     text = block.text
-    if not re.search(r"\.(?:sh|py|[mc]?js|ts|bash|zsh|rb|pl|ps1)\b", text):
+    if not _SUFFIX.search(text):
         return
     for name in re.finditer(_NAME, text):
         before, after = text[max(name.start() - 150, 0) : name.start()], text[name.end() :][:250]

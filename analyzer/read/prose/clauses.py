@@ -1,16 +1,17 @@
 """Clauses: who does what, with what polarity, and under which condition."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from operator import attrgetter
 
 from ...load.source import Span
 from ..document import Sentence
 from ..wordlists import NO_TAGS
-from .grammar import Chunk, chunks
+from .grammar import chunks
 from .tokens import Token, tokenize
 
 _TEXT, _TAGS, _DOES = attrgetter("text"), attrgetter("tags"), attrgetter("does")
+_KIND = attrgetter("kind")
 _LINKS = frozenset({"STOP", "COLON", "COMMA", "AND", "OR", "OPEN", "CLOSE"})
 _LONG_SENTENCE = 40  # tokens
 _STATES = frozenset({"is", "are", "was", "were", "be", "been", "isn't", "aren't", "wasn't"})
@@ -19,7 +20,7 @@ _CASE_OPENERS = frozenset({"on", "with", "for", "in", "where", "under", "should"
 
 
 def tags_of(tokens: list[Token]) -> frozenset[str]:
-    return NO_TAGS.union(*map(_TAGS, tokens))
+    return NO_TAGS.union(*filter(None, map(_TAGS, tokens)))
 
 
 @dataclass(slots=True, eq=False)
@@ -133,7 +134,7 @@ class Statement:
 
 def parse(sentence: Sentence) -> Statement:
     tokens = tokenize(sentence.text)
-    verbs = NO_TAGS.union(*map(_DOES, tokens))
+    verbs = NO_TAGS.union(*filter(None, map(_DOES, tokens)))
     return Statement(sentence, tokens, tags_of(tokens), verbs)
 
 
@@ -142,7 +143,7 @@ def _clauses(sentence: Sentence, tokens: list[Token]) -> Iterator[Clause]:
     link = ""
     kinds: list[str] = []
     starts: list[int] = []
-    for index, kind in enumerate([*(token.kind for token in tokens), "STOP"]):
+    for index, kind in enumerate([*map(_KIND, tokens), "STOP"]):
         if kind not in _LINKS:
             if kind != "WORD" or not kinds or kinds[-1] != "WORD":
                 kinds.append(kind)
@@ -151,28 +152,29 @@ def _clauses(sentence: Sentence, tokens: list[Token]) -> Iterator[Clause]:
         if kinds:
             starts.append(index)
             for chunk in chunks(tuple(kinds)):
-                yield _clause(sentence, tokens, Chunk(*[starts[i] for i in chunk]), link)
+                yield _clause(sentence, tokens, map(starts.__getitem__, chunk), link)
                 link = "NONE"
             kinds, starts = [], []
         if link != "STOP" or kind == "OR":
             link = kind
 
 
-def _clause(sentence: Sentence, tokens: list[Token], at: Chunk, link: str) -> Clause:
-    own = tokens[at.marker : at.end]
-    auxiliary = tokens[at.auxiliary : at.action]
+def _clause(sentence: Sentence, tokens: list[Token], at: Iterable[int], link: str) -> Clause:
+    """`at` holds where each part of a `Chunk` starts among the tokens."""
+    start, actor, auxiliary, action, rest, end = at
+    own, helping = tokens[start:end], tokens[auxiliary:action]
     return Clause(
         sentence,
         own,
         link,
-        marker=own[0].kind if at.actor > at.marker else "",
-        actor=tokens[at.actor : at.auxiliary],
-        auxiliary=auxiliary,
-        action=tokens[at.action] if at.object > at.action else None,
-        object=tokens[at.object : at.end],
-        tags=tags_of(own),
-        words=frozenset(map(_TEXT, own)),
-        negated=bool(auxiliary) and "NOT" in [token.kind for token in auxiliary],
+        own[0].kind if actor > start else "",
+        tokens[actor:auxiliary],
+        helping,
+        tokens[action] if rest > action else None,
+        tokens[rest:end],
+        tags_of(own),
+        frozenset(map(_TEXT, own)),
+        "NOT" in map(_KIND, helping),
     )
 
 

@@ -3,12 +3,10 @@
 import re
 from bisect import bisect_left
 from collections.abc import Container, Iterator
-from functools import reduce
-from operator import or_
 
 from ..document import Block, Document, Role, Section, Sentence
 from .clauses import Statement, parse
-from .cues import masks, skim
+from .cues import Skimmed
 
 
 class Passage:
@@ -22,8 +20,7 @@ class Passage:
             if block.role is Role.INSTRUCTION
             for sentence in block.sentences
         ]
-        self._cues = [skim(sentence.text) for sentence in self._sentences]
-        self._all_cues = reduce(or_, self._cues, 0)
+        self._cues = Skimmed([sentence.text for sentence in self._sentences])
 
     def statement(self, sentence: Sentence) -> Statement:
         if sentence not in self._parsed:
@@ -37,28 +34,20 @@ class Passage:
         among: Container[Block] | None = None,
     ) -> list[Statement]:
         """The instructions that seem to have any of the cues (see `cues.py`), and the pattern."""
-        found = sorted({index for cue in cues for index in self._matching(cue)})
-        sentences = [self._sentences[index] for index in found]
+        sentences = [self._sentences[index] for index in self._cues.having(*cues)]
+        if not sentences:
+            return []
         if among is not None:
             sentences = [sentence for sentence in sentences if sentence.block in among]
         return [self.statement(s) for s in sentences if not pattern or pattern.search(s.text)]
 
     def count(self, cue: str) -> int:
-        return len(self._matching(cue))
+        return len(self._cues.having(cue))
 
     def mentions(self, section: Section, cue: str) -> bool:
         if cue not in self._sections:
-            self._sections[cue] = {self._sentences[i].block.section for i in self._matching(cue)}
+            self._sections[cue] = {self._sentences[i].block.section for i in self._cues.having(cue)}
         return section in self._sections[cue]
-
-    def _matching(self, cue: str) -> list[int]:
-        first, *others = masks(cue)
-        if not all(map(self._all_cues.__and__, masks(cue))):
-            return []
-        found = [index for index, bits in enumerate(self._cues) if bits & first]
-        for mask in others:
-            found = [index for index in found if self._cues[index] & mask]
-        return found
 
     def within(self, block: Block) -> list[Statement]:
         return [self.statement(sentence) for sentence in block.sentences]

@@ -29,17 +29,20 @@ _MARKS = {
     "(": "OPEN",
     ")": "CLOSE",
 }
+UNATTENDED_FLAGS = (
+    "headless|non-?interactive|no-(?:input|prompts?|ask|confirm|tty|interactive)|yes|ci|batch|json"
+    "|auto(?:nomous|-approve|-confirm|pilot)?|unattended|force|defaults|yolo|assume-yes|approved?"
+    "|confirm(?:ed)?"
+)
 _KNOWN_NAME = re.compile(
-    r"""(?P<flag>(?:
-          --(?:headless|non-?interactive|no-(?:input|prompts?|ask|confirm|tty|interactive)|yes|ci
-              |auto(?:nomous|-approve|-confirm|pilot)?|batch|unattended|json|force|defaults|yolo
-              |assume-yes|approved?|confirm(?:ed)?)
+    rf"""(?P<flag>(?:
+          --(?:{UNATTENDED_FLAGS})
         | -y | mode[:=]\s?(?!interactive)[a-z-]+ | interactive[:=]\s?false | headless[:=]\s?true
         | (?:ci|\w*(?:autonomous|headless|non_?interactive|unattended|auto_approve)\w*)=(?:true|1)
         | \$ci
         )$)
       | (?P<service>mcp__)
-      | (?P<editor>\$\{select)
+      | (?P<editor>\$\{{select)
       | (?P<secret>\$?\w+_(?:token|key|secret|password|pat)$)""",
     re.X,
 )
@@ -78,6 +81,7 @@ def tokenize(text: str) -> list[Token]:
     lowered = _without_tags(lowered) if "</" in text or text[:1] == "<" else lowered
     pieces = _TOKEN.findall(lowered.rstrip(" *"))  # a gap with no token after it is rescanned
     words = [word for _, word in pieces]
+    words.append("")
     tokens: list[Token] = []
     end = taken = 0
     for index, (gap, word) in enumerate(pieces):
@@ -88,7 +92,7 @@ def tokenize(text: str) -> list[Token]:
             continue
         token = Token(name, start, end, kind, tags, does, form)
         size = 1
-        if seconds and index + 1 < len(words) and words[index + 1] in seconds:
+        if seconds and words[index + 1] in seconds:
             size = _read_phrases(token, words[index : index + _LONGEST_PHRASE])
         if index < taken:  # the rest of a class of several words, such as "rather than"
             tokens[-1].tags |= token.tags
@@ -96,16 +100,13 @@ def tokenize(text: str) -> list[Token]:
             tokens[-1].end = end
             continue
         taken = index + size
-        if (
-            token.kind in ("VERB", "ADVERB")
-            and tokens
-            and _is_noun(token, tokens[-1], words, index)
-        ):
-            token.kind, token.does = "WORD", NO_TAGS
-        if word in _FRESH_STARTS and tokens and _starts_afresh(token, tokens[-1], text):
-            tokens.append(Token("", start, start, "STOP", NO_TAGS))
+        if token.kind != "WORD" and tokens:
+            if token.kind in ("VERB", "ADVERB") and _is_noun(token, tokens[-1], words, index):
+                token.kind, token.does = "WORD", NO_TAGS
+            elif word in _FRESH_STARTS and _starts_afresh(token, tokens[-1], text):
+                tokens.append(Token("", start, start, "STOP", NO_TAGS))
         tokens.append(token)
-    return _with_implied_if(tokens)
+    return _with_implied_if(tokens, "?" in text)
 
 
 def _is_noun(token: Token, previous: Token, words: list[str], index: int) -> bool:
@@ -116,7 +117,7 @@ def _is_noun(token: Token, previous: Token, words: list[str], index: int) -> boo
         return False
     if token.text in ("run", "runs") and not previous.tags.isdisjoint(("unattended", "attended")):
         return True
-    return index + 1 < len(words) and words[index + 1] in _AFTER_NOUNS
+    return words[index + 1] in _AFTER_NOUNS
 
 
 def _without_tags(text: str) -> str:
@@ -134,10 +135,10 @@ def _without_tags(text: str) -> str:
     return _TAG.sub(spelled_out, text) if "</" in text or '="' in text[:80] else text
 
 
-def _with_implied_if(tokens: list[Token]) -> list[Token]:
+def _with_implied_if(tokens: list[Token], may_ask: bool) -> list[Token]:
     """ "Should it fail, stop", "Where it is absent, stop" and "No file? Stop" state conditions."""
     first = tokens[0] if tokens else None
-    mark = next((token for token in tokens[:12] if token.text == "?"), None)
+    mark = next((token for token in tokens[:12] if token.text == "?"), None) if may_ask else None
     if (
         first
         and mark
@@ -194,7 +195,7 @@ def _read_phrases(token: Token, words: list[str]) -> int:
 
 def _starts_afresh(token: Token, previous: Token, text: str) -> bool:
     """Authors drop punctuation: "if unclear ask", or a new line that begins "Ask" or "If"."""
-    if previous.kind not in ("WORD", "VERB") or token.kind == "WORD":
+    if previous.kind not in ("WORD", "VERB"):
         return False
     if token.text == "ask" and not previous.tags.isdisjoint(("unclear", "absence")):
         return True

@@ -1,5 +1,6 @@
 """Reads the points at which a skill needs a person: questions, approvals and hand-offs."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -71,7 +72,6 @@ _CUES = (
     "from-you obtain",
     "!let asked-for",
     "persons answer !jump|!begin",
-    "go-word code",
     "the-user|them reporting-back",
     "them responding|approve going-on|wait",
     "person obtain|confer|run MODAL past-or-with",
@@ -80,6 +80,7 @@ _CUES = (
 # What makes a clause worth reading though it has no known verb.
 _TELLING = ("ask-tool", "browser-login", "obliged", "needed", "with-user", "person", "persons")
 _IN_THE_RUN = ("procedure", "inputs", "questions", "to-request", "failure")
+_ON_A_WORD = re.compile(r'\b(?:on|after|once)\b[^"]{1,12}"\w+\W?"')
 _ECHO_REACH = 6
 
 
@@ -113,7 +114,8 @@ def _is_in_the_run(ask: Asks, passage: Passage) -> bool:
 
 
 def _candidates(passage: Passage) -> Iterator[Statement]:
-    yield from passage.having(*_CUES)
+    cued = passage.having(*_CUES) + passage.having("go-word code", pattern=_ON_A_WORD)
+    yield from dict.fromkeys(cued)
     # A section on when to use a skill often goes on to say what to do in one such case.
     for block in passage.document.blocks:
         if block.role is Role.TRIGGER and " ask " in block.text:

@@ -13,6 +13,7 @@ from ..passage import Passage
 from .unattended import declared_mode, flag_in, sets_a_case, unattended_cases
 
 _STEP_NUMBER = re.compile(r"\b(?:steps?|phases?) (\d+[a-z]?(?:\.\d+)?)", re.I)
+_DEFAULT = re.compile("^Default")
 _ASKING = ("ask", "ask-person", "wait", "confirm")
 _WAYS_ON = ("proceed", "substitute", "guess", "skip", "derive")
 _CUES = (
@@ -38,13 +39,11 @@ def read_guards(passage: Passage) -> Iterator[Fact]:
             has_way_on = _asks_otherwise(statement, passage) or _follows_ask(statement, passage)
             if guard := _guard(statement, cases, scope, declared, has_way_on):
                 yield guard
-    for statement in passage.having(
-        "not-blocking", "default !substitute", "IF unspecified default|!substitute|!guess|!proceed"
-    ):
-        if guard := _way_on(statement, passage):
-            yield guard
+    ways_on = passage.having("not-blocking", "IF unspecified default|!substitute|!guess|!proceed")
+    ways_on += [s for s in passage.having("default", pattern=_DEFAULT) if s not in ways_on]
+    yield from filter(None, (_way_on(statement, passage) for statement in ways_on))
     yield from filter(
-        None, map(_unless_flag, passage.having("UNLESS flag ask|confirm|wait|approval"))
+        None, map(_unless_flag, passage.having("UNLESS flag|any_flag ask|confirm|wait|approval"))
     )
     for section in passage.document.sections:
         if "unattended" in section.topics and section.blocks and section.role is Role.INSTRUCTION:

@@ -79,9 +79,9 @@ _READERS: tuple[tuple[DriftKind, _Reader, str], ...] = (
 )
 _BRANCH_CUES = (
     f"IF|size|contrast handing|ends-as {_WAY}|medium",
-    f"case-opener handing|ends-as {_WAY}",
+    f"!case-opener handing|ends-as {_WAY}",
     f"size takes-form|colon {_WAY}",
-    "IF|case-opener stored|!reply code",
+    "IF|!case-opener stored|!reply code",
 )
 
 

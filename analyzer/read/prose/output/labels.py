@@ -52,7 +52,7 @@ def _grade_words(text: str) -> tuple[str, ...]:
 
 
 def _stated_scales(passage: Passage) -> Iterator[Labels]:
-    for statement in passage.having("!grade OR|colon", "grade-word obliged OR"):
+    for statement in passage.having("!grade OR|colon", "grade-word obliged OR", pattern=_RUN):
         sentence = statement.sentence
         if (run := _RUN.search(sentence.text)) and (
             statement.orders("grade") or "be one of" in sentence.text
