@@ -25,6 +25,7 @@ _CUES = (
     "works-on aimed-at own-work",
     "the-user|giver makes-known|handed-after|receiving",
     "demanding material",
+    "comes-from the-user|giver",
 )
 _OPENING = 8
 _VAGUE = frozenset(
