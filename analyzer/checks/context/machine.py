@@ -33,6 +33,8 @@ def path_of_one_machine(analysis: Analysis) -> Iterator[Hit]:
 
 
 def _is_sure(use: UsesPath) -> bool:
+    if use.path[0] == "~" and "{" in use.path and use.block.kind != "code":
+        return False  # a path with a slot in it is mostly one that some run has made
     in_synopsis = use.block.kind == "code" and "synopsis" in use.block.topics
     if in_synopsis and use.how == "reads" and use.path[0] == "~":
         return False  # a sample argument, which the caller replaces

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from ...read.facts import UsesFile
 from ...read.markdown.roles import opening_condition
-from ...read.prose.facts import Asks, Assumes, Needs
+from ...read.prose.facts import Asks, Assumes, Handles, Needs
 from .case import Case
 from .draft import Draft, joined, templates, words
+from .questions import QUESTION_RULES, draft_branches
 
 _LONGEST = 250
 _OPENING_PARTS = 2
@@ -70,9 +71,13 @@ def _listed_inputs(case: Case) -> Iterator[Draft]:
 
 
 def _logins(case: Case) -> Iterator[Draft]:
+    hangs = any(finding.always for finding in case.findings(*QUESTION_RULES))
+    if hangs and not any(draft_branches(case)):
+        return  # a check is beside the point while every run hangs
     found = case.found(Assumes, "context/credential", "context/credential-service")
     general = ((fact, finding) for fact, finding in found if _is_for_the_whole(case, fact))
-    tested = [(fact, finding, test) for fact, finding in general if (test := _test_for(fact))]
+    needed = ((fact, finding) for fact, finding in general if not _does_without(case, fact))
+    tested = [(fact, finding, test) for fact, finding in needed if (test := _test_for(fact))]
     if tested:
         block = tested[-1][0].block
         page = case.page_of(block)
@@ -89,6 +94,12 @@ def _is_for_the_whole(case: Case, fact: Assumes) -> bool:
     """What is needed far down a page is needed only by the command that it stands beside."""
     above = sum(part.at.start < fact.at.start for part in case.page.parts)
     return above <= _OPENING_PARTS or "prerequisites" in fact.block.topics
+
+
+def _does_without(case: Case, fact: Assumes) -> bool:
+    """Whether the skill says what to use when it cannot have the thing."""
+    ways_on = (f for f in case.analysis.facts(Handles) if f.outcome in ("substitute", "skip"))
+    return any(way.words & {"api", "mcp", *fact.owners} for way in ways_on)
 
 
 def _test_for(fact: Assumes) -> str | None:

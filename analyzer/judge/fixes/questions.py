@@ -17,7 +17,12 @@ from .layout import enclosing, in_a_step, is_tag, step_name
 
 Point = tuple[Asks, Finding]
 
-_RULES = ("interactive/ask", "interactive/ask-if", "interactive/approval", "interactive/handoff")
+QUESTION_RULES = (
+    "interactive/ask",
+    "interactive/ask-if",
+    "interactive/approval",
+    "interactive/handoff",
+)
 _MOST_BESIDE = 2
 _MOST_LEFT = 2  # Among many waits, a branch for one of them would look arbitrary.
 _MOST_ROUNDS = 2  # A skill that every run returns to the user more often is a dialogue.
@@ -29,7 +34,7 @@ _LONGEST_SEQUEL, _LONGEST_GATE = 80, 400
 def draft_branches(case: Case) -> Iterator[Draft]:
     if case.report.interactive_by_design or is_conversation(case.report) or not _is_a_job(case):
         return
-    points = [point for point in case.found(Asks, *_RULES) if not point[0].insists]
+    points = [point for point in case.found(Asks, *QUESTION_RULES) if not point[0].insists]
     if any(finding.always and _is_interview(ask) for ask, finding in points):
         return
     plain = [point for point in points if _is_plain(point[0], alone=len(points) == 1)]
@@ -43,9 +48,14 @@ def draft_branches(case: Case) -> Iterator[Draft]:
         if len(points) > 1:  # One row of a table would stand out from its neighbours.
             plain = [point for point in plain if point[0].block.kind != "row"]
         drafts = {point[1].fingerprint: _beside(case, point) for point in plain}
-        # A branch for a rare question is pointless while every run hangs at another.
-        hangs = any(f.always and not drafts.get(f.fingerprint) for _, f in points)
+        # A branch for a rare question is pointless while runs commonly hang at another.
+        left = [(ask, f) for ask, f in points if not drafts.get(f.fingerprint)]
+        hangs = any(f.always or _is_usual(ask) for ask, f in left)
         yield from (d for d in drafts.values() if d and (d.targets[0].always or not hangs))
+
+
+def _is_usual(ask: Asks) -> bool:
+    return in_a_step(ask.block) and not _is_for_trouble(ask)
 
 
 def _one_policy_fits(case: Case, plain: Sequence[Point], points: Sequence[Point]) -> bool:
@@ -57,7 +67,7 @@ def _one_policy_fits(case: Case, plain: Sequence[Point], points: Sequence[Point]
         return False
     if any(finding.always and _hides_approval(ask) for ask, finding in plain):
         return False
-    usual = [ask for ask, _ in plain if in_a_step(ask.block) and not _is_for_trouble(ask)]
+    usual = [ask for ask, _ in plain if _is_usual(ask)]
     if len(usual) < 2 and not any(finding.always for _, finding in plain):
         return False  # For asides on rare paths, a section would be too much.
     rounds = {ask.block.section for ask, finding in points if finding.always and ask.kind == "ask"}
@@ -152,6 +162,8 @@ def _offers_a_way(ask: Asks) -> bool:
     cues, block = templates()["cues"], ask.block
     if re.search(cues["or-else"], _sentence(ask)):
         return True
+    if any(re.search(cues["own-way"], text) for text in _texts(block)):
+        return True
     last = block.children[-1] if block.children else block
     later = (other for other in block.section.blocks if other.index == last.index + 1)
     if any(re.search(cues["inferred"], other.text[:1000]) for other in later):
@@ -206,7 +218,7 @@ def _way_out(ask: Asks, finding: Finding) -> str:
     if _hides_approval(ask):
         return "open" if re.search(cues["open-ended"], sentence) else "approval"
     if _states_default(ask.block):
-        return "default"
+        return "default" if ask.block.children else "own-default"
     if _is_last_resort(ask.block):
         return "missing"
     if finding.rule == "interactive/ask":

@@ -96,9 +96,6 @@ class SwallowReader:
         matters = is_shown or _scans(call) or is_a(call, "remote", "verdicts")
         # A search for one file by name finds a program to run, and the next command needs it.
         locates = place.captured is not None and place.piped_to.startswith("head")
-        locates &= self.in_script or bool(
-            re.search(r"(?:-[zf]|!) ", self.snippet.text[call.end :][:600])
-        )
         return self._fact(
             call, "errors", "2>/dev/null", locates or not matters or self._prose_tests()
         )

@@ -12,6 +12,7 @@ from ..clauses import Clause, Statement
 from ..facts import AskKind, Asks
 from ..lexicon import content_words
 from ..passage import Passage
+from ..phrases import MOST_CLAUSES
 from .approvals import approval, is_about_approval
 from .circumstances import (
     condition_of,
@@ -159,7 +160,7 @@ def _has_other_way(clause: Clause, statement: Statement) -> bool:
 
 def _in_statement(statement: Statement, passage: Passage) -> _Reading | None:
     best: tuple[Evidence, AskKind, Clause] | None = None
-    for clause in statement.clauses:
+    for clause in statement.clauses[: 2 * MOST_CLAUSES]:
         if not (clause.action or clause.marker or clause.has(*_TELLING)):
             continue
         readings: tuple[tuple[Evidence, AskKind], ...] = (

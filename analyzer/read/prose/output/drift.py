@@ -94,7 +94,7 @@ def read_drift(passage: Passage) -> Iterator[Fact]:
     for sentence, sure in template_remarks(passage):
         yield _fact(sentence, "omits", sure)
     for sentence in tables_of_cases(passage):
-        yield _fact(sentence, "branches")
+        yield _fact(sentence, "branches", sure=False)  # the caller mostly picks the row
     if passage.count("machine-form"):
         prose = passage.having("narrated result !deliver", "prose-form around-reply")
         yield from (_fact(s.sentence, "prose") for s in prose if asks_for_prose(s))

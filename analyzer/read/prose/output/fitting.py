@@ -46,7 +46,7 @@ def chooses_by_case(statement: Statement) -> bool | None:
         if order.orders("deliver", "offer") and (
             is_listed or "one-of" in tags_of(order.object[:1])
         ):
-            return True
+            return not order.does("offer")  # of a menu, the caller picks
         if order.orders("choose") and order.says("between", "from", "among"):
             return sum("form" in token.tags for token in statement.tokens) > 1 or None
         if order.orders("choose") and "one" in order.words and order.has("page-shape"):
