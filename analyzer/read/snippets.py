@@ -48,7 +48,8 @@ def _fenced(block: Block, document: Document) -> Snippet:
         return snippet
     above = block.parent or document.blocks[max(block.index - 1, 0)]
     lead_in = _before(above.sentences[-1].text).rstrip(":* ") if above.sentences else ""
-    snippet.runs = not orders.withholds_fence(lead_in)
+    is_a_reply = not block.language and orders.is_a_reply(lead_in, block.text)
+    snippet.runs = not (is_a_reply or orders.withholds_fence(lead_in))
     # Python in a fence is mostly a pattern to write into the project, unless a step says to run it.
     if language == "python":
         snippet.runs &= bool(re.search(r"(?i)\b(?:run|execute)\b", lead_in))

@@ -47,6 +47,12 @@ _CITES = (
     r"|\b(?:if|when|unless|the|an?|any|every|each|by|to|for|before|after)"
     r"[\s*]*$|\bmust be\b[^.;]*$"
 )
+# The code is what the agent is to say: "Reply with `stock 12`", "A single line: `host <name>`".
+_INTRODUCES_REPLY = (
+    r"(?i)(?:\b(?:respond|reply|answer|finish|end|close) with|\b(?:format|reply|response|answer)"
+    r"(?:,? exactly)?|\b(?:one|single|this|last|first) line)[\s:*]*$"
+)
+_LABELLED_VALUE = r"[a-z]+(?: [a-z]+){0,2}: "
 _HAS_OPTIONS = r"[a-z][\w-]+ (?:[\w:./-]+ ){0,3}(?:--?[a-z]|\.$|\./)"
 _DESCRIBES = (
     r"(?i)[\s*)]*(?:\w+ly |alone |also |still |itself |here )?(?:would|could|can|cannot|may|might"
@@ -71,6 +77,12 @@ def withholds_fence(lead_in: str) -> bool:
     return bool(re.search(_FORBIDS_FENCE, lead_in)) or is_for_a_person(lead_in)
 
 
+def is_a_reply(before: str, code: str) -> bool:
+    """Whether some code is a line of the result, and no command."""
+    is_announced = re.search(_INTRODUCES_REPLY, before[-60:]) or re.match(_LABELLED_VALUE, code)
+    return bool(is_announced) and not starts_with_tool(code)
+
+
 def is_ordered(before: str, code: str, after: str) -> bool:
     """Whether the words before some inline code tell the agent to run it."""
     if not re.search(r"\w", before) and (not re.match(_ENDS_ORDER, after) or after[:3] == "**:"):
@@ -89,6 +101,7 @@ def is_ordered(before: str, code: str, after: str) -> bool:
         (goes_on or bool(re.search(verb, before)))
         and bool(re.match(COMMAND_LINE, code[:400]))
         and not is_withheld(before)
+        and not is_a_reply(before, code)
     )
 
 

@@ -13,6 +13,7 @@ _LABEL = r"""[`*"]*[A-Za-z][\w-]{0,20}[`*"]*"""
 _RUN = re.compile(
     rf"(?:\b(?:as|of|either)|:)\s+((?:{_LABEL}(?:, or |, | or |\s?/\s?)){{2,6}}{_LABEL})"
 )
+_ONE_OF = re.compile(r"\b(?:be|is|with|to) one of\b")
 _DEFINED = re.compile(
     r"[|\s]*(?:`([\w -]{1,20})`|\*\*([\w -]{1,20}):?\*\*|([A-Za-z][\w-]{1,20})\s*[:|—])"
 )
@@ -52,10 +53,10 @@ def _grade_words(text: str) -> tuple[str, ...]:
 
 
 def _stated_scales(passage: Passage) -> Iterator[Labels]:
-    for statement in passage.having("!grade OR|colon", "grade-word obliged OR", pattern=_RUN):
+    for statement in passage.having("!grade OR|colon", "grade-word obliged|one-of", pattern=_RUN):
         sentence = statement.sentence
         if (run := _RUN.search(sentence.text)) and (
-            statement.orders("grade") or "be one of" in sentence.text
+            statement.orders("grade") or _ONE_OF.search(sentence.text)
         ):
             labels = tuple(word for word in re.findall(r"[\w-]+", run[1].lower()) if word != "or")
             yield Labels(at=sentence.at, block=sentence.block, labels=labels, prescribed=True)

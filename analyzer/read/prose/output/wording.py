@@ -21,7 +21,9 @@ def any_place(statement: Statement) -> bool | None:
         return True
     for order in statement.clauses:
         saves = order.orders("write") and order.says("save", "write", "store", "put", "export")
-        saves = saves or (order.orders("skip") and order.says("drop") and order.says("into"))
+        saves = saves or (
+            order.orders("skip") and order.says("drop") and order.says("into", "wherever")
+        )
         saves = saves or (order.orders("choose") and order.says("file", "filename"))
         names_path = any("code" in token.tags and token.text[:1] != "." for token in order.tokens)
         if saves and not names_path:
