@@ -46,3 +46,15 @@ def test_every_subpackage_is_shipped():
     }
     data = {"asymmetry.grammars", "asymmetry.reports", "asymmetry.rules"}
     assert set(project["tool"]["setuptools"]["packages"]) == on_disk | data
+
+
+def test_the_code_readers_do_not_import_the_prose_readers():
+    """Prose imports code. A cycle would break whichever command happened to load code first."""
+    modules = [
+        node.module or ""
+        for file in (SOURCE / "read" / "code").rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
+        if isinstance(node, ast.ImportFrom)
+    ]
+    assert modules
+    assert [module for module in modules if module.startswith("prose")] == []

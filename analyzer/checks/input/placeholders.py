@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...flow.inputs import declared_words
-from ...read.code.facts import Command, Described, Placeholder, UsesVariable
+from ...read.code.facts import Command, Placeholder, UsesVariable
 from ...read.code.vocabulary import is_locator, is_secret
 from ...read.prose.facts import Asks, Needs
-from ...read.prose.input.origins import is_listed_as
+from ...read.prose.input.origins import is_listed_as, tells_origin
 from ...read.prose.lexicon import content_words
 from ..code import host_profile, once_each
 from ..registry import Hit, rule
@@ -90,7 +90,7 @@ def _may_be_known(analysis: Analysis, blank: _Blank) -> bool:
         bool(blank.block.condition)
         or any(analysis.anchor(ask).index <= blank.block.index + 2 for ask in asks)
         or _comes_from_command(analysis, blank)
-        or analysis.facts(Described)[0].tells_origin(blank)
+        or tells_origin(analysis.document, blank)
     )
 
 

@@ -1,17 +1,13 @@
 """The facts that only code states."""
 
-import re
 from dataclasses import dataclass
 from typing import Literal
 
-from ..document import Document, Snippet
+from ..document import Snippet
 from ..facts import Fact
-from ..prose.input.origins import tells_origin
-from ..prose.lexicon import content_words
 from .scripts import script_run
 from .syntax import Call
 from .table import Edit, Entry
-from .vocabulary import listed
 
 Hazard = Literal[
     "background",
@@ -161,16 +157,3 @@ class Substitution(Fact):
 @dataclass(eq=False, kw_only=True, repr=False)
 class LeavesRunning(Fact):
     """Starts work in the background and ends the turn without waiting for it."""
-
-
-@dataclass(eq=False, kw_only=True, repr=False)
-class Described(Fact):
-    """What a page's prose says of the blanks in its commands."""
-
-    document: Document
-
-    def tells_origin(self, blank: Placeholder | UsesVariable) -> bool:
-        """Whether the prose up to a blank says how to get a value such as `ticket-id`."""
-        words = content_words(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", blank.name))
-        words -= listed("placeholders", "untelling")
-        return tells_origin(self.document, blank.block, blank.at, words)

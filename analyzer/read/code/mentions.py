@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..document import Document, Role, Snippet
 from ..facts import Fact
-from .facts import Described, Hazard, LeavesRunning, Substitution
+from .facts import Hazard, LeavesRunning, Substitution
 from .named_paths import read_named_paths
 from .sample_keys import read_sample_keys
 
@@ -69,8 +69,6 @@ _REMARKS: dict[Hazard, tuple[tuple[str, ...], str]] = {
 
 def read_mentions(document: Document) -> list[Fact]:
     facts: list[Fact] = [*_substitutions(document), *_left_running(document)]
-    for block in document.blocks[:1]:
-        facts.append(Described(at=block.at, block=block, document=document))
     facts += read_named_paths(document)
     facts += read_sample_keys(document)
     return facts

@@ -2,7 +2,8 @@
 
 import re
 
-from ....load.source import Span
+from ...code.facts import Placeholder, UsesVariable
+from ...code.vocabulary import listed
 from ...document import Block, Document, Role
 from ..cues import masks, skim
 from ..lexicon import content_words
@@ -15,11 +16,17 @@ _LONGEST = 1000
 
 def is_listed_as(name: str, word_list: str) -> bool:
     """Whether a word of a name such as `video_url` is in one of the word lists."""
-    return _has(re.sub(r"[\W_]|(?<=[a-z])(?=[A-Z])", " ", name), word_list)
+    return _has(_spaced(name), word_list)
 
 
-def tells_origin(document: Document, block: Block, at: Span, words: frozenset[str]) -> bool:
+def _spaced(name: str) -> str:
+    return re.sub(r"[\W_]|(?<=[a-z])(?=[A-Z])", " ", name)
+
+
+def tells_origin(document: Document, blank: Placeholder | UsesVariable) -> bool:
     """ "Find the oldest ticket" in an earlier step, or "for each ticket" beside the command."""
+    block, at = blank.block, blank.at
+    words = content_words(_spaced(blank.name)) - listed("placeholders", "untelling")
     blocks = document.blocks[max(block.index - _LOOK_BACK, 0) : block.index]
     before = [other.text[-_LONGEST:] for other in blocks if _is_prose(other)]
     offset = at.start - block.at.start
