@@ -39,7 +39,7 @@ def topics_of(title: str) -> frozenset[str]:
     words = WORD.findall(title[numbered.end() if numbered else 0 :].lower())
     topics = phrases("topics").tags(["^", *words, "$"])
     if numbered and numbered[1]:  # "Step 3: Write examples" is a step, whatever it is about
-        return topics - _ROLE_TOPICS | {"procedure"}
+        return topics - _ROLE_TOPICS - {"rules"} | {"procedure"}
     return topics - {"trigger"} if words[:2] == ["how", "to"] else topics
 
 

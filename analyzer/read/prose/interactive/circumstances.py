@@ -66,7 +66,8 @@ def _is_standing_rule(clause: Clause, statement: Statement) -> bool:
     if clause.marker and not _gates_the_work(statement):
         return True
     block = statement.sentence.block
-    if clause.ordered and (clause.says("always") or block.marker[:1].isdigit()):
+    is_numbered = block.marker[:1].isdigit() or NUMBERING.match(block.section.title)
+    if clause.ordered and (clause.says("always") or is_numbered):
         return False
     return "rules" in block.topics or ("self-check" in block.topics and block.text[:1] == "[")
 

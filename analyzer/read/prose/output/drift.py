@@ -46,6 +46,7 @@ _OF_A_RESULT = (
     "decision",
     "machine-form",
 )
+_OPEN_TO_CHANGE = ("also", "one-of", "to-taste", "loose", "has-nothing")
 _TERSE = 13  # tokens
 _Reader = Callable[[Statement], bool | None]
 # Each reader of a lone sentence: the kind of drift that it finds, and its cues between commas.
@@ -126,7 +127,9 @@ def _is_telling(statement: Statement) -> bool:
     """With no word for a result or its parts, a long sentence is mostly about something else."""
     names_result = of_result(statement) or statement.has(*_OF_A_RESULT)
     forms = {token.text for token in statement.tokens if "form" in token.tags}
-    is_terse_order = len(statement.tokens) <= _TERSE and any(c.ordered for c in statement.clauses)
+    is_terse_order = len(statement.tokens) <= _TERSE and (
+        statement.has(*_OPEN_TO_CHANGE) or bool(statement.orders("reply", "write", "choose"))
+    )
     return (names_result or len(forms) > 1 or is_terse_order) and not statement.rambles
 
 
