@@ -342,3 +342,32 @@ def test_what_goes_into_a_skill_is_ascii_and_holds_no_number():
         for text in templates()[table].values():
             assert text.isascii()
             assert not re.search(r"\d", text)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"{QUESTION}\n\nMark anything that stays open as `TBD`.\n",
+        f"{QUESTION}\n\nUse this to set the margins.\n",
+        f"{QUESTION}\n\n> For a single label, choose the nearest without asking.\n".replace(
+            "use.", "use:"
+        ),
+    ],
+)
+def test_a_question_that_the_author_carries_on_from_gets_no_edit(body):
+    report, edited_body = suggest(body)
+    assert any(finding.category == "interactive" for finding in report.findings)
+    assert edited_body == body
+
+
+def test_no_login_check_is_offered_while_every_run_hangs():
+    needs = "## Prerequisites\n\n- GitHub CLI (`gh`) authenticated\n\n## Steps\n\n"
+    _, alone = suggest(f"{needs}1. Print the labels.\n")
+    _, hanging = suggest(f"{needs}1. Interview the user about each label.\n")
+    assert "gh auth status" in alone
+    assert "gh auth status" not in hanging
+
+
+def test_a_skill_that_never_asks_is_not_given_a_question():
+    _, body = suggest("Print `${input:Label}`. Work without further clarification.\n")
+    assert "If `Label` was not provided, stop with an error" in body

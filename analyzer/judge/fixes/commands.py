@@ -116,7 +116,8 @@ def _variable_tests(case: Case, code: "_Code") -> Iterator[Draft]:
     found = case.found(UsesVariable, "context/credential-variable")
     places: dict[Edit, list[Finding]] = {}
     for use, finding in islice(found, _MOST_PLACES):
-        if _is_run(case, use) and (place := code.line_before(use, ":")):
+        is_everywhere = len(finding.related) > 1  # a test before one use would look arbitrary
+        if _is_run(case, use) and not is_everywhere and (place := code.line_before(use, ":")):
             places.setdefault(place, []).append(finding)
     for place, findings in places.items():
         tests = "".join(" " + words("code.test-variable", name=f.subject) for f in findings)

@@ -32,11 +32,11 @@ def _arguments(case: Case) -> Iterator[Draft]:
         usage = f"/{case.report.name} {hint}"
         has_usage = hint.startswith("<") and "`" not in usage
         text = words("check.usage", usage=usage) if has_usage else words("check.arguments")
-    elif names == ["${file}"]:
-        text = words("check.file")
     else:
-        named = [f"`{name.strip('${}')}`" for name in names]
-        text = words("check.input", names=joined(named, "or"))
+        named = joined([f"`{name.strip('${}')}`" for name in names], "or")
+        may_ask = not re.search(templates()["cues"]["never-asks"], case.analysis.skill.source.plain)
+        way = "unasked" if not may_ask else "file" if names == ["${file}"] else "input"
+        text = words(f"check.{way}", names=named)
     block = found[0][0].block
     page = case.page_of(block)
     if block.kind == "code" and block.language not in ("", "text", "bash", "sh"):
@@ -107,7 +107,9 @@ def _test_for(fact: Assumes) -> str | None:
     cues, block, sentence = templates()["cues"], fact.block, fact.at.text[:500]
     is_needed = "prerequisites" in block.topics or re.search(cues["required"], sentence)
     # "If it is missing, use the demo" may well be the author's own way round it.
-    has_way_round = any(map(opening_condition, block.section.blocks))
+    has_way_round = any(
+        opening_condition(other) or "when available" in other.text for other in block.section.blocks
+    )
     if not is_needed or block.condition or has_way_round or len(block.text) > _LONGEST:
         return None
     if re.search(cues["optional"], f"{block.section.title} {sentence}"):

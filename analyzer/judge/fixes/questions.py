@@ -10,7 +10,7 @@ from ...model import Finding, SkillReport
 from ...read.document import Block
 from ...read.markdown.roles import NUMBERING, opening_condition
 from ...read.prose.clauses import parse
-from ...read.prose.facts import Asks, DeclaresMode, Guard
+from ...read.prose.facts import Asks, DeclaresMode, Guard, Shapes
 from .case import Case
 from .draft import Draft, joined, templates, words
 from .layout import enclosing, in_a_step, is_tag, step_name
@@ -38,6 +38,7 @@ def draft_branches(case: Case) -> Iterator[Draft]:
     if any(finding.always and _is_interview(ask) for ask, finding in points):
         return
     plain = [point for point in points if _is_plain(point[0], alone=len(points) == 1)]
+    plain = [point for point in plain if not _follows_the_result(case, point[0])]
     if len(plain) > 1 and _one_policy_fits(case, plain, points):
         yield _section(case, plain, points)
     elif len(plain) <= _MOST_BESIDE and len(points) <= len(plain) + _MOST_LEFT:
@@ -52,6 +53,13 @@ def draft_branches(case: Case) -> Iterator[Draft]:
         left = [(ask, f) for ask, f in points if not drafts.get(f.fingerprint)]
         hangs = any(f.always or _is_usual(ask) for ask, f in left)
         yield from (d for d in drafts.values() if d and (d.targets[0].always or not hangs))
+
+
+def _follows_the_result(case: Case, ask: Asks) -> bool:
+    """A choice of what to do next, put once the report is out, is no reason to stop."""
+    shapes = case.analysis.facts(Shapes)
+    is_late = bool(shapes) and case.analysis.order(shapes[-1]) < case.analysis.order(ask)
+    return is_late and _is_usual(ask) and _is_menu(ask) and not _is_gate(ask)
 
 
 def _is_usual(ask: Asks) -> bool:
@@ -128,7 +136,7 @@ def _is_plain(ask: Asks, alone: bool) -> bool:
     tags = (s.title for s in enclosing(block.section) if is_tag(s))
     if re.search(cues["for-later"], sentence) or any(re.search(cues["template"], t) for t in tags):
         return False
-    if ask.tool or re.search(cues[ask.kind], sentence):
+    if (ask.tool and not _is_for_trouble(ask)) or re.search(cues[ask.kind], sentence):
         return True
     if block.kind != "paragraph" or block.quoted or re.search(cues["unsure"], sentence):
         return False
@@ -166,7 +174,13 @@ def _offers_a_way(ask: Asks) -> bool:
         return True
     last = block.children[-1] if block.children else block
     later = (other for other in block.section.blocks if other.index == last.index + 1)
-    if any(re.search(cues["inferred"], other.text[:1000]) for other in later):
+    for text in (other.text[:1000] for other in later):
+        ends_already = ask.kind == "ask" and re.search(cues["stops"], text[:40])
+        if re.search(cues["inferred"], text) or re.match(cues["refers-back"], text) or ends_already:
+            return True
+    if ask.kind == "ask" and any(
+        re.search(cues["stand-in"], b.text[:1000]) for b in block.section.blocks
+    ):
         return True
     if not _is_menu(ask):
         return False
@@ -222,7 +236,8 @@ def _way_out(ask: Asks, finding: Finding) -> str:
     if _is_last_resort(ask.block):
         return "missing"
     if finding.rule == "interactive/ask":
-        is_list = len(ask.block.children) > 1 and not _is_menu(ask)
+        is_choice = _is_menu(ask) or re.search(cues["choice"], ask.block.text[:1000])
+        is_list = len(ask.block.children) > 1 and not is_choice
         several = is_list or "questions" in sentence
         return "answers" if several else "answer"
     if re.search(cues["yes-or-no"], sentence):
