@@ -4,22 +4,17 @@ import re
 from collections.abc import Iterator
 
 from .code import orders
-from .document import Block, Document, Role, Section, Sentence, Snippet
-from .markdown.roles import NUMBERING
+from .document import Block, Document, Role, Sentence, Snippet
+from .procedure import SHORT_SKILL, is_step
 
 _SHELLS = {"bash", "sh", "shell", "zsh", "console", "terminal", "shell-session", "shellscript", "!"}
 _PYTHONS = {"python", "py", "python3"}
 _INLINE = re.compile(r"`([^`]+)`")
 _MORE_THAN_A_NAME = re.compile(r"[ /\\]|=\$|^\.")
 _NOT_SHELL = r"[├└│→]|=>|\);\n|\w\(\w.*\{\n"
-_LISTING_TITLE = (
-    r"(?i)\b(?:concepts?|patterns?|practices|reference|cheat ?sheet|tips|pitfalls|techniques"
-    r"|recipes|features|commands|templates?)\W*$"
-)
 _GAP = re.compile("  +")
 _TELLS_PERSON = r"(?i)\b(?:tell|instruct|show|give|remind) (?:the user|them)\b[^.]*$"
 _NEAR = 400
-_SHORT_SKILL = 2500
 
 
 def find_snippets(document: Document) -> list[Snippet]:
@@ -93,7 +88,7 @@ def _is_handed_over(block: Block) -> bool:
 
 def _implies_orders(block: Block, code: str, document: Document) -> bool:
     """In a step, and not a second mention of a command that stands in full nearby."""
-    in_short_table = block.kind == "row" and len(document.source.text) < _SHORT_SKILL
+    in_short_table = block.kind == "row" and len(document.source.text) < SHORT_SKILL
     if not (block.kind == "paragraph" or in_short_table) or not is_step(block, document):
         return False
     near = document.blocks[max(block.index - 2, 0) : block.index + 3]
@@ -118,38 +113,3 @@ def _prose_after(block: Block, document: Document) -> str:
             break
         texts.append(_after(later.text))
     return " ".join(texts)
-
-
-def is_step(block: Block, document: Document) -> bool:
-    """In a numbered step, under a heading that announces a procedure, or in a short skill."""
-    title = block.section.title[-60:]
-    if block.quoted or _is_menu(block):
-        return False
-    if len(document.source.text) < _SHORT_SKILL and not re.search(_LISTING_TITLE, title):
-        return True
-    item: Block | None = block
-    for _ in range(4):
-        if item and item.marker[:1].isdigit():
-            return True
-        item = item.parent if item else None
-    section: Section | None = block.section
-    numbered = False
-    while section and section.parent:
-        number = NUMBERING.match(section.title)
-        if number and number[1]:
-            return True
-        if section.level > 1 and not number and re.search(_LISTING_TITLE, section.title[-60:]):
-            return False
-        numbered |= bool(number)
-        section = section.parent
-    return numbered or "procedure" in block.topics
-
-
-def _is_menu(block: Block) -> bool:
-    """Several one-line commands, each under its own comment, and none of them numbered."""
-    if block.kind != "code" or block.text.count("#") < 4:
-        return False
-    choices = re.findall(
-        r"(?m)^[ \t]*# (?!\d|Step).*\n[ \t]*([a-z][\w-]* [\w-]+).*(?:\n\s*\n|$)", block.text
-    )
-    return len(choices) >= 4 and len(set(choices)) <= len(choices) / 2

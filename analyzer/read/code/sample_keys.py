@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ...load.source import Span
 from ..document import Block, Document, Role, Snippet
 from ..facts import Fact
-from ..snippets import is_step
+from ..procedure import is_step
 from .facts import CallsServer, UsesVariable
 from .vocabulary import is_secret, is_vendors
 

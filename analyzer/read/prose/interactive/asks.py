@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...document import Role
 from ...facts import Fact
-from ...snippets import is_step
+from ...procedure import is_step
 from ..clauses import Clause, Statement
 from ..facts import AskKind, Asks
 from ..lexicon import content_words

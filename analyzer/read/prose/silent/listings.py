@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...code.facts import Swallows
 from ...document import Role, Snippet
-from ...snippets import is_step
+from ...procedure import is_step
 from ..passage import Passage
 
 _EMPTY_CATCH = re.compile(
