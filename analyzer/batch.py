@@ -1,6 +1,5 @@
 """Analysing many skills: in order, with bounded memory, on any executor."""
 
-import gc
 import os
 import signal
 import sys
@@ -49,8 +48,6 @@ def run_job(job: Job) -> Outcome:
         cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
         advice = "ASYMMETRY_DEBUG=1 with --jobs 1 shows the traceback"
         return problem(job.target.path, f"internal error ({cause}); {advice}")
-    finally:
-        gc.collect(0)  # A skill's blocks refer to each other. Freed now, they are still in cache.
 
 
 def run_jobs(
