@@ -62,7 +62,7 @@ def test_a_question_in_each_arm_blocks_though_neither_is_always_met(analyze):
 @pytest.mark.parametrize(
     "text",
     [
-        "- **The install fails** → **STOP.** Ask the user for help.",
+        "- **The upload fails** → **Halt.** Ask the user where else to put it.",
         "Ask the user for the date. If they have already given it, skip this.",
         "Find the date, in order of preference:\n\n1. Read the rota.\n2. Ask the user.",
         "1. **Scope** — for monorepos, ask which service is meant.",

@@ -164,10 +164,5 @@ def _shows_for_review(clause: Clause, statement: Statement) -> Evidence:
         addressee(clause.object).who,
         after(clause, "to").who,
     )
-    is_gate = (
-        to_user
-        and gates_an_action(statement)
-        and not clause.says("list", "which")
-        and not statement.sentence.block.children
-    )
+    is_gate = to_user and gates_an_action(statement) and not statement.sentence.block.children
     return WEAK if is_gate and not statement.uses("ask") else NONE

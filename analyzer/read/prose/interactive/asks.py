@@ -63,7 +63,6 @@ _CUES = (
     "!let them|person",
     "!run the-user|person anaphor",
     "!show picking",
-    "the-user answer needed",
     "person|them approve|choose TIME|only",
     "!wait go-word|approve",
     "!begin ask-person person",

@@ -36,8 +36,7 @@ def _questions(clause: Clause, statement: Statement) -> Evidence:
     """ "Interview the user", "prompt for the name", "walk them through the set-up"."""
     who, rest = addressee(clause.object)
     if clause.does("ask-person"):
-        is_role_play = [token.text for token in rest[:1]] == ["as"]  # of another model
-        return NONE if is_role_play else strength(who) if who else _prompts(clause, statement)
+        return strength(who) if who else _prompts(clause, statement)
     if clause.does("guide") and rest and rest[0].text == "through":
         if statement.has("question", "conversing", "attended-manner"):
             return strength(who)

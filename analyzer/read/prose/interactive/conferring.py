@@ -45,7 +45,7 @@ def _with_a_person(clause: Clause, statement: Statement) -> Evidence:
 
 
 def _goes_on(rest: list[Token]) -> bool:
-    """Whether a person's name is only the start of a thing's, as in "with the admin code"."""
+    """Whether a person's name is only the start of a thing's, as in "with the owner column"."""
     is_plain = bool(rest) and rest[0].kind == "WORD" and "joining" not in rest[0].tags
     return is_plain and rest[0].text not in (*_CLARIFIED, "how", "the")
 

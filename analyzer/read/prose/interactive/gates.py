@@ -30,7 +30,7 @@ def stated_gate(clause: Clause, statement: Statement) -> Evidence:
 
 
 def _is_second_term(clause: Clause, statement: Statement) -> bool:
-    """ "Until it is shown and the user has approved it"."""
+    """ "Until it is built and the user accepts it"."""
     if clause.link != "AND" or not clause.actor_is("the-user"):
         return False
     return statement.clauses[statement.clauses.index(clause) - 1].tokens[0].text == "until"
@@ -79,8 +79,6 @@ def _is_bare_yes(clause: Clause) -> bool:
 def _lacks_leave(clause: Clause, agrees: Evidence) -> Evidence:
     if clause.does("ask") and addressee(clause.object).who not in ("others", "oneself"):
         return SURE
-    if [token.text for token in clause.tokens[1:]] == ["a", "yes"]:
-        return WEAK
     if clause.says("confirming") and len(clause.object) <= 1:
         return WEAK
     if clause.has("the-user") and (clause.does("confer", "ask-person") or clause.has("answer")):
@@ -160,7 +158,6 @@ def _needs_approval(clause: Clause, statement: Statement) -> Evidence:
     if clause.tokens[0].text == "on" and "approval" in clause.tokens[-1].tags:
         return WEAK if clause.has("the-user", "persons") and clause.tokens[4:] == [] else NONE
     is_review = clause.says("review") and clause.has("the-user") and gates_an_action(statement)
-    is_review = is_review or (clause.says("decision") and len(clause.tokens) == 3)
     if clause.has("needed") and clause.has("the-user", "explicit") and not clause.has("others"):
         is_yes = clause.has("approval") and not clause.says("permission", "consent")
         return WEAK if is_yes or is_review else NONE
