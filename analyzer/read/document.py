@@ -50,8 +50,14 @@ class Block:
     """The list item that it is nested in, the paragraph that introduces it, or its table head."""
     children: "list[Block]" = field(default_factory=list)
     marker: str = ""
-    """For the first block of a list item, its bullet or number."""
+    """For the first block of a list item, its bullet or number. Steps in a table get one too."""
+    plain: str = ""
+    """`text` with inline markup blanked, as in a sentence. Code and comments are left alone."""
+    bolded: str = ""
+    """`plain`, but with `**` around what is bold, however that was written."""
     quoted: bool = False
+    alert: bool = False
+    """In a `> [!NOTE]`, which is written like a quotation but is the skill's own voice."""
     language: str = ""
     role: Role = Role.INSTRUCTION
     condition: str | None = None
@@ -66,6 +72,8 @@ class Sentence:
     at: Span
     text: str
     block: Block
+    plain: str
+    """`text`, offset for offset, with inline markup and emoji blanked. Inline code is untouched."""
 
 
 @dataclass(eq=False, slots=True)

@@ -42,7 +42,8 @@ def _fenced(block: Block, document: Document) -> Snippet:
     if block.role is not Role.INSTRUCTION or language not in ("shell", "python"):
         return snippet
     above = block.parent or document.blocks[max(block.index - 1, 0)]
-    lead_in = _before(above.sentences[-1].text).rstrip(":* ") if above.sentences else ""
+    is_prose = above.sentences and above.kind != "code"
+    lead_in = _before(above.sentences[-1].plain).rstrip(":* ") if is_prose else ""
     is_a_reply = not block.language and orders.is_a_reply(lead_in, block.text)
     snippet.runs = not (is_a_reply or orders.withholds_fence(lead_in))
     # Python in a fence is mostly a pattern to write into the project, unless a step says to run it.

@@ -1,7 +1,7 @@
-"""The quicker block pass finds the structure that stock markdown-it finds."""
+"""Our block rules leave ordinary Markdown as stock markdown-it reads it."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -34,48 +34,23 @@ LINES = st.tuples(st.lists(st.sampled_from(PREFIXES), max_size=3), st.sampled_fr
 DOCUMENTS = st.lists(LINES, max_size=14).map(
     lambda lines: "".join(f"{''.join(prefixes)}{body}\n" for prefixes, body in lines)
 )
-CONTAINERS = ("bullet_list", "ordered_list", "list_item", "blockquote")
 
 
-def stock_structure(text):
-    tokens = STOCK.parse(text)
-    for index, token in enumerate(tokens):
-        if token.type == "paragraph_open":
-            yield "paragraph", token.map
-        elif token.type == "heading_open":
-            yield (
-                "heading",
-                tokens[index + 1].map,
-                int(token.tag[1]),
-                tokens[index + 1].content.split()[:1],
-            )
-        elif token.type == "table_open":
-            yield "table", token.map
-        elif token.type in ("code_block", "hr"):
-            yield token.type, token.map
-        elif token.type == "fence":
-            yield token.type, token.map, token.info, token.content.count("\n")
-        elif token.type.startswith(CONTAINERS):
-            yield token.type, token.map and token.map[0], token.info, token.markup
-
-
-def our_structure(text):
-    for token in parse_blocks(text):
-        if token.type in ("paragraph", "table", "code_block", "hr"):
-            yield token.type, token.map
-        elif token.type == "heading":
-            yield "heading", token.map, len(token.markup), token.content.split()[:1]
-        elif token.type.startswith(CONTAINERS):
-            first = token.map[0] if token.type.endswith("open") else None
-            yield token.type, first, token.info, token.markup
-        else:
-            yield token.type, token.map, token.info, token.content.count("\n")
+def structure(tokens):
+    """Without the insides of tables, whose rows we read whole."""
+    in_table = False
+    for token in tokens:
+        if not in_table:
+            yield token.type.replace("table_open", "table"), token.map, token.info, token.content
+        in_table = token.type == "table_open" or (in_table and token.type != "table_close")
 
 
 @settings(max_examples=500, derandomize=True, deadline=None, database=None)
 @given(DOCUMENTS.filter(lambda text: mend_fences(text) == (text, {})))
 def test_structure_is_that_of_stock_markdown_it(text):
-    assert list(our_structure(text)) == list(stock_structure(text))
+    tokens, _ = parse_blocks(text)
+    assume(all(token.type != "indented_open" for token in tokens))
+    assert list(structure(tokens)) == list(structure(STOCK.parse(text)))
 
 
 def blocks(text):

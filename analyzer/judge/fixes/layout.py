@@ -25,9 +25,9 @@ class Page:
 
     def beside(self, block: Block, text: str) -> Edit | None:
         """Adds a sentence to a paragraph, or after the list or quotation that it leads into."""
-        while block.parent and (block.quoted or block.kind in ("code", "row")):
+        while block.parent and (block.quoted or block.alert or block.kind in ("code", "row")):
             block = block.parent
-        if block.kind == "heading" or block.quoted:
+        if block.kind == "heading" or block.quoted or block.alert:
             return None
         if block.kind == "paragraph" and not (block.children or introduces(block)):
             return self._appended(block, text)
@@ -55,7 +55,9 @@ class Page:
         blocks = self.document.blocks
         while last.index + 1 < len(blocks) and item.marker and blocks[last.index + 1].marker:
             last = self._last_under(blocks[last.index + 1])
-        return None if item.quoted else self._lines_after(last, self._wrapped(text), gap=True)
+        if item.quoted or item.alert:
+            return None
+        return self._lines_after(last, self._wrapped(text), gap=True)
 
     def in_last_cell(self, at: Span, row: Block, text: str) -> Edit | None:
         """Adds a sentence to a table row whose last cell holds `at`."""

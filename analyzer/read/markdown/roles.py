@@ -26,8 +26,12 @@ _CONDITION = re.compile(
     r"on\s+(?:failure|error|timeout|conflict))\b(?:`[^`]*`|[^,:—→`]){0,160})",
     re.I,
 )
+_CASE_IN_TITLE = re.compile(r"\b(?:if|when|unless|on (?:failure|error))\b", re.I)
 _LABEL = re.compile(r"\*\*([^*]{1,60})\*\*|([A-Z][\w' -]{1,24}):\s")
-_SPEAKER = re.compile(r"\W*(?:user|assistant|human|agent|you|claude|ai)[*_]*:[*_]*\s+\S", re.I)
+_PROHIBITION = re.compile(
+    r"\W*(?:you\s+)?(?:never|don't|(?:do|must|should|may)\s+not|mustn't|cannot)\s+[\w`]", re.I
+)
+_SPEAKER = re.compile(r"\W*(?:user|assistant|human|agent|you|claude|ai) *:\s+\S", re.I)
 _PLACEHOLDER_LINE = re.compile(r"\[[^\]]{4,}\]$")
 _CROSS = ("❌", "✗", "🚫", "✘")
 _TEMPLATE_LANGUAGES = ("", "markdown", "md", "text", "txt", "json", "yaml", "plaintext", "xml")
@@ -52,7 +56,7 @@ def assign_roles(document: Document) -> None:
 
 def opening_condition(block: Block) -> str | None:
     """The "if" or "when" with which a paragraph begins."""
-    stated = _CONDITION.match(block.text) if block.kind == "paragraph" else None
+    stated = _CONDITION.match(_words(block.plain)) if block.kind == "paragraph" else None
     return _tidy(stated[1]) if stated else None
 
 
@@ -80,10 +84,23 @@ def _judge_section(section: Section, is_title: bool) -> None:
     stated = _CONDITION.match(title, numbered.end() if numbered else 0)
     if stated and "trigger" not in own:
         section.condition = _tidy(stated[1])
-    elif not own.isdisjoint(("failure", "optional")) or title.lower().startswith("when to"):
+    elif _names_a_case(title, own) or title.lower().startswith("when to"):
         section.condition = f'in "{title}"'
     else:
         section.condition = parent.condition
+
+
+def _names_a_case(title: str, topics: frozenset[str]) -> bool:
+    """ "Troubleshooting" is for when things go wrong, but "Step 2: Fix errors" is always done."""
+    if "optional" in topics:
+        return True
+    if topics.isdisjoint(("failure", "aside")):
+        return False
+    if "remedy" in topics or _CASE_IN_TITLE.search(title):
+        return True
+    if numbered := NUMBERING.match(title):
+        return not numbered[1] and "chapter" in topics
+    return "order" not in topics
 
 
 def _judge_block(block: Block) -> None:
@@ -93,7 +110,11 @@ def _judge_block(block: Block) -> None:
         block.role, block.topics, block.condition = section.role, section.topics, section.condition
     else:
         _inherit(block, parent)
-    if block.role is Role.TRIGGER and not block.marker and block.text.startswith("Requires "):
+    if (
+        block.role is Role.TRIGGER
+        and not block.marker
+        and block.plain.lstrip().startswith("Requires ")
+    ):
         block.role = Role.INSTRUCTION  # a prerequisite, filed under "When to use"
     if block.role is Role.INSTRUCTION:
         labelled = _label_topics(block)
@@ -103,10 +124,11 @@ def _judge_block(block: Block) -> None:
 
 def _label_topics(block: Block) -> frozenset[str]:
     """What the label of a paragraph such as "**Example:** …" says about the rest of it."""
-    if block.kind != "paragraph" or not (":" in block.text[:64] or block.text.startswith("**")):
+    text = block.bolded.strip()
+    if block.kind != "paragraph" or not (":" in text[:64] or text.startswith("**")):
         return NO_TAGS
-    label = _LABEL.match(block.text)
-    if not label or len(block.text) <= label.end() + 2:
+    label = _LABEL.match(text)
+    if not label or len(text) <= label.end() + 2:
         return NO_TAGS
     return topics_of(label[1] or label[2]) & (_ITEM_TOPICS if block.marker else _LABEL_TOPICS)
 
@@ -121,9 +143,9 @@ def _inherit(block: Block, parent: Block) -> None:
 @lru_cache(maxsize=16)
 def _announced(parent: Block) -> tuple[frozenset[str], str | None]:
     """The topics and the condition that a block hands down to the blocks under it."""
-    if not parent.sentences:
+    if not parent.sentences or parent.kind == "code":
         return NO_TAGS, None
-    first, last = parent.sentences[0].text, parent.sentences[-1].text
+    first, last = _words(parent.sentences[0].plain), _words(parent.sentences[-1].plain)
     stated = _CONDITION.match(last) or (_CONDITION.match(first) if parent.marker else None)
     topics = NO_TAGS
     if parent.kind == "row":
@@ -134,24 +156,31 @@ def _announced(parent: Block) -> tuple[frozenset[str], str | None]:
             topics &= {"example", "trigger", "inputs"}
     if stated:
         return topics, _tidy(stated[1])
-    if not topics.isdisjoint(("failure", "optional")):
+    if _names_a_case(last, topics):
         return topics, f'in "{_tidy(last)}"'
     return topics, None
 
 
 def _own_role(block: Block) -> Role:
-    text = block.text
     if block.kind == "code":
         if block.language in _TEMPLATE_LANGUAGES and "output" in block.topics:
             return Role.TEMPLATE
         return Role.INSTRUCTION
     if block.kind != "paragraph":
         return Role.INSTRUCTION
-    if text.startswith(_CROSS):
-        return Role.ANTI_PATTERN
+    text = block.plain.strip()
+    if block.text.lstrip("*_").startswith(_CROSS):
+        # "❌ Never push" is an order, but "❌ Never do this:" introduces what not to do.
+        is_order = _PROHIBITION.match(text) and not (block.children and text.endswith(":"))
+        return Role.INSTRUCTION if is_order else Role.ANTI_PATTERN
     if text.startswith("[") and _PLACEHOLDER_LINE.match(text):
         return Role.TEMPLATE
     return Role.EXAMPLE if ":" in text[:20] and _SPEAKER.match(text) else Role.INSTRUCTION
+
+
+def _words(plain: str) -> str:
+    """Without the gaps that blanked markup leaves."""
+    return " ".join(plain.split())
 
 
 def _tidy(text: str) -> str:

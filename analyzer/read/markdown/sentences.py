@@ -1,50 +1,88 @@
-"""Splits a block into sentences. Line breaks play no part, so re-wrapping changes nothing."""
+"""Splits a block into sentences. Line breaks and inline markup play no part."""
 
 import re
+from collections.abc import Iterator
 
 from ..document import Block, Sentence
+from .inline import Unmarked, without_markup
+from .lines import LIST_MARKER, is_prose
 
 # Code and quotations are matched first so that a full stop inside them ends nothing.
 _BOUNDARY = re.compile(
     r"""`[^`]*`
-      | "[^"]{0,400}[.?!]"[*_)]*(?P<after_quote>\s+)(?=[A-Z*])
+      | "[^"]{0,400}[.?!][*\ ]*+"(?:[*\ ]*+\))*+(?P<after_quote>[\s*]++)(?=[A-Z])
       | "[^"]{0,400}"
-      | \.(?:g|e)\. | vs\. | etc\.(?!\s+[A-Z])
+      | \.(?:g|e)\. | vs\. | etc\.(?![\s*]++[A-Z])
       | </[\w-]+>(?P<after_tag>\s+)(?=<)
-      | [.?!][*_)]*(?P<after_stop>\s+)(?![a-z\s])
-      | \s(?<![\s,:(—–>|-]\s)(?P<before_label>\s*)(?=\*\*[A-Z][^*]{0,40}(?::\*\*|\*\*:))""",
+      | [.?!](?:[*\ ]*+\))*+(?P<after_stop>[\s*]++)(?![a-z])
+      | (?<![\s,:(—–>|-])(?P<before_label>\s++)(?=\*\*[A-Z][^*]{0,40}(?::\*\*|\*\*\ *:))""",
     re.X,
 )
 # A stop, a bold label or a tag. Naming their first characters makes the search much quicker.
-_MAY_SPLIT = re.compile(r"""[.?!>*](?:(?<=[.?!])["*_)]*\s|(?<=\s\*)\*[A-Z]|(?<=>)\s+<)""")
+_MAY_SPLIT = re.compile(r"""[.?!>*](?:(?<=[.?!])["*)]*\s|(?<=\s\*)\*[A-Z]|(?<=>)\s+<)""")
+# Of the markup between two sentences, what closes belongs to the first.
+_GAP = re.compile(r"(?:[*_~]|</\w+>|\]\(\S*\))*+(\s*)")
+_LAST_GAP = re.compile(r"(?<!\s)(\s++)(?=\S*+$)")
+_SPACING = re.compile(r"\s|&|<[bB][rR]|</?p>")
 # "No file? Stop." is a condition and its order, which belong together.
 _STATED_CASE = re.compile(
-    r"\W*(?!(?:Wh|How|Is|Are|Do|Can |Will|Would|Should|Has|Have))[A-Z][^?\"]{0,60}\?\**$"
+    r"\W*(?!(?:Wh|How|Is|Are|Do|Can |Will|Would|Should|Has|Have))[A-Z][^?\"]{0,60}\?$"
 )
 _PSEUDOCODE = re.compile(r"^[ \t]*(?:\d\. )?(?:IF|WHEN|BEFORE|STOP|ASK|Ask (?:the )?user)\b", re.M)
 _LINE = re.compile(r"\S[^\n]*")
+PLAIN_TEXT = ("", "text", "txt", "plaintext")
+_MARKDOWN = ("markdown", "md")
 
 
 def split_sentences(block: Block) -> list[Sentence]:
-    text = block.text
     if block.kind == "comment":
         return []
     if block.kind == "code":
-        if block.language in ("", "text") and _PSEUDOCODE.search(text):
-            return [Sentence(block.at.part(*m.span()), m[0], block) for m in _LINE.finditer(text)]
-        return []
-    if block.kind != "paragraph" or not _MAY_SPLIT.search(text):
-        return [Sentence(block.at, text, block)]
-    sentences, start = [], 0
-    for match in _BOUNDARY.finditer(text):
-        if match.lastgroup:
-            end, following = match.span(match.lastgroup)
-            piece = text[start:end].rstrip()
-            if piece.endswith(("?", "?**")) and _STATED_CASE.match(piece):
-                continue
-            if piece:
-                sentences.append(Sentence(block.at.part(start, start + len(piece)), piece, block))
-            start = following
-    if start < len(text):
-        sentences.append(Sentence(block.at.part(start, len(text)), text[start:], block))
-    return sentences
+        return list(_in_code(block))
+    if block.kind != "paragraph" or not _MAY_SPLIT.search(block.bolded):
+        return [Sentence(block.at, block.text, block, block.plain)]
+    return list(_split(block, 0, block.text, Unmarked(block.plain, block.bolded)))
+
+
+def _in_code(block: Block) -> Iterator[Sentence]:
+    """The lines that read as prose, or all the lines of pseudocode, without list markers."""
+    if block.language not in PLAIN_TEXT + _MARKDOWN:
+        return
+    is_pseudocode = block.language in PLAIN_TEXT and _PSEUDOCODE.search(block.text)
+    for line in _LINE.finditer(block.text):
+        if is_pseudocode or is_prose(line[0]):
+            marker = LIST_MARKER.match(line[0])
+            skipped = marker.end() if marker else 0
+            text = line[0][skipped:].rstrip()
+            unmarked = without_markup(text)
+            if is_pseudocode and text:  # its lines are its statements
+                start = line.start() + skipped
+                yield Sentence(block.at.part(start, start + len(text)), text, block, unmarked.plain)
+            else:
+                yield from _split(block, line.start() + skipped, text, unmarked)
+
+
+def _split(block: Block, offset: int, text: str, unmarked: Unmarked) -> Iterator[Sentence]:
+    for start, end in _extents(text, unmarked):
+        at = block.at.part(offset + start, offset + end)
+        yield Sentence(at, text[start:end], block, unmarked.plain[start:end])
+
+
+def _extents(text: str, unmarked: Unmarked) -> Iterator[tuple[int, int]]:
+    start = 0
+    for match in _BOUNDARY.finditer(unmarked.bolded):
+        if not match.lastgroup:
+            continue
+        first, last = match.span(match.lastgroup)
+        find_gap = _LAST_GAP.search if match.lastgroup == "before_label" else _GAP.match
+        gap = find_gap(text, first, last) or _GAP.match(text, first, last)
+        if not gap or not _SPACING.search(text, first, last):
+            continue
+        words = unmarked.plain[start:first].strip()
+        if words.endswith("?") and _STATED_CASE.match(" ".join(words.split())):
+            continue
+        if words:
+            yield start, gap.start(1)
+        start = gap.end()
+    if start == 0 or unmarked.plain[start:].strip():
+        yield start, len(text)

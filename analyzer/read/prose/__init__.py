@@ -3,6 +3,7 @@
 from ...load.source import Span
 from ..document import Block, Document, Role
 from ..facts import Fact
+from ..markdown.inline import without_markup
 from ..markdown.sentences import split_sentences
 from .clauses import Statement, parse
 from .context.assumptions import assumption, read_assumptions
@@ -52,6 +53,7 @@ def read_compatibility(at: Span, document: Document) -> list[Fact]:
 def _field(at: Span, document: Document, topic: str) -> list[Statement]:
     block = Block("paragraph", at, at.text.replace("\n", " "), document.sections[0], 0)
     block.role, block.topics = Role.TRIGGER, frozenset({topic})
+    block.plain, block.bolded = without_markup(block.text)
     block.sentences = split_sentences(block)
     return list(map(parse, block.sentences))
 

@@ -133,7 +133,7 @@ class Statement:
 
 
 def parse(sentence: Sentence) -> Statement:
-    tokens = tokenize(sentence.text)
+    tokens = tokenize(sentence.plain)
     verbs = NO_TAGS.union(*filter(None, map(_DOES, tokens)))
     return Statement(sentence, tokens, tags_of(tokens), verbs)
 

@@ -20,7 +20,7 @@ class Passage:
             if block.role is Role.INSTRUCTION
             for sentence in block.sentences
         ]
-        self._cues = Skimmed([sentence.text for sentence in self._sentences])
+        self._cues = Skimmed([sentence.plain for sentence in self._sentences])
 
     def statement(self, sentence: Sentence) -> Statement:
         if sentence not in self._parsed:

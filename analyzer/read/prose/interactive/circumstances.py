@@ -44,7 +44,7 @@ def condition_of(
         return "when the request does not answer it"
     if (
         statement.has("absence", "unclear", "as-needed")
-        or statement.sentence.block.kind == "row"
+        or (statement.sentence.block.kind == "row" and not statement.sentence.block.marker)
         or _is_alternative(clause, statement)
     ):
         return "when something is missing or unclear"

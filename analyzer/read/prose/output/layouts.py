@@ -33,10 +33,10 @@ def template_remarks(passage: Passage) -> Iterator[tuple[Sentence, bool]]:
     """Remarks such as "(omit this section if empty)" in a template, and whether each is sure."""
     for block in passage.document.blocks:
         if block.kind == "heading" and _is_hedged_part(block):
-            yield Sentence(block.at, block.text, block), True
+            yield Sentence(block.at, block.text, block, block.plain), True
         elif block.kind == "code" and _may_have_remarks(block):
             for remark in _REMARK.finditer(block.text):
-                sentence = Sentence(block.at.part(*remark.span()), remark[0], block)
+                sentence = Sentence(block.at.part(*remark.span()), remark[0], block, remark[0])
                 yield sentence, _makes_optional(sentence, passage)
 
 
@@ -75,7 +75,7 @@ def tables_of_cases(passage: Passage) -> Iterator[Sentence]:
         first, *others = map(_column_topics, block.text.strip("| \n").split("|")[:5])
         is_selected = any("--" in row.text or "`/" in row.text for row in block.children)
         if "case-column" in first and any("result-column" in c for c in others) and not is_selected:
-            yield Sentence(block.at, block.text, block)
+            yield Sentence(block.at, block.text, block, block.plain)
 
 
 def _column_topics(title: str) -> frozenset[str]:
