@@ -1,0 +1,155 @@
+"""Runs the trained network. `training/model.py` is the same network in torch, and trains it.
+
+Weights and activations are small integers. They are multiplied as floats, for speed, but no sum
+outgrows a float's 24 exact bits. So a score is the same on any processor and any number of threads.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from itertools import chain, repeat
+from typing import IO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .layout import TRAITS, Placed
+
+Floats = NDArray[np.float32]
+Indexes = NDArray[np.intp]
+
+REACHES = (1, 2, 4)
+"""How far to each side each of the deep layers looks."""
+START, END = 1, 2
+"""The ids that enclose a sentence. An unknown word is 0."""
+TOP = 127
+"""The greatest activation and weight. A layer may then have 1,024 inputs."""
+TRAIT = 32
+"""The activation that stands for a trait that holds."""
+_ROWS_AT_ONCE = 8192
+
+
+@dataclass(frozen=True)
+class Layer:
+    weights: Floats
+    scale: Floats
+    bias: Floats
+
+    def __call__(self, inputs: Floats) -> Floats:
+        outputs = inputs @ self.weights
+        outputs *= self.scale
+        outputs += self.bias
+        return outputs
+
+
+@dataclass(frozen=True)
+class Scores:
+    """As log-odds."""
+
+    read: Indexes
+    """The sentences that may do something. The others were spared the deep layers."""
+    acts: Floats
+    """A row for each of those, with a column for each act."""
+    whole: Floats
+    """A score for each question about the whole document."""
+
+
+class Network:
+    def __init__(self, file: IO[bytes]) -> None:
+        with np.load(file, allow_pickle=False) as arrays:
+            self.ids = {
+                word: i for i, word in enumerate(bytes(arrays["words"]).decode().split("\n"))
+            }
+            self.vectors = arrays["vectors"]
+            self.acts: list[str] = arrays["acts.names"].tolist()
+            self.layers = {
+                name: Layer(arrays[name].astype(np.float32), *arrays[f"{name}.affine"])
+                for name in arrays["layers"].tolist()
+            }
+
+    def score(self, placed: Sequence[Placed]) -> Scores:
+        """A shallow pass sums up every sentence, and picks those that are worth a deep one."""
+        sizes = np.array([len(each.words) + 2 for each in placed])
+        ids = chain.from_iterable(
+            (START, *map(self.ids.get, each.words, repeat(0)), END) for each in placed
+        )
+        words = self._convolve("shallow", self.vectors[np.fromiter(ids, np.intp)], sizes, 1)
+        setting = self._setting(placed, _strongest(words, sizes))
+        whole = self.layers["whole"](_summary(setting))[0]
+        passes = self.layers["gate"](setting)[:, 0] > 0
+        read = np.flatnonzero(passes)
+        if not read.size:
+            return Scores(read, np.empty((0, len(self.acts)), np.float32), whole)
+        words, sizes, setting = words[passes.repeat(sizes)], sizes[read], setting[read]
+        pooled: list[Floats] = []
+        for depth, reach in enumerate(REACHES):
+            # Every word is told of its setting, and then of the rest of its sentence.
+            told = self.layers[f"told{depth}"](pooled[-1] if pooled else setting)
+            words = self._convolve(f"deep{depth}", words, sizes, reach, told)
+            pooled.append(_strongest(words, sizes))
+        mixed = _activate(self.layers["mix"](np.hstack([setting, *pooled])))
+        return Scores(read, self.layers["acts"](mixed), whole)
+
+    def _setting(self, placed: Sequence[Placed], sentences: Floats) -> Floats:
+        count = len(placed)
+        neighbours = np.array([each.neighbours for each in placed])
+        traits = np.zeros((count, len(TRAITS)), np.float32)
+        rows = np.arange(count).repeat([len(each.traits) for each in placed])
+        traits[rows, list(chain.from_iterable(each.traits for each in placed))] = TRAIT
+        near = _with_blank(sentences)[neighbours].reshape(count, -1)
+        return _activate(self.layers["setting"](np.hstack([near, traits])))
+
+    def _convolve(
+        self,
+        name: str,
+        words: NDArray[np.int8],
+        sizes: Indexes,
+        reach: int,
+        told: Floats | None = None,
+    ) -> NDArray[np.int8]:
+        layer, padded = self.layers[name], _with_blank(words)
+        seen, owners = windows(sizes, reach), np.arange(len(sizes)).repeat(sizes)
+        result = np.empty((len(words), len(layer.bias)), np.int8)
+        for start in range(0, len(words), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            inputs = padded.take(seen[rows], axis=0).astype(np.float32)
+            outputs = layer(inputs.reshape(len(inputs), -1))
+            if told is not None:
+                outputs += told[owners[rows]]
+            result[rows] = _activate(outputs)
+        return result
+
+
+@cache
+def network() -> Network:
+    with files("asymmetry.grammars").joinpath("tagger.npz").open("rb") as file:
+        return Network(file)
+
+
+def windows(sizes: Indexes, reach: int) -> Indexes:
+    """For each word, its index between those of two others. -1 is outside its sentence."""
+    ends = sizes.cumsum()
+    seen = np.arange(ends[-1])[:, None] + np.array([-reach, 0, reach])
+    seen[seen[:, 0] < (ends - sizes).repeat(sizes), 0] = -1
+    seen[seen[:, 2] >= ends.repeat(sizes), 2] = -1
+    return seen
+
+
+def _with_blank(rows: NDArray) -> NDArray:
+    """Adds a row of zeros, for the index -1."""
+    return np.vstack([rows, np.zeros_like(rows[:1])])
+
+
+def _activate(outputs: Floats) -> Floats:
+    return np.rint(outputs.clip(0, TOP, out=outputs), out=outputs)
+
+
+def _strongest(words: NDArray[np.int8], sizes: Indexes) -> Floats:
+    """Each feature at its strongest in each sentence, so that length dilutes nothing."""
+    return np.maximum.reduceat(words, sizes.cumsum() - sizes).astype(np.float32)
+
+
+def _summary(setting: Floats) -> Floats:
+    mean = np.rint(setting.sum(axis=0, dtype=np.float64) / len(setting))
+    return np.hstack([mean, setting.max(axis=0)], dtype=np.float32)[None]

@@ -1,0 +1,1 @@
+"""Trains and measures the tagger. It is not installed with the product."""

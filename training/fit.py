@@ -1,0 +1,71 @@
+"""Fits the network to the lessons."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+from torch.nn.functional import embedding_bag
+
+from asymmetry.read.tagger.acts import ACTS
+
+from .lessons import Lesson
+from .model import Model
+from .table import Array, Table
+
+_BATCH, _RATE, _WARM_UP = 128, 3e-3, 0.04
+_LEARNT = 0.05
+"""A lesson with a greater loss is shown in every pass."""
+
+
+def fit(model: Model, table: Table, lessons: Sequence[Lesson], passes: int, work: Path) -> None:
+    dense = torch.optim.AdamW(model.layers.parameters(), weight_decay=0.1, fused=True)
+    sparse = torch.optim.SparseAdam(list(model.vectors.parameters()))
+    shares = np.array([lesson.share for lesson in lessons])
+    losses = np.zeros(len(lessons))
+    for number in range(passes):
+        model.train()
+        shown = np.flatnonzero((np.random.random(len(shares)) < shares) | (losses > _LEARNT))
+        batches = np.array_split(np.random.permutation(shown), len(shown) // _BATCH)
+        for index, batch in enumerate(batches):
+            done = (number + index / len(batches)) / passes
+            for optimizer in (dense, sparse):
+                optimizer.param_groups[0]["lr"] = _RATE * min(done / _WARM_UP + 0.01, 1 - done)
+                optimizer.zero_grad()
+            loss, gate_loss = _losses(model, table, [lessons[i] for i in batch])
+            (loss.mean() + gate_loss).backward()
+            torch.nn.utils.clip_grad_norm_(model.layers.parameters(), 2.0)
+            dense.step()
+            sparse.step()
+            losses[batch] = loss.detach().numpy()
+        torch.save(model.state_dict(), work / "checkpoint.pt")
+        print(
+            f"pass {number + 1}: {len(shown)} lessons, loss {losses[shown].mean():.3f}",
+            file=sys.stderr,
+        )
+
+
+def _losses(model: Model, table: Table, lessons: Sequence[Lesson]) -> tuple[Tensor, Tensor]:
+    acts, gate = model(table, np.concatenate([lesson.rows for lesson in lessons]))
+    sizes = torch.tensor([len(lesson.rows) for lesson in lessons])
+    best = embedding_bag(torch.arange(len(acts)), acts, sizes.cumsum(0) - sizes, mode="max")
+    targets = torch.from_numpy(np.stack([lesson.targets for lesson in lessons]))
+    weights = torch.from_numpy(np.stack([lesson.weights for lesson in lessons]))
+    # The gate learns to foresee the deep layers, since few labels say that a sentence does nothing.
+    does_something = acts.detach()[:, : len(ACTS)].amax(1).sigmoid()
+    return (
+        cross_entropy(best, targets, weights, reduction="none").sum(1),
+        cross_entropy(gate, does_something),
+    )
+
+
+@torch.no_grad()
+def predict(model: Model, table: Table, rows: Array) -> tuple[Array, Array]:
+    """The log-odds of each act, and of the gate."""
+    model.eval()
+    scored = [model(table, part) for part in np.array_split(rows, len(rows) // 256 + 1)]
+    acts, gate = zip(*scored, strict=True)
+    return torch.cat(acts).numpy(), torch.cat(gate).numpy()

@@ -1,0 +1,117 @@
+"""The network of `analyzer/read/tagger/network.py` in torch, and its export as integers."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from asymmetry.read.tagger.acts import QUESTIONS
+from asymmetry.read.tagger.layout import NEIGHBOURS, TRAITS
+from asymmetry.read.tagger.network import REACHES, TOP, TRAIT, windows
+
+from .lessons import COLUMNS
+from .table import Array, Table, ranges
+
+SHALLOW, SETTING, DEEP, MIX = 96, 160, 128, 256
+_CEILING = 6.0
+_STEP = _CEILING / TOP
+"""What one unit of an integer activation stands for."""
+_SCORING_LAYERS = ("gate", "acts", "whole")
+_FORGET_WORD, _FORGET_NEIGHBOUR, _FORGET_TRAIT, _DROPOUT = 0.06, 0.12, 0.1, 0.15
+
+
+class Model(nn.Module):
+    def __init__(self, vectors: Array) -> None:
+        super().__init__()
+        self.vectors = nn.Embedding.from_pretrained(torch.tensor(vectors), False, sparse=True)
+        sizes = {
+            "shallow": (3 * vectors.shape[1], SHALLOW),
+            "setting": (len(NEIGHBOURS) * SHALLOW + len(TRAITS), SETTING),
+            "gate": (SETTING, 1),
+            "whole": (2 * SETTING, len(QUESTIONS)),
+            "mix": (SETTING + len(REACHES) * DEEP, MIX),
+            "acts": (MIX, len(COLUMNS)),
+        }
+        for depth in range(len(REACHES)):
+            sizes[f"deep{depth}"] = (3 * (DEEP if depth else SHALLOW), DEEP)
+            sizes[f"told{depth}"] = (DEEP if depth else SETTING, DEEP)
+        self.layers = nn.ModuleDict({name: nn.Linear(*size) for name, size in sizes.items()})
+        for depth in range(len(REACHES)):
+            nn.init.kaiming_normal_(self.linear(f"deep{depth}").weight)
+            nn.init.zeros_(self.linear(f"told{depth}").weight)
+        nn.init.constant_(self.linear("acts").bias, -3)
+
+    def linear(self, name: str) -> nn.Linear:
+        layer = self.layers[name]
+        assert isinstance(layer, nn.Linear)
+        return layer
+
+    def forward(self, table: Table, rows: Array) -> tuple[Tensor, Tensor]:
+        """The acts of some sentences, and the gate's score for each."""
+        setting, words = self.setting(table, rows)
+        sizes, pooled = table.sizes[rows], list[Tensor]()
+        owners = torch.from_numpy(np.arange(len(rows)).repeat(sizes))
+        for depth, reach in enumerate(REACHES):
+            told = self.layers[f"told{depth}"](pooled[-1] if pooled else setting)
+            seen = self.layers[f"deep{depth}"](_around(words, sizes, reach))
+            words = _activate(seen + told.index_select(0, owners))
+            pooled.append(_strongest(words, sizes))
+        mixed = _activate(self.layers["mix"](self._drop(torch.cat([setting, *pooled], 1))))
+        return self.layers["acts"](mixed), self.layers["gate"](setting)[:, 0]
+
+    def setting(self, table: Table, rows: Array) -> tuple[Tensor, Tensor]:
+        """The shallow pass: a vector for each sentence in its place, and one for each word."""
+        neighbours = table.neighbours[rows]
+        neighbours[:, 1:][self._forgotten(neighbours[:, 1:], _FORGET_NEIGHBOUR)] = -1
+        needed = np.setdiff1d(neighbours, [-1])
+        sizes = table.sizes[needed]
+        ids = table.ids[ranges(table.starts[needed], sizes)].astype(np.int64)
+        ids[self._forgotten(ids, _FORGET_WORD)] = 0
+        vectors = self.vectors(torch.from_numpy(ids))
+        words = _activate(self.layers["shallow"](_around(vectors, sizes, 1)))
+        places = np.where(neighbours < 0, -1, needed.searchsorted(neighbours))
+        traits = table.traits[rows] & ~self._forgotten(table.traits[rows], _FORGET_TRAIT)
+        near = self._drop(_take(_strongest(words, sizes), places))
+        inputs = torch.cat([near, torch.from_numpy(traits) * (TRAIT * _STEP)], 1)
+        own = ranges((sizes.cumsum() - sizes)[places[:, 0]], sizes[places[:, 0]])
+        return _activate(self.layers["setting"](inputs)), words.index_select(
+            0, torch.from_numpy(own)
+        )
+
+    def _forgotten(self, like: Array, share: float) -> Array:
+        return np.random.random(like.shape) < share * self.training
+
+    def _drop(self, values: Tensor) -> Tensor:
+        return functional.dropout(values, _DROPOUT, self.training)
+
+    def as_integers(self) -> dict[str, Any]:
+        vectors = self.vectors.weight.detach().numpy() / _STEP
+        arrays = {"vectors": vectors.round().clip(-TOP, TOP).astype(np.int8)}
+        for name in self.layers:
+            weights, bias = (each.detach().numpy() for each in self.linear(name).parameters())
+            scale = abs(weights).max(axis=1).clip(1e-9) / TOP
+            arrays[name] = np.ascontiguousarray((weights.T / scale).round().astype(np.int8))
+            unit = _STEP if name in _SCORING_LAYERS else 1
+            arrays[f"{name}.affine"] = np.array([scale * unit, bias * unit / _STEP], np.float32)
+        return {**arrays, "layers": list(self.layers), "acts.names": list(COLUMNS)}
+
+
+def _take(rows: Tensor, indexes: Array) -> Tensor:
+    """Some rows side by side. The index -1 gives zeros."""
+    flat = torch.from_numpy(indexes.ravel() % (len(rows) + 1))
+    return functional.pad(rows, (0, 0, 0, 1)).index_select(0, flat).view(len(indexes), -1)
+
+
+def _around(words: Tensor, sizes: Array, reach: int) -> Tensor:
+    return _take(words, windows(sizes, reach))
+
+
+def _activate(outputs: Tensor) -> Tensor:
+    return functional.hardtanh(outputs, 0, _CEILING)
+
+
+def _strongest(words: Tensor, sizes: Array) -> Tensor:
+    starts = torch.from_numpy(sizes.cumsum() - sizes)
+    return functional.embedding_bag(torch.arange(len(words)), words, starts, mode="max")

@@ -1,0 +1,80 @@
+"""Trains the tagger, and writes `grammars/tagger.npz`: `python -m training.train CLONE`."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+
+from asymmetry.read.tagger.acts import ACTS, QUESTIONS
+
+from .fit import fit, predict
+from .lessons import gather
+from .model import Model
+from .registry import Row, read_rows
+from .table import Table
+from .vectors import word_vectors
+
+WEIGHTS = Path(__file__).parents[1] / "grammars" / "tagger.npz"
+_GATE_LOSES = 0.005
+_WHOLE_DECAY = 0.03
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clone", type=Path, help="a clone of the registry")
+    parser.add_argument("--work", type=Path, default=Path("build/tagger"), help="for caches")
+    parser.add_argument("--passes", type=int, default=10)
+    parser.add_argument("--resume", action="store_true", help="start from the last checkpoint")
+    parser.add_argument("--output", type=Path, default=WEIGHTS)
+    args = parser.parse_args()
+    args.work.mkdir(parents=True, exist_ok=True)
+    np.random.seed(0)
+    torch.manual_seed(0)
+    torch.set_flush_denormal(True)
+
+    words, vectors = word_vectors(args.clone, args.work)
+    table, lessons = gather(args.clone, args.work, {word: i for i, word in enumerate(words)})
+    model = Model(vectors)
+    if args.resume:
+        model.load_state_dict(torch.load(args.work / "checkpoint.pt"))
+    fit(model, table, lessons, args.passes, args.work)
+    fit_questions(model, table, read_rows("skills"))
+    open_gate(model, table, read_rows("held-out"))
+    vocabulary = np.frombuffer("\n".join(words).encode(), np.uint8)
+    np.savez_compressed(args.output, words=vocabulary, **model.as_integers())
+
+
+def fit_questions(model: Model, table: Table, skills: list[Row]) -> None:
+    """A logistic regression from the sum of a skill's sentences to the labels of the whole."""
+    model.eval()
+    skills = [skill for skill in skills if len(table.rows[skill["id"]])]
+    with torch.no_grad():
+        settings = (model.setting(table, table.rows[skill["id"]])[0] for skill in skills)
+        summaries = torch.stack([torch.cat([each.mean(0), each.amax(0)]) for each in settings])
+    answers = torch.tensor([[float(skill[name]) for name in QUESTIONS] for skill in skills])
+    layer, spread = model.linear("whole"), summaries.std(0) + 0.01
+    optimizer = torch.optim.LBFGS(layer.parameters(), max_iter=500, line_search_fn="strong_wolfe")
+
+    def loss() -> Tensor:
+        optimizer.zero_grad()
+        penalty = _WHOLE_DECAY * (layer.weight * spread).square().sum() / len(QUESTIONS)
+        total = cross_entropy(layer(summaries), answers) + penalty
+        total.backward()
+        return total
+
+    optimizer.step(loss)
+
+
+def open_gate(model: Model, table: Table, skills: list[Row]) -> None:
+    """Lets through nearly every held-out sentence in which the deep layers would find an act."""
+    acts, gate = predict(model, table, np.concatenate([table.rows[s["id"]] for s in skills]))
+    level = np.quantile(gate[acts[:, : len(ACTS)].max(axis=1) > -0.5], _GATE_LOSES)
+    model.linear("gate").bias.data -= float(level)
+    print(f"the gate passes {(gate > level).mean():.0%} of held-out sentences")
+
+
+if __name__ == "__main__":
+    main()
