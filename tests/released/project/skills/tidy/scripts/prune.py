@@ -1,0 +1,2 @@
+if input("Delete old scans? ") == "y":
+    print("deleting")
