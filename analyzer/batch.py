@@ -10,11 +10,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from .errors import InputError
+from .flow.analysis import Analysis
 from .load.discover import problem
 from .load.settings import Settings
 from .load.targets import Target, load_skill
 from .model import Problem, SkillReport
 from .pipeline import analyze_skill
+from .read.document import Document
+from .read.markdown import read_document
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -48,6 +51,18 @@ def run_job(job: Job) -> Outcome:
         cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
         advice = "ASYMMETRY_DEBUG=1 with --jobs 1 shows the traceback"
         return problem(job.target.path, f"internal error ({cause}); {advice}")
+
+
+def read_page(job: Job, path: str) -> Document | None:
+    """One of the skill's Markdown files, read again. None for a script, or if it has gone."""
+    try:
+        skill = load_skill(job.target)
+        if path == skill.source.path:
+            return read_document(skill.source, skill.frontmatter.body_line)
+        documents = Analysis(skill, job.settings).gathered.documents
+    except InputError:
+        return None
+    return next((document for document in documents if document.source.path == path), None)
 
 
 def run_jobs(

@@ -93,8 +93,21 @@ def location(at: Span) -> dict[str, Any]:
 
 def _fingerprint(rule: Rule, hit: Hit, seen: Counter[str]) -> str:
     """From the words alone, so that it survives moving and re-wrapping. Twins are numbered."""
-    words = hit.at.text[:2000].replace(">", " ").split() if isinstance(hit.where, Fact) else []
-    file_name = hit.at.source.path.replace("\\", "/").rpartition("/")[2].lower()
-    key = " ".join([rule.id, file_name, *(words or hit.subject.split())])
+    words = span_words(hit.at.text) if isinstance(hit.where, Fact) else []
+    key = fingerprint_key(rule.id, hit.at.source.path, words or hit.subject.split())
     seen[key] += 1
-    return hashlib.sha256(f"{key} {seen[key]}".encode(errors="replace")).hexdigest()[:20]
+    return fingerprint_of(key, seen[key])
+
+
+# Baselines hold what these three return, so none of them may change.
+def span_words(text: str) -> list[str]:
+    return text[:2000].replace(">", " ").split()
+
+
+def fingerprint_key(rule_id: str, path: str, words: list[str]) -> str:
+    file_name = path.replace("\\", "/").rpartition("/")[2].lower()
+    return " ".join([rule_id, file_name, *words])
+
+
+def fingerprint_of(key: str, twin: int) -> str:
+    return hashlib.sha256(f"{key} {twin}".encode(errors="replace")).hexdigest()[:20]

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 
-from ..batch import Outcome
+from ..batch import Job, Outcome, read_page
 from ..errors import InputError
 from ..judge.gate import Gate
 from ..load.config import Project, find_project
@@ -101,7 +102,7 @@ def check(
 
     failures: list[str] = []
     with closing(outcomes_of(plan, jobs, to.leave_room_for_progress)) as outcomes:
-        judged = _judged(outcomes, changes, known, gate, failures)
+        judged = _judged(plan.jobs, outcomes, changes, known, gate, failures)
         readable = deliver(plan, judged, to, [known.path] if known else [], quiet_if_empty=changed)
     if failures:
         for failure in failures[:_FAILURES_NAMED]:
@@ -144,6 +145,7 @@ def _changes(
 
 
 def _judged(
+    jobs: Iterable[Job],
     outcomes: Iterable[Outcome],
     changes: "Changes | None",
     known: "Baseline | None",
@@ -151,12 +153,12 @@ def _judged(
     failures: list[str],
 ) -> Iterator[Outcome]:
     """Applies the baseline and the gate on the way past, so that JSON Lines can stream."""
-    for outcome in outcomes:
+    for job, outcome in zip(jobs, outcomes, strict=True):
         skill = outcome if isinstance(outcome, SkillReport) else None
         if changes and not changes.concern(outcome.path, skill):
             continue
         if skill is not None:
-            outcome = skill = known.mark(skill) if known else skill
+            outcome = skill = known.mark(skill, partial(read_page, job)) if known else skill
             known_unknown = known is not None and known.accepts_unknown(skill)
             if reason := gate.failure(skill, known_unknown=known_unknown):
                 failures.append(f"{skill.path}: {reason}")

@@ -2,19 +2,29 @@
 
 import json
 import os
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property
 from typing import Literal
 
 from pydantic import ConfigDict, Field, ValidationError
 
+from ..checks.engine import fingerprint_key, fingerprint_of, span_words
 from ..errors import InputError
 from ..load import layout
 from ..load.config import describe
 from ..load.decode import decode, open_regular
 from ..model import Finding, Model, SkillReport
+from ..read.document import Document
+from .former_spans import FormerSpans
 
 VERSION = 1
+
+ReadPage = Callable[[str], Document | None]
+"""One of a skill's Markdown files, by its path in the report."""
+
+# Ends a subject, since a new field would make the file unreadable to 0.1.0.
+_CONDITIONAL = " (on some runs)"
+_MOST_TWINS = 20
 
 
 class Accepted(Model):
@@ -29,6 +39,9 @@ class Accepted(Model):
     def covers(self, finding: Finding) -> bool:
         """A finding that has grown worse is a new one."""
         graver = finding.severity == "critical" and self.severity != "critical"
+        if finding.fingerprint != self.fingerprint and not self.subject.endswith(_CONDITIONAL):
+            # 0.1.0 saw conditions that later readers do not, so its `ask-if` may now be an `ask`.
+            return not graver
         return not graver and (self.always or not finding.always)
 
 
@@ -74,17 +87,16 @@ class Baseline:
             fault = describe(error, BaselineFile)
             raise InputError(path, f"is not a baseline ({fault}); {again}") from None
 
-    def mark(self, skill: SkillReport) -> SkillReport:
+    def mark(self, skill: SkillReport, read: ReadPage) -> SkillReport:
         """Sets `baselined` on the known findings. The verdict and the score stay as they are."""
         entry = self._entry(skill)
         if entry is None:
             return skill
-        known = {(item.rule, item.fingerprint): item for item in entry.findings}
-        findings = []
-        for finding in skill.findings:
-            item = known.get((finding.rule, finding.fingerprint))
-            covered = item is not None and item.covers(finding)
-            findings.append(finding.model_copy(update={"baselined": True}) if covered else finding)
+        known = _known(skill, entry.findings, read)
+        findings = [
+            finding.model_copy(update={"baselined": True}) if index in known else finding
+            for index, finding in enumerate(skill.findings)
+        ]
         return skill.model_copy(update={"findings": findings})
 
     def accepts_unknown(self, skill: SkillReport) -> bool:
@@ -122,6 +134,51 @@ class Baseline:
         return any(map(os.path.isfile, layout.ancestors(path, self._folder)))
 
 
+def _known(skill: SkillReport, accepted: list[Accepted], read: ReadPage) -> set[int]:
+    """The indexes of the known findings. An entry stands for one finding, the nearest first."""
+    unused = {(item.rule, item.fingerprint): item for item in accepted}
+    for suppressed in skill.suppressed:
+        unused.pop((suppressed.finding.rule, suppressed.finding.fingerprint), None)
+    known, unmatched = set(), {}
+    for index, finding in enumerate(skill.findings):
+        item = unused.pop((finding.rule, finding.fingerprint), None)
+        if item and item.covers(finding):
+            known.add(index)
+        elif item is None and finding.severity != "info":
+            unmatched[index] = finding
+
+    @cache
+    def spans_in(path: str) -> FormerSpans | None:
+        document = read(path)
+        return FormerSpans(document) if document else None
+
+    for former in (FormerSpans.same_sentence, FormerSpans.tokens, FormerSpans.same_gate):
+        for index, finding in list(unmatched.items()):
+            family = finding.rule if former is FormerSpans.tokens else f"{finding.category}/"
+            rules = sorted({rule for rule, _ in unused if rule.startswith(family)})
+            # The file is read again only here, so an up-to-date baseline costs nothing.
+            if not rules or (spans := spans_in(finding.path)) is None:
+                continue
+            twins = min(len(accepted) + len(skill.suppressed), _MOST_TWINS)
+            keys = _keys(rules, finding.path, former(spans, finding), twins)
+            if items := [unused[key] for key in keys if key in unused]:
+                item = next((item for item in items if item.covers(finding)), items[0])
+                del unused[item.rule, item.fingerprint], unmatched[index]
+                if item.covers(finding):
+                    known.add(index)
+    return known
+
+
+def _keys(
+    rules: list[str], path: str, texts: Iterable[str], twins: int
+) -> Iterator[tuple[str, str]]:
+    """The rule and fingerprint that each text would have been recorded with."""
+    for words in map(span_words, texts):
+        for rule in rules:
+            key = fingerprint_key(rule, path, words)
+            yield from ((rule, fingerprint_of(key, twin)) for twin in range(1, twins + 1))
+
+
 def _accepted(skill: SkillReport) -> list[Accepted]:
     """Sorted by content, so that moving lines does not change the file."""
     return [
@@ -130,7 +187,7 @@ def _accepted(skill: SkillReport) -> list[Accepted]:
             fingerprint=finding.fingerprint,
             severity=finding.severity,
             always=finding.always,
-            subject=finding.subject[:100],
+            subject=finding.subject[:100] + ("" if finding.always else _CONDITIONAL),
         )
         for finding in sorted(skill.findings, key=lambda f: (f.rule, f.fingerprint))
         if finding.severity != "info"

@@ -1,0 +1,145 @@
+"""A baseline holds when another version reads the same sentence differently."""
+
+import hashlib
+import json
+
+import pytest
+
+from asymmetry.batch import Job, read_page, run_job
+from asymmetry.judge.baseline import Baseline
+from asymmetry.load.settings import Settings
+from asymmetry.load.targets import Target
+
+ASK = "Ask the user which branch to deploy."
+OTHER = "Ask the user for a release title."
+WAIT = "Do not go on until they have answered."
+NEED = "Fetch the berths with `mcp__harbour__list_berths`."
+FILE = ".asymmetry-baseline.json"
+
+
+def entry(rule, span, *, twin=1, file="skill.md", **fields):
+    """As 0.1.0 wrote it."""
+    key = f"{rule} {file} {' '.join(span.split())} {twin}"
+    fingerprint = hashlib.sha256(key.encode()).hexdigest()[:20]
+    return {
+        "rule": rule,
+        "fingerprint": fingerprint,
+        "severity": "critical",
+        "always": True,
+    } | fields
+
+
+def accept(workspace, *entries):
+    skills = {"skills/a/SKILL.md": {"name": "a", "findings": entries}}
+    workspace.write(FILE, json.dumps({"version": 1, "skills": skills}))
+
+
+def known(workspace, steps, *entries):
+    workspace.skill("a", *steps)
+    accept(workspace, *entries)
+    (skill,) = workspace.json()["skills"]
+    return [f["baselined"] for f in skill["findings"] if f["severity"] != "info"]
+
+
+def known_on(workspace, text, rule, span, *entries):
+    """Whether a finding of `rule` would be known, had a reader put it on `span`."""
+    workspace.skill("a", text, "## Finish", OTHER)
+    accept(workspace, *entries)
+    job = Job(Target("skills/a/SKILL.md"), Settings())
+    report, column = run_job(job), text.index(span) + 1
+    place = {"line": 8, "end_line": 8, "column": column, "end_column": column + len(span)}
+    kind = {"rule": rule, "category": rule.partition("/")[0], "fingerprint": "other"}
+    finding = report.findings[-1].model_copy(update=place | kind | {"severity": "critical"})
+    report = report.model_copy(update={"findings": [finding]})
+    return Baseline.read(FILE).mark(report, lambda path: read_page(job, path)).findings[0].baselined
+
+
+@pytest.mark.parametrize(
+    ("text", "old"),
+    [
+        (ASK, entry("interactive/approval", ASK)),
+        (ASK, entry("interactive/ask-if", ASK, always=False)),
+        (NEED, entry("context/credential", NEED, severity="warning")),
+        (f"- **{ASK}**", entry("interactive/approval", f"**{ASK}**")),
+        ("> Ask the user which\n> branch to deploy.", entry("interactive/approval", ASK)),
+        (f"List the tags. {ASK}", entry("interactive/ask", f"List the tags. {ASK}")),
+        (f"## Branch\n\n- {ASK}", entry("interactive/ask-if", f"Branch - {ASK}")),
+        (f"{ASK}\n\n- main\n- next", entry("interactive/ask", f"{ASK} - main")),
+    ],
+)
+def test_the_rule_and_the_span_may_change(workspace, text, old):
+    assert known(workspace, [text], old) == [True]
+
+
+def test_in_a_page_that_the_skill_loads(workspace):
+    workspace.write("skills/a/references/keys.md", f"{ASK}\n")
+    steps = ["Name each key by following `references/keys.md`."]
+    assert known(workspace, steps, entry("interactive/approval", ASK, file="keys.md")) == [True]
+    assert known(workspace, steps, entry("interactive/approval", ASK)) == [False]
+
+
+@pytest.mark.parametrize(
+    ("text", "old"),
+    [
+        (ASK, entry("input/implicit", ASK)),
+        (ASK, entry("interactive/approval", OTHER)),
+        (ASK, entry("interactive/approval", ASK, severity="warning")),
+        (ASK, entry("interactive/ask", "Ask the user which branch")),
+        (ASK, entry("interactive/ask-if", ASK, always=False, subject="Ask (on some runs)")),
+        ("Ask the user whether to run `make`.", entry("interactive/command", "make")),
+        ("1. Run `git commit --amend`.", entry("interactive/command", "git commit")),
+        ("1. Run:\n\n```bash\ngit commit --amend\n```", entry("interactive/command", "git commit")),
+    ],
+)
+def test_what_is_new_stays_new(workspace, text, old):
+    assert known(workspace, [text], old) == [False]
+
+
+def test_an_entry_covers_one_finding(workspace):
+    steps = [ASK, "## Again", ASK]
+    first, second = (entry("interactive/approval", ASK, twin=twin) for twin in (1, 2))
+    assert known(workspace, steps, first) == [True, False]
+    assert known(workspace, steps, first, second) == [True, True]
+    assert known(workspace, steps, entry("interactive/ask", ASK)) == [True, False]
+
+
+def test_a_suppressed_finding_keeps_its_entry(workspace):
+    steps = ["<!-- asymmetry-ignore interactive: on call -->", ASK, "## Again", ASK]
+    assert known(workspace, steps, entry("interactive/ask", ASK)) == [False]
+
+
+@pytest.mark.parametrize(("old", "new"), [(ASK, WAIT), (WAIT, ASK)])
+def test_either_sentence_of_a_gate_may_be_picked(workspace, old, new):
+    before = entry("interactive/ask", old)
+    assert known_on(workspace, f"{ASK} {WAIT}", "interactive/approval", new, before)
+
+
+@pytest.mark.parametrize("text", [f"{OTHER} {ASK}", f"{OTHER} List the tags. {ASK}"])
+def test_another_question_in_the_block_is_another_gate(workspace, text):
+    assert not known_on(workspace, text, "interactive/ask", OTHER, entry("interactive/ask", ASK))
+
+
+def test_a_gate_does_not_reach_into_the_next_block(workspace):
+    before = entry("interactive/approval", WAIT)
+    assert not known_on(workspace, f"{ASK}\n\n{WAIT}", "interactive/ask", ASK, before)
+
+
+@pytest.mark.parametrize(
+    ("rule", "sentence", "token"),
+    [
+        ("input/argument", "Sum up the minutes in $ARGUMENTS.", "$ARGUMENTS"),
+        ("context/machine-path", "Read `~/notes/clients.md` first.", "~/notes/clients.md"),
+        ("interactive/delegated", "Invoke the `proofread` skill.", "`proofread`"),
+    ],
+)
+def test_a_token_may_widen_to_its_sentence(workspace, rule, sentence, token):
+    assert known_on(workspace, sentence, rule, sentence, entry(rule, token))
+    assert not known_on(workspace, sentence, rule, sentence, entry(rule, "$1"))
+
+
+def test_an_up_to_date_baseline_reads_nothing_again(workspace, monkeypatch):
+    workspace.skill("a", ASK)
+    workspace.run("baseline")
+    workspace.skill("a", ASK, "## Finish", OTHER)
+    monkeypatch.setattr("asymmetry.cli.check.read_page", lambda *_: pytest.fail("read again"))
+    assert "1 baselined" in workspace.run("check").out
