@@ -19,6 +19,13 @@ from ..read.facts import Fact
 _OPENING = r"<!--\s{0,40}asymmetry(?:-|: ?| )(?=ignore|disable|allow|skip|off)"
 _FORM = "`<!-- asymmetry-ignore RULE: reason -->`"
 _LONGEST = 2000
+# One sentence can be read as any rule of a group, and versions differ on which.
+_ALIKE = (
+    ("interactive/ask", "interactive/ask-if", "interactive/approval", "interactive/handoff"),
+    ("context/credential", "context/credential-service"),
+    ("output/branches", "output/varies"),
+    ("silent/fallback", "silent/guess", "silent/empty-passes"),
+)
 
 
 class Sifted(NamedTuple):
@@ -33,6 +40,8 @@ class _Comment:
     rules: list[str]
     reason: str
     covers: Span
+    is_wide: bool
+    """It covers a section or a file."""
     used: set[str] = field(default_factory=set)
 
 
@@ -46,6 +55,7 @@ def apply_suppressions(analysis: Analysis, results: Sequence[Result]) -> Sifted:
         return Sifted(list(results), [], notes)
 
     matched = _match(analysis, results, comments)
+    _match_alike(analysis, results, comments, matched)
     kept = [result for index, result in enumerate(results) if index not in matched]
     suppressed = [
         Suppressed(finding=results[index].finding, reason=comment.reason)
@@ -87,6 +97,28 @@ def _match(
     return matched
 
 
+def _match_alike(
+    analysis: Analysis,
+    results: Sequence[Result],
+    comments: list[_Comment],
+    matched: dict[int, _Comment],
+) -> None:
+    """Gives a name that matched nothing the one finding of a like rule in its block."""
+    for comment in (comment for comment in comments if not comment.is_wide):
+        for name in comment.rules:
+            group = next((group for group in _ALIKE if name in group), ())
+            if not group or name in comment.used or not is_selected(name, analysis.settings):
+                continue
+            alike = [
+                index
+                for index, (hit, finding) in enumerate(results)
+                if finding.rule in group and comment.covers.contains(hit.at)
+            ]
+            if len(alike) == 1 and alike[0] not in matched:
+                matched[alike[0]] = comment
+                comment.used.add(name)
+
+
 def _comments(document: Document, known: list[str], notes: list[Entry]) -> Iterator[_Comment]:
     source = document.source
     blocks = [block for block in document.blocks if block.kind != "comment"]
@@ -108,12 +140,15 @@ def _comments(document: Document, known: list[str], notes: list[Entry]) -> Itera
             notes.append(_note(at, f"this suppression has no effect: {fault}"))
         else:
             if keyword == "ignore-file":
-                covers = Span(source, 0, len(source.text) + 1)
+                covers, is_wide = Span(source, 0, len(source.text) + 1), True
             elif around and not _ends_on_own_line(around, at):
-                covers = _extent(around, document)
+                covers, is_wide = _extent(around, document), around.kind == "heading"
+            elif following < len(blocks):
+                block = blocks[following]
+                covers, is_wide = _extent(block, document), block.kind == "heading"
             else:
-                covers = _extent(blocks[following], document) if following < len(blocks) else at
-            yield _Comment(at, rules, " ".join(reason.split()), covers)
+                covers, is_wide = at, False
+            yield _Comment(at, rules, " ".join(reason.split()), covers, is_wide)
 
 
 def _fault(rules: list[str], reason: str, known: list[str]) -> str | None:

@@ -73,3 +73,25 @@ def test_a_comment_is_not_unused_when_its_rule_is_off(workspace):
 def test_a_comment_shown_as_code_does_nothing(workspace, shown):
     skill = checked(workspace, shown.format(IGNORE.replace("ignore", "ignore-file")), ASK)
     assert (skill["asks"], skill["notes"]) == ([ASK], [])
+
+
+def test_a_comment_on_a_block_outlives_a_change_of_kind(workspace):
+    comment = IGNORE.replace("interactive", "interactive/approval")
+    skill = checked(workspace, comment, ASK, "## Finish", OTHER)
+    assert (skill["asks"], skill["notes"]) == ([OTHER], [])
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [IGNORE.replace("interactive", "interactive/command"), ASK],
+        [IGNORE.replace("interactive", "interactive/approval"), "## Choose", ASK],
+        [IGNORE.replace("ignore interactive", "ignore-file interactive/approval"), ASK],
+    ],
+)
+def test_an_unlike_rule_or_a_wide_comment_covers_only_what_it_names(workspace, steps):
+    assert checked(workspace, *steps)["asks"] == [ASK]
+
+
+def test_ignore_covers_only_what_it_names(workspace):
+    assert checked(workspace, ASK, options=["--ignore", "interactive/approval"])["asks"] == [ASK]
