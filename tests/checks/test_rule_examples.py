@@ -2,9 +2,13 @@
 
 An example is a `~~~markdown` fence, which may name a host (`~~~markdown host=codex`). A line such
 as `==> scripts/a.sh <==` starts another file, by its path from the skill's folder.
+
+The fence of a reported example lists each finding: `line=3` or `line=scripts/a.sh:3`, and then
+`subject="npm audit"` for its whole subject, or `words="which branch"` for words that it contains.
 """
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -14,7 +18,8 @@ from asymmetry.load.settings import Settings
 from asymmetry.load.targets import skill_from_file
 from asymmetry.pipeline import analyze_skill
 
-EXAMPLE = re.compile(r"^~~~markdown(?: host=(\S+))?\n(.*?)^~~~$", re.M | re.S)
+EXAMPLE = re.compile(r"^~~~markdown(?: host=(\S+))?([^\n]*)\n(.*?)^~~~$", re.M | re.S)
+EXPECTED = re.compile(r' line=(?:(\S+):)?(\d+) (subject|words)="([^"]*)"')
 
 
 def examples(rule_id):
@@ -22,16 +27,22 @@ def examples(rule_id):
     return EXAMPLE.findall(reported), EXAMPLE.findall(not_reported)
 
 
+def words(text):
+    return set(re.findall(r"\w+", text.lower()))
+
+
 CASES = [
-    pytest.param(rule_id, host or None, text, fires, id=f"{rule_id}-{kind}-{number}")
+    pytest.param(rule_id, host or None, info, text, fires, id=f"{rule_id}-{kind}-{number}")
     for rule_id in catalog.rule_ids()
     for kind, fires, group in zip(("fires", "quiet"), (True, False), examples(rule_id), strict=True)
-    for number, (host, text) in enumerate(group, 1)
+    for number, (host, info, text) in enumerate(group, 1)
 ]
 
 
-@pytest.mark.parametrize(("rule_id", "host", "text", "fires"), CASES)
-def test_example(tmp_path, rule_id, host, text, fires):
+@pytest.mark.parametrize(("rule_id", "host", "info", "text", "fires"), CASES)
+def test_example(tmp_path, rule_id, host, info, text, fires):
+    expected = EXPECTED.findall(info)
+    assert bool(expected) == fires and not EXPECTED.sub("", info), "see this file's docstring"
     (tmp_path / ".git").mkdir()
     folder = tmp_path / "skills" / "sample"
     folder.mkdir(parents=True)
@@ -43,8 +54,14 @@ def test_example(tmp_path, rule_id, host, text, fires):
     report = analyze_skill(skill_from_file(folder / "SKILL.md"), Settings(host=host))
 
     found = [finding for finding in report.findings if finding.rule == rule_id]
-    assert bool(found) == fires, [(finding.rule, finding.line) for finding in report.findings]
-    for finding in found:
+    assert [(Path(finding.path).resolve(), finding.line) for finding in found] == [
+        ((folder / (file or "SKILL.md")).resolve(), int(line)) for file, line, _, _ in expected
+    ], [(finding.rule, finding.line) for finding in report.findings]
+    for finding, (_, _, key, value) in zip(found, expected, strict=True):
+        if key == "subject":
+            assert finding.subject == value
+        else:
+            assert words(value) and words(value) <= words(finding.subject), finding.subject
         unfilled = set(re.findall(r"\{[a-z_]+\}", finding.message + finding.fix))
         assert all(field in text for field in unfilled)
 
