@@ -46,7 +46,7 @@ _CODE_FINDINGS = {
 _SILENCE = {
     **dict.fromkeys(("waits", "drifts", "fallback", "guess"), 1.0),
     **dict.fromkeys(("assumes", "input"), 0.5),
-    **dict.fromkeys(("go-on", "halt", "mode", "scattered", "consumed", "scheduled"), 0.1),
+    **dict.fromkeys(("go-on", "halt", "mode", "mere-guard", "scattered", "consumed", "scheduled"), 0.1),
     **dict.fromkeys(("empty-pass", "quiet-exit", "retry", "narrative"), 0.1),
 }
 

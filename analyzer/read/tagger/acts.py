@@ -8,7 +8,7 @@ KINDS = {
 """One score says whether a sentence waits, and others which way. Doubt over the kind hides nothing."""
 ACTS = (
     *KINDS,
-    *("go-on", "halt", "mode", "input", "absence", "check"),
+    *("go-on", "halt", "mode", "mere-guard", "input", "absence", "check"),
     *("scattered", "format", "narrative", "consumed", "scheduled"),
     *("fallback", "guess", "empty-pass", "quiet-exit", "retry", "disclose", "fail", "finish"),
     *("run", "show", "call"),
@@ -18,7 +18,7 @@ DETAILS = {
     **dict.fromkeys(
         ("if", "missing", "destructive", "dialogue", "attended", "insists"), ("waits",)
     ),
-    "every": ("go-on", "halt"),
+    **dict.fromkeys(("alone", "every", "of-approval", "vague", "declines"), ("go-on", "halt")),
     "json-only": ("format",),
     "hidden": ("fallback", "guess"),
 }
