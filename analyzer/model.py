@@ -203,6 +203,8 @@ class SkillReport(Model):
     """The bundled files that were followed."""
     calls: list[str] = []
     """The paths of the skills that this one invokes."""
+    called_files: list[str] = []
+    """The main and followed files of every skill that it reaches through calls."""
     content_hash: str = ""
     """Equal for copies of one skill."""
     human: HumanProfile | None = None

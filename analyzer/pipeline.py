@@ -93,6 +93,9 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
                 if len(c.chain) == 1
             }
         ),
+        called_files=sorted(
+            {path for c in analysis.result_of(find_calls) for path in c.callee.gathered.sources}
+        ),
         content_hash=hashlib.sha256(body).hexdigest()[:16],
         human=human,
         agent=agent,

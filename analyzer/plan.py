@@ -62,12 +62,14 @@ def plan_for(discovery: Discovery, options: Options, *, full: bool = False) -> P
     team_rules.cache_clear()  # A long-lived caller may have edited them since the last run.
     _validate(project, options)
     jobs = [
-        Job(target, _settings(project, options, target.path), full) for target in discovery.targets
+        Job(target, _settings(discovery, options, target.path), full)
+        for target in discovery.targets
     ]
     return Plan(project, jobs, discovery.errors, discovery.skipped)
 
 
-def _settings(project: Project, options: Options, path: str) -> Settings:
+def _settings(discovery: Discovery, options: Options, path: str) -> Settings:
+    project = discovery.project
     configured = project.settings_for(path)
     # Selecting a rule on the command line brings it back from the configuration's `ignore`.
     ignore = [name for name in configured.ignore if name not in options.select]
@@ -79,6 +81,7 @@ def _settings(project: Project, options: Options, path: str) -> Settings:
         select=tuple(options.select) or configured.select,
         ignore=(*ignore, *options.ignore),
         pedantic=options.pedantic or configured.pedantic,
+        removed=discovery.removed,
         severities={
             rule: severity
             for name, severity in configured.severities.items()

@@ -66,3 +66,15 @@ def workspace(tmp_path, monkeypatch, capsys):
     root.mkdir()
     monkeypatch.chdir(root)
     return Workspace(root, capsys)
+
+
+@pytest.fixture
+def with_submodule(workspace):
+    """A repository whose skill `caller` invokes `lint`, of the submodule `vendor/skills`."""
+    workspace.skill("caller", "Invoke the `lint` skill.")
+    for name in ("lint", "other"):
+        workspace.skill(name, folder="vendor/skills")
+    for command in (["init"], ["add", "-A"], ["commit", "-m", "Start"]):
+        workspace.git("-C", "vendor/skills", *command)
+    workspace.commit()
+    return workspace

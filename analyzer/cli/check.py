@@ -133,15 +133,11 @@ def _changes(
 
     if since is None:
         repository = repository_root(os.getcwd())
-        deleted = git.staged_deletions(repository) if repository else []
+        deleted = git.deletions(repository) if repository else []
         return Changes([*targets, *deleted], project)
-    repositories = set()
-    for target in targets or [os.curdir]:
-        repository = repository_root(boundary_of(target if os.path.exists(target) else os.curdir))
-        if repository is None:
-            raise InputError(target, "is not in a git repository, which --since needs")
-        repositories.add(repository)
-    return Changes([f for top in repositories for f in git.changed_since(since, top)], project)
+    tops = {git.repository_of(target, "--since") for target in targets or [os.curdir]}
+    bases = {top: git.merge_base(since, top, "--since") for top in tops}
+    return Changes([f for top in tops for f in git.changed_since(bases[top], top)], project)
 
 
 def _judged(

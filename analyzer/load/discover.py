@@ -11,6 +11,7 @@ from . import layout
 from .config import Project
 from .decode import decode, read_limited, unreadable
 from .near import did_you_mean
+from .removed import Removed
 from .targets import STDIN, Target, new_search
 from .walk import Found, walk
 
@@ -29,6 +30,7 @@ class Discovery:
     targets: list[Target] = field(default_factory=list)
     errors: list[Problem] = field(default_factory=list)
     skipped: list[Problem] = field(default_factory=list)
+    removed: Removed = field(default_factory=Removed)
     _seen: set[tuple[str, str | None]] = field(default_factory=set)
     _search: str = field(default_factory=new_search)
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..model import Host, Severity
+from .removed import Removed
 
 
 @dataclass(frozen=True)
@@ -22,3 +23,4 @@ class Settings:
     """Folders of a team's own phrase rules."""
     commands: tuple[Mapping[str, object], ...] = ()
     """A team's own entries for the table of commands, in the form of `rules/commands.toml`."""
+    removed: Removed = field(default_factory=Removed)

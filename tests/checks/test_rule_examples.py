@@ -1,7 +1,8 @@
 """Runs the examples in every rule's file.
 
 An example is a `~~~markdown` fence, which may name a host (`~~~markdown host=codex`). A line such
-as `==> scripts/a.sh <==` starts another file, by its path from the skill's folder.
+as `==> scripts/a.sh <==` starts another file, by its path from the skill's folder. A file that
+holds only `(removed)` is one that a change has deleted.
 
 The fence of a reported example lists each finding: `line=3` or `line=scripts/a.sh:3`, and then
 `subject="npm audit"` for its whole subject, or `words="which branch"` for words that it contains.
@@ -14,6 +15,7 @@ import pytest
 
 from asymmetry.checks import catalog
 from asymmetry.checks.registry import checks
+from asymmetry.load.removed import Removed
 from asymmetry.load.settings import Settings
 from asymmetry.load.targets import skill_from_file
 from asymmetry.pipeline import analyze_skill
@@ -47,11 +49,16 @@ def test_example(tmp_path, rule_id, host, info, text, fires):
     folder = tmp_path / "skills" / "sample"
     folder.mkdir(parents=True)
     parts = ["SKILL.md", *re.split(r"^==> (\S+) <==\n", text, flags=re.M)]
+    removed = set()
     for name, content in zip(parts[::2], parts[1::2], strict=True):
+        if content == "(removed)\n":
+            removed.add(str((folder / name).resolve()))
+            continue
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(content, encoding="utf-8")
 
-    report = analyze_skill(skill_from_file(folder / "SKILL.md"), Settings(host=host))
+    settings = Settings(host=host, removed=Removed(frozenset(removed)))
+    report = analyze_skill(skill_from_file(folder / "SKILL.md"), settings)
 
     found = [finding for finding in report.findings if finding.rule == rule_id]
     assert [(Path(finding.path).resolve(), finding.line) for finding in found] == [

@@ -86,3 +86,94 @@ def test_since_fails_loudly(workspace):
     workspace.commit()
     for arguments in (["--since", "absent"], ["--since=-p"], ["--since", "main", "no/such"]):
         assert workspace.run("check", *arguments).code == 2
+
+
+def failures(workspace, *arguments):
+    """The rules of each skill's critical findings, in a run that must fail."""
+    assert workspace.run("check", *arguments).code == 1
+    return {
+        skill["name"]: [f["rule"] for f in skill["findings"] if f["severity"] == "critical"]
+        for skill in workspace.json(*arguments)["skills"]
+    }
+
+
+@pytest.mark.parametrize("mode", [["--changed"], ["--since", "HEAD"]])
+@pytest.mark.parametrize(
+    ("removal", "broken"),
+    [
+        ("skills/tool", {"caller": ["context/removed"], "top": ["context/delegated"]}),
+        ("common/flow.md", {"reader": ["context/removed"]}),
+        (
+            "skills/tool/scripts/go.py",
+            {
+                "tool": ["context/missing-file"],
+                "caller": ["context/delegated"],
+                "top": ["context/delegated"],
+            },
+        ),
+    ],
+)
+def test_removing_what_a_skill_uses_fails_it(repository, mode, removal, broken):
+    repository.skill("top", "Invoke the `caller` skill.")
+    repository.commit()
+    repository.git("rm", "-r", removal)
+    assert failures(repository, *mode) == broken
+
+
+def test_a_callee_may_move_but_not_be_renamed(repository):
+    repository.git("mv", "skills/tool", "tool")
+    assert repository.run("check", "--since", "HEAD").code == 0
+    repository.git("mv", "tool", "gadget")
+    assert failures(repository, "--since", "HEAD")["caller"] == ["context/removed"]
+
+
+def test_a_push_sees_its_deletions(repository, monkeypatch):
+    repository.git("rm", "-r", "skills/tool")
+    repository.commit()
+    monkeypatch.setenv("PRE_COMMIT_FROM_REF", "HEAD~")
+    monkeypatch.setenv("PRE_COMMIT_TO_REF", "HEAD")
+    assert failures(repository, "--changed") == {"caller": ["context/removed"]}
+
+
+@pytest.mark.parametrize("target", ["skills/caller", "skills/caller/SKILL.md"])
+def test_a_named_skill_is_checked_when_only_its_callee_changed(repository, target):
+    repository.skill("tool", repository.QUESTION)
+    assert failures(repository, "--since", "HEAD", target) == {"caller": ["interactive/delegated"]}
+
+
+def test_a_call_in_a_shared_page_is_followed(repository):
+    repository.write("common/flow.md", "Read `../more/next.md` and follow it.\n")
+    repository.write("more/next.md", "Invoke the `tool` skill.\n")
+    repository.commit()
+    repository.skill("tool", repository.QUESTION)
+    assert list(failures(repository, "--since", "HEAD")) == ["caller", "reader", "tool"]
+
+
+@pytest.fixture
+def bumped(with_submodule):
+    with_submodule.skill("lint", with_submodule.QUESTION, folder="vendor/skills")
+    with_submodule.git("-C", "vendor/skills", "commit", "-am", "Ask")
+    with_submodule.commit()
+    return with_submodule
+
+
+def test_a_bumped_submodule_is_checked(bumped):
+    broken = {"caller": ["interactive/delegated"], "lint": ["interactive/ask"]}
+    assert failures(bumped, "--since", "HEAD~") == broken
+    assert failures(bumped, "--changed", "vendor/skills") == broken | {"other": []}
+    assert list(failures(bumped, "--since", "HEAD~", "vendor/skills")) == ["lint"]
+
+
+def test_a_bumped_submodule_that_is_not_checked_out_does_not_pass(bumped):
+    bumped.git("clone", ".", "../clone")
+    run = bumped.run("check", "--since", "HEAD~", "../clone")
+    assert run.code == 2 and "git submodule update" in run.err
+
+
+def test_a_hooks_git_variables_do_not_hide_a_submodules_deletions(with_submodule, monkeypatch):
+    with_submodule.git("-C", "vendor/skills", "rm", "-r", "lint")
+    with_submodule.git("-C", "vendor/skills", "commit", "-m", "Remove")
+    with_submodule.git("add", "-A")
+    monkeypatch.setenv("GIT_DIR", str(with_submodule.root / ".git"))
+    monkeypatch.setenv("GIT_INDEX_FILE", str(with_submodule.root / ".git/index"))
+    assert failures(with_submodule, "--changed", "vendor/skills")["caller"] == ["context/removed"]

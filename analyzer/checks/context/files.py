@@ -20,8 +20,13 @@ def bundled_file_is_missing(analysis: Analysis) -> Iterator[Hit]:
     written = {
         use.path.rpartition("/")[2] for use in analysis.facts(UsesPath) if use.how == "writes"
     }
+    was_removed = analysis.settings.removed.has_file
     yield from once_each(
-        Hit(use, use.path)
+        Hit(
+            use,
+            use.path,
+            severity="critical" if was_removed(use.path, use.at.source.path) else None,
+        )
         for use in analysis.facts(UsesFile)
         if use.anchored or use.path.lstrip("./").partition("/")[0] in _BUNDLED
         if use.path.rpartition("/")[2] not in written
