@@ -15,6 +15,7 @@ from ..load.skill import Frontmatter
 from ..model import Category, Severity
 from ..read.document import Role
 from ..read.facts import Fact
+from ..read.markdown.sentences import holds_steps
 from . import catalog
 from .catalog import Rule
 from .registry import Hit
@@ -42,6 +43,7 @@ def team_hits(analysis: "Analysis") -> Iterator[tuple[Rule, Hit]]:
     rules = team_rules(analysis.settings.rule_folders)
     for document in analysis.gathered.documents if rules else ():
         blocks = (block for block in document.blocks if block.role is Role.INSTRUCTION)
+        blocks = (block for block in blocks if block.kind != "code" or holds_steps(block))
         for sentence in (sentence for block in blocks for sentence in block.sentences):
             for team_rule in rules.values():
                 if match := _first_match(team_rule, sentence.text):

@@ -1,23 +1,36 @@
 """Judges whether a block is a step of the skill's procedure, or a listing to pick from."""
 
 import re
+from functools import lru_cache
 
 from .document import Block, Document, Section
 from .markdown.roles import NUMBERING
 
 _LISTING_TITLE = (
     r"(?i)\b(?:concepts?|patterns?|practices|reference|cheat ?sheet|tips|pitfalls|techniques"
-    r"|recipes|features|commands|templates?)\W*$"
+    r"|recipes|features|commands|templates?|philosophy|principles|mindset)\W*$"
 )
-SHORT_SKILL = 2500
+_INLINE_COMMAND = re.compile(r"`[a-z]+ [^`]+`")
+_MOST_SECTIONS_WITH_CODE = 3
+
+
+@lru_cache(maxsize=8)
+def is_simple(document: Document) -> bool:
+    """Whether it has code in too few sections to be a manual. Its length plays no part."""
+    with_code = {
+        block.section
+        for block in document.blocks
+        if block.kind == "code" or ("`" in block.text and _INLINE_COMMAND.search(block.text))
+    }
+    return len(with_code) <= _MOST_SECTIONS_WITH_CODE
 
 
 def is_step(block: Block, document: Document) -> bool:
-    """In a numbered step, under a heading that announces a procedure, or in a short skill."""
+    """In a numbered step, under a heading that announces a procedure, or in a simple skill."""
     title = block.section.title[-60:]
     if block.quoted or _is_menu(block):
         return False
-    if len(document.source.text) < SHORT_SKILL and not re.search(_LISTING_TITLE, title):
+    if is_simple(document) and not re.search(_LISTING_TITLE, title):
         return True
     item: Block | None = block
     for _ in range(4):

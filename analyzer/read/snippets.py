@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from .code import orders
+from .code import orders, powershell
 from .document import Block, Document, Role, Sentence, Snippet
-from .procedure import SHORT_SKILL, is_step
+from .markdown.lines import LIST_MARKER
+from .markdown.sentences import PLAIN_TEXT
+from .procedure import is_simple, is_step
 
 _SHELLS = {"bash", "sh", "shell", "zsh", "console", "terminal", "shell-session", "shellscript", "!"}
 _PYTHONS = {"python", "py", "python3"}
@@ -20,15 +22,20 @@ _NEAR = 400
 def find_snippets(document: Document) -> list[Snippet]:
     found: list[Snippet] = []
     for block in document.blocks:
+        has_prose = block.kind != "code"
         if block.kind == "code":
-            found.append(_fenced(block, document))
-        elif "`" in block.text:
+            found.append(fence := _fenced(block, block.text, _language(block), document))
+            has_prose = fence.language in PLAIN_TEXT
+            if block.language in powershell.LANGUAGES:
+                calls = powershell.plain_calls(block.text)
+                found += [_fenced(block, calls, "shell", document)] if calls.strip() else []
+        if has_prose and "`" in block.text:
             for sentence in block.sentences:
                 found += _inline(sentence, document)
     return found
 
 
-def _fenced(block: Block, document: Document) -> Snippet:
+def _language(block: Block) -> str:
     language = block.language
     if language in _SHELLS or (not language and re.match(orders.COMMAND_LINE, block.text[:400])):
         language = "shell" if language or not re.search(_NOT_SHELL, block.text[:2000]) else ""
@@ -36,9 +43,13 @@ def _fenced(block: Block, document: Document) -> Snippet:
         language = "shell"
     elif language in _PYTHONS:
         language = "python"
+    return language
+
+
+def _fenced(block: Block, text: str, language: str, document: Document) -> Snippet:
     if block.language == "!":
-        return Snippet(block.at, block.text, language, "load-time", block, runs=True)
-    snippet = Snippet(block.at, block.text, language, "fence", block, runs=False)
+        return Snippet(block.at, text, language, "load-time", block, runs=True)
+    snippet = Snippet(block.at, text, language, "fence", block, runs=False)
     if block.role is not Role.INSTRUCTION or language not in ("shell", "python"):
         return snippet
     above = block.parent or document.blocks[max(block.index - 1, 0)]
@@ -58,6 +69,8 @@ def _fenced(block: Block, document: Document) -> Snippet:
 
 def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
     block = sentence.block
+    # Of tables and fences, only those that list steps give orders.
+    may_order = block.kind == "paragraph" or (block.kind != "heading" and _is_listed(sentence))
     for match in _INLINE.finditer(sentence.text):
         at, text = sentence.at.part(*match.span(1)), match[1]
         if sentence.text[max(match.start() - 2, 0) : match.start()].lstrip() == "!":
@@ -67,10 +80,10 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
         if block.role is Role.INSTRUCTION and (
             _MORE_THAN_A_NAME.search(text) or orders.is_whole_command(text)
         ):
-            before = _before(sentence.text, match.start())[-120:]
-            snippet.step = block.kind == "paragraph" and is_step(block, document)
-            after = sentence.text[match.end() : match.end() + 30]
-            if block.kind == "paragraph" and orders.is_ordered(before, text, after):
+            before = _before(sentence.plain, match.start())[-120:]
+            snippet.step = may_order and is_step(block, document)
+            after = _after_code(sentence, match.end())
+            if may_order and orders.is_ordered(before, text, after):
                 snippet.runs = not _is_handed_over(block)
             elif orders.is_implied(before, text, after) and _implies_orders(block, text, document):
                 snippet.runs = snippet.step = True
@@ -81,16 +94,34 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
         yield snippet
 
 
+def _is_listed(sentence: Sentence) -> bool:
+    """Whether it is in a table's step, or on a line of a fence that has a list marker."""
+    block = sentence.block
+    if block.kind == "row":
+        return bool(block.marker)
+    start = sentence.at.start - block.at.start
+    line_start = block.text.rfind("\n", max(start - _NEAR, 0), start) + 1
+    marker = LIST_MARKER.match(block.text, line_start)
+    return bool(marker and marker[0].strip())
+
+
+def _after_code(sentence: Sentence, end: int) -> str:
+    """The next few words. A bold label's end is kept: "**`make`**: builds it" defines a term."""
+    if label_end := re.match(r"(?:\*\*|__|</b>|</strong>):", sentence.text[end : end + 10]):
+        return "**:" + sentence.plain[end + label_end.end() : end + 30]
+    return _GAP.sub(" ", sentence.plain[end : end + 60])[:30]
+
+
 def _is_handed_over(block: Block) -> bool:
     """Under "Tell the user what to do:" the items are the person's."""
-    lead_in = block.parent.text[-_NEAR:].rstrip("* ") if block.parent else ""
+    lead_in = _before(block.parent.plain).rstrip("* ") if block.parent else ""
     return lead_in.endswith(":") and bool(re.search(_TELLS_PERSON, lead_in))
 
 
 def _implies_orders(block: Block, code: str, document: Document) -> bool:
     """In a step, and not a second mention of a command that stands in full nearby."""
-    in_short_table = block.kind == "row" and len(document.source.text) < SHORT_SKILL
-    if not (block.kind == "paragraph" or in_short_table) or not is_step(block, document):
+    in_plain_table = block.kind == "row" and (block.marker or is_simple(document))
+    if not (block.kind == "paragraph" or in_plain_table) or not is_step(block, document):
         return False
     near = document.blocks[max(block.index - 2, 0) : block.index + 3]
     mentions = sum(other.text[: _NEAR * 5].count(code) for other in near)

@@ -82,8 +82,7 @@ def test_a_rule_that_always_asks_blocks(analyze):
 
 
 def test_a_weak_reading_counts_in_a_step_and_is_doubtful_among_principles(analyze):
-    filler = "The hall seats two hundred people on a good day. " * 60
-    text = f"# Rota\n\n{filler}\n\n## {{}}\n\n- Clarify the goal.\n"
+    text = "# Rota\n\n## {}\n\n- Clarify the goal.\n"
     assert analyze(text.format("Step 1")).verdict == "blocked"
     assert analyze(text.format("Philosophy")).verdict == "ready"
     pedantic = analyze(text.format("Philosophy"), pedantic=True).findings

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from ...load.source import Span
 from ...model import Edit, Finding
+from ...read.code import powershell
 from ...read.code.facts import (
     CodeFact,
     Command,
@@ -155,6 +156,8 @@ class _Code:
         if snippet.language != "shell" or snippet.origin not in ("fence", "script"):
             return None
         if re.search(templates()["cues"]["windows"], snippet.text):  # Not for a POSIX shell.
+            return None
+        if snippet.block.language in powershell.LANGUAGES:
             return None
         offset = fact.at.start - snippet.at.start
         spans = (call.place.statement for call in self._calls.get(snippet, ()))

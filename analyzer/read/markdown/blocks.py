@@ -18,6 +18,7 @@ _LONGEST_TITLE = 300  # Each finding repeats its title.
 _QUOTE_MARKS = re.compile(r"^[ \t]*>[ \t>]*", re.M)
 _COMMENT = re.compile(r"(?<!`)<!--(?:(?!<!--).)*?-->")
 _BOLD_STEP = re.compile(r"\s*\*\*\s*((?:step|phase|stage|part) +\w{1,4}\b[^*]*)\*\*", re.I)
+_MAY_BE_STEP = re.compile(r"\W.{0,40}?(?:step|phase|stage|part)", re.I)
 _HEADING = re.compile(r"#+[ \t]*")
 _ALERT = re.compile(r"\[![A-Za-z]+\]")
 _LANGUAGE = re.compile(r"[{.]*([\w+#!][\w+#.-]*)")  # of `bash:run.sh`, `{bash}` or `{.bash}`
@@ -62,7 +63,7 @@ def _title(text: str) -> str:
 def _bold_step(at: Span) -> str:
     """The title of a paragraph that opens with "**Step 2: Build**"."""
     text = at.text
-    step = None if text[:1].isalpha() else _BOLD_STEP.match(without_markup(text).bolded)
+    step = _BOLD_STEP.match(without_markup(text).bolded) if _MAY_BE_STEP.match(text) else None
     return " ".join(step[1].split()).rstrip(":.") if step else ""
 
 

@@ -29,6 +29,7 @@ _STATED_CASE = re.compile(
     r"\W*(?!(?:Wh|How|Is|Are|Do|Can |Will|Would|Should|Has|Have))[A-Z][^?\"]{0,60}\?$"
 )
 _PSEUDOCODE = re.compile(r"^[ \t]*(?:\d\. )?(?:IF|WHEN|BEFORE|STOP|ASK|Ask (?:the )?user)\b", re.M)
+_ITEM = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)]) ", re.M)
 _LINE = re.compile(r"\S[^\n]*")
 PLAIN_TEXT = ("", "text", "txt", "plaintext")
 _MARKDOWN = ("markdown", "md")
@@ -42,6 +43,12 @@ def split_sentences(block: Block) -> list[Sentence]:
     if block.kind != "paragraph" or not _MAY_SPLIT.search(block.bolded):
         return [Sentence(block.at, block.text, block, block.plain)]
     return list(_split(block, 0, block.text, Unmarked(block.plain, block.bolded)))
+
+
+def holds_steps(fence: Block) -> bool:
+    """Whether a fence of plain text is a list or pseudocode, as opposed to a message to show."""
+    text = fence.text
+    return fence.language in PLAIN_TEXT and bool(_PSEUDOCODE.search(text) or _ITEM.search(text))
 
 
 def _in_code(block: Block) -> Iterator[Sentence]:

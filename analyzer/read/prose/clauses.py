@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from ...load.source import Span
 from ..document import Sentence
+from ..markdown.inline import with_local_links
 from ..wordlists import NO_TAGS
 from .grammar import chunks
 from .tokens import Token, tokenize
@@ -133,7 +134,7 @@ class Statement:
 
 
 def parse(sentence: Sentence) -> Statement:
-    tokens = tokenize(sentence.plain)
+    tokens = tokenize(with_local_links(sentence.text, sentence.plain))
     verbs = NO_TAGS.union(*filter(None, map(_DOES, tokens)))
     return Statement(sentence, tokens, tags_of(tokens), verbs)
 
