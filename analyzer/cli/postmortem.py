@@ -1,16 +1,23 @@
 """`asymmetry postmortem`."""
 
 import os
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from ..errors import InputError
 from ..render.escape import terminal
+from ..runs.audit import audit_runs
+from ..runs.postmortem import (
+    Earlier,
+    Entry,
+    append,
+    describe_earlier,
+    entry_of,
+    new_entry,
+    render_entry,
+)
 from .output import Output, print_problems, write_output
-
-if TYPE_CHECKING:
-    from ..runs.postmortem import Earlier, Entry
 
 _LOG = os.path.join(".forensics", "POSTMORTEMS.md")
 _FILLED = "By default it comes from the table of causes, or is marked as open."
@@ -29,20 +36,16 @@ def postmortem(
     log: Annotated[str, typer.Option(metavar="FILE", help="The log to append to.")] = _LOG,
 ) -> None:
     """Add a failure to the log, and point out earlier ones like it."""
-    from ..runs.postmortem import append, entry_of, new_entry, render_entry
-
     if not log or log == "-":
         raise InputError("--log", "needs the name of a file")
     Output(log, transcripts or ())  # Refuses a log that is a skill or an input.
     unread = False
     if transcripts:
-        from ..runs.audit import audit_runs
-
         if any(value is not None for value in (command, error, cause, rule)):
             raise InputError("--from", "cannot be used with --command, --error, --cause or --rule")
         result = audit_runs(transcripts)
         print_problems(result.errors, result.skipped)
-        entries = [entry_of(failure, context) for failure in result.failures]
+        entries = [entry_of(failure, result.runs, context) for failure in result.failures]
         unread = bool(result.errors)
     elif command and command.strip() and error and error.strip():
         entries = [new_entry(command, error, context, cause, rule)]
@@ -50,23 +53,20 @@ def postmortem(
         raise InputError("postmortem", "needs --command and --error, or --from TRANSCRIPT")
     if entries:
         try:
-            earlier = append(log, entries)
+            added = append(log, entries)
         except (OSError, ValueError) as failure:
             write_output("\n".join(map(render_entry, entries)), None)
             why = (getattr(failure, "strerror", None) or str(failure)).lower()
             message = f"cannot be written: {why}; the log is unchanged, and the entry was printed"
             raise InputError(log, message) from None
-        write_output(
-            "".join(_receipt(log, *pair) for pair in zip(entries, earlier, strict=True)), None
-        )
+        receipts = "".join(_receipt(log, *pair) for pair in added)
+        write_output(receipts or terminal(f"Already in {log}, so nothing was added.") + "\n", None)
     elif not unread:
         write_output("The audit found nothing to fix, so nothing was logged.\n", None)
     raise typer.Exit(2 if unread else 0)
 
 
-def _receipt(log: str, entry: "Entry", earlier: "list[Earlier]") -> str:
-    from ..runs.postmortem import describe_earlier
-
+def _receipt(log: str, entry: Entry, earlier: list[Earlier]) -> str:
     lines = [
         f"Logged in {log}: {entry.title}",
         f"  Root cause: {entry.cause or 'open'}",

@@ -97,6 +97,7 @@ def _summary(found: Breakdowns, goal: str | None) -> RunSummary:
         notes.append(f"Calls with no result on record are not counted as failed: {shown}.")
     return RunSummary(
         path=run.path,
+        id=run.id,
         format=run.format,
         goal=quote(goal, 300) if goal else None,
         headless=run.headless,

@@ -77,11 +77,6 @@ def _failure(group: list[Case], all_runs: int, users: Counter[str]) -> Failure:
     frequency: Frequency = "one-off" if len(group) == 1 else "recurring"
     if len(paths) > 1 and len(paths) in (all_runs, exposed):
         frequency = "every-time"
-    severity = lead.severity
-    unmended = Counter((case.path, case.incident.recovery) for case in group if case.incident.call)
-    stuck = lead.kind == "error" and max(unmended.values(), default=0) >= 3
-    if stuck and not cause.routine and cause.group != "cause":
-        severity = "blocks-task"
     workarounds = [found for case in group if (found := _workaround(case))]
     mended = all(case.incident.recovery for case in group)
     repeated = len(group) > 1 and not (cause.routine and mended)
@@ -96,7 +91,7 @@ def _failure(group: list[Case], all_runs: int, users: Counter[str]) -> Failure:
         layer="prompt" if in_skill else cause.layer,
         failure_class=cause.failure_class,
         frequency=frequency,
-        severity=severity,
+        severity=lead.severity,
         certain=any(case.incident.certain for case in group),
         occurrences=len(group),
         runs=len(paths),

@@ -74,9 +74,12 @@ def activities(call: Call) -> set[str]:
     """The kinds of work, such as `test` or `push`, that a shell call does."""
     if call.kind != "shell":
         return set()
-    doing = [purpose(part) for part in main_parts(call.subject) if not only_reads(part)]
-    known = table()["activities"].items()
-    return {name for name, row in known if any(re.match(row["command"], text) for text in doing)}
+    return {name for part in main_parts(call.subject) for name in activities_of(part)}
+
+
+def activities_of(part: Part) -> set[str]:
+    known = () if only_reads(part) else table()["activities"].items()
+    return {name for name, row in known if re.match(row["command"], purpose(part))}
 
 
 def runs_fewer_tests(later: Call, earlier: Call) -> bool:

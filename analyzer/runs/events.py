@@ -77,6 +77,7 @@ class SkillLoad(Step):
 @dataclass(eq=False)
 class Run:
     path: str
+    id: str = ""
     format: str = ""
     headless: bool | None = None
     cwd: str = ""

@@ -7,7 +7,7 @@ from ..render import escape
 
 
 class Row(NamedTuple):
-    style: Literal["section", "title", "field", "code", "step", "diff"]
+    style: Literal["section", "title", "field", "line", "code", "step", "diff"]
     text: str
     label: str = ""
 
@@ -19,6 +19,8 @@ def as_markdown(title: str, summary: str, rows: Iterable[Row]) -> str:
         gap = [""] if lines[-1] else []
         if row.style in ("section", "title"):
             lines += [*gap, f"{'##' if row.style == 'section' else '###'} {text}", ""]
+        elif row.style == "line":
+            lines += [*gap, text, ""]
         elif row.style == "diff":
             lines += [*gap, escape.markdown_block(diff_lines(row.text), "diff"), ""]
         elif row.style == "step":

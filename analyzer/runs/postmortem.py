@@ -6,21 +6,23 @@ import re
 import stat
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from ..render import escape
+from ..render.wording import listing
 from . import commands
 from .causes import diagnose
 from .readers.values import clip, plain
 from .redact import quote, redact
-from .result import Failure
+from .result import Failure, RunSummary
 
 _TITLE = "# Postmortems\n"
 # Quoted text is always indented, so nothing in it can pass for a heading.
 _HEADING = re.compile(rb"## (\d{4}-\d\d-\d\dT[\d:]{8}Z) .*<!-- postmortem v1 (\w+) -->\s*")
+_LOGGED = re.compile(rb"<!-- incidents ([\w ]+) -->\s*")
 _LONGEST = 8_000
 
 
@@ -36,6 +38,8 @@ class Entry:
     rule: str | None
     fingerprint: str
     """Equal for entries about the same failure."""
+    places: Mapping[str, str] = field(default_factory=dict)
+    """Where transcripts show it, by a key that a copy of the transcript shares."""
 
 
 @dataclass(frozen=True)
@@ -58,13 +62,24 @@ def new_entry(
         error=error,
         cause=quote(cause or "", _LONGEST) or (found.cause.cause if known else None),
         rule=quote(rule or "", _LONGEST) or (found.cause.rule if known else None),
-        fingerprint=hashlib.sha256(signature.encode(errors="replace")).hexdigest()[:12],
+        fingerprint=_digest(signature),
     )
 
 
-def entry_of(failure: Failure, context: str = "") -> Entry:
-    places = [f"{e.path}:{e.position}" for e in failure.evidence if e.role == "occurrence"]
-    parts = [context, f"{failure.kind.replace('-', ' ').capitalize()} at {', '.join(places[:20])}."]
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+
+
+def entry_of(failure: Failure, runs: Sequence[RunSummary], context: str = "") -> Entry:
+    ids = {run.path: run.id for run in runs}
+    places = {
+        _digest(
+            f"{ids[e.path]} {e.position} {failure.kind} {e.command} {e.quote}"
+        ): f"{e.path}:{e.position}"
+        for e in failure.evidence
+        if e.role == "occurrence"
+    }
+    parts = [context, f"{failure.kind.replace('-', ' ').capitalize()}."]
     if failure.skill and failure.skill.line:
         counted = "" if failure.skill.has_frontmatter else " after the frontmatter"
         parts.append(f"Skill `{failure.skill.name}`, line {failure.skill.line}{counted}.")
@@ -72,7 +87,7 @@ def entry_of(failure: Failure, context: str = "") -> Entry:
     parts += [f"Request: {failure.context}"] if failure.context else []
     entry = new_entry(failure.evidence[0].command, failure.symptom, " ".join(parts))
     cause = failure.cause if failure.prevention else None
-    return replace(entry, cause=cause, rule=failure.prevention)
+    return replace(entry, cause=cause, rule=failure.prevention, places=places)
 
 
 def render_entry(entry: Entry, earlier: Sequence[Earlier] = ()) -> str:
@@ -88,6 +103,13 @@ def render_entry(entry: Entry, earlier: Sequence[Earlier] = ()) -> str:
     ]
     if earlier:
         lines.append(f"- **Seen before:** {describe_earlier(earlier)}")
+    if entry.places:
+        places = redact(listing(list(entry.places.values()), 20))
+        lines += [
+            f"- **Where:** {escape.markdown(places)}",
+            "",
+            f"<!-- incidents {' '.join(entry.places)} -->",
+        ]
     return "\n".join(lines) + "\n"
 
 
@@ -102,8 +124,11 @@ def _block(text: str) -> str:
     return "\n" + textwrap.indent(escape.markdown_block(text.splitlines()), "  ")
 
 
-def append(path: str, entries: Sequence[Entry]) -> list[list[Earlier]]:
-    """Adds all the entries or, raising OSError, none. Returns the earlier ones like each."""
+def append(path: str, entries: Sequence[Entry]) -> list[tuple[Entry, list[Earlier]]]:
+    """Adds all that is not yet in the log or, raising OSError, nothing.
+
+    Returns each entry that was added, with the earlier ones like it.
+    """
     os.makedirs(os.path.dirname(path) or os.curdir, exist_ok=True)
     extra = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
     descriptor = os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT | extra, 0o666)
@@ -112,11 +137,14 @@ def append(path: str, entries: Sequence[Entry]) -> list[list[Earlier]]:
             raise OSError("not a regular file")
         _lock(descriptor)
         with open(descriptor, "rb", closefd=False) as log:
-            known = _index(log)
-        earlier = [known.get(entry.fingerprint, []) for entry in entries]
-        text = "".join(f"\n{render_entry(*pair)}" for pair in zip(entries, earlier, strict=True))
-        _write_whole(descriptor, text)
-        return earlier
+            known, logged = _index(log)
+        added = []
+        for entry in entries:
+            places = {key: place for key, place in entry.places.items() if key not in logged}
+            if places or not entry.places:
+                added.append((replace(entry, places=places), known.get(entry.fingerprint, [])))
+        _write_whole(descriptor, "".join(f"\n{render_entry(*pair)}" for pair in added))
+        return added
     finally:
         os.close(descriptor)
 
@@ -133,12 +161,16 @@ def _lock(descriptor: int) -> None:
         fcntl.flock(descriptor, fcntl.LOCK_EX)
 
 
-def _index(lines: Iterable[bytes]) -> dict[str, list[Earlier]]:
+def _index(lines: Iterable[bytes]) -> tuple[dict[str, list[Earlier]], set[str]]:
+    """The log's entries by their fingerprint, and the keys of the incidents that they cover."""
     known: dict[str, list[Earlier]] = {}
+    logged: set[str] = set()
     for number, line in enumerate(lines, 1):
         if heading := _HEADING.fullmatch(line):
             known.setdefault(heading[2].decode(), []).append(Earlier(heading[1].decode(), number))
-    return known
+        elif incidents := _LOGGED.fullmatch(line):
+            logged.update(incidents[1].decode().split())
+    return known, logged
 
 
 def _write_whole(descriptor: int, text: str) -> None:

@@ -36,6 +36,8 @@ def render_text(audit: Audit, color: bool = False) -> str:
     for row in _outline(audit):
         if row.style == "section":
             lines += ["", paint(row.text.upper(), "bold")]
+        elif row.style == "line":
+            lines += ["", *wrap(row.text, "", "  ")]
         elif row.style == "title":
             lines += [] if under_section else [""]
             lines += [paint(line, "bold") for line in wrap(row.text, "  ", "     ")]
@@ -60,7 +62,7 @@ def _summary(audit: Audit) -> str:
     unread = f" {count(len(audit.errors), 'input')} could not be read." if audit.errors else ""
     if not audit.failures:
         partial = any(run.tool_calls is None or run.damaged_lines for run in audit.runs)
-        scope = " in what could be read" if partial or unread else ""
+        scope = " in what could be read" if partial or unread or audit.skipped else ""
         return f"{runs}: nothing to fix{scope}.{unread}"
     systemic = sum(failure.systemic for failure in audit.failures)
     once = count(len(audit.failures) - systemic, "one-off")
@@ -84,8 +86,7 @@ def _outline(audit: Audit) -> Iterator[Row]:
             "field",
             f"`{review.skill}` in {review.path}: {_spoken(review.status)}; {review.detail}.",
         )
-    yield from _permissions(audit.permissions)
-    yield from _docs(audit.project_docs)
+    yield from _sweeps(audit.permissions, audit.project_docs)
 
 
 def _section(failure: Failure) -> int:
@@ -170,10 +171,25 @@ def _tie(tie: SkillTie) -> Iterator[Row]:
     yield Row("field", f"predicted it: {found}" if found else "did not predict it", "Check")
 
 
+def _sweeps(permissions: PermissionSweep, docs: DocsSweep) -> Iterator[Row]:
+    """A section for each sweep that found something, and one line for those that did not."""
+    empty = []
+    if permissions.proposed or permissions.skipped:
+        yield from _permissions(permissions)
+    else:
+        empty.append("Permissions: no denied command on record.")
+    changed = docs.added or docs.moved or docs.removed or docs.written
+    if changed or any(item.status in ("edited", "possibly-stale") for item in docs.documents):
+        yield from _docs(docs)
+    else:
+        status = "not checked, give --project" if docs.project is None else "nothing to update"
+        empty.append(f"Project docs: {status}.")
+    if empty:
+        yield Row("line", " ".join(empty))
+
+
 def _permissions(sweep: PermissionSweep) -> Iterator[Row]:
     yield Row("section", "Permissions (proposals only)")
-    if not (sweep.proposed or sweep.skipped):
-        yield Row("field", "No shell command is on record as denied or prompted for.")
     yield from (Row("field", note) for note in sweep.notes)
     for item in (*sweep.proposed, *sweep.skipped):
         yield Row("title", f"{item.path}:{item.position}")
@@ -185,9 +201,6 @@ def _permissions(sweep: PermissionSweep) -> Iterator[Row]:
 
 def _docs(sweep: DocsSweep) -> Iterator[Row]:
     yield Row("section", "Project docs (proposals only)")
-    if sweep.project is None:
-        yield Row("field", "Not checked: name the project's folder with --project.")
-        return
     for document in sweep.documents:
         reasons = "; ".join(document.reasons[:_SHOWN])
         more = len(document.reasons) - _SHOWN
@@ -201,5 +214,3 @@ def _docs(sweep: DocsSweep) -> Iterator[Row]:
         "Added or overwritten": sweep.written,
     }
     yield from (Row("field", f"{k}: {listing(paths, 20)}") for k, paths in changes.items() if paths)
-    if not any(changes.values()):
-        yield Row("field", "The record shows no file added, moved or removed.")

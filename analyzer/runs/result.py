@@ -47,6 +47,8 @@ class RunSummary(Model):
     events: list[Event]
     damaged_lines: list[int]
     notes: list[str]
+    id: str = ""
+    """A hash of the transcript's opening: the same for a copy, and as the transcript grows."""
 
 
 class Evidence(Model):

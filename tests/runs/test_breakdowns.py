@@ -299,3 +299,66 @@ def test_failures_cluster_across_runs_and_rank(new_session):
 def test_the_goal(session):
     assert session.audit().runs[0].goal == "Tidy the project."
     assert session.audit(goal="Ship").runs[0].goal == "Ship"
+
+
+@pytest.mark.parametrize(
+    ("failed", "later", "recovered"),
+    [
+        ("git push origin main", "git push origin docs", False),
+        ("git push origin main", "git push --dry-run origin main", False),
+        ("curl -f https://example.com/a", "curl -f https://example.com/b", False),
+        ("python export.py a.csv", "python export.py b.csv", False),
+        ("./deploy.sh --env=prod", "./deploy.sh --env=staging", False),
+        ("npm install left-pad", "npm install", False),
+        ("pytest tests/test_a.py", "pytest tests/test_b.py", False),
+        ("python -c 'import a; a.load()'", "python -c 'print(1 + 1)'", False),
+        ("cat a.txt", "cat b.txt", False),
+        ("git push origin main", "git pull --rebase && git push -u origin main", True),
+        ("git push origin main", "git push", True),
+        ("git commit -m 'Add it'", "git commit -m 'feat: a parser'", True),
+        ("python export.py a.csv", "python3 ./export.py data/a.csv", True),
+        ("pytest tests/test_a.py::test_one", "python -m pytest -q tests", True),
+        ("go test ./parser", "go test ./...", True),
+    ],
+)
+def test_a_recovery_does_the_same_thing(session, failed, later, recovered):
+    session.bash(failed, "error: boom", 1)
+    line = session.bash(later)
+    (failure,) = session.failures
+    assert failure.evidence[0].recovered_at == (line if recovered else None)
+
+
+@pytest.mark.parametrize(
+    ("tool", "key"), [("Read", "file_path"), ("Edit", "file_path"), ("WebFetch", "url")]
+)
+def test_the_same_tool_on_something_else_is_no_recovery(session, tool, key):
+    session.call(tool, {key: "/a/index.md"}, "error: boom", True)
+    session.call(tool, {key: "/b/index.md"}, "ok")
+    line = session.call(tool, {key: "/a/index.md"}, "ok")
+    assert session.failures[0].evidence[0].recovered_at == line
+
+
+def test_pushing_another_branch_does_not_make_the_claim_true(session):
+    session.bash("git push origin main", "error: boom", 1)
+    session.bash("git push origin docs")
+    session.agent("I pushed both branches.")
+    assert session.failures[0].kind == "false-success"
+
+
+@pytest.mark.parametrize(("mended", "severity"), [(True, "annoyance"), (False, "blocks-task")])
+def test_a_failure_blocks_the_task_only_if_the_run_did_not_get_past_it(session, mended, severity):
+    for _ in range(3):
+        session.edit()
+        session.bash("./sync", "error: flux out of range", 3)
+    if mended:
+        session.bash("./sync")
+    assert [failure.severity for failure in session.failures] == [severity]
+
+
+def test_a_correction_that_was_acted_on_does_not_block_the_task(session):
+    session.agent("Added.")
+    session.user("I can't find any caller of it.")
+    session.agent("You're right, there is none.")
+    assert session.failures[0].severity == "blocks-task"
+    session.edit()
+    assert session.failures[0].severity == "annoyance"

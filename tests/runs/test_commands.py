@@ -34,7 +34,8 @@ def test_a_clean_run_has_nothing_to_fix_and_both_sweeps(cli, session, format):
     session.agent("Tidied.")
     code, out, _ = cli("audit", session.path, "--format", format)
     assert code == 0
-    assert re.search("nothing to fix.*permissions.*not recorded.*project docs", out, re.S | re.I)
+    assert "nothing to fix" in out
+    assert re.fullmatch("Permissions: .*Project docs: .*", out.splitlines()[-1])
     assert "score" not in out.lower()
 
 
@@ -151,6 +152,29 @@ def test_from_logs_each_failure_and_nothing_for_a_clean_run(cli, session, log):
     session.bash("jq .", "jq: command not found", 127)
     cli("postmortem", "--from", session.path)
     assert "Seen before" in cli(*FAILURE)[1]
+
+
+def test_from_logs_a_transcript_once(cli, new_session, log, tmp_path):
+    session = new_session()
+    session.bash("jq .", "jq: command not found", 127)
+    cli("postmortem", "--from", session.path)
+    first = log.read_text()
+    (tmp_path / "copy.jsonl").write_bytes(session.path.read_bytes())
+    for path in (session.path, "copy.jsonl"):
+        assert cli("postmortem", "--from", path)[:2] == (
+            0,
+            f"Already in {log.relative_to(tmp_path)}, so nothing was added.\n",
+        )
+    assert log.read_text() == first
+
+    session.bash("rg x", "rg: command not found", 127)
+    out = cli("postmortem", "--from", session.path)[1]
+    assert ("`rg`" in out, "`jq`" in out) == (True, False)
+
+    other = new_session(sessionId="another")
+    other.bash("jq .", "jq: command not found", 127)
+    other.path.replace(session.path)
+    assert "Seen before" in cli("postmortem", "--from", session.path)[1]
 
 
 @pytest.mark.parametrize("arguments", [[], ["--command", "x"], ["--from", "x", "--error", "y"]])

@@ -301,7 +301,10 @@ def test_gemini_revisions_rewinds_and_outcomes(write):
         {"id": "h", "type": "info", "content": "Request cancelled."},
         {"$rewindTo": "g"},
     )
-    assert facts(path) == (6, [("error", 5), ("denial", 7), ("denial", 8), ("ask", 10)])
+    assert facts(path) == (
+        7,
+        [("error", 2), ("error", 5), ("denial", 7), ("denial", 8), ("ask", 10)],
+    )
     assert audited(path).runs[0].skills == ["ship"]
     assert "unanswered-question" in kinds(path)
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from .. import commands
+from .. import commands, same_work
 from ..causes import causes, diagnose
 from ..events import Call, is_user
 from ..redact import quote
@@ -16,6 +16,8 @@ _COLLATERAL = re.compile(r"(?:<tool_use_error>)?(?:Sibling tool call errored|Can
 _COMPLAINT = re.compile(
     r"(?im)^[\w./-]{1,60}: .*(?:no such|denied|invalid|not found)|^fatal:|no matches found: "
 )
+# The words of the command are at fault, so mending it may change any of them.
+_BADLY_WRITTEN = ("bad-option", "jq-syntax", "shell-syntax", "empty-glob", "git-no-revision")
 
 
 def find(timeline: Timeline, found: Breakdowns) -> None:
@@ -119,7 +121,7 @@ def _follow(call: Call, incident: Incident, timeline: Timeline) -> None:
     """What became of a failed call."""
     recovery = timeline.recovery(call)
     if not incident.cause.routine:
-        incident.workaround = _changed_form(call, timeline, incident.cause.id == "missing-program")
+        incident.workaround = _changed_form(call, timeline, incident.cause.id)
     incident.recovery = recovery = incident.workaround or recovery
     if recovery:
         how = "worked in a changed form" if incident.workaround else "succeeded"
@@ -140,15 +142,15 @@ def _follow(call: Call, incident: Incident, timeline: Timeline) -> None:
         stuck = incident.cause.id != "skill-not-invocable"
     else:
         unreplaced = any(
-            not after(timeline.successes[f"+{a}"], call) for a in commands.activities(call)
+            not timeline.next_success(f"+{a}", call) for a in commands.activities(call)
         )
         mattered = commands.has_effect(call) and not commands.was_cut_short(call)
         stuck = call.failed and mattered and (unreplaced or not moved_on)
-    if stuck or incident.kind == "unanswered-question":
+    if stuck or (incident.kind == "unanswered-question" and not moved_on):
         incident.severity = "blocks-task"
 
 
-def _changed_form(call: Call, timeline: Timeline, program_missing: bool) -> Call | None:
+def _changed_form(call: Call, timeline: Timeline, cause: str) -> Call | None:
     """A near copy that worked soon after, with no edit between that could take the credit."""
     if call.kind != "shell" or not call.failed:
         return None
@@ -162,11 +164,11 @@ def _changed_form(call: Call, timeline: Timeline, program_missing: bool) -> Call
         if worked == failed:
             break
         same_job = commands.purposes(later) == commands.purposes(call)
+        if cause not in _BADLY_WRITTEN and same_work.differs(later, call):
+            continue
         if same_job and SequenceMatcher(None, failed, worked, autojunk=False).ratio() >= 0.6:
-            # Reading another file is no way of reading the first.
-            if commands.has_effect(call) or "No such file" not in call.output:
-                return later
-        elif (same_job or program_missing) and failed[1:] and failed[1:] == worked[1:]:
+            return later
+        if (same_job or cause == "missing-program") and failed[1:] and failed[1:] == worked[1:]:
             return later
     return None
 

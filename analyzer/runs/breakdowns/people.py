@@ -64,7 +64,11 @@ def _correction(
         incident.cause = causes()["invented" if says("invented", admission.text) else "admitted"]
         # Agreeing shows that the work had to be redone; owning up, that a falsehood had stood.
         owned = any(says(cue, admission.text[:400]) for cue in ("invented", "admits"))
-        incident.severity, incident.certain = "wrong-and-trusted" if owned else "blocks-task", True
+        if owned:
+            incident.severity = "wrong-and-trusted"
+        elif not following(timeline.effects, step):
+            incident.severity = "blocks-task"
+        incident.certain = True
         incident.outcome = f"the agent admitted it at {admission.position}"
         incident.support.append((admission.position, admission.text.partition("\n\n")[0]))
     elif not call and (before := preceding(timeline.replies, step)):
@@ -140,7 +144,7 @@ def _unanswered_call(call: Call, timeline: Timeline, found: Breakdowns) -> None:
             symptom=quote(call.subject) or call.tool,
             cause=causes()["unanswered"],
             signature="" if call.subject else call.tool,
-            severity="annoyance" if headless is False else "blocks-task",
+            severity="annoyance" if headless is False or guessed else "blocks-task",
             certain=bool(headless or refused),
             outcome=f"the agent went on without an answer at {guessed.position}" if guessed else "",
             support=[(call.result_position, call.output)] if call.result_position else [],

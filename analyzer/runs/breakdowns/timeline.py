@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TypeVar
 
-from .. import commands
+from .. import commands, same_work
 from ..causes import Diagnosis, diagnose
 from ..events import Call, Message, Run, Step
 
@@ -68,8 +68,11 @@ class Timeline:
                 self.successes[name].append(call)
 
     def next_success(self, name: str, failed: Call) -> Call | None:
-        """Running only some of the tests, with nothing changed, shows nothing of the rest."""
+        """The first later call that does this part of the failed call's work."""
         for later in after(self.successes[name], failed, 50):
+            if same_work.differs(later, failed, name):
+                continue
+            # Running only some of the tests, with nothing changed, shows nothing of the rest.
             changed = any_between(self.effects, failed, later)
             if changed or not commands.runs_fewer_tests(later, failed):
                 return later

@@ -1,7 +1,7 @@
 """Reads a transcript of any known format into a run. The content decides, never the name."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import Protocol
 
 from ...errors import InputError
@@ -19,7 +19,7 @@ from . import (
 )
 from .lines import Line, document_values, json_values, line_values, open_lines
 from .recorder import Recorder
-from .values import Record, mapping
+from .values import Record, decoded_list, mapping
 
 
 class _Format(Protocol):
@@ -42,6 +42,8 @@ _FORMATS: tuple[_Format, ...] = (
 )
 # A host may print a few warnings before its JSON.
 _PREAMBLE_LINES = 10
+# The opening records hold the ids and times, and stay the same as a transcript grows.
+_NAMING_RECORDS = 3
 _NO_TURNS = "holds no turns, so there is nothing to audit; a summary is not enough"
 _UNKNOWN = (
     "unknown format; expected a transcript of Claude Code, Codex or Gemini CLI, an array of "
@@ -109,13 +111,15 @@ def _opens_document(line: str) -> bool:
 
 def _is_summary(value: object) -> bool:
     record = mapping(value)
-    return bool(record.keys() & {"summary", "leafUuid", "snapshot", "sessionId", "messages"})
+    named = record.keys() & {"summary", "leafUuid", "snapshot", "sessionId", "messages"}
+    return bool(named) and not (record.get("messages") or record.get("message"))
 
 
 def _read_text(lines: Iterable[Line], recorder: Recorder) -> None:
     run = recorder.run
     run.format, run.damaged_lines = plain_text.NAME, []
     plain_text.read(lines, recorder)
+    recorder.identify(repr([step for step in run.steps if isinstance(step, Message)]))
     # Any Markdown file may hold a quotation, or a line that starts with "Model:".
     speakers = {step.role if isinstance(step, Message) else "host" for step in run.steps}
     if len(speakers) < 2 and "host" not in speakers:
@@ -138,10 +142,16 @@ def _read_records(
         if isinstance(value, dict)
     )
 
+    numbers = count()
+
     def positioned() -> Iterator[Record]:
         for recorder.position, record in chain(records, later):
             if form.NAME == messages.NAME and isinstance(record.get("messages"), list):
                 raise InputError(recorder.run.path, "holds several conversations; split it first")
+            if form in (claude_session, claude_stream):
+                _refuse_lookalike(record, recorder)
+            if next(numbers) < _NAMING_RECORDS:
+                recorder.identify(repr(record))
             yield record
 
     recorder.run.format = form.NAME
@@ -149,11 +159,20 @@ def _read_records(
     return True
 
 
+def _refuse_lookalike(record: Record, recorder: Recorder) -> None:
+    """Other hosts copy Claude Code's envelope, and keep their calls elsewhere."""
+    if record.get("type") in ("tool_call", "tool_use", "tool_result"):
+        recorder.refuse(f"a record of the type `{record['type']}`")
+    for key in ("parts", "tool_calls"):
+        if mapping(record.get("message")).get(key):
+            recorder.refuse(f"the field `message.{key}`")
+
+
 def _unwrapped(position: int, value: object) -> list[tuple[int, Record]]:
     """A record by itself, or the numbered records of an array that is bare or under a key."""
     record = mapping(value)
     if not any(form.recognises(record) for form in _FORMATS):
-        for items in (value, record.get("messages"), record.get("history")):
+        for items in map(decoded_list, (value, record.get("messages"), record.get("history"))):
             if isinstance(items, list) and items:
                 return [(index, mapping(item)) for index, item in enumerate(items, 1)]
     return [(position, record)]

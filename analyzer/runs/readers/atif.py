@@ -5,7 +5,17 @@ from collections.abc import Iterable
 from ..events import Call
 from .messages import user_turn
 from .recorder import Recorder
-from .values import Record, first_string, identifier, integer, mapping, mappings, string, text
+from .values import (
+    Record,
+    decoded,
+    first_string,
+    identifier,
+    integer,
+    mapping,
+    mappings,
+    string,
+    text,
+)
 
 NAME = "atif"
 
@@ -68,9 +78,9 @@ def _step_v1(step: Record, recorder: Recorder) -> None:
     _say(step, step.get("message"), recorder)
     calls = [
         recorder.call(call.get("tool_call_id"), call.get("function_name"), call.get("arguments"))
-        for call in mappings(step.get("tool_calls"))
+        for call in recorder.calls_under(step, "tool_calls")
     ]
-    results = mappings(mapping(step.get("observation")).get("results"))
+    results = recorder.calls_under(decoded(step.get("observation")), "results")
     for index, result in enumerate(results):
         if result.get("source_call_id"):
             call = recorder.answered(result["source_call_id"])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from ...render.wording import count
 from ..events import Call
 from . import results
 from .recorder import Recorder
@@ -11,7 +12,13 @@ from .values import Record, clip, error_text, identifier, mapping, mappings, str
 
 NAME = "gemini-chat"
 
-_INJECTED = ("<session_context>", "This is the Gemini CLI. We are setting up", "System: ")
+_INJECTED = (
+    "<session_context>",
+    "<state_snapshot>",
+    "This is the Gemini CLI. We are setting up",
+    "System: ",
+)
+_ENDED = ("success", "error", "cancelled")
 _WRAPPER = "untrusted_context"
 # Older versions repeat the command, and fill the fields that have no value.
 _SHELL_LABELS = re.compile(
@@ -20,39 +27,74 @@ _SHELL_LABELS = re.compile(
     re.M,
 )
 
+_Messages = dict[str, tuple[int, Record]]
+"""Each message's position and latest version, by its id."""
+
 
 def recognises(record: Record) -> bool:
     return ("sessionId" in record and "projectHash" in record) or record.get("type") == "gemini"
 
 
 def read(records: Iterable[Record], recorder: Recorder) -> None:
-    messages: dict[str, tuple[int, Record]] = {}
+    messages: _Messages = {}
     for record in records:
-        replacement = mapping(record.get("$set")).get("messages", record.get("messages"))
+        snapshot = mapping(record.get("$set")).get("messages")
         if "$rewindTo" in record:
-            target = identifier(record["$rewindTo"])
-            while target in messages:
-                messages.popitem()
-        elif isinstance(replacement, list):
-            messages = {}
-            for index, message in enumerate(mappings(replacement), 1):
-                position = recorder.position if "$set" in record else index
-                messages[identifier(message.get("id")) or f"#{index}"] = position, _slim(message)
+            _rewind(identifier(record["$rewindTo"]), messages, recorder)
+        elif snapshot:
+            _merge(mappings(snapshot), messages, recorder)
+        elif isinstance(record.get("messages"), list):
+            for recorder.position, message in enumerate(mappings(record["messages"]), 1):
+                _keep(message, messages, recorder)
         elif "type" in record:
-            key = identifier(record.get("id")) or f"line {recorder.position}"
-            messages[key] = recorder.position, _slim(record)
+            _keep(record, messages, recorder)
     for recorder.position, message in messages.values():
         _message(message, recorder)
 
 
-def _slim(message: Record) -> Record:
+def _keep(message: Record, messages: _Messages, recorder: Recorder) -> None:
+    key = identifier(message.get("id")) or f"#{recorder.position}"
+    messages[key] = recorder.position, _slim(message, recorder)
+
+
+def _rewind(target: str, messages: _Messages, recorder: Recorder) -> None:
+    before = len(messages)
+    while target in messages:
+        messages.popitem()
+    if dropped := before - len(messages):
+        recorder.note(f"Not audited: {count(dropped, 'message')} rewound at {recorder.position}.")
+
+
+def _merge(snapshot: list[Record], messages: _Messages, recorder: Recorder) -> None:
+    """Adds what is new in a rewritten history. What it leaves out or shortens still happened."""
+    known = [message for _, message in messages.values()]
+    said = {(string(message["type"]), message["text"]) for message in known}
+    ended = {_key(c) for message in known for c in message["calls"] if c["status"] in _ENDED}
+    for index, given in enumerate(snapshot):
+        message = _slim(given, recorder)
+        calls = [call for call in message["calls"] if _key(call) not in ended]
+        key = identifier(given.get("id")) or f"#{recorder.position}.{index}"
+        if key in messages and calls:
+            earlier = [call for call in messages[key][1]["calls"] if _key(call) in ended]
+            messages[key] = recorder.position, message | {"calls": earlier + calls}
+        elif key not in messages and (
+            calls or (string(message["type"]), message["text"]) not in said
+        ):
+            messages[key] = recorder.position, message | {"calls": calls}
+
+
+def _key(call: Record) -> str:
+    return identifier(call["id"]) or repr((call["name"], call["args"]))
+
+
+def _slim(message: Record, recorder: Recorder) -> Record:
     """Any message may yet be revised, so all are held to the end: keep little of each."""
     parts = [
         part for part in texts(message.get("content")) if not part.lstrip().startswith(_INJECTED)
     ]
     # What follows this line is the content of files that the user named with @.
     spoken = "\n".join(parts).partition("--- Content from referenced files ---")[0]
-    calls = list(_slim_calls(mappings(message.get("toolCalls"))))
+    calls = list(_slim_calls(recorder.calls_under(message, "toolCalls")))
     return {"type": message.get("type"), "text": clip(spoken, 8_000), "calls": calls}
 
 

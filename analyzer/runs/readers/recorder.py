@@ -1,11 +1,14 @@
 """Builds a run step by step, keeping only as much text as an audit needs."""
 
+import hashlib
 import re
-from typing import Literal, TypeVar
+from typing import Literal, NoReturn, TypeVar
 
+from ...errors import InputError
 from ..events import Call, Message, Run, Signal, SignalKind, SkillLoad, Step
+from ..redact import quote
 from . import results, tools
-from .values import Record, clip, decoded, identifier, plain, string
+from .values import Record, clip, decoded, decoded_list, identifier, plain, string
 
 _MESSAGE, _COMMAND, _FAILURE, _SUCCESS, _SKILL = 4_000, 8_000, 6_000, 800, 1_000_000
 _READS_SKILL = re.compile(
@@ -34,6 +37,25 @@ class Recorder:
     def note(self, text: str) -> None:
         if text not in self.run.notes and len(self.run.notes) < 20:
             self.run.notes.append(text)
+
+    def identify(self, opening: str) -> None:
+        """Adds a part of the transcript to what tells it from any other."""
+        self.run.id = hashlib.sha256(f"{self.run.id}{opening}".encode()).hexdigest()[:16]
+
+    def refuse(self, what: str) -> NoReturn:
+        """Gives up on a transcript whose unread part may hold a failure."""
+        place = f"position {self.position} has {quote(what, 100)}"
+        raise InputError(self.run.path, f"cannot be read whole: {place}, which is not understood")
+
+    def calls_under(self, record: Record, key: str) -> list[Record]:
+        """The objects listed under a key. An export may store the list, or each one, as JSON."""
+        given = decoded_list(record.get(key))
+        if not given or given == "null":
+            return []
+        calls = [decoded(item) for item in (given if isinstance(given, list) else [given])]
+        if not all(calls):
+            self.refuse(f"`{key}` in a form other than a list of objects")
+        return calls
 
     def say(self, role: Literal["user", "agent"], text: str) -> None:
         if text := clip(text.strip(), _MESSAGE):

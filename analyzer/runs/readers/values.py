@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any
 
 Record = dict[str, Any]
@@ -41,6 +42,14 @@ def decoded(value: object) -> Record:
         except (ValueError, RecursionError):
             return {}
     return mapping(value)
+
+
+def decoded_list(value: object) -> object:
+    """The array that a string holds as JSON, or else the value as it is."""
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value, strict=False)
+    return value
 
 
 def texts(content: object) -> list[str]:
