@@ -60,8 +60,9 @@ class Archive:
         return sorted(
             member
             for member in members
-            if (layout.is_skill_file(member) or layout.is_command_file(member))
-            and not any(part in layout.NEVER_SEARCHED for part in member.split("/"))
+            if layout.is_skill_file(member)
+            or layout.is_command_file(os.path.normpath(f"{self.root}/{member}"), self.exists)
+            if not any(part in layout.NEVER_SEARCHED for part in member.split("/"))
         )
 
     def resolve(self, path: str) -> str | None:

@@ -155,7 +155,7 @@ def _tidy(path: str) -> str:
 
 
 def _no_skills(skipped: list[Problem]) -> str:
-    message = "no skill found: no SKILL.md, .claude/commands/*.md or bundle in this folder"
+    message = "no skill found: no SKILL.md, command file or bundle in this folder"
     if not skipped:
         return message
     reasons = ", ".join(dict.fromkeys(item.message.partition(";")[0] for item in skipped))

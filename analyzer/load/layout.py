@@ -1,7 +1,7 @@
 """Where hosts and authors keep skills, and which files are skills."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 PROJECT_LOCATIONS = (
     ".claude/skills",
@@ -28,6 +28,8 @@ PLUGIN_MARKERS = (".claude-plugin", ".codex-plugin", ".cursor-plugin", "gemini-e
 CONFIG_FILES = ("asymmetry.toml", "pyproject.toml")
 NEVER_SEARCHED = (".git", "node_modules")
 
+Exists = Callable[[str], bool]
+
 _FIXTURE_FOLDERS = (
     "test",
     "tests",
@@ -47,11 +49,28 @@ def is_skill_file(path: str) -> bool:
     return os.path.basename(path).lower() == "skill.md"
 
 
-def is_command_file(path: str) -> bool:
-    """Claude Code runs each Markdown file under `.claude/commands` as a skill."""
-    path = path.replace(os.sep, "/").lower()
-    in_commands = "/.claude/commands/" in f"/{path}"
-    return in_commands and path.endswith(".md") and not path.endswith("/readme.md")
+def is_command_file(path: str, exists: Exists = os.path.lexists) -> bool:
+    """Claude Code runs each Markdown file under its own or a plugin's `commands` as a skill."""
+    lower = path.replace(os.sep, "/").lower()
+    if "/commands/" not in f"/{lower}" or not lower.endswith(".md") or lower.endswith("/readme.md"):
+        return False
+    if "/.claude/commands/" in f"/{lower}":
+        return True
+    for folder in ancestors(os.path.dirname(path)):
+        parent, name = os.path.split(folder)
+        if exists(os.path.join(folder, "SKILL.md")):  # one of that skill's pages
+            return False
+        if name == "commands" and is_plugin(parent, exists):
+            return True
+    return False
+
+
+def is_plugin(folder: str, exists: Exists = os.path.lexists) -> bool:
+    """Whether a folder is a plugin's root. One in a marketplace's `plugins` needs no manifest."""
+    above, group = os.path.split(os.path.dirname(folder))
+    if group == "plugins" and exists(os.path.join(above, ".claude-plugin", "marketplace.json")):
+        return True
+    return any(exists(os.path.join(folder, marker)) for marker in PLUGIN_MARKERS)
 
 
 def is_archive(path: str) -> bool:
@@ -103,10 +122,15 @@ def repository_root(folder: str) -> str | None:
     return next((f for f in ancestors(folder) if os.path.lexists(os.path.join(f, ".git"))), None)
 
 
+def plugin_root(folder: str) -> str | None:
+    """The top of the plugin around a real, absolute folder."""
+    return next(filter(is_plugin, ancestors(folder)), None)
+
+
 def boundary_of(folder: str) -> str:
-    """What may be read on behalf of a folder: its git repository, or else itself."""
+    """What may be read on behalf of a folder: its git repository, its plugin, or else itself."""
     real = os.path.realpath(folder)
-    return repository_root(real) or real
+    return repository_root(real) or plugin_root(real) or real
 
 
 def is_within(path: str, folder: str) -> bool:

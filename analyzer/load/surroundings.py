@@ -103,16 +103,19 @@ class InRepository:
         if layout.is_skill_file(self._main_file):
             folder = os.path.join(os.path.dirname(self._folder), name)
             candidates = [os.path.join(folder, file) for file in ("SKILL.md", "skill.md")]
-        elif layout.is_command_file(self._main_file):
+        elif layout.is_command_file(self._main_file, self._tree.exists):
             candidates = [os.path.join(self._folder, f"{name}.md")]
         else:
             return None
-        return self._first_existing(candidates)
+        # A command often does no more than start the skill of its own name.
+        return self._first_existing([path for path in candidates if path != self._main_file])
 
     def _nearest(self, name: str, plugin: str) -> str | None:
-        def closeness(path: str) -> tuple[bool, int]:
+        def closeness(path: str) -> tuple[bool, bool, int, bool]:
             in_plugin = plugin in path[len(self._tree.root) :].lower().split(os.sep)
-            return in_plugin, len(os.path.commonpath([path, self._folder]))
+            shared = len(os.path.commonpath([path, self._folder]))
+            is_other = path != self._main_file or layout.is_skill_file(path)
+            return is_other, in_plugin, shared, layout.is_skill_file(path)
 
         return max(sorted(self._tree.skill_files(name)), key=closeness, default=None)
 
@@ -137,7 +140,7 @@ class InRepository:
         roots = [self._folder]
         for folder in layout.ancestors(self._folder, self._tree.root):
             name = os.path.basename(folder)
-            if any(self._tree.exists(os.path.join(folder, m)) for m in layout.PLUGIN_MARKERS):
+            if layout.is_plugin(folder, self._tree.exists):
                 roots.append(folder)
             if name in ("skills", "commands") or name in layout.HOST_FOLDERS:
                 roots.append(os.path.dirname(folder))

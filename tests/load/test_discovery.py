@@ -204,3 +204,34 @@ def test_archive_limits(workspace, monkeypatch):
     assert "limit of 10,000 files" in workspace.run("check", "many.skill").err
     monkeypatch.setattr("asymmetry.load.archive.MAX_ARCHIVE_BYTES", limits.MAX_FILE_BYTES)
     assert "archive size limit" in workspace.run("check", "big.skill").err
+
+
+def test_a_plugins_commands_are_skills(workspace):
+    workspace.write("kit/.claude-plugin/plugin.json", '{"name": "kit"}')
+    workspace.write("shop/.claude-plugin/marketplace.json", "{}")
+    commands = ["kit/commands/db/seed.md", "kit/commands/ship.md", "shop/plugins/a/commands/b.md"]
+    pages = ["kit/commands/README.md", "kit/docs/commands/ship.md", "cli/commands/init.md"]
+    for path in commands + pages:
+        workspace.write(path, workspace.QUESTION)
+    skills = workspace.json(".")["skills"]
+    assert [(s["path"], s["verdict"], s["notes"]) for s in skills] == [
+        (path, "blocked", []) for path in commands
+    ]
+    assert workspace.run("check", "--changed", "kit/commands/ship.md").code == 1
+    assert workspace.run("check", "--changed", "cli/commands/init.md").code == 0
+
+
+def test_a_bundle_holds_its_plugins_commands(workspace):
+    with zipfile.ZipFile("kit.zip", "w") as bundle:
+        bundle.writestr(".claude-plugin/plugin.json", "{}")
+        bundle.writestr("commands/ship.md", workspace.QUESTION)
+        bundle.writestr("docs/commands/help.md", workspace.QUESTION)
+    assert workspace.names("kit.zip") == ["ship"]
+
+
+def test_a_command_calls_the_skill_of_its_own_name_with_no_git(workspace):
+    workspace.write(".claude-plugin/plugin.json", "{}")
+    workspace.skill("ship", workspace.QUESTION)
+    workspace.write("commands/ship.md", "Invoke the `ship` skill.\n")
+    [command] = workspace.json("commands/ship.md")["skills"]
+    assert (command["calls"], command["verdict"]) == (["skills/ship/SKILL.md"], "blocked")
