@@ -8,7 +8,9 @@ Category = Literal["interactive", "input", "context", "output", "silent"]
 Severity = Literal["critical", "warning", "info"]
 Confidence = Literal["high", "low"]
 Verdict = Literal["blocked", "risky", "ready", "unknown"]
-Host = Literal["claude-code", "codex", "gemini", "copilot", "cursor", "opencode"]
+Host = Literal[
+    "claude-code", "codex", "gemini", "copilot", "cursor", "opencode", "openclaw", "hermes"
+]
 NodeKind = Literal["start", "phase", "step", "exit"]
 EdgeKind = Literal["sequence", "branch", "jump", "loop", "error", "exit"]
 

@@ -37,14 +37,19 @@ def analyze_skill(skill: Skill, settings: Settings, *, full: bool = False) -> Sk
 def brief_skill(skill: Skill, settings: Settings, values: Mapping[str, str]) -> "Brief":
     """`values` holds the inputs to put into the command line, by name."""
     from .judge.brief.build import make_brief
+    from .judge.brief.start import is_typed
+
+    def met(results: Sequence[Result]) -> list[Result]:
+        """A skill that is hidden from the model still starts as a command."""
+        waived = "context/invocation" if is_typed(skill, settings.host) else None
+        return [r for r in results if r.finding.rule != waived or r.finding.via]
 
     def unsuppressed(part: Analysis) -> list[Result]:
-        return apply_suppressions(part, part.result_of(run_checks)).kept
+        return met(apply_suppressions(part, part.result_of(run_checks)).kept)
 
     analysis = Analysis(skill, settings)
-    return make_brief(
-        analysis, judge(analysis, analysis.result_of(run_checks)), unsuppressed, values
-    )
+    report = judge(analysis, met(analysis.result_of(run_checks)))
+    return make_brief(analysis, report, unsuppressed, values)
 
 
 def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) -> SkillReport:

@@ -31,7 +31,8 @@ OutputOption = Annotated[
     typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
 ]
 HostOption = Annotated[
-    Literal["claude-code", "codex", "gemini", "copilot", "cursor", "opencode"] | None,
+    Literal["claude-code", "codex", "gemini", "copilot", "cursor", "opencode", "openclaw", "hermes"]
+    | None,
     typer.Option("--host", help="The agent that runs the skill. By default it is inferred."),
 ]
 GivenOption = Annotated[

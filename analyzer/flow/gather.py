@@ -11,6 +11,7 @@ from ..load.skill import Skill
 from ..load.source import Source, Span
 from ..model import Entry
 from ..read.code import read_code, read_mentions, read_named_scripts
+from ..read.declared import read_declared
 from ..read.document import Document, Snippet
 from ..read.facts import Fact, UsesFile
 from ..read.markdown import read_document
@@ -42,6 +43,7 @@ def gather(skill: Skill, settings: Settings) -> Gathered:
         if value := _field_value(skill, key):
             found.facts += read(value, found.documents[0])
     found.facts += _declared_arguments(skill, found.documents[0])
+    found.facts += read_declared(skill, found.documents[0], settings.host)
     pending: list[Iterator[Fact]] = [iter(main)]
     while pending:
         fact = next(pending[-1], None)

@@ -80,6 +80,8 @@ def _tool_note(analysis: Analysis, ask: Asks) -> str:
     if not ask.tool or not analysis.host:
         return ""
     host = host_profiles()[analysis.host]
+    if not host.ask_tools:  # not known
+        return ""
     if ask.tool not in host.ask_tools:
         return f"; {host.title} has no `{ask.tool}` tool"
     if host.forks and analysis.skill.frontmatter.text("context") == "fork":

@@ -21,6 +21,8 @@ HOME_LOCATIONS = (
     ".cursor/skills",
     ".gemini/skills",
     ".config/opencode/skills",
+    ".openclaw/skills",
+    ".hermes/skills",
     ".claude/commands",
 )
 HOST_FOLDERS = {location.partition("/")[0] for location in PROJECT_LOCATIONS}

@@ -11,6 +11,7 @@ from ..model import Host
 from ..tables import rule_table
 
 _LOAD_TIME_COMMAND = r"!(?:(?<!\S!)`[^`\n]+`|(?<=```!)\s)"  # a first `!` is quick to find
+_REQUEST = "Use the {name} skill."
 
 
 @dataclass(frozen=True)
@@ -18,16 +19,22 @@ class HostProfile:
     """For the fields that may be None, None means that we do not know."""
 
     title: str
-    ask_tools: Sequence[str]
-    ask_unattended: str
-    """What becomes of the ask tool with nobody there. It follows the tool's name in a sentence."""
     headless: Sequence[str]
-    """The command line of an unattended run. One word is `{prompt}`."""
+    """The command line of an unattended run. One word is `{prompt}`, and one may be `{name}`."""
+    skill_folders: Sequence[str]
+    """Where it finds skills, the usual place first."""
+    ask_tools: Sequence[str] = ()
+    ask_unattended: str = ""
+    """What becomes of the ask tool with nobody there. It follows the tool's name in a sentence."""
     headless_note: str = ""
-    invocation: str = "Use the {name} skill."
+    invocation: str = _REQUEST
     allow_option: str = ""
     allow_rule: str = ""
     """The rule that pre-approves `{command}` with any arguments."""
+    matches_subcommands_of: Sequence[str] | None = None
+    """Where given, a rule for any other program matches its name alone."""
+    exact_rule_only: Sequence[str] = ()
+    """Programs that no rule with a wildcard approves."""
     forks: bool = False
     load_time_commands: bool | None = None
     substitutes_arguments: bool | None = None
@@ -49,15 +56,17 @@ class HostProfile:
     protection: str = ""
     """What happens to a write to a protected path. It follows "the write" in a sentence."""
 
-    def headless_command(self, skill_name: str, arguments: str = "") -> list[str]:
-        prompt = f"{self.invocation.replace('{name}', skill_name)} {arguments}".strip()
-        return [prompt if word == "{prompt}" else word for word in self.headless]
+    def headless_command(self, name: str, arguments: str = "", typed: bool = True) -> list[str]:
+        """Unless `typed`, the prompt asks the model for the skill, and is not its command."""
+        start = (self.invocation if typed else _REQUEST).replace("{name}", name)
+        filled = {"{prompt}": f"{start} {arguments}".strip(), "{name}": name}
+        return [filled.get(word, word) for word in self.headless]
 
     def protected_part(self, path: str) -> str | None:
         """The protected folder or file that a path lies in, if any."""
         if any(f"/{free}/" in f"/{path}/" for free in self.unprotected_paths):
             return None
-        return next((part for part in path.split("/") if part in self.protected_paths), None)
+        return next((part for part in self.protected_paths if f"/{part}/" in f"/{path}/"), None)
 
 
 @cache

@@ -1,6 +1,7 @@
 """Matches shell commands against Claude Code's permission rules, and builds rules for them."""
 
 import re
+import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -76,7 +77,17 @@ def is_read_only(call: Call) -> bool:
 def is_allowed(call: Call, rules: Sequence[PermissionRule]) -> bool:
     """Whether it runs without a prompt under these allow rules."""
     text = matched_text(call)
+    if needs_exact_rule(call):
+        exact = (r for r in rules if r.specifier in (None, "*") or not r.specifier.endswith("*"))
+        return any(rule.matches(text) for rule in exact)
     return is_read_only(call) or any(rule.matches(text) for rule in rules)
+
+
+def needs_exact_rule(call: Call) -> bool:
+    """Whether it starts other commands in a way that no prefix rule approves."""
+    program, *arguments = _matched_words(call)
+    acts = program == "find" and not set(arguments).isdisjoint(_MAKES_IT_WRITE["find"])
+    return acts or program in _claude().exact_rule_only
 
 
 def command_prefix(call: Call) -> str:
@@ -98,8 +109,21 @@ def command_prefix(call: Call) -> str:
 
 def allow_rule(call: Call, host: Host = "claude-code") -> str | None:
     """The narrowest useful rule for a command, or None if the host's syntax is not known."""
-    template = host_profiles()[host].allow_rule
-    return template.replace("{command}", command_prefix(call)) if template else None
+    if host == "claude-code" and needs_exact_rule(call):
+        return f"Bash({shlex.join(call.written)})"
+    return prefix_rule(command_prefix(call), host) or None
+
+
+def prefix_rule(prefix: str, host: Host) -> str:
+    """The host's rule for the commands that start with these words."""
+    profile = host_profiles()[host]
+    if profile.matches_subcommands_of is not None:
+        program, *rest = [w for w in prefix.split() if not re.match(r"\w+=", w)] or [prefix]
+        if program not in profile.matches_subcommands_of or (rest[:1] and rest[0][0] == "-"):
+            prefix = program
+        else:
+            prefix = " ".join([program, *rest[: _DEPTHS.get(program, 1)]])
+    return profile.allow_rule.replace("{command}", prefix)
 
 
 def _claude() -> HostProfile:

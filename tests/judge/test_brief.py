@@ -124,6 +124,9 @@ def test_the_json_matches_its_schema(workspace, release):
         ("git -C site fetch", ["Bash(git -C site fetch *)"]),
         ("git -C $DIR fetch", []),
         ("npm run $TASK", []),
+        ("find build -name core -delete", ["Bash(find build -name core -delete)"]),
+        ("find . -name '*.sh' -exec chmod +x {} +", []),
+        ("flock /tmp/a.lock make", ["Bash(flock /tmp/a.lock make)"]),
         ("python3 -c 'print(1)'", []),
         ("bash <<'END'\nls\nEND", []),
         ("sudo bash -c 'make'", []),
@@ -140,7 +143,7 @@ def test_rules_are_narrow_and_never_approve_any_code(workspace, code, rules):
 def test_allowed_tools_counts_only_where_the_host_honours_it(workspace):
     skill = workspace.skill("job", fence("npm test"), fields="allowed-tools: Bash(npm test *)\n")
     assert granted(brief(workspace, skill, "--host", "claude-code")) == []
-    assert granted(brief(workspace, skill, "--host", "copilot")) == ["shell(npm test:*)"]
+    assert granted(brief(workspace, skill, "--host", "copilot")) == ["shell(npm:*)"]
 
 
 @pytest.mark.parametrize(
@@ -159,7 +162,139 @@ def test_the_codex_sandbox_is_as_wide_as_the_run_needs(workspace, code, options)
 def test_a_plugin_skill_is_invoked_by_its_full_name(workspace):
     workspace.write(".claude-plugin/plugin.json", '{"name": "kit"}')
     result = brief(workspace, workspace.skill("job"), "--host", "claude-code")
-    assert result["command"]["argv"][2] == "/kit:job"
+    assert result["command"]["argv"][2:] == ["/kit:job", "--plugin-dir", str(workspace.root)]
+    command = workspace.write("commands/db/seed.md", "Count the rows.\n")
+    result = brief(workspace, command, "--host", "claude-code")["command"]
+    assert (result["argv"][2], result["notes"]) == ("/kit:db:seed", [])
+    own = workspace.skill("own", folder=".claude/skills")
+    assert brief(workspace, own, "--host", "claude-code")["command"]["argv"][2:] == ["/own"]
+
+
+@pytest.mark.parametrize(
+    ("host", "folder", "note"),
+    [
+        ("claude-code", ".claude/skills", None),
+        ("claude-code", ".agents/skills", "copy its folder to `.claude/skills/job/`"),
+        ("claude-code", "app/.claude/skills", "app`, where Claude Code finds"),
+        ("codex", ".agents/skills", None),
+        ("codex", "skills", "copy its folder to `.agents/skills/job/`"),
+    ],
+)
+def test_a_skill_outside_the_hosts_folders_needs_installing(workspace, host, folder, note):
+    skill = workspace.skill("job", folder=folder)
+    notes = brief(workspace, skill, "--host", host)["command"]["notes"]
+    assert [note in text for text in notes] == [True] if note else notes == []
+
+
+@pytest.mark.parametrize(
+    ("host", "argv"),
+    [
+        ("gemini", "gemini --skip-trust -p"),
+        ("openclaw", "openclaw agent exec"),
+        ("hermes", "hermes chat -s job -q"),
+    ],
+)
+def test_each_host_has_its_own_command(workspace, host, argv):
+    result = brief(workspace, workspace.skill("job"), "--host", host)
+    assert result["command"]["argv"] == [*argv.split(), "Use the job skill."]
+
+
+def test_who_may_start_a_skill_decides_the_prompt(workspace):
+    hidden = workspace.skill("hidden", fields="disable-model-invocation: true\n")
+    result = brief(workspace, hidden, "--host", "claude-code")
+    assert result["command"]["argv"][2] == "/hidden"
+    assert (result["verdict"], result["unfixable"]) == ("ready", [])
+
+    result = brief(
+        workspace, workspace.skill("job", fields="user-invocable: no\n"), "--host", "claude-code"
+    )
+    assert (result["command"]["argv"][2], granted(result)) == (
+        "Use the job skill.",
+        ["Skill(job *)"],
+    )
+
+    shut = workspace.skill("shut", fields="user-invocable: false\ndisable-model-invocation: true\n")
+    assert brief(workspace, shut, "--host", "claude-code")["verdict"] == "blocked"
+
+
+def test_copilot_rules_name_a_program_or_a_subcommand_of_git(workspace):
+    code = (
+        "CI=1 npm run build\nflyctl status --all\ngit push origin main\ngh pr view 1\nrm -rf dist"
+    )
+    assert granted(brief(workspace, workspace.skill("job", fence(code)), "--host", "copilot")) == [
+        "shell(npm:*)",
+        "shell(flyctl:*)",
+        "shell(git push:*)",
+        "shell(gh pr view:*)",
+    ]
+
+
+def test_a_given_value_replaces_its_blank(workspace):
+    skill = workspace.skill("job", workspace.QUESTION, fields="argument-hint: <a> <out-dir>\n")
+    given = ["--given", "a=1", "--given", "out_dir=site", "--given", "branch=main"]
+    command = brief(workspace, skill, "--host", "claude-code", *given)["command"]
+    assert command["blanks"] == []
+    assert command["argv"][2].startswith("/job 1 site ") and command["argv"][2].endswith(": main")
+
+
+@pytest.mark.parametrize(
+    ("step", "kinds"),
+    [
+        ("1. Add the `.btn-primary` class, and create `.card`.", []),
+        ("1. Write the key to `.env.local`.", ["writes"]),
+        ("1. Add `dist` to `.gitignore`.", ["writes"]),
+        (fence('psql "$DB" -c "drop table users"'), ["deletes"]),
+        (fence("sqlite3 a.db <<'END'\nDELETE FROM users;\nEND"), ["deletes"]),
+        (fence("psql -c 'SELECT 1'"), []),
+        (fence('grep -r "DROP TABLE" migrations'), []),
+        ("1. Run this:\n\n```sql\n-- start again\nDROP TABLE users;\n```", ["deletes"]),
+    ],
+)
+def test_what_is_an_effect(workspace, step, kinds):
+    effects = brief(workspace, workspace.skill("job", step))["effects"]
+    assert [effect["kind"] for effect in effects] == kinds
+
+
+@pytest.mark.parametrize(
+    ("host", "fields"),
+    [
+        (
+            "openclaw",
+            'metadata: {"openclaw": {"os": ["linux"], "requires": {"env": ["MAPS_API_KEY"]}}}\n',
+        ),
+        (
+            "openclaw",
+            "metadata:\n  openclaw:\n    os: [linux]\n    requires:\n      env: [MAPS_API_KEY]\n",
+        ),
+        (
+            "hermes",
+            "platforms: [linux]\nrequired_environment_variables:\n  - name: MAPS_API_KEY\n",
+        ),
+        ("hermes", "platforms: [linux]\nprerequisites:\n  env_vars: [MAPS_API_KEY]\n"),
+    ],
+)
+def test_a_declared_variable_is_tested_only_by_its_own_host(workspace, host, fields):
+    skill = workspace.skill("job", fence('maps --key "$MAPS_API_KEY"'), fields=fields)
+    result = brief(workspace, skill)
+    assert [(v["text"], v["required"]) for v in result["variables"]] == [("MAPS_API_KEY", True)]
+    assert texts(result["context"]) == ["the operating system linux"]
+    for name, verdict in ((host, "ready"), ("gemini", "risky")):
+        assert brief(workspace, skill, "--host", name)["verdict"] == verdict
+
+
+def test_declared_programs_and_servers_are_listed(workspace):
+    fields = "metadata:\n  openclaw:\n    requires: {bins: [sox], anyBins: [mpv, vlc]}\n"
+    skill = workspace.skill("job", fields=fields)
+    workspace.write(
+        "skills/job/agents/openai.yaml",
+        "dependencies:\n  tools:\n    - {type: mcp, value: tides}\n",
+    )
+    result = brief(workspace, skill)
+    assert [texts(result[key]) for key in ("programs", "context", "logins")] == [
+        ["sox"],
+        ["the program mpv or vlc"],
+        ["the MCP server `tides`"],
+    ]
 
 
 @posix

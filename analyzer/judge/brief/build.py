@@ -44,6 +44,12 @@ _ELSEWHERE = (
     "interactive/permission-load-time",
     "output/no-contract",
 )
+_DECLARED = {
+    "platform": "the operating system {}",
+    "programs": "the program {}",
+    "setting": "the host's setting `{}`",
+    "tool": "the host's tool `{}`",
+}
 
 Judged = Callable[[Analysis], Sequence[Result]]
 
@@ -161,6 +167,8 @@ def _context(analysis: Analysis, results: Sequence[Result]) -> list[machine.Need
         machine.Need(text, result.hit.at, result.finding.condition is None)
         for _, text, result in retold(analysis, lacking, "agent")
     ]
+    for kind, wording in _DECLARED.items():
+        needs += machine.declared(analysis, kind, wording)
     if stated := shorten(analysis.skill.frontmatter.text("compatibility"), 500):
         needs.append(
             machine.Need(f'in its own words: "{stated}"', analysis.field("compatibility"), True)

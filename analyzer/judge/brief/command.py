@@ -1,13 +1,11 @@
 """The command line that starts a skill on a host with nobody there."""
 
-import json
-import os
 import re
 import shlex
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from ...flow.analysis import Analysis
-from ...load import layout
 from ...model import Host
 from ...read.code.vocabulary import is_secret
 from ...read.effects.commands import uses_network
@@ -17,6 +15,7 @@ from ..profiles.inputs import ARGUMENTS, ONE_OF, Input, inputs_of
 from ..profiles.machine import commands_of, effects_of
 from .result import Brief, CommandLine
 from .scope import Part
+from .start import is_typed, start_of
 
 _ANSWER = "<answer>"
 
@@ -34,21 +33,28 @@ def command_line(
         for name, value in values.items()
         if name not in variables and not is_secret(name)
     }
-    arguments, named = _inputs(analysis, values)
+    left = dict(values)
+    arguments, named = _inputs(analysis, left)
     named += [f"{item.text}: <value>" for item in brief.inputs if _is_blank(item.text, values)]
     answers = [
-        f'Answer to "{question.text}": {_ANSWER}'
+        f'Answer to "{question.text}": {_value(question.text, left) or _ANSWER}'
         for question in brief.questions
         if question.always and re.search(r"(?i)\w\?|\bask \w+ \w+ \w", question.text)
     ]
-    notes = [profile.headless_note] if profile.headless_note else []
+    named += [f"{name}: {value}" for name, value in left.items()]
+    start, typed = start_of(analysis.skill, host), is_typed(analysis.skill, host)
+    notes = [*start.notes, *filter(None, [profile.headless_note])]
+    if typed and analysis.skill.frontmatter.is_true("disable-model-invocation"):
+        notes.append("Keep its name first in the prompt: the model may not start it by itself.")
     if (named or answers) and any(item.rule == "input/raw-arguments" for item in brief.unfixable):
         named, answers = [], []
         notes.append("The prompt holds only the arguments: the skill pastes them into a command.")
     # Flags go last, where they shift no positional argument.
     words = " ".join([*arguments, *(f for f in flags if f.partition("=")[0] not in environment)])
     prompt = " ".join(filter(None, [words, "; ".join(named + answers)]))
-    argv = profile.headless_command(_invocation_name(analysis, host), prompt)
+    argv = [*profile.headless_command(start.name, prompt, typed), *start.options]
+    if host == "claude-code" and not typed and re.fullmatch(r"[\w:.-]+", start.name):
+        argv += [profile.allow_option, f"Skill({start.name} *)"]
     if host == "codex":
         argv = _in_sandbox(argv, brief, parts, notes)
     for permission in brief.permissions if profile.allow_option else ():
@@ -56,6 +62,9 @@ def command_line(
             argv += [profile.allow_option, permission.text]
     if profile.allow_option and any(p.status == "too-broad" for p in brief.permissions):
         notes.append("The rules that are too broad are left out, so those calls will be denied.")
+    if profile.matches_subcommands_of and any(word.startswith("shell(") for word in argv):
+        exempt = " and ".join(f"`{name}`" for name in profile.matches_subcommands_of)
+        notes.append(f"Except for {exempt}, a rule allows its program with any arguments.")
     if brief.permissions and not profile.allow_option and host != "codex":
         notes.append(
             f"No rule is passed: grant the permissions above in {profile.title}'s settings."
@@ -84,30 +93,29 @@ def assignments(environment: Mapping[str, str]) -> list[str]:
 
 def _is_blank(name: str, values: Mapping[str, str]) -> bool:
     """A `<placeholder>` of a command that the caller gave no value for."""
-    return name.startswith("`") and _value(content_words(name), dict(values)) is None
+    return name.startswith("`") and _value(name, dict(values)) is None
 
 
-def _inputs(analysis: Analysis, values: Mapping[str, str]) -> tuple[list[str], list[str]]:
-    """The positional arguments, and the inputs that are passed by name."""
-    left = dict(values)
+def _inputs(analysis: Analysis, left: dict[str, str]) -> tuple[list[str], list[str]]:
+    """The positional arguments, and the inputs passed by name. Takes their values out of `left`."""
     arguments, named = [], []
     for item in analysis.result_of(inputs_of):
         if item.is_arguments:
             arguments = _arguments(item, left)
-        elif (value := _value(content_words(item.name), left)) or item.required:
+        elif (value := _value(item.name, left)) or item.required:
             label = "input" if item.name.startswith(ONE_OF) else item.name
             named.append(f"{label}: {value or '<value>'}")
-    return arguments, named + [f"{name}: {value}" for name, value in left.items()]
+    return arguments, named
 
 
 def _arguments(item: Input, values: dict[str, str]) -> list[str]:
     """Follows the hint: `<a>` is always there, and `[b]` only if it has a value or must have."""
-    if whole := _value(content_words("arguments"), values):
+    if whole := _value("arguments", values):
         return [whole]
     if item.name == ARGUMENTS:
         if len(values) == 1:
             return [values.popitem()[1]]
-        return ["<arguments>"] if item.required else []
+        return ["<arguments>"] if item.required and not values else []
     slots = re.findall(r"<[^<>]+>|\[(?:[^\[\]]|\[[^\[\]]*\])+\]|[^\s<\[]+", item.name)
     if item.by_position:
         slots = [f"<{word.strip(',')}>" for word in slots]
@@ -121,7 +129,7 @@ def _arguments(item: Input, values: dict[str, str]) -> list[str]:
         could_hold_input = not option and "mode:" not in inner
         if slot[0] == "-":
             words.append(slot)
-        elif value := _value(content_words(inner), values):
+        elif value := _value(inner, values):
             value = shlex.quote(value) if len(slots) > 1 else value
             words.append(f"{option[0]} {value}" if option else value)
         elif is_mandatory or (item.required and could_hold_input and not words):
@@ -129,29 +137,16 @@ def _arguments(item: Input, values: dict[str, str]) -> list[str]:
     return words
 
 
-def _value(words: frozenset[str], values: dict[str, str]) -> str | None:
-    """Takes out the first value whose name these words hold."""
-    name = next((n for n in values if (own := content_words(n)) and own <= words), None)
+def _value(label: str, values: dict[str, str]) -> str | None:
+    """Takes out the value of that very name, or else the first whose name the label holds."""
+    same = (n for n in values if _letters(n) == _letters(label))
+    within = (n for n in values if (own := content_words(n)) and own <= content_words(label))
+    name = next(chain(same, within), None)
     return None if name is None else values.pop(name)
 
 
-def _invocation_name(analysis: Analysis, host: Host) -> str:
-    """Claude Code goes by the folder, or in a plugin by `plugin:name`. The others go by `name`."""
-    skill = analysis.skill
-    if host != "claude-code" or not os.path.isfile(skill.source.path):
-        return skill.name
-    path = os.path.abspath(skill.source.path)
-    root = os.path.dirname(os.path.dirname(path))
-    root = os.path.dirname(root) if layout.is_skill_file(path) else root
-    manifest = os.path.join(root, ".claude-plugin", "plugin.json")
-    if not os.path.isfile(manifest):
-        return layout.invocation_name(path)
-    try:
-        with open(manifest, encoding="utf-8-sig") as file:
-            plugin = json.loads(file.read(1_000_000))["name"]
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
-        plugin = os.path.basename(root)
-    return f"{plugin}:{skill.name}"
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
 
 
 def _in_sandbox(

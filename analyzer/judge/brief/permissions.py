@@ -22,7 +22,9 @@ from ...read.permissions import (
     command_prefix,
     is_allowed,
     is_read_only,
+    needs_exact_rule,
     parse_rules,
+    prefix_rule,
 )
 from ...read.prose.facts import Invokes
 from ..profiles.machine import commands_of, effects_of, requirements
@@ -87,7 +89,7 @@ def _rules(
     for change in analysis.result_of(effects_of):
         for name in change.commands:
             is_declared = any(rule.matches(f"{name} x") for rule in declared)
-            rule = host_profiles()[syntax].allow_rule.replace("{command}", name)
+            rule = prefix_rule(name, syntax)
             yield rule, "declared" if is_declared else "needed", change.at
         is_own = change.at.source in pages and (change.at, change.path) not in written_by_programs
         if is_own and change.kind == "writes":
@@ -111,7 +113,13 @@ def _tool_rules(analysis: Analysis, tools: set[str]) -> Iterator[tuple[str, Stat
 
 def _command_rules(command: Command, analysis: Analysis, host: Host) -> Iterator[tuple[str, bool]]:
     """Each rule, with whether it would approve any code."""
-    call, template = command.call, host_profiles()[host].allow_rule
+    call = command.call
+    if host == "claude-code" and needs_exact_rule(call):
+        # With a wildcard or a blank in it, no rule would be exact.
+        text = " ".join(command.at.text[:400].split())
+        is_exact = not re.search(r"[*$<(),`]|\{\w", text) and len(command.at.text) <= 400
+        yield (f"Bash({text})", False) if is_exact else ("Bash", True)
+        return
     prefix = command_prefix(call)
     words = [*call.written[:40]] if set(call.wrappers) <= {"sudo"} and not call.assignments else []
     known = next((n for n, word in enumerate(words) if not _is_literal(word)), len(words))
@@ -139,7 +147,7 @@ def _command_rules(command: Command, analysis: Analysis, host: Host) -> Iterator
     for text in _spellings(prefix, command, analysis):
         # A comma or a bracket would end the rule, and start another of the skill's choosing.
         text = re.sub(r"\*+", "*", re.sub(rf"(?!\$HOME/)(?:{_BLANK}|[^\w ./:=@+%~*-])", "*", text))
-        yield template.replace("{command}", text.removesuffix(" *")), _is_unbounded(text)
+        yield prefix_rule(text.removesuffix(" *"), host), _is_unbounded(text)
 
 
 def _is_unbounded(prefix: str) -> bool:

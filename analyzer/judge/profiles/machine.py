@@ -9,11 +9,13 @@ from ...flow.analysis import Analysis
 from ...load.source import Span
 from ...read.code.facts import Command, SetsVariable, UsesPath, UsesVariable
 from ...read.code.vocabulary import is_ambient, is_secret
+from ...read.declared import Declares, read_codex_servers
 from ...read.document import Snippet
 from ...read.effects.commands import effect_of, login_for, program_of
 from ...read.effects.facts import Changes, EffectKind, Requires, as_code, words
 from ...read.effects.prose import read_prose_effects
 from ...read.effects.python import read_python_effects
+from ...read.effects.sql import read_sql_effects
 from ...read.facts import Checks, Fact
 from ...read.prose.facts import Assumes, Handles
 
@@ -38,6 +40,7 @@ def extra_facts(analysis: Analysis) -> list[Fact]:
     """No rule needs these, so `check` never reads them."""
     gathered = analysis.gathered
     facts: list[Fact] = [f for page in gathered.documents for f in read_prose_effects(page)]
+    facts += [f for page in gathered.documents for f in read_sql_effects(page)]
     snippets = [s for page in gathered.documents for s in page.snippets if s.runs]
     for path, (use, *_) in gathered.loaders.items():
         source = gathered.sources[path]
@@ -50,6 +53,14 @@ def extra_facts(analysis: Analysis) -> list[Fact]:
 def requirements(analysis: Analysis, kind: str) -> list[Requires]:
     facts = analysis.result_of(extra_facts)
     return [fact for fact in facts if isinstance(fact, Requires) and fact.kind == kind]
+
+
+def declared(analysis: Analysis, kind: str, wording: str = "{}") -> list[Need]:
+    """The requirements of one kind that the skill declares to a host, each put into `wording`."""
+    facts = analysis.facts(Declares)
+    if kind == "server":
+        facts = list(read_codex_servers(analysis.skill, analysis.document))
+    return [Need(wording.format(f.name), f.at, f.required) for f in facts if f.kind == kind]
 
 
 def commands_of(analysis: Analysis) -> list[Command]:
@@ -94,6 +105,7 @@ def programs_of(analysis: Analysis) -> list[Need]:
         for command in commands
         if (name := program_of(command.call))
     ]
+    needs += declared(analysis, "program")
     return _merged(needs + [_stated(analysis, fact) for fact in requirements(analysis, "program")])
 
 
@@ -104,7 +116,7 @@ def _counts_on(analysis: Analysis, command: Command, fallbacks: set[str]) -> boo
 
 
 def logins_of(analysis: Analysis) -> list[Need]:
-    return _merged(
+    return declared(analysis, "server", "the MCP server `{}`") + _merged(
         Need(login, command.at, not is_conditional(analysis, command))
         for command in analysis.result_of(commands_of)
         if (login := login_for(command.call))
@@ -122,6 +134,7 @@ def variables_of(analysis: Analysis) -> list[Need]:
 
 
 def _variables(analysis: Analysis) -> Iterator[Need]:
+    yield from declared(analysis, "variable")
     spared = {f.block for f in analysis.facts(Handles) if f.outcome in ("skip", "substitute")}
     waived = {name for c in analysis.facts(Checks) if c.block in spared for name in c.names}
     pages = {page.source for page in analysis.gathered.documents}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...load.source import Span
 from ..document import Block, Document, Role, Sentence
+from ..hosts import host_profiles
 from .facts import UsesPath
 from .places import How, is_outside_project, with_tilde
 from .vocabulary import any_of
@@ -16,6 +17,10 @@ _BARE_PATH = rf"(?<![^\s(])(?:{_ROOTS})[\w./\\\-]*\w"
 _BARE_CUES = (
     *("~/", "/Users/", "/home/", "/Volumes/", "/mnt/", ":\\"),
     *(".claude/", ".git/", ".vscode/", ".agents/", ".codex/"),
+)
+_DOTFILE = (
+    r"\.(?:env(?:\.\w+)*|[a-z]*(?:rc|ignore|config|attributes|keep)|\w+-versions?"
+    r"|[\w.-]+\.(?:json[cl5]?|ya?ml|toml|[cm]?js|md|txt|ini|cfg|lock|log|sh|vars))"
 )
 _WRITES = rf"\b(?:{any_of('paths', 'writes')}|leave(?= an? )|turn(?! o[nf])|output(?=(?: \w+)?:))\b"
 _OPENS = rf"\b(?:{any_of('paths', 'opens')})\b"
@@ -33,7 +38,7 @@ def read_named_paths(document: Document) -> Iterator[UsesPath]:
     for snippet in document.snippets:
         if snippet.sentence and not snippet.runs and snippet.block.role is Role.INSTRUCTION:
             text = snippet.text
-            if "/" in text or "\\" in text or text[:1] == ".":
+            if "/" in text or "\\" in text or text[:1] == "." or _is_protected(text):
                 yield from _named(snippet.at, snippet.sentence, snippet.step)
         elif snippet.origin == "fence" and not snippet.language:
             yield from _set_apart(snippet.block)
@@ -62,10 +67,10 @@ def _set_apart(block: Block) -> Iterator[UsesPath]:
 
 
 def _named(at: Span, sentence: Sentence, in_step: bool) -> Iterator[UsesPath]:
-    """Only paths outside the project, and hidden ones in it, can matter to a rule."""
+    """Only paths outside the project, and hidden or protected ones in it, can matter to a rule."""
     path = with_tilde(at.text.removeprefix("@"))
     outside = is_outside_project(path)
-    if not outside and not (path.startswith(".") or "/." in path):
+    if not outside and not (_is_hidden(path) or _is_protected(path)):
         return
     if " " in path and not re.match(r"~/|/Users/|/home/|[A-Z]:", path):
         return
@@ -96,6 +101,17 @@ def _named(at: Span, sentence: Sentence, in_step: bool) -> Iterator[UsesPath]:
     is_acted_on = is_order or (in_step and (bool(verbs) or how == "writes"))
     step = is_acted_on or at.text[0] == "@" or _sends_there(path, before, sentence.block)
     yield UsesPath(at=at, block=sentence.block, path=path, how=how, step=step)
+
+
+def _is_hidden(path: str) -> bool:
+    """`.card` is a CSS class or a suffix, unless a tool is known to keep such a file."""
+    if re.fullmatch(r"\.[^/\\]*", path):
+        return bool(re.fullmatch(_DOTFILE, path))
+    return path.startswith(".") or "/." in path
+
+
+def _is_protected(path: str) -> bool:
+    return "." in path and any(host.protected_part(path) for host in host_profiles().values())
 
 
 def _is_probed(before: str, after: str) -> bool:

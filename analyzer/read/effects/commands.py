@@ -7,6 +7,7 @@ from ..code.syntax import Call
 from ..code.vocabulary import command_words, is_a
 from ..permissions import is_read_only
 from .facts import EffectKind, groups, words
+from .sql import sql_effect
 
 _METHOD = r"(?i)(?:^| )(?:-X ?|--request[ =]|--method[ =])([a-z]+)"
 _SENDS_DATA = {
@@ -23,6 +24,8 @@ def effect_of(call: Call) -> EffectKind | None:
         return None
     if (kind := _entry_for(call, "commands")) and call.arguments[1:2] != ("--abort",):
         return cast(EffectKind, kind)
+    if not words("programs", "databases").isdisjoint(call.words[:8]):
+        return sql_effect(";".join(call.arguments))
     return _request(call)
 
 

@@ -10,6 +10,7 @@ from ..code.python.parser import PythonCode, called, string
 from ..code.shell.parser import split_commands
 from ..document import Snippet
 from .facts import Changes, EffectKind, as_code
+from .sql import sql_effect
 
 _STARTS = r"subprocess\.(?:run|call|check_call|check_output|Popen)|os\.(?:system|popen)"
 _CLIENT = r"(?:requests|httpx|(?:self\.)?_?(?:session|client))\."
@@ -52,6 +53,8 @@ def _effect(node: ast.Call) -> EffectKind | None:
         modes = [*node.args[name == "open" : 2], keywords.get("mode")]
         writes = any(re.fullmatch(r"[wax][bt+]*", string(mode) or "") for mode in modes)
         return "writes" if writes else None
+    if name.endswith((".execute", ".executescript", ".executemany")) and node.args:
+        return sql_effect(_command_line(node.args[0]))
     if re.fullmatch(r"(?:urllib\.)?(?:request\.)?(?:Request|urlopen)", name):
         method = string(keywords.get("method"))
         sends = method != "GET" if method else "data" in keywords or len(node.args) > 1

@@ -1,0 +1,67 @@
+"""How a host is made to find a skill, and the name that starts it."""
+
+import json
+import os
+from typing import NamedTuple
+
+from ...errors import InputError
+from ...load import layout
+from ...load.decode import read_source
+from ...load.skill import Skill
+from ...model import Host
+from ...read.hosts import host_profiles
+
+_PLUGIN_FOLDERS = ("skills", "commands")
+
+
+class Start(NamedTuple):
+    name: str
+    options: list[str]
+    notes: list[str]
+
+
+def is_typed(skill: Skill, host: Host | None) -> bool:
+    """Whether the prompt starts the skill as a command, so that the model need not choose it."""
+    if host == "claude-code" and skill.frontmatter.text("user-invocable"):
+        return skill.frontmatter.is_true("user-invocable")
+    return host is not None and " " not in host_profiles()[host].invocation
+
+
+def start_of(skill: Skill, host: Host) -> Start:
+    """Claude Code goes by the folder, or in a plugin by `plugin:name`. The others go by `name`."""
+    path = os.path.abspath(skill.source.path)
+    if host != "claude-code" or not os.path.isfile(path):
+        return Start(skill.name, [], _installing(path, skill.name, host))
+    root = layout.plugin_root(os.path.dirname(path))
+    if root and (inside := layout.relative_to(path, root).split("/"))[0] in _PLUGIN_FOLDERS:
+        is_skill = layout.is_skill_file(path)
+        names = [skill.name] if is_skill else [*inside[1:-1], layout.invocation_name(path)]
+        return Start(":".join([_plugin_name(root), *names]), ["--plugin-dir", root], [])
+    name = layout.invocation_name(path)
+    return Start(name, [], _installing(path, name, host))
+
+
+def _plugin_name(root: str) -> str:
+    manifest = os.path.join(root, ".claude-plugin", "plugin.json")
+    try:
+        return str(json.loads(read_source(manifest).text)["name"])
+    except (InputError, ValueError, KeyError, TypeError, RecursionError):
+        return os.path.basename(root)
+
+
+def _installing(path: str, name: str, host: Host) -> list[str]:
+    """What to do first, unless the host finds the skill from the working directory."""
+    profile, home = host_profiles()[host], os.path.expanduser("~")
+    for folder in profile.skill_folders:
+        for base in (home, *layout.ancestors(os.getcwd())):
+            if layout.is_within(
+                path, os.path.normpath(os.path.join(base, os.path.expanduser(folder)))
+            ):
+                return []
+    for folder in profile.skill_folders:
+        project, found, _ = path.replace(os.sep, "/").rpartition(f"/{folder}/")
+        if found:
+            return [f"Run it in `{project}`, where {profile.title} finds the skill."]
+    place = f"{profile.skill_folders[0]}/{name}/"
+    what = "its folder to" if layout.is_skill_file(path) else "it to `SKILL.md` in"
+    return [f"{profile.title} will not find the skill here. Install it: copy {what} `{place}`."]
