@@ -10,7 +10,7 @@ def match(text, own=()):
 
 
 def shortest_use(pattern, entry):
-    flags = [term.partition("|")[0] for test in entry.when[:1] for term in test.split()]
+    flags = [term.partition("|")[0].rstrip("$") for test in entry.when[:1] for term in test.split()]
     return " ".join([pattern.replace("*", "acme"), *flags])
 
 
@@ -69,10 +69,49 @@ def test_an_edit_goes_in_the_right_place(text, mended, destructive):
         "vite build",
         "python3 -V",
         "acme login status",
+        "terraform apply -var-file a.tfvars saved.plan",
+        "ssh -i key -p 22 host uptime",
+        "git commit -m -e",
+        "git tag -s v1 -m done",
+        "git tag --sort=-v:refname",
+        "gh pr merge 1 --auto --squash",
+        "gh pr comment 1 --delete-last --yes",
+        "gh run view --json status 7",
+        "kubectl exec -it pod -c app -- sh -c ls",
+        "cdk deploy --require-approval never",
+        "cdk deploy --require-approval=never",
+        "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=a",
+        "openssl req -new -key a.key -subj /CN=a",
+        "python -m pdb -c continue -c quit a.py",
     ],
 )
 def test_leaves_safe_commands_alone(text):
     assert match(text) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "terraform apply -target aws_vpc.a",
+        "ssh -i key -p 22 host",
+        "aws configure --profile ci",
+        "gh release create --title First",
+        "gh run view --json status",
+        "gh workflow run --ref main",
+        "sqlite3 -separator , a.db",
+        "next dev --port 3000 --hostname 0.0.0.0",
+        "tsc --watch -p app --outDir dist",
+        "gh pr comment 1 --delete-last",
+        "kubectl exec -it pod -c app -- bash",
+        "cdk deploy --require-approval broadening",
+        "python -m pdb -c continue a.py",
+        "git tag -e -m done v1",
+        "k9s -c pods",
+        "nano -c notes.txt",
+    ],
+)
+def test_a_value_or_a_look_alike_flag_makes_nothing_safe(text):
+    assert match(text) is not None
 
 
 def test_a_team_adds_and_overrides_entries():

@@ -39,6 +39,8 @@ class Entry:
     instead: str
     when: Sequence[str] = ()
     safe: Sequence[str] = ()
+    valued: Sequence[str] = ()
+    """The options that take the next word as their value."""
     edit: Mapping[str, Any] | None = None
     doubtful: bool = False
     checked: str = ""
@@ -64,7 +66,7 @@ def read_entry(row: Mapping[str, object], path: str) -> Entry:
     if unknown := sorted(fields.keys() - Entry.__annotations__.keys()):
         near = did_you_mean(unknown[0], Entry.__annotations__)
         raise refuse(f"has the unknown key `{unknown[0]}`{near}")
-    for key in ("match", "when", "safe"):
+    for key in ("match", "when", "safe", "valued"):
         value = fields.get(key, [])
         fields[key] = value = [value] if isinstance(value, str) else value
         if not isinstance(value, list) or not all(isinstance(v, str) and v.strip() for v in value):
@@ -105,7 +107,8 @@ class Table:
                 break
             named = list(_named(index.get(key, ()), words))
             for entry, depth, name in named:
-                if _applies(entry, _Usage(call, words[depth:], exported)):
+                rest = _with_values_joined(words[depth:], entry)
+                if _applies(entry, _Usage(call, rest, exported)):
                     return Match(entry, _with_cause(name, entry, words), _edit(entry, call, depth))
             if named:
                 return None
@@ -153,6 +156,13 @@ def _named(
             yield entry, depth, " ".join([words[0], *subcommand])
 
 
+def _with_values_joined(words: Sequence[str], entry: Entry) -> tuple[str, ...]:
+    """`-var-file a` becomes `-var-file=a`, so that the value is not taken for an operand."""
+    valued = "|".join(entry.valued).split("|") if entry.valued else ()
+    rest = iter(words)
+    return tuple(f"{word}={next(rest, '')}" if word in valued else word for word in rest)
+
+
 class _Usage(NamedTuple):
     call: Call
     rest: tuple[str, ...]
@@ -172,6 +182,8 @@ class _Usage(NamedTuple):
             return any(word.startswith("-") for word in self.rest)
         if token[0] == "+" and token[1:].isdigit():
             return sum(not word.startswith("-") for word in self.rest) >= int(token[1:])
+        if token.endswith("$"):
+            return self.rest[-1:] == (token[:-1],)
         if token.endswith("="):
             is_set = token[:-1] in self.call.assignments or token[:-1] in self.exported
             return is_set or any(word.startswith(token) for word in self.call.arguments)
