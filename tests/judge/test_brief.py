@@ -354,3 +354,15 @@ def test_bad_input_is_one_line_and_exit_2(workspace):
     for arguments in (["skills"], ["absent.md"], [skill, "--given", "=x"], [skill, "-o", skill]):
         result = workspace.run("brief", *arguments)
         assert (result.code, result.out, result.err.count("\n")) == (2, "", 1)
+
+
+def test_what_a_fresh_runner_lacks_is_listed_but_no_fault(workspace):
+    skill = workspace.skill("job", fence("git log main..HEAD\nstat -f %z a\ngit commit -am Done"))
+    result = brief(workspace, skill)
+    assert result["verdict"] == "ready"
+    assert sorted(texts(result["context"])) == [
+        "a git name and address",
+        "macOS",
+        "the base branch",
+        "the full git history",
+    ]

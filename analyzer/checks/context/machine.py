@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
+from ...flow.runner import runner_lacks, runner_statement
 from ...read.code.facts import CallsServer, Command, ReadsBranchName, UsesPath
+from ...read.permissions import command_prefix
 from ..code import once_each, remarks_on
 from ..registry import Hit, rule
 
@@ -84,3 +86,17 @@ def branch_name_on_detached_head(analysis: Analysis) -> Iterator[Hit]:
             Hit(read, "branch", {"answer": read.answer}, doubtful=not read.used)
             for read in analysis.facts(ReadsBranchName)
         )
+
+
+@rule("context/fresh-runner")
+def runner_lacks_it(analysis: Analysis) -> Iterator[Hit]:
+    if stated := runner_statement(analysis):
+        for lack, command in analysis.result_of(runner_lacks).items():
+            fields = {"otherwise": lack.otherwise, "instead": lack.instead}
+            yield Hit(
+                command,
+                lack.name,
+                {"command": command_prefix(command.call), **fields},
+                doubtful=not command.snippet.step,
+                related=[(stated.at, "it runs on one")],
+            )

@@ -8,6 +8,7 @@ from ...checks.engine import Result
 from ...flow.analysis import Analysis
 from ...flow.calls import find_calls
 from ...flow.inputs import is_given
+from ...flow.runner import runner_lacks
 from ...model import Entry, SkillReport
 from ...read.prose.facts import Asks, Assumes, Invokes, Shapes
 from ...read.prose.lexicon import content_words
@@ -36,6 +37,7 @@ _ELSEWHERE = (
     "context/credential",
     "context/credential-service",
     "context/credential-variable",
+    "context/fresh-runner",
     "input/argument",
     "input/implicit",
     "input/placeholder",
@@ -167,6 +169,9 @@ def _context(analysis: Analysis, results: Sequence[Result]) -> list[machine.Need
         machine.Need(text, result.hit.at, result.finding.condition is None)
         for _, text, result in retold(analysis, lacking, "agent")
     ]
+    for lack, command in analysis.result_of(runner_lacks).items():
+        is_sure = command.snippet.step and not machine.is_conditional(analysis, command)
+        needs.append(machine.Need(lack.name, command.at, is_sure))
     for kind, wording in _DECLARED.items():
         needs += machine.declared(analysis, kind, wording)
     if stated := shorten(analysis.skill.frontmatter.text("compatibility"), 500):

@@ -1,0 +1,24 @@
+"""What a skill counts on that a fresh runner lacks, and whether it says that it runs on one."""
+
+from ..read.code.facts import Command
+from ..read.code.runner import Lack, lacks_of, names_a_runner
+from ..read.prose.facts import Consumer
+from .analysis import Analysis
+
+
+def runner_lacks(analysis: Analysis) -> dict[Lack, Command]:
+    """Each that the skill does not see to, with the surest command that needs it."""
+    needing: dict[Lack, list[Command]] = {}
+    for command in analysis.facts(Command):
+        for lack in () if command.call.place.fallback else lacks_of(command.call):
+            needing.setdefault(lack, []).append(command)
+    return {
+        lack: max(commands, key=lambda c: (c.snippet.step, analysis.reach(c).always))
+        for lack, commands in needing.items()
+        if not lack.is_seen_to(analysis.gathered.sources.values())
+    }
+
+
+def runner_statement(analysis: Analysis) -> Consumer | None:
+    """Where the skill says that CI or a schedule starts it."""
+    return next((f for f in analysis.facts(Consumer) if not f.reads and names_a_runner(f.at)), None)
