@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from .checks.engine import Result, run_checks
 from .flow.analysis import Analysis
 from .flow.calls import find_calls
+from .flow.unread import unread_parts
 from .judge.purpose import is_interactive_by_design, is_reference_material
 from .judge.score import score_of, verdict_of
 from .judge.suppress import apply_suppressions
@@ -65,6 +66,8 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
     findings = [result.finding for result in active]
     walk = AgentWalk(analysis, active)
     verdict = verdict_of(findings, walk.can_finish, readable)
+    unread = unread_parts(analysis) if verdict == "ready" else []
+    verdict = "unknown" if unread else verdict
     mode = _mode(analysis, results, verdict, readable)
     score, deductions = score_of(verdict, findings)
     reference_only = readable and verdict == "ready" and is_reference_material(analysis)
@@ -80,7 +83,7 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
         description=skill.frontmatter.text("description").strip(),
         host=analysis.host,
         verdict=verdict,
-        verdict_text=_verdict_text(verdict, mode, reference_only),
+        verdict_text=_verdict_text(verdict, mode, reference_only, unread),
         mode=mode,
         score=score,
         deductions=deductions,
@@ -127,7 +130,13 @@ def _mode(
     return None if verdict == "blocked" else Mode(flag=" ".join(flags), verdict_without=without)
 
 
-def _verdict_text(verdict: Verdict, mode: Mode | None, reference_only: bool) -> str:
+def _verdict_text(
+    verdict: Verdict, mode: Mode | None, reference_only: bool, unread: Sequence[str]
+) -> str:
+    if unread:
+        more = f" and {len(unread) - 3} more" if unread[3:] else ""
+        text = f"unknown: every run relies on {', '.join(unread[:3])}{more}, which was not read"
+        return f"{text}; {mode.verdict_without} without `{mode.flag}`" if mode else text
     if verdict == "unknown":
         return "unknown: most of its prose is not in English"
     if mode and mode.verdict_without != verdict:

@@ -17,6 +17,7 @@ from ..read.facts import Fact, UsesFile
 from ..read.markdown import read_document
 from ..read.prose import read_compatibility, read_description, read_prose
 from ..read.prose.input.arguments import read_hint, read_named_arguments, read_usage
+from ..read.remote import read_remote
 from ..read.snippets import find_snippets
 
 _SCRIPT_LANGUAGES = {"py": "python", "sh": "shell", "bash": "shell", "zsh": "shell"}
@@ -27,12 +28,15 @@ class Gathered:
     documents: list[Document] = field(default_factory=list)
     """The skill's own file first."""
     facts: list[Fact] = field(default_factory=list)
+    unread: set[Fact] = field(default_factory=set)
     loaders: dict[str, list[UsesFile]] = field(default_factory=dict)
     """For each followed file's path, the facts that load or run it."""
     sources: dict[str, Source] = field(default_factory=dict)
     notes: dict[str, Entry] = field(default_factory=dict)
 
     def note(self, fact: Fact, text: str) -> None:
+        """Records that what a fact uses was not read, and why."""
+        self.unread.add(fact)
         self.notes.setdefault(text, Entry(text=text, path=fact.at.source.path, line=fact.at.line))
 
 
@@ -88,6 +92,9 @@ def _read_markdown(
     document.snippets = find_snippets(document)
     found.documents.append(document)
     facts = read_prose(document) + read_mentions(document)
+    for remote in read_remote(document):
+        found.note(remote, f"the instructions at `{remote.address}` were not analysed")
+        facts.append(remote)
     for snippet in document.snippets:
         if snippet.runs:
             facts += read_code(snippet, settings)
@@ -110,6 +117,8 @@ def _follow(use: UsesFile, skill: Skill, settings: Settings, found: Gathered) ->
     except InputError as error:
         found.note(use, f"`{use.path}` was not analysed: it {error.message}")
         return []
+    if source is None and ".." in use.path and skill.surroundings.exists(use.path, use.at.source):
+        found.note(use, f"`{use.path}` was not analysed: it is outside the repository or folder")
     if source is None or source.path == skill.source.path:
         return []
     if source.path in found.sources:

@@ -9,6 +9,7 @@ from . import layout
 from .frontmatter import read_frontmatter
 from .skill import Skill, Surroundings
 from .source import Source
+from .stand_ins import refuse_fenced, refuse_stand_in
 from .trees import Tree
 
 
@@ -16,6 +17,8 @@ def make_skill(source: Source, surroundings: Surroundings, location: str) -> Ski
     """`location` names the skill where its frontmatter does not."""
     if not source.text or source.text.isspace():
         raise InputError(source.path, "is empty")
+    refuse_stand_in(source)
+    refuse_fenced(source)
     frontmatter = read_frontmatter(source)
     if frontmatter.body_line == 1 and layout.is_command_file(location):
         frontmatter = replace(frontmatter, problem=None)  # A command needs none.
@@ -86,7 +89,9 @@ class InRepository:
         found = None if "\0" in path else self._find(path, origin)
         if found is None or self._tree.is_folder(found):
             return None
-        return self._repository.source(found)
+        source = self._repository.source(found)
+        refuse_stand_in(source)
+        return source
 
     def is_bundled(self, source: Source) -> bool:
         return layout.is_within(self._repository.paths.get(source, ""), self._folder)

@@ -13,7 +13,7 @@ STANDINGS: dict[Standing, tuple[str, str]] = {
     "flagged": ("Ready with a flag", "can be scheduled if the caller passes its flag"),
     "risky": ("Risky", "may stop on some runs, or return something wrong"),
     "blocked": ("Blocked", "every unattended run stops, or cannot start"),
-    "unknown": ("Unknown", "most of the prose could not be read"),
+    "unknown": ("Unknown", "its prose, or a part that every run relies on, could not be read"),
     "reference": ("Reference", "holds no procedure, so there is nothing to schedule"),
 }
 

@@ -10,6 +10,7 @@ from ...flow.calls import find_calls
 from ...flow.inputs import is_given
 from ...flow.runner import runner_lacks
 from ...model import Entry, SkillReport
+from ...read.language import unreadable_share
 from ...read.prose.facts import Asks, Assumes, Invokes, Shapes
 from ...read.prose.lexicon import content_words
 from ...read.prose.passage import shorten
@@ -216,7 +217,7 @@ def _obstacles(results: Sequence[Result]) -> Iterator[Obstacle]:
 
 
 def _not_covered(parts: Sequence[Part], report: SkillReport) -> Iterator[Entry]:
-    if report.verdict == "unknown":
+    if unreadable_share(parts[0].analysis.document) > 0.5:
         yield Entry(text="its prose, which could not be read", path=report.path, line=1)
     followed = {call.last for call in parts[0].analysis.result_of(find_calls)}
     names = {part.analysis.skill.name for part in parts}

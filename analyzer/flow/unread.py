@@ -1,0 +1,43 @@
+"""The parts that every run relies on, and that could not be read."""
+
+from collections.abc import Iterator
+
+from ..read.code.facts import Command
+from ..read.facts import UsesFile
+from ..read.language import unreadable_share
+from ..read.prose.facts import Invokes
+from ..read.remote import FollowsAddress
+from .analysis import Analysis
+from .calls import find_calls
+
+
+def unread_parts(analysis: Analysis) -> list[str]:
+    """Their names, with those of the skills that it always calls."""
+    callees = [call.callee for call in analysis.result_of(find_calls) if call.always]
+    names = [name for part in (analysis, *callees) for name in _own_parts(part)]
+    names += [
+        f"the skill `{callee.skill.name}`"
+        for callee in callees
+        if unreadable_share(callee.document) > 0.5
+    ]
+    return list(dict.fromkeys(names))
+
+
+def _own_parts(analysis: Analysis) -> Iterator[str]:
+    unread, blocks = analysis.gathered.unread, analysis.document.blocks
+    body = [block for block in blocks if block.kind not in ("heading", "comment")]
+    if len(body) == 1 and body[0].language in ("markdown", "md") and not analysis.facts(Command):
+        yield "the text inside a code fence"
+    paths = {fact.path for fact in unread if isinstance(fact, UsesFile)}
+    listed = {command.at for command in analysis.facts(Command) if not command.snippet.step}
+    for fact in analysis.gathered.facts if unread else ():
+        if isinstance(fact, UsesFile) and fact.path in paths:
+            name = f"`{fact.path}`"
+        elif isinstance(fact, FollowsAddress):
+            name = f"`{fact.address}`"
+        elif isinstance(fact, Invokes) and fact in unread:
+            name = f"the skill `{fact.name}`"
+        else:
+            continue
+        if analysis.reach(fact).always and listed.isdisjoint(f.at for f in analysis.trail(fact)):
+            yield name
