@@ -1,21 +1,21 @@
 """Bytes in, text out, however the editor saved it."""
 
-import codecs
+import io
+import json
+import logging
 import os
 import stat
 from typing import BinaryIO
+
+from bs4.dammit import UnicodeDammit
 
 from ..errors import InputError
 from .limits import MAX_FILE_BYTES, too_large
 from .source import Source
 
-# UTF-32 comes first because its little-endian mark starts with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+# It warns of an empty file.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+
 _CONTROLS = bytes([*range(9), *range(14, 27), *range(28, 32)])
 _SAMPLE = 8192
 _USUAL_BYTES = 64 * 1024
@@ -25,7 +25,8 @@ def read_source(path: str, shown: str | None = None) -> Source:
     """Reads and decodes a file. `shown` is its name in reports, if that differs."""
     shown = shown or path
     raw = read_bytes(path, shown)
-    return Source(shown, decode(raw, shown), raw)
+    text, encoding = _text_and_encoding(raw, shown)
+    return Source(shown, text, raw, encoding)
 
 
 def read_bytes(path: str, shown: str) -> bytes:
@@ -63,42 +64,25 @@ def unreadable(shown: str, error: OSError) -> InputError:
 
 def decode(raw: bytes, shown: str) -> str:
     """UTF-8, -16 or -32, else Windows-1252. Raises InputError for a binary file."""
-    if encoding := _wide_encoding(raw):
-        try:
-            text = raw.decode(encoding)
-        except UnicodeDecodeError as error:
-            problem = f"is binary, or damaged {encoding.upper()} text: {error.reason}"
-            raise InputError(shown, problem) from None
-    else:
-        text = _narrow_text(raw)
+    return _text_and_encoding(raw, shown)[0]
+
+
+def decode_stream(file: io.BufferedReader) -> io.TextIOWrapper:
+    """For a transcript, which may be too long to hold. Lines end at `\\n` alone."""
+    return io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), "replace", newline="\n")
+
+
+def _text_and_encoding(raw: bytes, shown: str) -> tuple[str, str]:
+    # The first is UTF-8, -16 or -32. The last takes the five bytes that Windows-1252 leaves out.
+    read = UnicodeDammit(raw, user_encodings=[json.detect_encoding(raw), "windows-1252", "latin-1"])
+    text = read.unicode_markup or ""
     sample = text[:_SAMPLE].encode("ascii", "replace")
     controls = len(sample) - len(sample.translate(None, _CONTROLS))
     if "\0" in text or controls > max(2, len(sample) // 20):
         raise InputError(shown, "is a binary file, not text")
-    return normalize(text)
+    return normalize(text), read.original_encoding or "utf-8"
 
 
 def normalize(text: str) -> str:
     text = text.lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _wide_encoding(raw: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return encoding
-    # With no mark, UTF-16 shows as a zero in every other byte.
-    even, odd = raw[0:_SAMPLE:2], raw[1:_SAMPLE:2]
-    for high, low, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if high.count(0) > len(high) / 2 and low.count(0) < len(low) / 20:
-            return encoding
-    return None
-
-
-def _narrow_text(raw: bytes) -> str:
-    try:
-        return raw.decode("utf-8")
-    except UnicodeDecodeError:
-        # Byte by byte, since one pasted Windows quote must not garble the UTF-8 around it.
-        strays = {0xDC00 + b: bytes([b]).decode("cp1252", "replace") for b in range(128, 256)}
-        return raw.decode("utf-8", "surrogateescape").translate(strays)

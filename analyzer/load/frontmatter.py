@@ -8,9 +8,9 @@ from collections.abc import Iterator
 
 from .skill import Frontmatter
 from .source import Source
+from .yaml_value import yaml_value
 
 _KEY = re.compile(r"""(["']?)([A-Za-z_][\w.-]*)\1[ \t]*:(?!//)""")
-_INDICATORS = "[]{}&*!|>'\"%@`#,-?:"
 
 
 def read_frontmatter(source: Source) -> Frontmatter:
@@ -29,11 +29,7 @@ def read_frontmatter(source: Source) -> Frontmatter:
     invalid = []
     anchors: dict[str, tuple[object, int]] = {}
     for key, number, text in entries:
-        value = _simple_value(key, text)
-        if value is None:
-            from .yaml_value import yaml_value
-
-            value = yaml_value(text, anchors, source.path)
+        value = _value(key, text.lstrip(" \t"), anchors, source.path)
         if value is None:
             invalid.append(key)
             value = _as_written(text)
@@ -92,20 +88,15 @@ def _entries(lines: list[str], start: int, end: int) -> Iterator[tuple[str, int,
         yield match[2], index + 1, text.replace("\u00a0", " ").replace("\u202f", " ")
 
 
-def _simple_value(key: str, text: str) -> object:
-    """The value of a one-line field that needs no YAML parser, or None."""
-    text = text.strip()
-    if "\n" in text:
-        return None
+def _value(key: str, text: str, anchors: dict[str, tuple[object, int]], path: str) -> object:
+    """What the author means by a field's text, or None if it is invalid."""
+    line = text.strip()
     # In a hint, brackets mark an optional argument and not a list.
-    if not text or (key == "argument-hint" and text[0] == "["):
-        return text
-    if text[0] + text[-1] in ('""', "''", "“”", "‘’") and len(text) > 1:
-        inside = text[1:-1]
-        return None if text[0] in inside or "\\" in inside else inside
-    if text[0] in _INDICATORS or ": " in text or " #" in text or text[-1] == ":":
-        return None
-    return text
+    if key == "argument-hint" and line.startswith("[") and "\n" not in line:
+        return line
+    if re.fullmatch(r"“[^“\n]*”|‘[^‘\n]*’", line):
+        return line[1:-1]
+    return yaml_value(text, anchors, path)
 
 
 def _as_written(text: str) -> str:

@@ -17,6 +17,7 @@ class Source:
     """Without a byte order mark, and with `\\n` for every line ending."""
     raw: bytes | None = None
     """The bytes on disk, which a diff has to match. None for pasted text and archive members."""
+    encoding: str = "utf-8"
 
     @cached_property
     def plain(self) -> str:

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from ..model import Location
 from .escape import terminal
-from .terminal import WIDTH, Paint, head, shorten, width
+from .terminal import WIDTH, Paint, head, shorten
 
 MAX_LINES = 5
 MAX_ROWS = 4
@@ -39,17 +41,19 @@ def marked_lines(location: Location) -> list[MarkedLine]:
 def fit(line: MarkedLine, cells: int) -> MarkedLine:
     """Cuts a long line around its span, keeping the span first and then what leads up to it."""
     number, before, marked, after = line
-    if width(before + marked + after) <= cells:
+    if cell_len(before + marked + after) <= cells:
         return line
     if not marked:
         return MarkedLine(number, shorten(before + after, cells), "", "")
-    lead = max(cells // 5, cells - width(marked) - min(width(after), cells // 5))
-    if width(before) > lead:
+    lead = max(cells // 5, cells - cell_len(marked) - min(cell_len(after), cells // 5))
+    if cell_len(before) > lead:
         before = _CUT + head(before[::-1], lead - len(_CUT))[::-1]
-    room = cells - width(before)
-    if width(marked) > room:
+    room = cells - cell_len(before)
+    if cell_len(marked) > room:
         return MarkedLine(number, before, shorten(marked, room), "")
-    return MarkedLine(number, before, marked, shorten(after, max(room - width(marked), len(_CUT))))
+    return MarkedLine(
+        number, before, marked, shorten(after, max(room - cell_len(marked), len(_CUT)))
+    )
 
 
 def fold(line: MarkedLine, cells: int) -> list[MarkedLine]:
@@ -60,7 +64,7 @@ def fold(line: MarkedLine, cells: int) -> list[MarkedLine]:
         row = fit(MarkedLine(number, before, marked, after), cells)
         if row.marked == marked:
             break
-        start = head(marked, cells - width(row.before))
+        start = head(marked, cells - cell_len(row.before))
         if " " in start[len(start) // 2 :]:
             start = start.rpartition(" ")[0]
         rows.append(row._replace(marked=start))
@@ -83,8 +87,8 @@ def underlined(
         previous = row.number
         if not row.marked:
             continue
-        indent, marks = " " * width(row.before), mark * max(1, width(row.marked))
-        if label and row is last_marked and gutter + 4 + width(indent + marks + label) <= WIDTH:
+        indent, marks = " " * cell_len(row.before), mark * max(1, cell_len(row.marked))
+        if label and row is last_marked and gutter + 4 + cell_len(indent + marks + label) <= WIDTH:
             marks, label = f"{marks} {label}", ""
         printed.append(f"{bar} {indent}{paint(marks, style)}")
     if lines and location.end_line > lines[-1].number:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 
 from markdown_it import MarkdownIt
+from rich.cells import cell_len
 
 from ..checks.catalog import Rule, fill
 from . import wording
 from .escape import terminal
-from .terminal import Paint, pad, width, wrap
+from .terminal import Paint, pad, wrap
 
 
 def render_rule(rule: Rule, *, color: bool) -> str:
@@ -26,7 +27,7 @@ def render_rule(rule: Rule, *, color: bool) -> str:
 def render_rule_list(rules: Iterable[Rule], *, color: bool) -> str:
     paint = Paint(color)
     ordered = sorted(rules, key=lambda rule: rule.id)
-    column = max((width(terminal(rule.id)) for rule in ordered), default=0)
+    column = max((cell_len(terminal(rule.id)) for rule in ordered), default=0)
     blocks = []
     for category, title in wording.CATEGORIES.items():
         rows = []

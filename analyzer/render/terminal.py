@@ -1,7 +1,8 @@
-"""Colour, display width and wrapping. Plain ANSI codes, because importing rich slows `check`."""
+"""Colour, display width and wrapping."""
 
-import unicodedata
 from dataclasses import dataclass
+
+from rich.cells import cell_len
 
 from .escape import terminal
 
@@ -34,21 +35,10 @@ class Paint:
         return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if self.color and text else text
 
 
-def width(text: str) -> int:
-    """How many terminal cells the text takes."""
-    return len(text) if text.isascii() else sum(map(_cells, text))
-
-
-def _cells(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
-
-
 def head(text: str, cells: int) -> str:
     """The longest start of the text that fits in so many cells."""
     for index, character in enumerate(text):
-        cells -= _cells(character)
+        cells -= cell_len(character)
         if cells < 0:
             return text[:index]
     return text
@@ -59,7 +49,7 @@ def shorten(text: str, cells: int) -> str:
 
 
 def pad(text: str, cells: int) -> str:
-    return text + " " * (cells - width(text))
+    return text + " " * (cells - cell_len(text))
 
 
 def wrap(text: str, first: str = "", rest: str | None = None) -> list[str]:
@@ -68,9 +58,9 @@ def wrap(text: str, first: str = "", rest: str | None = None) -> list[str]:
     rows: list[list[str]] = [[]]
     room = WIDTH - len(first)
     for word in terminal(text).split():
-        if rows[-1] and width(word) > room:
+        if rows[-1] and cell_len(word) > room:
             rows.append([])
             room = WIDTH - len(rest)
         rows[-1].append(word)
-        room -= width(word) + 1
+        room -= cell_len(word) + 1
     return [(rest if n else first) + terminal(" ".join(row)) for n, row in enumerate(rows)]

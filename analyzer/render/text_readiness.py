@@ -1,9 +1,11 @@
 """The readiness report of many skills, for a terminal."""
 
+from rich.cells import cell_len
+
 from ..judge.readiness import Readiness, standing
 from . import sections, wording
 from .escape import terminal
-from .terminal import Paint, pad, shorten, width, wrap
+from .terminal import Paint, pad, shorten, wrap
 
 _BAR = 40
 _MAX_ONE_FIX = 20
@@ -80,7 +82,7 @@ def _blockers(readiness: Readiness) -> list[str]:
 
 def _skills(readiness: Readiness, paint: Paint) -> list[str]:
     names = [shorten(terminal(group.original.name), 36) for group in readiness.groups]
-    column = max(map(width, names))
+    column = max(map(cell_len, names))
     one_fix = {item.skill.path for item in readiness.one_fix}
     rows = []
     for name, group in zip(names, readiness.groups, strict=True):

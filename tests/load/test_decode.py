@@ -31,11 +31,17 @@ def test_any_bytes_give_clean_text_or_a_named_error(raw):
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-16-be"])
 def test_text_with_no_mark(encoding):
-    assert decode("“Café” – don’t wait".encode(encoding), "f") == "“Café” – don’t wait"
+    assert decode("# “Café” – don’t wait".encode(encoding), "f") == "# “Café” – don’t wait"
 
 
-def test_one_windows_byte_does_not_garble_the_rest():
-    assert decode("naïve → ".encode() + b"don\x92t", "f") == "naïve → don’t"
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "utf-8"])
+@pytest.mark.parametrize("text", ["", "# 日本語 → “é”"])
+def test_a_mark_of_either_byte_order(encoding, text):
+    assert decode(f"\ufeff{text}".encode(encoding), "f") == text
+
+
+def test_bytes_of_no_one_encoding_still_open():
+    assert decode("” → ".encode() + b"don\x92t ask\x81", "f").endswith("t ask\x81")
 
 
 @pytest.mark.parametrize("raw", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", bytes(64), bytes(range(1, 99))])

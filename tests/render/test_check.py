@@ -1,10 +1,11 @@
 import re
 
 import pytest
+from rich.cells import cell_len
 
 from asymmetry.model import Entry, Mode, Problem, Related, Suppressed
 from asymmetry.render.check import render_check
-from asymmetry.render.terminal import WIDTH, width
+from asymmetry.render.terminal import WIDTH
 
 
 def check(report, concise=False, show_info=False, color=False):
@@ -48,9 +49,9 @@ def test_the_marks_stand_under_the_span(make, before, after):
     start = len(before) + 1
     found = make.finding(text=f"{before}SPAN{after}", column=start, end_column=start + 4)
     source, marks = check(make.report(make.skill(findings=[found]))).splitlines()[3:5]
-    assert width(source[: source.index("SPAN")]) == marks.index("^")
+    assert cell_len(source[: source.index("SPAN")]) == marks.index("^")
     assert marks.count("^") == 4
-    assert width(source) <= WIDTH
+    assert cell_len(source) <= WIDTH
 
 
 def test_a_wide_character_takes_two_marks(make):
@@ -66,8 +67,8 @@ def test_a_span_longer_than_a_row_runs_on(make, words):
     assert rows[0].startswith("5 | First. If ")
     assert rows[4].startswith("  | ")
     assert rows[4].endswith("ask. Then go.")
-    assert len(rows[5]) == width(rows[4].removesuffix(" Then go."))
-    assert max(map(width, rows)) <= WIDTH
+    assert len(rows[5]) == cell_len(rows[4].removesuffix(" Then go."))
+    assert max(map(cell_len, rows)) <= WIDTH
 
 
 def test_a_span_of_any_length_takes_a_few_rows(make):

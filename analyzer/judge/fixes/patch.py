@@ -1,9 +1,9 @@
 """Edits as a unified diff of the bytes on disk, which is what `git apply` compares."""
 
+import difflib
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ...errors import InputError
@@ -13,21 +13,14 @@ from ...load.source import Source
 from ...model import Edit
 from .trial import edited, in_order
 
-_CONTEXT = 3
-_LINE_END = r"\r\n|\r|\n"
+_LINE_END = re.compile(r"\r\n|\r|\n|\Z")
+_UNENDED = b"\n\\ No newline at end of file\n"
 
 
 class Patch(NamedTuple):
     diff: bytes
     folder: str
     """The folder that its paths start from."""
-
-
-class _Change(NamedTuple):
-    line: int
-    """From 0, counting lines as git does."""
-    old: list[bytes]
-    new: list[bytes]
 
 
 def why_no_diff(source: Source) -> str | None:
@@ -63,108 +56,35 @@ def file_diff(source: Source, edits: Sequence[Edit], name: str) -> bytes:
     if reason := why_no_diff(source):
         raise InputError(source.path, f"cannot be patched: {reason}")
     edited(source.text, edits)  # Refuses a file that has changed since.
-    saved = _Saved(source.raw or b"")
     old, new = _quoted(f"a/{name}"), _quoted(f"b/{name}")
     tab = b"\t" if b" " in old else b""
     head = b"diff --git %s %s\n--- %s%s\n+++ %s%s\n" % (old, new, old, tab, new, tab)
-    changes = list(saved.changes(source, in_order(edits)))
-    return head + b"".join(_hunks(_lines(saved.raw), changes))
+    before, after = _lines(source.raw or b""), _lines(_saved_with(source, edits))
+    hunks = list(difflib.diff_bytes(difflib.unified_diff, before, after))[2:]
+    body = b"".join(row if row.endswith(b"\n") else row + _UNENDED for row in hunks)
+    return head + body if body else b""
 
 
-class _Saved:
-    """A file as it was saved. Each character of `text` is one of the decoded source's."""
+def _saved_with(source: Source, edits: Sequence[Edit]) -> bytes:
+    """The file's bytes after the edits, in its own encoding and with its own line endings."""
+    saved = (source.raw or b"").decode(source.encoding)
+    ends = list(_LINE_END.finditer(saved))
 
-    def __init__(self, raw: bytes) -> None:
-        self.raw = raw
-        self.text = raw.decode("utf-8", "surrogateescape")
-        marks = len(self.text) - len(self.text.lstrip("\ufeff"))
-        self._ends = list(re.finditer(_LINE_END, self.text))
-        self._starts = [marks, *(end.end() for end in self._ends)]
-        self._is_legacy = bool(re.search("[\udc80-\udcff]", self.text))
+    def place(offset: int) -> int:
+        # Counted from the line's end, since a byte order mark may stand at its start.
+        line = source.line_span(source.line_at(offset))
+        return ends[line.line - 1].start() - (line.end - offset)
 
-    def changes(self, source: Source, edits: Sequence[Edit]) -> Iterator[_Change]:
-        line = counted = 0
-        for start, end, together in self._stretches(source, edits):
-            line += self.text.count("\n", counted, start)
-            counted = done = start
-            new = b""
-            for edit in together:
-                new += _bytes(self.text[done : self._offset(source, edit.start)])
-                new += self._encoded(edit.new.replace("\n", self._ending(edit.line)))
-                done = self._offset(source, edit.start + len(edit.old))
-            new += _bytes(self.text[done:end])
-            yield _trimmed(_Change(line, _lines(_bytes(self.text[start:end])), _lines(new)))
-
-    def _stretches(
-        self, source: Source, edits: Sequence[Edit]
-    ) -> list[tuple[int, int, list[Edit]]]:
-        """Runs of whole lines, each with the edits in it."""
-        found: list[tuple[int, int, list[Edit]]] = []
-        for edit in edits:
-            start = self.text.rfind("\n", 0, self._offset(source, edit.start)) + 1
-            end = self.text.find("\n", self._offset(source, edit.start + len(edit.old))) + 1
-            together = [edit]
-            if found and (start < found[-1][1] or start == found[-1][0]):
-                start, _, earlier = found.pop()
-                together = [*earlier, edit]
-            found.append((start, end or len(self.text), together))
-        return found
-
-    def _offset(self, source: Source, offset: int) -> int:
-        index = source.line_at(offset) - 1
-        return self._starts[index] + offset - source.line_starts[index]
-
-    def _ending(self, line: int) -> str:
-        return self._ends[min(line, len(self._ends)) - 1][0] if self._ends else "\n"
-
-    def _encoded(self, text: str) -> bytes:
-        try:
-            return text.encode("cp1252" if self._is_legacy else "utf-8")
-        except UnicodeEncodeError:
-            return text.encode("utf-8", "replace")
-
-
-def _bytes(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
+    for edit in reversed(in_order(edits)):
+        ending = ends[edit.line - 1][0] or ends[0][0] or "\n"
+        new = edit.new.replace("\n", ending)
+        saved = saved[: place(edit.start)] + new + saved[place(edit.start + len(edit.old)) :]
+    return saved.encode(source.encoding, "replace")
 
 
 def _lines(raw: bytes) -> list[bytes]:
+    """As git counts them."""
     return re.findall(rb"[^\n]*\n|[^\n]+", raw)
-
-
-def _trimmed(change: _Change) -> _Change:
-    line, old, new = change
-    while old and new and old[0] == new[0]:
-        line, old, new = line + 1, old[1:], new[1:]
-    while old and new and old[-1] == new[-1]:
-        old, new = old[:-1], new[:-1]
-    return _Change(line, old, new)
-
-
-def _hunks(lines: list[bytes], changes: Sequence[_Change]) -> Iterator[bytes]:
-    numbers, end = [0], 0
-    for change in changes:
-        numbers.append(numbers[-1] + (change.line - end > 2 * _CONTEXT))
-        end = change.line + len(change.old)
-    grown = 0
-    for _, numbered in groupby(zip(numbers[1:], changes, strict=True), key=lambda pair: pair[0]):
-        near = [change for _, change in numbered]
-        first = done = max(near[0].line - _CONTEXT, 0)
-        rows: list[bytes] = []
-        for line, old, new in near:
-            rows += _marked(b" ", lines[done:line]) + _marked(b"-", old) + _marked(b"+", new)
-            done = line + len(old)
-        rows += _marked(b" ", lines[done : done + _CONTEXT])
-        before = min(done + _CONTEXT, len(lines)) - first
-        after = before + sum(len(change.new) - len(change.old) for change in near)
-        yield b"@@ -%d,%d +%d,%d @@\n" % (first + 1, before, first + 1 + grown, after)
-        yield from rows
-        grown += after - before
-
-
-def _marked(mark: bytes, lines: Sequence[bytes]) -> list[bytes]:
-    unended = b"\n\\ No newline at end of file\n"
-    return [mark + line + (b"" if line.endswith(b"\n") else unended) for line in lines]
 
 
 def _quoted(path: str) -> bytes:

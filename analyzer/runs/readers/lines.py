@@ -1,6 +1,5 @@
 """Opens a transcript and streams its lines and JSON records, within the limits."""
 
-import codecs
 import io
 import json
 import os
@@ -9,9 +8,10 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from ...errors import InputError
+from ...load.decode import decode_stream
 
 MAX_LINE = 64_000_000
 """In characters. It also bounds a transcript that is one JSON document, which is read whole."""
@@ -20,12 +20,7 @@ Line = tuple[int, str]
 
 _DECODER = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"[\s\ufeff\x00]*")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_COMPRESSED = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zX")
 
 
 @contextmanager
@@ -50,9 +45,10 @@ def _open(path: str) -> BinaryIO:
 
 
 def _lines(stream: BinaryIO, path: str) -> Iterator[Line]:
-    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
-    encoding = _encoding(buffered.peek(4)[:4], path)
-    reader = io.TextIOWrapper(buffered, encoding, errors="replace", newline="\n")
+    buffered: io.BufferedReader = io.BufferedReader(cast(io.RawIOBase, stream))
+    if buffered.peek(4).startswith(_COMPRESSED):
+        raise InputError(path, "is compressed; unpack it first")
+    reader = decode_stream(buffered)
     number = 0
     while line := reader.readline(MAX_LINE + 1):
         number += 1
@@ -60,18 +56,6 @@ def _lines(stream: BinaryIO, path: str) -> Iterator[Line]:
             limit = f"the limit of {MAX_LINE:,} characters for a transcript line"
             raise InputError(path, f"line {number} is longer than {limit}")
         yield number, line.rstrip("\r\n")
-
-
-def _encoding(start: bytes, path: str) -> str:
-    if start.startswith((b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zX")):
-        raise InputError(path, "is compressed; unpack it first")
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    zeros = [byte == 0 for byte in start]
-    if zeros in ([False, True] * 2, [True, False] * 2):
-        return "utf-16-be" if zeros[0] else "utf-16-le"
-    return "utf-8-sig"
 
 
 def json_values(text: str) -> tuple[list[tuple[int, object]], int | None]:
