@@ -1,7 +1,5 @@
 """The command line. Argument handling only."""
 
-import gc
-import io
 import os
 import signal
 import sys
@@ -10,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Annotated
 
 from ..errors import InputError
+from .streams import PipeClosed, guard_streams
 
 if TYPE_CHECKING:
     import typer
@@ -80,19 +79,10 @@ def run(arguments: list[str]) -> int:
     return 0
 
 
-class PipeClosed(BaseException):
-    """The reader of standard output has gone. Typer would turn that into exit 1, a failed gate."""
-
-
 def main() -> None:
-    # Reports are UTF-8 whatever the locale, as they are in a file.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    guard_streams()
     # Unwinding on SIGTERM too removes a half-written output file.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Most of what start-up allocates lives until the end, so frequent collection finds nothing.
-    gc.set_threshold(200_000)
     try:
         code = run(sys.argv[1:])
     except KeyboardInterrupt:
@@ -101,5 +91,4 @@ def main() -> None:
         code = _PIPE_CLOSED
     if code in (_INTERRUPTED, _PIPE_CLOSED):
         os._exit(code)  # An orderly exit would wait for the workers, and flush into a closed pipe.
-    gc.freeze()  # Spares the interpreter a last collection on its way out.
     sys.exit(code)

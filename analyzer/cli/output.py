@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self, TextIO
 from ..errors import InputError
 from ..load.layout import CONFIG_FILES, is_command_file, is_skill_file
 from ..render.escape import terminal
-from . import PipeClosed
+from .streams import PipeClosed, discard
 
 if TYPE_CHECKING:
     from ..model import Problem, SkillReport
@@ -85,7 +85,7 @@ class Output:
             raise PipeClosed from None
         except OSError as error:
             if self.path is None:
-                sys.stdout = open(os.devnull, "w")  # noqa: SIM115  Or the exit would fail to flush.
+                discard(sys.stdout)
             raise self._failure(error) from None
 
     def __exit__(
