@@ -10,6 +10,7 @@ from ..judge.baseline import Baseline
 from ..plan import make_plan
 from ..render.wording import count
 from . import options as shared
+from .lock import one_writer
 from .output import complain, files_read, print_problems, write_output
 from .running import run_plan
 
@@ -35,15 +36,20 @@ def baseline(
     options = shared.analysis_options(host, given, select, ignore, pedantic, config, no_config)
     plan = make_plan(targets or [], options)
     path = plan.project.baseline_file if output is None else output
-    has_content = os.path.isfile(path) and os.path.getsize(path) > 0
-    before = Baseline.read(path) if has_content else Baseline(path, {})
+    _stored(path)  # A file that is no baseline is refused before the long part.
     report = run_plan(plan, jobs)
     print_problems(report.errors, report.skipped)
     if report.skills:
-        after = before.updated(report.skills)
         inputs = [*plan.inputs, *(file for skill in report.skills for file in files_read(skill))]
-        write_output(after.as_json(), path, inputs)
+        with one_writer(path):
+            after = _stored(path).updated(report.skills)
+            write_output(after.as_json(), path, inputs)
         findings = count(sum(len(entry.findings) for entry in after.skills.values()), "finding")
         complain(f"Wrote {path}: {findings} in {count(len(after.skills), 'skill')}. Commit it.")
     if report.errors:
         raise typer.Exit(2)
+
+
+def _stored(path: str) -> Baseline:
+    has_content = os.path.isfile(path) and os.path.getsize(path) > 0
+    return Baseline.read(path) if has_content else Baseline(path, {})

@@ -2,10 +2,14 @@
 
 import hashlib
 import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from asymmetry.batch import Job, read_page, run_job
+from asymmetry.cli import lock
 from asymmetry.judge.baseline import Baseline
 from asymmetry.load.settings import Settings
 from asymmetry.load.targets import Target
@@ -143,3 +147,25 @@ def test_an_up_to_date_baseline_reads_nothing_again(workspace, monkeypatch):
     workspace.skill("a", ASK, "## Finish", OTHER)
     monkeypatch.setattr("asymmetry.cli.check.read_page", lambda *_: pytest.fail("read again"))
     assert "1 baselined" in workspace.run("check").out
+
+
+def test_commands_at_once_keep_each_others_entries(workspace):
+    names = [f"skill-{number}" for number in range(5)]
+    files = [workspace.skill(name, workspace.QUESTION) for name in names]
+    command = [sys.executable, "-m", "asymmetry", "baseline", "--output", "accepted.json"]
+    running = [subprocess.Popen([*command, file], stderr=subprocess.DEVNULL) for file in files]
+
+    assert [process.wait() for process in running] == [0] * 5
+    entries = json.loads((workspace.root / "accepted.json").read_text())["skills"]
+    assert [entry["name"] for entry in entries.values()] == names
+    assert sorted(path.name for path in workspace.root.iterdir()) == ["accepted.json", "skills"]
+
+
+def test_a_lock_that_is_never_released_is_an_error(workspace, monkeypatch):
+    workspace.skill("deploy", workspace.QUESTION)
+    monkeypatch.setattr(lock, "PATIENCE_SECONDS", 0)
+    with ThreadPoolExecutor(1) as other, lock.one_writer("accepted.json"):
+        result = other.submit(workspace.run, "baseline", "--output", "accepted.json").result()
+
+    assert (result.code, "accepted.json.lock" in result.err) == (2, True)
+    assert not (workspace.root / "accepted.json").exists()
