@@ -17,7 +17,7 @@ from ..model import Problem, Report
 from ..plan import Plan
 from ..render.json_report import render_json, render_json_line
 from .options import chosen_format
-from .output import Output, files_read, print_problems
+from .output import Output, complain, files_read, print_problems
 
 if TYPE_CHECKING:
     from ..render.located import View
@@ -110,8 +110,10 @@ def _render(format: str, report: Report, plan: Plan, to: Destinations, color: bo
         case "json":
             return render_json(report)
         case "sarif":
-            from ..render.sarif import render_sarif
+            from ..render.sarif import past_limit, render_sarif
 
+            if warning := past_limit(report, _view(plan, to)):
+                complain(f"warning: {warning}")
             folders = plan.project.rule_folders
             return render_sarif(report, _view(plan, to), lambda rule_id: any_rule(rule_id, folders))
         case "github":

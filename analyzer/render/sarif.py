@@ -9,6 +9,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..checks.catalog import Rule
+from ..errors import InputError
+from ..load.decode import read_bytes
+from ..load.line_hashes import line_hashes
 from ..model import Location, Report
 from ..version import version
 from . import wording
@@ -20,6 +23,7 @@ Json = dict[str, object]
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _LEVELS = {"critical": "error", "warning": "warning", "info": "note"}
 _DESCRIPTION_LIMIT = 1024
+RESULTS_SHOWN, RESULTS_ACCEPTED = 5_000, 25_000
 
 
 def render_sarif(report: Report, view: View, rule: Callable[[str], Rule]) -> str:
@@ -27,6 +31,7 @@ def render_sarif(report: Report, view: View, rule: Callable[[str], Rule]) -> str
     rule_ids = sorted({item.finding.rule for item in findings})
     index = {rule_id: number for number, rule_id in enumerate(rule_ids)}
     has_baseline = any(item.finding.baselined for item in findings)
+    hashes = {path: _line_hashes(path) for path in {item.finding.path for item in findings}}
     driver = {
         "name": "asymmetry",
         "version": version(),
@@ -36,7 +41,10 @@ def render_sarif(report: Report, view: View, rule: Callable[[str], Rule]) -> str
         "tool": {"driver": driver},
         "columnKind": "unicodeCodePoints",
         "invocations": [_invocation(report, view)],
-        "results": [_result(i, view, index[i.finding.rule], has_baseline) for i in findings],
+        "results": [
+            _result(i, view, index[i.finding.rule], has_baseline, hashes[i.finding.path])
+            for i in findings
+        ],
         "properties": {
             "suppressed": sum(len(skill.suppressed) for skill in report.skills),
             "skills": [
@@ -46,6 +54,27 @@ def render_sarif(report: Report, view: View, rule: Callable[[str], Rule]) -> str
         },
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def past_limit(report: Report, view: View) -> str | None:
+    """What GitHub will do with so many results, if it will not show them all."""
+    results = len(view.findings(report))
+    if results <= RESULTS_SHOWN:
+        return None
+    if results > RESULTS_ACCEPTED:
+        outcome = f"rejects a file with more than {RESULTS_ACCEPTED:,}"
+    else:
+        outcome = f"shows only {RESULTS_SHOWN:,}"
+    advice = "narrow the run with --select, or upload each folder under its own category"
+    return f"the SARIF has {results:,} results, and GitHub code scanning {outcome}; {advice}"
+
+
+def _line_hashes(path: str) -> list[str]:
+    """Empty for pasted text and the members of a bundle."""
+    try:
+        return line_hashes(read_bytes(path, path))
+    except InputError:
+        return []
 
 
 def _descriptor(rule: Rule) -> Json:
@@ -63,16 +92,20 @@ def _descriptor(rule: Rule) -> Json:
     }
 
 
-def _result(item: Located, view: View, rule_index: int, has_baseline: bool) -> Json:
+def _result(
+    item: Located, view: View, rule_index: int, has_baseline: bool, hashes: list[str]
+) -> Json:
     finding = item.finding
     identity = f"{view.path(finding.path)}\n{finding.fingerprint}".encode(errors="replace")
+    own = hashlib.sha256(identity).hexdigest()[:32]
+    line_hash = hashes[finding.line - 1] if finding.line <= len(hashes) else f"{own[:16]}:1"
     result: Json = {
         "ruleId": finding.rule,
         "ruleIndex": rule_index,
         "level": _LEVELS[item.level],
         "message": _message(item.text),
         "locations": [_location(finding, view)],
-        "partialFingerprints": {"asymmetry/v1": hashlib.sha256(identity).hexdigest()[:32]},
+        "partialFingerprints": {"asymmetry/v1": own, "primaryLocationLineHash": line_hash},
         "properties": {"skill": item.skill.name, "confidence": finding.confidence},
     }
     if finding.related:

@@ -5,6 +5,7 @@ from importlib.resources import files
 import pytest
 from jsonschema import Draft202012Validator
 
+from asymmetry.load.line_hashes import line_hashes
 from asymmetry.schemas import schemas
 
 
@@ -67,7 +68,9 @@ def test_sarif_has_help_regions_and_related_locations(workspace, monkeypatch):
 
 def test_sarif_fingerprints_survive_moved_lines_and_differ_between_skills(workspace):
     def fingerprints():
-        return [result["partialFingerprints"] for result in sarif(workspace)["results"]]
+        return [
+            result["partialFingerprints"]["asymmetry/v1"] for result in sarif(workspace)["results"]
+        ]
 
     workspace.skill("a", workspace.QUESTION)
     workspace.skill("b", workspace.QUESTION)
@@ -117,3 +120,30 @@ def test_paths_start_in_the_repository_when_run_from_beside_it(workspace, monkey
     workspace.commit()
     monkeypatch.chdir("..")
     assert "file=skills/a/SKILL.md," in workspace.run("check", "project", "--format", "github").out
+
+
+def test_line_hashes_are_those_of_githubs_upload_action():
+    # Values that github/codeql-action gives.
+    assert line_hashes(b"") == ["c129715d7a2bc9a3:1"]
+    assert line_hashes(b" a\r\nb\n  \t\tc\r d")[:2] == ["271789c17abda88f:1", "54703d4cd895b18:1"]
+    assert line_hashes(b"Lorem ipsum dolor sit amet.\n" * 10)[1] == "a7f2ff13bc495cf2:2"
+
+
+def test_sarif_carries_the_hash_of_each_results_line(workspace):
+    file = workspace.skill("a", workspace.QUESTION)
+    (result,) = json.loads(workspace.run("check", "--format", "sarif").out)["runs"][0]["results"]
+    prints = result["partialFingerprints"]
+    assert prints["primaryLocationLineHash"] == line_hashes(file.read_bytes())[7]
+    assert prints["asymmetry/v1"]
+
+
+@pytest.mark.parametrize(("skills", "warning"), [(1, ""), (2, "shows only 1;"), (3, "rejects")])
+def test_sarif_warns_at_githubs_limits(workspace, monkeypatch, skills, warning):
+    monkeypatch.setattr("asymmetry.render.sarif.RESULTS_SHOWN", 1)
+    monkeypatch.setattr("asymmetry.render.sarif.RESULTS_ACCEPTED", 2)
+    for number in range(skills):
+        workspace.skill(f"s{number}", workspace.QUESTION)
+    result = workspace.run("check", "--format", "sarif")
+    assert len(json.loads(result.out)["runs"][0]["results"]) == skills
+    assert warning in result.err
+    assert ("code scanning" in result.err) == bool(warning)
