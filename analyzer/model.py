@@ -141,6 +141,17 @@ class Mode(Model):
     verdict_without: Verdict
 
 
+class ModeVerdict(Model):
+    """The verdict of the runs in a mode or subcommand that the caller selects."""
+
+    argument: str
+    """The flag or word that selects it. Empty for the run with none."""
+    default: bool
+    """A run with no arguments takes it."""
+    verdict: Verdict
+    verdict_text: str
+
+
 class Edit(Model):
     """Replaces `old` with `new`. Both have `\\n` for every line ending."""
 
@@ -190,6 +201,7 @@ class SkillReport(Model):
     verdict_text: str
     """The verdict with its qualifications, as in "ready with `--ci`, blocked without"."""
     mode: Mode | None = None
+    modes: list[ModeVerdict] = []
     score: int | None
     deductions: list[Deduction] = []
     has_output_contract: bool

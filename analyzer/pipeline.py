@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from .checks.engine import Result, run_checks
 from .flow.analysis import Analysis
-from .flow.calls import find_calls
+from .flow.calls import Calls
 from .flow.unread import unread_parts
 from .judge.purpose import is_interactive_by_design, is_reference_material
 from .judge.score import score_of, verdict_of
@@ -14,8 +14,9 @@ from .judge.suppress import apply_suppressions
 from .judge.walk import AgentWalk
 from .load.settings import Settings
 from .load.skill import Skill
-from .model import Entry, Mode, SkillReport, Verdict
+from .model import Entry, Mode, ModeVerdict, SkillReport, Verdict
 from .read.language import unreadable_share
+from .read.modes import Selector
 from .read.prose.facts import Shapes
 
 if TYPE_CHECKING:
@@ -68,6 +69,16 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
     verdict = verdict_of(findings, walk.can_finish, readable)
     unread = unread_parts(analysis) if verdict == "ready" else []
     verdict = "unknown" if unread else verdict
+    by_mode = _mode_reports(analysis, full and verdict == "ready")
+    modes = [
+        ModeVerdict(
+            argument=s.name, default=s.is_default, verdict=r.verdict, verdict_text=r.verdict_text
+        )
+        for s, r in by_mode.items()
+    ]
+    # A loud stop or an unread script is no fault on one branch, but it is on all of them.
+    if verdict == "ready" and modes and all(m.verdict in ("blocked", "unknown") for m in modes):
+        return next(iter(by_mode.values())).model_copy(update={"modes": modes})
     mode = _mode(analysis, results, verdict, readable)
     score, deductions = score_of(verdict, findings)
     reference_only = readable and verdict == "ready" and is_reference_material(analysis)
@@ -76,6 +87,7 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
         from .judge.profiles.sides import profiles
 
         human, agent = profiles(analysis, results, walk)
+    calls = analysis.result_of(Calls)
     body = skill.source.plain.encode(errors="replace").translate(None, b" \t\n")
     return SkillReport(
         name=skill.name,
@@ -85,6 +97,7 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
         verdict=verdict,
         verdict_text=_verdict_text(verdict, mode, reference_only, unread),
         mode=mode,
+        modes=modes,
         score=score,
         deductions=deductions,
         has_output_contract=bool(analysis.facts(Shapes)),
@@ -94,16 +107,8 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
         suppressed=suppressed,
         notes=_notes(analysis, readable) + comment_notes,
         files=list(analysis.gathered.loaders),
-        calls=sorted(
-            {
-                c.callee.skill.source.path
-                for c in analysis.result_of(find_calls)
-                if len(c.chain) == 1
-            }
-        ),
-        called_files=sorted(
-            {path for c in analysis.result_of(find_calls) for path in c.callee.gathered.sources}
-        ),
+        calls=sorted({call.callee.skill.source.path for call in calls.direct}),
+        called_files=sorted({path for c in calls.reached.values() for path in c.gathered.sources}),
         content_hash=hashlib.sha256(body).hexdigest()[:16],
         human=human,
         agent=agent,
@@ -128,6 +133,17 @@ def _mode(
     findings = [result.finding for result in results]
     without = verdict_of(findings, AgentWalk(analysis, results).can_finish, readable)
     return None if verdict == "blocked" else Mode(flag=" ".join(flags), verdict_without=without)
+
+
+def _mode_reports(analysis: Analysis, full: bool) -> dict[Selector, SkillReport]:
+    """Each mode is judged as a skill of its own, without the sections of the others."""
+    selectors, reports = [] if analysis.mode else analysis.selectors, {}
+    if selectors and all(selector.is_flag for selector in selectors):
+        selectors = [Selector("", (), is_default=True), *selectors]
+    for selector in selectors:
+        alone = Analysis(analysis.skill, analysis.settings, analysis.gathered, selector)
+        reports[selector] = judge(alone, run_checks(alone), full=full)
+    return reports
 
 
 def _verdict_text(

@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..flow.analysis import Analysis, Reach
 from ..load.settings import Settings
@@ -13,26 +13,37 @@ from ..model import Finding, Related
 from ..read.facts import Fact
 from . import catalog
 from .catalog import Rule
+from .inherited import inherited_hits
 from .registry import Hit, checks
+from .registry import Result as Result
 from .team import team_hits
 
 _EXCERPT_LINES, _EXCERPT_WIDTH = 6, 2000
 
 
-class Result(NamedTuple):
-    hit: Hit
-    finding: Finding
+def run_checks(analysis: Analysis) -> list[Result]:
+    """What is found in the skill itself, and then what it inherits over the call graph."""
+    inherited = (
+        (catalog.rule(rule_id), hit)
+        for rule_id, hit in inherited_hits(analysis, _blockers)
+        if is_selected(rule_id, analysis.settings)
+    )
+    return [*_own_results(analysis), *as_results(analysis, inherited)]
 
 
-def run_checks(analysis: Analysis, leave_out: tuple[str, ...] = ()) -> list[Result]:
+def _own_results(analysis: Analysis) -> Iterator[Result]:
     hits = (
         (catalog.rule(rule_id), hit)
         for rule_id, check in checks().items()
-        if is_selected(rule_id, analysis.settings) and rule_id not in leave_out
+        if is_selected(rule_id, analysis.settings)
         for hit in check(analysis)
     )
     team = (item for item in team_hits(analysis) if is_selected(item[0].id, analysis.settings))
-    return list(as_results(analysis, chain(hits, team)))
+    return as_results(analysis, chain(hits, team))
+
+
+def _blockers(analysis: Analysis) -> list[Result]:
+    return [result for result in _own_results(analysis) if result.finding.severity == "critical"]
 
 
 def is_selected(rule_id: str, settings: Settings) -> bool:

@@ -1,64 +1,79 @@
-"""Works out which of a callee's blockers apply to a particular call."""
+"""The blockers that a skill inherits from the skills that it calls, one for each cause."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from ..flow.analysis import Analysis
-from ..flow.calls import Call, find_calls
-from ..model import Category
-from ..read.prose.facts import Asks, Invokes
-from .engine import Result, run_checks
-from .registry import Hit
+from ..flow.calls import Call, Calls
+from ..load.source import Span
+from ..read.prose.facts import Asks
+from .registry import Hit, Result
 
-_DELEGATION = ("interactive/delegated", "context/delegated")
-
-
-def inherited_blockers(analysis: Analysis) -> list[tuple[Category, Hit]]:
-    """For each step that calls a skill, the worst blocker that the call leads to."""
-    worst: dict[Invokes, tuple[bool, Call, Result]] = {}
-    for call in analysis.result_of(find_calls):
-        for result in call.callee.result_of(_own_blockers):
-            always = call.always and result.finding.always
-            if _applies(result.hit, call) and (
-                call.first not in worst or always > worst[call.first][0]
-            ):
-                worst[call.first] = always, call, result
-    once = {
-        (call.chain[0], always): (always, call, result)
-        for always, call, result in reversed(worst.values())
-    }
-    return [
-        (result.finding.category, _hit(always, call, result))
-        for always, call, result in once.values()
-    ]
+INHERITED_RULES = _WAITS, _CANNOT_RUN = "interactive/delegated", "context/delegated"
+Blockers = Callable[[Analysis], list[Result]]
 
 
-def _own_blockers(analysis: Analysis) -> list[Result]:
-    results = run_checks(analysis, leave_out=_DELEGATION)
-    return [result for result in results if result.finding.severity == "critical"]
+class _Cause(NamedTuple):
+    chain: list[Call]
+    blocker: Result
+    always: bool
+
+
+def inherited_hits(analysis: Analysis, blockers: Blockers) -> Iterator[tuple[str, Hit]]:
+    """Each with its rule's id. `blockers` gives a skill's own critical findings."""
+    calls = analysis.result_of(Calls)
+    grouped: dict[tuple[Span, str], list[_Cause]] = {}
+    for call in calls.direct:
+        surest = _nearest(calls, call, blockers, sure=True) if call.always else None
+        if cause := surest or _nearest(calls, call, blockers, sure=False):
+            hit, finding = cause.blocker
+            grouped.setdefault((hit.at, finding.rule), []).append(cause)
+    for causes in grouped.values():
+        first, *others = sorted(causes, key=lambda cause: not cause.always)
+        waits = first.blocker.finding.category == "interactive"
+        yield _WAITS if waits else _CANNOT_RUN, _hit(first, others)
+
+
+def _nearest(calls: Calls, first: Call, blockers: Blockers, sure: bool) -> _Cause | None:
+    """The nearest blocker that a call leads to. With `sure`, that it always leads to."""
+    came_after: dict[Call, Call | None] = {}
+    for call, before in calls.onward(first, sure=sure):
+        came_after.setdefault(call, before)
+        for blocker in call.callee.result_of(blockers):
+            if (blocker.finding.always or not sure) and _applies(blocker.hit, call):
+                chain = [call]
+                while earlier := came_after[chain[-1]]:
+                    chain.append(earlier)
+                return _Cause(chain[::-1], blocker, sure)
+    return None
 
 
 def _applies(hit: Hit, call: Call) -> bool:
     if call.caller.skill.name in hit.unless_callers:
         return False
-    passed = f"{call.last.arguments} {call.last.block.text[:1000]}"
+    passed = f"{call.step.arguments} {call.step.block.text[:1000]}"
     if any(flag in passed for flag in hit.unless_flags):
         return False
-    return not (isinstance(hit.where, Asks) and hit.where.if_missing and call.last.passes_input)
+    return not (isinstance(hit.where, Asks) and hit.where.if_missing and call.step.passes_input)
 
 
-def _hit(always: bool, call: Call, result: Result) -> Hit:
-    finding, flags = result.finding, result.hit.unless_flags
+def _hit(cause: _Cause, others: list[_Cause]) -> Hit:
+    hit, finding = cause.blocker
+    names = tuple(call.callee.skill.name for call in cause.chain)
     return Hit(
-        call.first,
-        call.chain[0],
+        cause.chain[0].step,
+        names[0],
         fields={
-            "callee": call.chain[-1],
-            "which": "which"
-            if len(call.chain) == 1
-            else f"which leads to `{call.chain[-1]}`, and that",
+            "callee": names[-1],
+            "which": "which" if len(names) == 1 else f"which leads to `{names[-1]}`, and that",
             "blocker": f"{finding.rule} at {finding.path}:{finding.line}",
-            "flag": flags[0] if flags else "",
+            "flag": hit.unless_flags[0] if hit.unless_flags else "",
         },
-        fix="fix-flag" if flags else "fix",
-        related=[(result.hit.at, f"`{call.chain[-1]}` stops here")],
-        always=always,
-        via=call.chain,
+        fix="fix-flag" if hit.unless_flags else "fix",
+        related=[
+            (hit.at, f"`{names[-1]}` stops here"),
+            *((other.chain[0].step.at, "this call leads there too") for other in others),
+        ],
+        always=cause.always,
+        via=names,
     )

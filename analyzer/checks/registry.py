@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from pkgutil import walk_packages
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from ..flow.analysis import Analysis
 from ..load.source import Span
-from ..model import Category, Severity
+from ..model import Category, Finding, Severity
 from ..read.facts import Fact
 
 
@@ -39,6 +39,11 @@ class Hit:
     @property
     def at(self) -> Span:
         return self.where.at if isinstance(self.where, Fact) else self.where
+
+
+class Result(NamedTuple):
+    hit: Hit
+    finding: Finding
 
 
 Check = Callable[[Analysis], Iterable[Hit]]

@@ -1,19 +1,23 @@
 """One skill's facts and graph, with the questions that checks ask of them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple, TypeVar, cast
+
+import networkx as nx
 
 from ..load.settings import Settings
 from ..load.skill import Skill
 from ..load.source import Span
-from ..read.document import Block
+from ..read.document import Block, Section
 from ..read.facts import Checks, Defines, Fact, UsesFile
 from ..read.hosts import infer_host
+from ..read.modes import Selector, find_selectors
 from ..read.prose.lexicon import content_words
-from .gather import gather
+from .gather import Gathered, gather
 from .graph import Flow
+from .steps import Case
 
 F = TypeVar("F", bound=Fact)
 T = TypeVar("T")
@@ -25,17 +29,52 @@ class Reach(NamedTuple):
 
 
 class Analysis:
-    def __init__(self, skill: Skill, settings: Settings) -> None:
+    """It holds the facts that some run can meet. With `mode`, some run in that mode."""
+
+    def __init__(
+        self,
+        skill: Skill,
+        settings: Settings,
+        gathered: Gathered | None = None,
+        mode: Selector | None = None,
+    ) -> None:
         self.skill = skill
         self.settings = settings
+        self.mode = mode
         self.host = settings.host or infer_host(skill)
-        self.gathered = gather(skill, settings)
+        self.gathered = gathered or gather(skill, settings)
         self.document = self.gathered.documents[0]
         self._order = {fact: index for index, fact in enumerate(self.gathered.facts)}
         self._passes: dict[object, object] = {}
         self._by_kind: dict[type[Fact], list[Fact]] = defaultdict(list)
-        for fact in self.gathered.facts:
+        hint = skill.frontmatter.text("argument-hint")
+        self.selectors = find_selectors(self.document, skill.name, hint)
+        others = [s for s in self.selectors if not (mode and s.name == mode.name)]
+        branches = _branches(others, is_chosen=bool(mode and not mode.is_flag))
+        self.flow = Flow(self.document, self.gathered.facts, branches)
+        # A flag goes with any subcommand, so it shuts out only the other flags.
+        rivals = [s for s in others if mode and (s.is_flag or not mode.is_flag)]
+        shut = {branches[section] for s in rivals for section in s.sections}
+        self._unmet = self.flow.jumped_over | {
+            node for node in self.flow.parts if not shut.isdisjoint(self.flow.cases(node))
+        }
+        for fact in self._met_facts() if self._unmet else self.gathered.facts:
             self._by_kind[type(fact)].append(fact)
+
+    def _met_facts(self) -> Iterator[Fact]:
+        """Those of the steps that a run gets to, and of the files that any such step loads."""
+        own = self.skill.source.path
+        loads: nx.DiGraph[str] = nx.DiGraph()
+        loads.add_node(own)
+        for path, uses in self.gathered.loaders.items():
+            loads.add_edges_from((use.at.source.path, path) for use in uses if self._is_met(use))
+        loaded = nx.descendants(loads, own)
+        for fact in self.gathered.facts:
+            if self._is_met(fact) if fact.at.source.path == own else fact.at.source.path in loaded:
+                yield fact
+
+    def _is_met(self, fact: Fact) -> bool:
+        return self.flow.node(fact.block) not in self._unmet
 
     def facts(self, kind: type[F]) -> list[F]:
         """The facts of one kind from all of the skill's files, in the order of the run."""
@@ -50,10 +89,6 @@ class Analysis:
     def order(self, fact: Fact) -> int:
         return self._order[fact]
 
-    @cached_property
-    def flow(self) -> Flow:
-        return Flow(self.document, self.gathered.facts)
-
     def field(self, key: str) -> Span:
         """The line of a frontmatter key, or else the file's first line."""
         return self.skill.source.line_span(self.skill.frontmatter.lines.get(key, 1))
@@ -66,8 +101,9 @@ class Analysis:
         return trail
 
     def _surest(self, loaders: list[UsesFile]) -> UsesFile:
-        own = (use for use in loaders[:20] if use.at.source is self.skill.source)
-        return next((u for u in own if not (u.condition or u.block.condition)), loaders[0])
+        own = [u for u in loaders[:20] if u.at.source is self.skill.source and self._is_met(u)]
+        sure = (u for u in own if not (u.condition or self.flow.cases(self.flow.node(u.block))))
+        return next(sure, loaders[0] if self._is_met(loaders[0]) or not own else own[0])
 
     def anchor(self, fact: Fact) -> Block:
         """The block of the skill's own file that a fact is attached to."""
@@ -79,7 +115,10 @@ class Analysis:
         for link in trail:
             if condition := link.condition or link.block.condition:
                 return Reach(False, condition)
-        return Reach(self.flow.always_meets(self.flow.node(trail[-1].block)), None)
+        node = self.flow.node(trail[-1].block)
+        # The "when" that opens a step is the fact's own to state: "when done, ask" is always.
+        unwritten = (case.condition for case in self.flow.cases(node) if case.implied)
+        return Reach(self.flow.always_meets(node), next(unwritten, None))
 
     def checked(self, names: Iterable[str]) -> bool:
         """Whether the skill tests for any of the names, anywhere."""
@@ -100,3 +139,15 @@ class Analysis:
     @cached_property
     def _defined_names(self) -> set[str]:
         return {fact.name.lower() for fact in self.facts(Defines)}
+
+
+def _branches(selectors: list[Selector], is_chosen: bool) -> dict[Section, Case]:
+    """The case of each section in a mode. The default subcommand has none, till one `is_chosen`."""
+    commands = [selector for selector in selectors if not selector.is_flag]
+    one_of = 0 if is_chosen or any(c.is_default for c in commands) else len(commands)
+    return {
+        section: Case(f"with `{selector.name}`", True, 0 if selector.is_flag else one_of)
+        for selector in selectors
+        if is_chosen or not selector.is_default
+        for section in selector.sections
+    }

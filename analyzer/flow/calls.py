@@ -1,80 +1,136 @@
-"""The skills that a skill invokes, directly or through others."""
+"""The graph of calls between skills. The skills of one search share it, so each is read once."""
 
 import threading
-from collections import deque
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import networkx as nx
 
 from ..errors import InputError
-from ..load import limits
 from ..load.settings import Settings
 from ..load.skill import Skill
 from ..read.prose.facts import Invokes
 from .analysis import Analysis
 
-_MOST_SHARED = 128
+# Both bound memory alone: a graph that is dropped is built again where it is needed.
+_MOST_GRAPHS, _MOST_SKILLS = 4, 2000
 _shared = threading.local()  # a batch may run on threads
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Call:
-    """One skill's call of another, and how the skill under analysis comes to make it."""
-
-    chain: tuple[str, ...]
-    """The names of the skills called on the way, ending in the callee."""
-    first: Invokes
-    """The step of the skill under analysis that starts the chain."""
-    last: Invokes
+    step: Invokes
     caller: Analysis
     callee: Analysis
     always: bool
+    """Whether every normal run of the caller makes it."""
 
 
-def find_calls(analysis: Analysis) -> list[Call]:
-    """Breadth first, so that each chain is a shortest one. A cycle ends where it closes."""
-    if not analysis.facts(Invokes):
-        return []
-    calls: list[Call] = []
-    queued: set[str] = set()
-    pending: deque[tuple[Skill, Analysis, Call | None]] = deque([(analysis.skill, analysis, None)])
-    while pending and len(queued) <= limits.MAX_BUNDLED_FILES:
-        calling, caller, before = pending.popleft()
-        for invokes in caller.facts(Invokes):
-            if not (found := _callee(calling, invokes, analysis)):
-                continue
-            skill, callee = found
-            call = Call(
-                chain=(*(before.chain if before else ()), callee.skill.name),
-                first=before.first if before else invokes,
-                last=invokes,
-                caller=caller,
-                callee=callee,
-                always=caller.reach(invokes).always and (before is None or before.always),
-            )
-            calls.append(call)
-            if skill.source.path not in queued:
-                queued.add(skill.source.path)
-                pending.append((skill, callee, call))
-    return calls
+@dataclass
+class _Made:
+    """One skill's calls, and those that could not be followed, with the reason."""
+
+    calls: list[Call] = field(default_factory=list)
+    failed: list[tuple[Invokes, str]] = field(default_factory=list)
 
 
-def _callee(caller: Skill, invokes: Invokes, top: Analysis) -> tuple[Skill, Analysis] | None:
-    if invokes.attended_only:
-        return None
-    try:
-        skill = caller.surroundings.skill(invokes.name)
-        if skill is None or skill.source.path in (caller.source.path, top.skill.source.path):
-            return None
-        return skill, _analysis(skill, replace(top.settings, given=()))
-    except InputError as error:
-        top.gathered.note(invokes, f"the skill `{invokes.name}` was not analysed: {error.message}")
-        return None
+class CallGraph:
+    """A node is a skill's path. `graph` has every call, and `sure` those that are always made."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.graph: nx.DiGraph[str] = nx.DiGraph()
+        self.sure: nx.DiGraph[str] = nx.DiGraph()
+        self.skills: dict[str, Analysis] = {}
+        self.made: dict[str, _Made] = {}
+        self._unfollowed: list[Analysis] = []
+
+    def follow(self, caller: Analysis) -> _Made:
+        """The calls that a skill makes. All that they lead to is then in the graph."""
+        made = self._resolve(caller)
+        while self._unfollowed:
+            callee = self._unfollowed.pop()
+            path = callee.skill.source.path
+            self.made[path] = self._resolve(callee)
+            for call in self.made[path].calls:
+                for graph in (self.graph, self.sure)[: 1 + call.always]:
+                    graph.add_edge(path, call.callee.skill.source.path, call=call)
+        return made
+
+    def _resolve(self, caller: Analysis) -> _Made:
+        made = _Made()
+        for step in caller.facts(Invokes):
+            try:
+                skill = None if step.attended_only else caller.skill.surroundings.skill(step.name)
+                if skill and skill.source.path != caller.skill.source.path:
+                    call = Call(step, caller, self._analysis(skill), caller.reach(step).always)
+                    made.calls.append(call)
+            except InputError as error:
+                note = f"the skill `{step.name}` was not analysed: {error.message}"
+                made.failed.append((step, note))
+                caller.gathered.unread.add(step)
+        return made
+
+    def _analysis(self, skill: Skill) -> Analysis:
+        path = skill.source.path
+        if path not in self.skills:
+            self.skills[path] = Analysis(skill, self._settings)
+            self._unfollowed.append(self.skills[path])
+            self.graph.add_node(path)
+            self.sure.add_node(path)
+        return self.skills[path]
 
 
-def _analysis(skill: Skill, settings: Settings) -> Analysis:
-    """The skills of one search share their callees. Nothing outlives the search's name."""
-    recent: dict[object, Analysis] = vars(_shared).setdefault("recent", {})
-    key = (skill.search or skill, skill.source.path, repr(settings))
-    recent[key] = analysis = recent.pop(key, None) or Analysis(skill, settings)
-    if len(recent) > _MOST_SHARED:
+class Calls:
+    """The call graph as one skill sees it. A cycle ends where it comes back to that skill."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._path = analysis.skill.source.path
+        self._shared = _call_graph(analysis)
+        own = self._shared.follow(analysis)
+        self.direct = own.calls
+        self.reached: dict[str, Analysis] = {}
+        """Every skill that its calls lead to, by path."""
+        for start in (call.callee.skill.source.path for call in own.calls):
+            if start not in self.reached:
+                paths = [start, *(path for _, path in self._search(self._shared.graph, start))]
+                self.reached |= {path: self._shared.skills[path] for path in paths}
+        for made in (own, *map(self._shared.made.__getitem__, self.reached)):
+            for step, note in made.failed:
+                analysis.gathered.note(step, note)
+
+    def onward(self, first: Call, *, sure: bool) -> Iterator[tuple[Call, Call | None]]:
+        """`first` and the calls that follow from it, nearest first, each with the one before.
+
+        With `sure`, only those that always follow.
+        """
+        graph = self._shared.sure if sure else self._shared.graph
+        start = first.callee.skill.source.path
+        yield first, None
+        yield from self._made_after(first, sure)
+        for caller, callee in self._search(graph, start):
+            yield from self._made_after(graph[caller][callee]["call"], sure)
+
+    def _made_after(self, before: Call, sure: bool) -> Iterator[tuple[Call, Call]]:
+        for call in self._shared.made[before.callee.skill.source.path].calls:
+            if call.callee.skill.source.path != self._path and (call.always or not sure):
+                yield call, before
+
+    def _search(self, graph: "nx.DiGraph[str]", start: str) -> Iterator[tuple[str, str]]:
+        def callees(path: str) -> Iterator[str]:
+            return (callee for callee in graph.successors(path) if callee != self._path)
+
+        return iter(nx.generic_bfs_edges(graph, start, callees))
+
+
+def _call_graph(analysis: Analysis) -> CallGraph:
+    settings = replace(analysis.settings, given=())
+    if not (analysis.skill.search and analysis.facts(Invokes)):
+        return CallGraph(settings)
+    recent: dict[tuple[str, str], CallGraph] = vars(_shared).setdefault("recent", {})
+    key = (analysis.skill.search, repr(settings))
+    graph = recent.pop(key, None)
+    recent[key] = graph if graph and len(graph.skills) <= _MOST_SKILLS else CallGraph(settings)
+    if len(recent) > _MOST_GRAPHS:
         del recent[next(iter(recent))]
-    return analysis
+    return recent[key]

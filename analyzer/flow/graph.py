@@ -2,48 +2,52 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from itertools import groupby, takewhile
+
+import networkx as nx
 
 from ..model import EdgeKind
 from ..read.document import Block, Document, Section
 from ..read.facts import Fact
 from ..read.markdown.roles import opening_condition
 from ..read.prose.facts import Exits, Jumps, Repeats
-from .paths import Successors, on_every_path, search
-from .steps import Phase, Step, find_phases
-
-# Importing networkx takes longer than analysing ten skills, and only a full report needs it.
-if TYPE_CHECKING:
-    import networkx as nx
+from .steps import Case, Cases, Phase, Step, find_phases
 
 START, END, FAILED, EARLY = "start", "end", "failed", "early"
 _Turn = Jumps | Exits | Repeats
+Part = Phase | Step
 
 
 class Flow:
     """The default is plain sequence. Any other edge is there because the text states it."""
 
-    def __init__(self, document: Document, facts: Iterable[Fact]) -> None:
-        self._turns: dict[Block, list[_Turn]] = defaultdict(list)
-        for fact in facts:
-            if isinstance(fact, _Turn) and fact.at.source is document.source:
-                self._turns[fact.block].append(fact)
-        opens = {b: stated for b in document.blocks if (stated := opening_condition(b))}
-        self.phases = find_phases(document, self._turns.keys(), opens)
+    def __init__(
+        self, document: Document, facts: Iterable[Fact], selected: Mapping[Section, Case]
+    ) -> None:
+        turns = [f for f in facts if isinstance(f, _Turn) and f.at.source is document.source]
+        self.phases = find_phases(document, {turn.block for turn in turns}, selected)
+        self._line: list[Part] = []
+        for phase in self.phases:
+            self._line += [phase, *phase.steps]
+        self.parts = {part.id: part for part in self._line}
+        self.places = {node: place for place, node in enumerate([START, *self.parts])}
         self._nodes = {b: s.id for p in self.phases for s in p.steps for b in s.blocks}
         self._phase_of = {phase.section: phase for phase in self.phases}
-        self._edges: dict[tuple[str, str], dict[str, str | None]] = {}
-
-    @cached_property
-    def graph(self) -> "nx.DiGraph[str]":
-        import networkx as nx
-
-        graph: nx.DiGraph[str] = nx.DiGraph()
-        graph.add_nodes_from((START, END))
-        graph.add_edges_from((*ends, data) for ends, data in self._all_edges.items())
-        return graph
+        placed = [(turn, node) for turn in turns if (node := self.node(turn.block))]
+        self._set_aside: set[str] = set()
+        for turn, node in placed:
+            if isinstance(turn, Exits) and turn.certain:
+                self._set_aside_rest(node, f"past the stop at line {turn.at.line}")
+        self.jumps = {
+            turn: (node, target)
+            for turn, node in placed
+            if isinstance(turn, Jumps) and (target := self._target(turn))
+        }
+        self.graph: nx.DiGraph[str] = nx.DiGraph()
+        self._join(self._chain([START], self._line, 0, None), END, "exit")
+        self._add_turns(placed)
 
     def node(self, block: Block) -> str | None:
         """The step that holds a block; for a heading, its phase."""
@@ -61,119 +65,136 @@ class Flow:
             yield Phase("", section).number or ""
             section = section.parent
 
-    def always_meets(self, node: str | None) -> bool:
-        return node is not None and (node in self._main_line or node in self._dominators)
+    def cases(self, node: str | None) -> Cases:
+        return self.parts[node].cases if node in self.parts else ()
 
     def reachable(self, stopping_at: Collection[str]) -> set[str]:
         """The nodes that a run gets to, if it goes no further than any of `stopping_at`."""
-        return set(search(self._successors, START, stopping_at))
-
-    def conditions_into(self, node: str) -> list[str]:
-        return self._conditions[node]
+        cut = nx.restricted_view(self.graph, [], list(self.graph.out_edges(stopping_at)))
+        return {START, *nx.descendants(cut if stopping_at else self.graph, START)}
 
     @cached_property
-    def _all_edges(self) -> dict[tuple[str, str], dict[str, str | None]]:
-        for last in self._connect([START], self.phases):
-            self._edge(last, END, "exit", None)
-        self._add_turns()
-        return self._edges
+    def jumped_over(self) -> set[str]:
+        """The nodes that no run gets to."""
+        return self.parts.keys() - self.reachable(()) if self.jumps else set()
+
+    def always_meets(self, node: str | None) -> bool:
+        """Whether it is on every path to the normal end, which no error or early exit is."""
+        return node in self._main_line
+
+    def dominators(self, node: str) -> Iterator[str]:
+        """A node, and then those that every path to it has met, the nearest first."""
+        while node != START:
+            yield node
+            node = self._dominator.get(node, START)
+        yield START
+
+    def cycle_through(self, node: str) -> set[str]:
+        """The nodes that a run can leave this one for and come back from."""
+        return self._cycles.get(node, set())
 
     @cached_property
-    def _successors(self) -> Successors:
-        successors = defaultdict(list)
-        for source, target in self._all_edges:
-            successors[source].append(target)
-        return successors
-
-    @cached_property
-    def _conditions(self) -> dict[str, list[str]]:
-        conditions = defaultdict(list)
-        for (_, target), data in self._all_edges.items():
-            conditions[target].append(data["condition"] or "")
-        return conditions
+    def _dominator(self) -> dict[str, str]:
+        return nx.immediate_dominators(self.graph, START)
 
     @cached_property
     def _main_line(self) -> set[str]:
-        """Dominators that need no graph: with no jump, nothing passes by an unconditional part."""
-        if any(isinstance(turn, Jumps) for turns in self._turns.values() for turn in turns):
-            return set()
-        phases = [phase for phase in self.phases if phase.condition is None]
-        steps = [step for phase in phases for step in phase.steps if step.condition is None]
-        return {phase.id for phase in phases} | {step.id for step in steps}
+        return set(self.dominators(END))
 
     @cached_property
-    def _dominators(self) -> set[str]:
-        """The nodes on every path to the normal end. Error exits and early exits are not normal."""
-        return on_every_path(self._successors, START, END)
+    def _cycles(self) -> dict[str, set[str]]:
+        groups = nx.strongly_connected_components(self.graph)
+        return {n: g for g in groups for n in g if len(g) > 1 or self.graph.has_edge(n, n)}
 
-    def _connect(self, entries: list[str], parts: Sequence[Phase] | Sequence[Step]) -> list[str]:
-        """Chains parts after `entries`; conditional ones fan out, and may be passed by."""
-        fork, arms = entries, list[str]()
-        previous: str | None = None
-        for part in parts:
-            condition = part.condition
-            if condition is None:
-                sources, kind = fork + arms, "sequence"
-            elif condition == previous:
-                sources, kind = arms[-1:], "sequence"
-                arms = arms[:-1]
-            else:
-                sources, kind = fork, "branch"
-            for source in sources:
-                if kind == "branch":
-                    self._edge(source, part.id, "branch", condition)
-                else:
-                    self._edge(source, part.id, "sequence", None)
-            exits = self._connect([part.id], part.steps) if isinstance(part, Phase) else [part.id]
-            if condition is None:
-                fork, arms = exits, []
-            elif arms and condition.lower().startswith(("otherwise", "else")):
-                fork, arms = arms + exits, []  # one of the arms is always taken
-            else:
-                arms += exits
+    def _chain(
+        self, fork: list[str], parts: Sequence[Part], depth: int, entry: str | None
+    ) -> list[str]:
+        """Joins parts that share `depth` cases, and returns the nodes at which they end.
+
+        Those with a further case fan out from `fork`, and may be passed by.
+        """
+        arms: list[str] = []
+        alternatives = 0
+        for further, run in groupby(parts, lambda part: part.cases[depth : depth + 1]):
+            if not further:
+                for part in run:
+                    self._join(fork, part.id, "branch" if entry else "sequence", entry)
+                    self._join(arms, part.id, "sequence")
+                    fork, arms, entry, alternatives = [part.id], [], None, 0
+                continue
+            case = further[0]
+            alternatives += bool(case.one_of)
+            is_else = bool(arms) and case.condition.lower().startswith(("otherwise", "else"))
+            arms += self._chain(fork, list(run), depth + 1, case.condition)
+            if is_else or 0 < case.one_of == alternatives:  # one of the arms is always taken
+                fork, arms = arms, []
             if len(fork) > 8:  # keeps the number of edges linear
-                fork = self._merge(fork)
-            previous = condition if arms else None
-        return fork + arms
+                self._join(fork[:-1], fork[-1], "sequence")
+                fork = fork[-1:]
+        return list(dict.fromkeys(fork + arms))
 
-    def _merge(self, nodes: list[str]) -> list[str]:
-        for node in nodes[:-1]:
-            self._edge(node, nodes[-1], "sequence", None)
-        return nodes[-1:]
+    def _join(
+        self, sources: Iterable[str], target: str, kind: EdgeKind, condition: str | None = None
+    ) -> None:
+        for source in sources:
+            self.graph.add_edge(source, target, kind=kind, condition=condition)
 
-    def _edge(self, source: str, target: str, kind: EdgeKind, condition: str | None) -> None:
-        self._edges[source, target] = {"kind": kind, "condition": condition}
+    def _add_turns(self, turns: list[tuple[_Turn, str]]) -> None:
+        for turn, node in turns:
+            condition = turn.condition or turn.block.condition
+            if isinstance(turn, Repeats):
+                self._join([node], node, "loop", condition)
+            elif isinstance(turn, Exits) and condition:
+                if turn.failure or "failure" in turn.block.topics:
+                    self._join([node], FAILED, "error", condition)
+                else:
+                    self._join([node], EARLY, "exit", condition)
+        for jump, (node, target) in self.jumps.items():
+            if jump.certain and self._may_cut(node, target):
+                self.graph.remove_edges_from(list(self.graph.out_edges(node)))
+            if not self.graph.has_edge(node, target):
+                kind: EdgeKind = "loop" if self.places[target] <= self.places[node] else "jump"
+                self._join([node], target, kind, jump.condition or jump.block.condition)
 
-    def _add_turns(self) -> None:
-        for block, turns in self._turns.items():
-            node = self.node(block)
-            for turn in turns if node else ():
-                assert node is not None
-                condition = turn.condition or block.condition
-                if isinstance(turn, Exits):
-                    if condition:
-                        failed = turn.failure or "failure" in block.topics
-                        self._edge(
-                            node,
-                            FAILED if failed else EARLY,
-                            "error" if failed else "exit",
-                            condition,
-                        )
-                elif isinstance(turn, Repeats):
-                    self._edge(node, node, "loop", condition)
-                elif (target := self._target(turn)) and (node, target[1]) not in self._edges:
-                    kind: EdgeKind = "loop" if target[0] <= turn.at.start else "jump"
-                    self._edge(node, target[1], kind, condition)
+    def _may_cut(self, node: str, target: str) -> bool:
+        """Whether a jump leads past its own siblings, with no "if" beside it to qualify it."""
+        siblings = self._rest_of_sequence(node)
+        passed = list(takewhile(lambda part: part.id != target, siblings))
+        around = [*self._line[max(self.places[node] - 3, 0) : self.places[node]], *passed[:2]]
+        steps = [part for part in around if isinstance(part, Step)]
+        is_qualified = any(opening_condition(step.blocks[0]) for step in steps)
+        is_one_arm = len({part.cases for part in around}) == 1
+        return 0 < len(passed) < len(siblings) and is_one_arm and not is_qualified
 
-    def _target(self, jump: Jumps) -> tuple[int, str] | None:
-        """Where a numbered step starts, and its id. Of several, one in the same phase is meant."""
+    def _set_aside_rest(self, node: str, condition: str) -> None:
+        """Steps after a stop become a branch. They may yet be what a person's answer resumes."""
+        depth = len(self.cases(node))
+        rest = [] if node in self._set_aside else self._rest_of_sequence(node)
+        for part in rest:
+            part.cases = (*part.cases[:depth], Case(condition, True), *part.cases[depth:])
+            self._set_aside.add(part.id)
+
+    def _rest_of_sequence(self, node: str) -> list[Part]:
+        """What follows in a numbered list, or after a numbered phase that is one step long."""
+        step, following = self.parts[node], self._line[self.places[node] :]
+        if not isinstance(step, Step):
+            return []
+        if len(step.phase.steps) == 1 and step.phase.number:
+            level = step.phase.section.level
+            return list(takewhile(lambda part: _is_numbered_phase(part, level), following))
+        if step.number in (None, "1"):  # "1. Stop. 2. Ask …" is a way to say "ask first"
+            return []
+        return list(takewhile(lambda part: _is_later_item(part, step), following))
+
+    def _target(self, jump: Jumps) -> str | None:
+        """The numbered step that a jump names. Of several, one in the same phase is meant."""
         phase = self._phase_of.get(jump.block.section)
         headed = self._numbered.get((None, jump.target))
         listed = self._numbered.get((phase, jump.target)) if jump.word == "step" and phase else None
         candidates = (headed if phase and phase.number else listed) or listed or headed
         if not candidates:
             return None
-        return candidates[min(bisect_left(candidates, (jump.at.start,)), len(candidates) - 1)]
+        return candidates[min(bisect_left(candidates, (jump.at.start,)), len(candidates) - 1)][1]
 
     @cached_property
     def _numbered(self) -> dict[tuple[Phase | None, str | None], list[tuple[int, str]]]:
@@ -183,3 +204,16 @@ class Flow:
             for step in phase.steps:
                 found[phase, step.number].append((step.blocks[0].at.start, step.id))
         return found
+
+
+def _is_numbered_phase(part: Part, level: int) -> bool:
+    phase = part.phase if isinstance(part, Step) else part
+    return phase.section.level > level or (phase.section.level == level and bool(phase.number))
+
+
+def _is_later_item(part: Part, step: Step) -> bool:
+    """A sibling of a numbered item, or something nested in one."""
+    block = part.blocks[0] if isinstance(part, Step) else None
+    while block and block.parent is not step.blocks[0].parent:
+        block = block.parent
+    return bool(block and block.marker[:1].isdigit() and block.marker.rstrip(".)") != "1")

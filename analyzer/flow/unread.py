@@ -8,22 +8,28 @@ from ..read.language import unreadable_share
 from ..read.prose.facts import Invokes
 from ..read.remote import FollowsAddress
 from .analysis import Analysis
-from .calls import find_calls
+from .calls import Calls
 
 
 def unread_parts(analysis: Analysis) -> list[str]:
     """Their names, with those of the skills that it always calls."""
-    callees = [call.callee for call in analysis.result_of(find_calls) if call.always]
-    names = [name for part in (analysis, *callees) for name in _own_parts(part)]
-    names += [
-        f"the skill `{callee.skill.name}`"
-        for callee in callees
-        if unreadable_share(callee.document) > 0.5
-    ]
+    calls = analysis.result_of(Calls)
+    sure = (calls.onward(first, sure=True) for first in calls.direct if first.always)
+    callees = [call.callee for onward in sure for call, _ in onward]
+    names = [name for part in (analysis, *callees) for name in part.result_of(_own_parts)]
+    names += [f"the skill `{c.skill.name}`" for c in callees if c.result_of(_is_foreign)]
     return list(dict.fromkeys(names))
 
 
-def _own_parts(analysis: Analysis) -> Iterator[str]:
+def _is_foreign(analysis: Analysis) -> bool:
+    return unreadable_share(analysis.document) > 0.5
+
+
+def _own_parts(analysis: Analysis) -> list[str]:
+    return list(_relied_on(analysis))
+
+
+def _relied_on(analysis: Analysis) -> Iterator[str]:
     unread, blocks = analysis.gathered.unread, analysis.document.blocks
     body = [block for block in blocks if block.kind not in ("heading", "comment")]
     if len(body) == 1 and body[0].language in ("markdown", "md") and not analysis.facts(Command):

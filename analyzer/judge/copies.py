@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from networkx.utils import UnionFind
+
 from ..model import SkillReport
 
 Relation = Literal["copy", "translation", "version"]
@@ -41,22 +43,15 @@ class Group:
 
 def group_copies(skills: list[SkillReport]) -> list[Group]:
     """A shared name is not enough: two plugins may each have their own `review`."""
-    parent = list(range(len(skills)))
-
-    def root(index: int) -> int:
-        while parent[index] != index:
-            parent[index] = parent[parent[index]]
-            index = parent[index]
-        return index
-
+    copies = UnionFind(range(len(skills)))
     first_with: dict[tuple[str, ...], int] = {}
     for index, skill in enumerate(skills):
         for key in _keys(skill):
-            parent[root(index)] = root(first_with.setdefault(key, index))
+            copies.union(index, first_with.setdefault(key, index))
 
     members: dict[int, list[SkillReport]] = defaultdict(list)
     for index, skill in enumerate(skills):
-        members[root(index)].append(skill)
+        members[copies[index]].append(skill)
     groups = []
     for same in members.values():
         original, *others = sorted(same, key=_distance_from_original)

@@ -33,12 +33,11 @@ class AgentWalk:
         return stops
 
     def _is_whole_arm(self, fact: Fact, node: str) -> bool:
-        """Whether the fact's only condition is the one on the branch into its step."""
+        """Whether the fact's only condition is that of a branch that its step is on."""
         condition = self.analysis.reach(fact).condition
         if condition is None:
             return node != START
-        entering = self.analysis.flow.conditions_into(node)
-        return any(stated.lower() == condition.lower() for stated in entering)
+        return any(c.condition.lower() == condition.lower() for c in self.analysis.flow.cases(node))
 
     @cached_property
     def reached(self) -> set[str]:

@@ -56,4 +56,4 @@ class Skill:
     frontmatter: Frontmatter
     surroundings: Surroundings
     search: str = ""
-    """Names the search that found it. Within one search, a path is taken to mean one text."""
+    """Names the search and the repository that it is from, within which a path means one text."""

@@ -63,7 +63,8 @@ class Repository:
         if path not in self._skills:
             source = self.source(path, already_read)
             skill = make_skill(source, InRepository(self, path), path)
-            self._skills[path] = replace(skill, search=self.tree.search)
+            search = self.tree.search and f"{self.tree.search} {self.tree.root}"
+            self._skills[path] = replace(skill, search=search)
         return self._skills[path]
 
 

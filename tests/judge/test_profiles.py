@@ -2,7 +2,6 @@ import re
 
 from asymmetry import analyze_text
 from asymmetry.checks import catalog
-from asymmetry.checks.registry import checks
 from asymmetry.judge.profiles.findings import wordings
 
 DEPLOY = """---
@@ -111,7 +110,7 @@ def test_a_long_list_counts_what_it_leaves_out():
 
 def test_each_wording_is_for_a_rule_and_uses_only_its_fields():
     for name, sides in wordings().items():
-        assert name in checks()
+        assert name in catalog.rule_ids()
         rule = catalog.rule(name)
         known = " ".join([rule.message, rule.fix, "{subject} {skill} {when} {all}"])
         for _, text in sides.values():

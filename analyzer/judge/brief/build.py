@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ...checks.engine import Result
 from ...flow.analysis import Analysis
-from ...flow.calls import find_calls
+from ...flow.calls import Calls
 from ...flow.inputs import is_given
 from ...flow.runner import runner_lacks
 from ...model import Entry, SkillReport
@@ -219,7 +219,8 @@ def _obstacles(results: Sequence[Result]) -> Iterator[Obstacle]:
 def _not_covered(parts: Sequence[Part], report: SkillReport) -> Iterator[Entry]:
     if unreadable_share(parts[0].analysis.document) > 0.5:
         yield Entry(text="its prose, which could not be read", path=report.path, line=1)
-    followed = {call.last for call in parts[0].analysis.result_of(find_calls)}
+    calls = parts[0].analysis.result_of(Calls)
+    followed = {call.step for first in calls.direct for call, _ in calls.onward(first, sure=False)}
     names = {part.analysis.skill.name for part in parts}
     for part in parts:
         yield from part.analysis.gathered.notes.values()

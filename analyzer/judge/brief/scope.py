@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypedDict
 
 from ...flow.analysis import Analysis
-from ...flow.calls import find_calls
+from ...flow.calls import Calls
 from ...load.source import Span
 
 
@@ -22,10 +22,14 @@ class Place(TypedDict):
 def parts_of(analysis: Analysis) -> list[Part]:
     """Each skill once, by its surest call."""
     parts = {analysis: Part(analysis, (), None)}
-    for call in analysis.result_of(find_calls):
-        condition = call.caller.reach(call.last).condition or parts[call.caller].condition
-        if call.callee not in parts or (parts[call.callee].condition and not condition):
-            parts[call.callee] = Part(call.callee, call.chain, condition)
+    calls = analysis.result_of(Calls)
+    for first in calls.direct:
+        for call, _ in calls.onward(first, sure=False):
+            caller = parts[call.caller]
+            condition = call.caller.reach(call.step).condition or caller.condition
+            if call.callee not in parts or (parts[call.callee].condition and not condition):
+                via = (*caller.via, call.callee.skill.name)
+                parts[call.callee] = Part(call.callee, via, condition)
     return list(parts.values())
 
 

@@ -171,6 +171,14 @@ class Jumps(Fact):
     target: str
     word: str
     """`step` or `phase`, as the author calls it."""
+    certain: bool = False
+    """Its step is this bare order and nothing else, so no run goes on to the next."""
+    after_failure: bool = False
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Bounds(Fact):
+    """Limits the number of tries, or the time."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -178,6 +186,10 @@ class Exits(Fact):
     """Ends the run."""
 
     failure: bool
+    certain: bool = False
+    """Its step is this bare order and nothing else."""
+    replies: bool = False
+    """It orders a reply, and names no JSON for it."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
