@@ -11,6 +11,8 @@ from ..load.skill import Skill
 from ..load.source import Source, Span
 from ..model import Entry
 from ..read.code import read_code, read_mentions, read_named_scripts
+from ..read.code.facts import Imports, Interface
+from ..read.code.scripts import script_language
 from ..read.declared import read_declared
 from ..read.document import Document, Snippet
 from ..read.facts import Fact, UsesFile
@@ -19,8 +21,6 @@ from ..read.prose import read_compatibility, read_description, read_prose
 from ..read.prose.input.arguments import read_hint, read_named_arguments, read_usage
 from ..read.remote import read_remote
 from ..read.snippets import find_snippets
-
-_SCRIPT_LANGUAGES = {"py": "python", "sh": "shell", "bash": "shell", "zsh": "shell"}
 
 
 @dataclass
@@ -33,6 +33,8 @@ class Gathered:
     """For each followed file's path, the facts that load or run it."""
     sources: dict[str, Source] = field(default_factory=dict)
     notes: dict[str, Entry] = field(default_factory=dict)
+    modules: dict[str, set[str]] = field(default_factory=dict)
+    """For each file that has only been imported so far, the names read from it."""
 
     def note(self, fact: Fact, text: str) -> None:
         """Records that what a fact uses was not read, and why."""
@@ -117,13 +119,16 @@ def _follow(use: UsesFile, skill: Skill, settings: Settings, found: Gathered) ->
     except InputError as error:
         found.note(use, f"`{use.path}` was not analysed: it {error.message}")
         return []
+    is_guessed = isinstance(use, Imports) and use.path not in use.at.text
+    if source is None and is_guessed:
+        return []
     if source is None and ".." in use.path and skill.surroundings.exists(use.path, use.at.source):
         found.note(use, f"`{use.path}` was not analysed: it is outside the repository or folder")
     if source is None or source.path == skill.source.path:
         return []
     if source.path in found.sources:
         found.loaders.get(source.path, []).append(use)
-        return []
+        return _read_script(use, source, settings, found) if source.path in found.modules else []
     # A project's README or plan is material to work on. Only a skill's own pages instruct.
     if not use.runs and not _instructs(use, source, skill):
         return []
@@ -134,13 +139,26 @@ def _follow(use: UsesFile, skill: Skill, settings: Settings, found: Gathered) ->
     if not use.runs:
         found.loaders[source.path] = [use]
         return _read_markdown(source, 1, skill, settings, found)
-    language = _script_language(source)
-    if language is None:
-        found.note(use, f"`{use.path}` was not analysed: only Python and shell scripts are read")
+    if script_language(source) is None:
+        found.note(use, f"`{use.path}` was not analysed: its language is not read")
         return []
     found.loaders[source.path] = [use]
-    whole = Span(source, 0, len(source.text))
-    return read_code(Snippet(whole, source.text, language, "script", use.block, True), settings)
+    return _read_script(use, source, settings, found)
+
+
+def _read_script(use: UsesFile, source: Source, settings: Settings, found: Gathered) -> list[Fact]:
+    """The facts not found before. A module is read again for each importer that uses more of it."""
+    names = use.names if isinstance(use, Imports) else None
+    known = found.modules.pop(source.path, None)
+    if names is not None:
+        found.modules[source.path] = {*names, *(known or ())}
+        if known == found.modules[source.path]:
+            return []
+    whole, language = Span(source, 0, len(source.text)), script_language(source) or ""
+    script = Snippet(whole, source.text, language, "script", use.block, True, imported=names)
+    seen = {(type(f), f.at) for f in found.facts if known is not None and f.at.source is source}
+    facts = read_code(script, settings)
+    return [f for f in facts if isinstance(f, Imports | Interface) or (type(f), f.at) not in seen]
 
 
 def _instructs(use: UsesFile, source: Source, skill: Skill) -> bool:
@@ -149,16 +167,3 @@ def _instructs(use: UsesFile, source: Source, skill: Skill) -> bool:
         return False
     shared = use.anchored or not {"..", "references", "shared", "_shared"}.isdisjoint(folders)
     return shared or skill.surroundings.is_bundled(source)
-
-
-def _script_language(source: Source) -> str | None:
-    first = source.text.partition("\n")[0]
-    if first.startswith("#!"):
-        if "python" in first or "uv run" in first:
-            return "python"
-        return (
-            "shell"
-            if any(w.endswith(("/sh", "bash", "zsh")) or w == "sh" for w in first.split())
-            else None
-        )
-    return _SCRIPT_LANGUAGES.get(source.path.rpartition(".")[2].lower())

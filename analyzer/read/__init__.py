@@ -1,1 +1,1 @@
-"""Markdown, prose, shell and Python in; typed facts with exact positions out."""
+"""Markdown, prose and code in; typed facts with exact positions out."""

@@ -1,5 +1,6 @@
 """The parts of a Markdown file: sections, blocks, sentences and pieces of code."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Literal
@@ -84,7 +85,7 @@ class Snippet:
     text: str
     """As long as `at`, offset for offset. Fences in list items keep their indentation."""
     language: str
-    """`shell`, `python`, or the name of a language that is not analysed."""
+    """`shell`, `python`, `javascript`, or the name of a language that is not analysed."""
     origin: Origin
     block: Block
     """Where it stands. For a script, the block that runs it."""
@@ -98,6 +99,8 @@ class Snippet:
     """For code that runs, the prose just before it."""
     sequel: str = ""
     """For code that runs, the prose just after it."""
+    imported: Mapping[str, frozenset[str]] | None = None
+    """For a module, the names that its importer uses, each with the flags that lead around it."""
 
 
 @dataclass(eq=False, slots=True)

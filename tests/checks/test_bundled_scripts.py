@@ -41,7 +41,7 @@ PYTHON = [
     (PROMPT, "class Tool:\n    def pick(self):\n        return rich.prompt.Prompt.ask('Which')\nTool().pick()", "rich.prompt.Prompt.ask('Which')", "sys.argv[1]"),
     (EXCEPTION, in_main("for p in paths:\n    with contextlib.suppress(Exception):\n        rows += load(p)"), "Exception", "KeyboardInterrupt"),
     (EXCEPTION, in_main("for p in paths:\n    try:\n        load(p)\n    except Exception as e:\n        log.debug(e)\n        continue"), "continue", "raise"),
-    (EXCEPTION, "def text(p):\n    try:\n        return p.read_text()\n    except OSError:\n        return ''", "return ''", "raise"),
+    (EXCEPTION, "def lines(p):\n    try:\n        return p.read_text().split()\n    except OSError:\n        return []", "return []", "raise"),
     (EXCEPTION, "def scan():\n    try:\n        return audit()\n    except subprocess.TimeoutExpired:\n        return [], 0", "return [], 0", "sys.exit(3)"),
     (STATUS, in_main("out = subprocess.run(['npm', 'audit'], capture_output=True).stdout.strip()"), "True", "True, check=True"),
     (STATUS, in_main("os.system('pandoc a.md -o a.pdf')\nprint('done')"), "os.system('pandoc a.md -o a.pdf')", "sys.exit(os.system('pandoc a.md -o a.pdf') != 0)"),
@@ -74,7 +74,30 @@ SHELL = [
     (VARIABLE, 'notify() { curl -f -H "Key: $PAGER_TOKEN" "$1"; }\nnotify "$1"', "notify() {", ': "${PAGER_TOKEN:?}"\nnotify() {'),
 ]  # fmt: skip
 
+ASKS = "const rl = readline.createInterface({ input: process.stdin });\n"
+JAVASCRIPT = [
+    (PROMPT, ASKS + "const a = await rl.question('Go on? ');", "const a =", "if (!process.stdin.isTTY) process.exit(2);\nconst a ="),
+    (PROMPT, ASKS + "const ask = (q: string) => new Promise<string>((done) => { rl.question(q, done); });\nawait ask('Name? ');", "await ask(", "if (process.stdin.isTTY) await ask("),
+    (PROMPT, "import { confirm } from '@inquirer/prompts';\nconst ok = await confirm({ message: 'Sure?' });", "@inquirer/prompts", "bookings"),
+    (PROMPT, "process.stdout.write('Overwrite? ');\nprocess.stdin.once('data', go);", "Overwrite? ", "reading"),
+    (EXCEPTION, "for (const p of paths) {\n  try { rows.push(fs.readFileSync(p)); } catch {}\n}", "catch {}", "catch { bad.push(p); }"),
+    (EXCEPTION, "const hits = await fetch(url).then((r) => r.json()).catch(() => []);", "[]", "process.exit(1)"),
+    (EXCEPTION, "try { execSync('npm publish'); } catch (e) { /* it mostly works */ }", "/* it mostly works */", "throw e;"),
+    (STATUS, "const out = spawnSync('npm', ['audit']).stdout;", "spawnSync", "execFileSync"),
+    (STATUS, "const r = spawnSync('timeout', words);\nif (r.status !== 0 && r.status !== 124) throw new Error('x');", " && r.status !== 124", ""),
+    (ZERO, "async function main() { await go(); }\nmain().catch((e) => { console.error(e); });", "error(e);", "error(e); process.exit(1);"),
+    (ZERO, "async function main() { await go(); }\nmain().catch(console.error);", ".catch(console.error)", ""),
+    (ZERO, "function main() {\n  if (!file) {\n    console.error('Error: no file');\n    return;\n  }\n  go();\n}\nmain();", "return;", "process.exitCode = 2;\n    return;"),
+    (ZERO, "(async () => {\n  try { await go(); } catch (e) { console.log(`é failed: ${e}`); }\n})();", "`); }", "`); throw e; }"),
+    (ZERO, "if (!ok) { console.error('upload failed'); process.exit(); }\ngo();", "exit()", "exit(1)"),
+    (VARIABLE, "fetch(url, { headers: { Key: `Bearer ${process.env.CRM_TOKEN!}` } });", "fetch(", "if (!process.env.CRM_TOKEN) throw new Error('no token');\nfetch("),
+    (VARIABLE, "const { MAPS_API_KEY } = process.env;\ngo(MAPS_API_KEY);", "go(", "if (!MAPS_API_KEY) process.exit(2);\ngo("),
+    (VARIABLE, "const key = process.env['MAPS_API_KEY'];", "];", "] ?? fromFile();"),
+    ("context/machine-path", "const notes = 'C:\\\\Users\\\\ada\\\\notes';", "C:\\\\Users\\\\ada\\\\", ""),
+]  # fmt: skip
+
 CASES = [("job.py", *case) for case in PYTHON] + [("job.sh", *case) for case in SHELL]
+CASES += [("job.ts", *case) for case in JAVASCRIPT]
 
 
 @pytest.mark.parametrize(("name", "rule", "script", "fault", "mend"), CASES)
@@ -93,6 +116,14 @@ def test_a_fault_and_its_mend(found, name, rule, script, fault, mend):
         ("job.py", in_main("r = subprocess.run(['make'])\nsys.exit(r.returncode)")),
         ("job.py", in_main("with suppress(OSError):\n    os.remove(lock)")),
         ("job.py", in_main("header = sys.stdin.readline()")),
+        ("job.py", in_main("for line in log:\n    try:\n        events.append(json.loads(line))\n    except json.JSONDecodeError:\n        continue")),
+        ("job.py", in_main("for name in encodings:\n    try:\n        text = read(name)\n        break\n    except Exception:\n        continue")),
+        ("job.js", "for (const line of lines) { try { events.push(JSON.parse(line)); } catch { continue; } }"),
+        ("job.js", "let settings;\ntry { settings = JSON.parse(fs.readFileSync(p)); } catch { settings = {}; }"),
+        ("job.js", "await browser.close().catch(() => {});\nawait button.click().catch(() => {});"),
+        ("job.js", "function main() {\n  rows.forEach((r) => { if (!r) { console.error('invalid row'); bad++; return; } });\n  process.exit(bad);\n}\nmain();"),
+        ("job.js", "if (verbose) console.error('reading');\nconst text = 'rl.question(x)'; // input()"),
+        ("job.js", "const { = ( => catch {{ `${ ().catch() ; (())()"),
         ("job.sh", 'err() { echo "error: $*" >&2; }\nbuild || { err "no build"; exit 1; }'),
         ("job.sh", 'usage() { echo "a name is required"; }\nmake all'),
         ("job.sh", 'if ! lint; then\n  echo "lint failed"\n  status=1\nfi\nexit "$status"'),
@@ -120,3 +151,45 @@ def test_a_sound_script(found, name, script):
 def test_a_script_is_followed_however_it_is_named(found, page, asks):
     script = "p.add_argument('--yes')\nif not p.parse_args().yes:\n    input('Sure? ')\n"
     assert (PROMPT in found(page, "job.py", script)) == asks
+
+
+def test_a_handler_is_not_met_on_every_run(workspace):
+    workspace.skill("sum", "Run `python3 scripts/sum.py`.")
+    workspace.write("skills/sum/scripts/sum.py", "try:\n    send()\nexcept Exception:\n    pass\n")
+    [finding] = workspace.json("--select", EXCEPTION)["skills"][0]["findings"]
+    assert (finding["always"], finding["condition"]) == (False, "if that fails")
+
+
+ASK_PY = "def ask():\n    return input('Sure? ')\n\ndef add():\n    pass\n\nif __name__ == '__main__':\n    ask()\n"
+ASK_JS = (
+    "export async function ask() {\n  return rl.question('Sure? ');\n}\nexport function add() {}\n"
+)
+WITH_YES = "from lib import ask\np.add_argument('--yes')\nif not p.parse_args().yes:\n    ask()\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "files", "asks"),
+    [
+        ("python -m scripts.lib", {"lib.py": ASK_PY}, True),
+        ("python3 -u -m scripts.tool", {"tool/__main__.py": "from ..lib import ask\nask()", "lib.py": ASK_PY}, True),
+        ("python -m json.tool a.json", {"lib.py": ASK_PY}, False),
+        ("python scripts/a.py", {"a.py": "import lib as own\nown.ask()", "lib.py": ASK_PY}, True),
+        ("python scripts/a.py", {"a.py": "from kit import lib\nlib.ask()", "kit/lib.py": ASK_PY}, True),
+        ("python scripts/a.py", {"a.py": "from lib import add\nadd()", "lib.py": ASK_PY}, False),
+        ("python scripts/a.py", {"a.py": "from lib import add\nimport b\nadd()", "b.py": "import a, lib\nlib.ask()", "lib.py": ASK_PY}, True),
+        ("python scripts/a.py && python scripts/lib.py", {"a.py": "from lib import add\nadd()", "lib.py": ASK_PY}, True),
+        ("python scripts/a.py", {"a.py": WITH_YES, "lib.py": ASK_PY}, True),
+        ("python scripts/a.py --yes", {"a.py": WITH_YES, "lib.py": ASK_PY}, False),
+        ("node scripts/a.ts", {"a.ts": "import { ask } from './lib.js';\nawait ask();", "lib.ts": ASK_JS}, True),
+        ("node scripts/a.js", {"a.js": "const lib = require('./lib');\nlib.ask();", "lib.js": ASK_JS}, True),
+        ("node scripts/a.js", {"a.js": "const { add } = require('./lib');\nadd();", "lib.js": ASK_JS}, False),
+        ("node scripts/a.js --yes", {"a.js": "if (!process.argv.includes('--yes')) rl.question('Sure? ');"}, False),
+    ],
+)  # fmt: skip
+def test_modules_are_followed_as_far_as_they_are_used(workspace, command, files, asks):
+    workspace.skill("sum", f"```sh\n{command}\n```")
+    for name, text in files.items():
+        workspace.write(f"skills/sum/scripts/{name}", text)
+    rules = [finding["rule"] for finding in workspace.json()["skills"][0]["findings"]]
+    assert rules.count(PROMPT) == asks
+    assert "context/missing-file" not in rules

@@ -24,8 +24,8 @@ def test_files_that_load_each_other_are_read_once(analyze):
 
 
 def test_a_script_in_another_language_is_listed_as_not_analysed(analyze):
-    report = analyze("Run `node scripts/spell.js`.", {"main/scripts/spell.js": "prompt()"})
-    assert any("scripts/spell.js` was not analysed" in note.text for note in report.notes)
+    report = analyze("Run `ruby scripts/spell.rb`.", {"main/scripts/spell.rb": "gets"})
+    assert any("scripts/spell.rb` was not analysed" in note.text for note in report.notes)
 
 
 def test_a_blocker_is_inherited_along_a_chain(analyze):

@@ -45,6 +45,8 @@ def _is_sure(use: UsesPath) -> bool:
     # In a command, such a path is as often inside a container or on a server.
     if re.match(_MOUNTED, use.path):
         return use.step and use.how == "reads" and " " not in use.at.text
+    if use.path.startswith("/Applications/"):
+        return use.how == "runs" and use.at.source is not use.block.at.source  # in a script
     return use.path[0] == "~" and (use.step or use.how == "runs")
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from ...flow.analysis import Analysis
+from ...flow.scripts import starts_of
 from ...read.code import split_commands
 from ...read.code.escapes import is_consent
 from ...read.code.facts import Command, Prompts, Stalls
@@ -102,7 +103,7 @@ class _Runs:
         """Whether any of them gets as far as this wait."""
         if fact.snippet.origin != "script":
             return True
-        uses = self._analysis.gathered.loaders.get(fact.at.source.path, [])[:20]
+        uses = starts_of(self._analysis, fact.at.source.path)
         calls = [self._calls[use.at] for use in uses if use.at in self._calls]
         # A script that a sentence names is given the flags that the sentence names.
         named = (use for use in uses if use.at not in self._calls and use.arguments)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
-from ...read.code.facts import Swallows
+from ...read.code.facts import Swallows, TakesPart
 from ...read.document import Section
 from ..code import once_each
 from ..registry import Hit, rule
@@ -33,6 +33,29 @@ def pipe_hides_status(analysis: Analysis) -> Iterator[Hit]:
 @rule("silent/swallow-exception")
 def drops_exception(analysis: Analysis) -> Iterator[Hit]:
     return _swallows(analysis, "exception")
+
+
+@rule("silent/swallow-response")
+def refusal_reads_as_empty(analysis: Analysis) -> Iterator[Hit]:
+    return _swallows(analysis, "response")
+
+
+@rule("silent/end-of-input")
+def end_of_input_is_yes(analysis: Analysis) -> Iterator[Hit]:
+    return _swallows(analysis, "end-of-input")
+
+
+@rule("silent/entry-test")
+def entry_test_fails_through_link(analysis: Analysis) -> Iterator[Hit]:
+    return _swallows(analysis, "entry-test")
+
+
+@rule("silent/partial-result")
+def part_passes_for_whole(analysis: Analysis) -> Iterator[Hit]:
+    return once_each(
+        Hit(f, f.subject, {"size": f.size, "instead": f.instead}, doubtful=not f.as_whole)
+        for f in analysis.facts(TakesPart)
+    )
 
 
 @rule("silent/swallow-exit-zero")

@@ -1,4 +1,4 @@
-"""Shell and Python in; facts about commands, variables, prompts and hidden errors out."""
+"""Code in; facts about commands, variables, prompts and hidden errors out."""
 
 from ...load.settings import Settings
 from ..document import Snippet
@@ -15,7 +15,7 @@ def read_code(snippet: Snippet, settings: Settings) -> list[Fact]:
     """The facts of a snippet that runs, in source order. Other languages give none."""
     if snippet.language == "shell":
         facts = read_shell(snippet, settings)
-    elif snippet.language == "python":
+    elif snippet.language in ("python", "javascript"):
         from .python.reader import read_python
 
         facts = read_python(snippet)

@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 TERMINAL = "terminal"
-_TERMINAL_TEST = r"isatty|(?:\[|test)\s(?:[^\]\n]{0,40}\s)?-t\s+[012]\b|\btty\s+-s|is_?(?:a_)?tty"
+_TERMINAL_TEST = (
+    r"isatty|(?:\[|test)\s(?:[^\]\n]{0,40}\s)?-t\s+[012]\b|\btty\s+-s|is_?(?:a_)?tty|isTTY"
+)
 _FLAG = r"(?<![\w\-])--?[a-zA-Z][\w\-]*"
 _CONSENT = (
     r"(?i)(?:^|[\W_])(?:y|yes|force|non.?interactive|no.?(?:input|prompt|confirm)|batch|headless"

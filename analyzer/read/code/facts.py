@@ -1,10 +1,12 @@
 """The facts that only code states."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from ...load.source import Span
 from ..document import Snippet
-from ..facts import Fact
+from ..facts import Fact, UsesFile
 from .scripts import script_run
 from .syntax import Call
 from .table import Edit, Entry
@@ -17,6 +19,9 @@ Hazard = Literal[
     "skill-folder",
     "starts-server",
     "unattended-login",
+]
+Swallowing = Literal[
+    "status", "errors", "pipe", "exception", "exit-zero", "response", "end-of-input", "entry-test"
 ]
 
 
@@ -77,7 +82,7 @@ class Prompts(CodeFact):
 class Swallows(CodeFact):
     """Lets a failure pass for a success."""
 
-    how: Literal["status", "errors", "pipe", "exception", "exit-zero"]
+    how: Swallowing
     subject: str
     means: str = ""
     """The code that does it, such as `|| true`."""
@@ -157,3 +162,65 @@ class Substitution(Fact):
 @dataclass(eq=False, kw_only=True, repr=False)
 class LeavesRunning(Fact):
     """Starts work in the background and ends the turn without waiting for it."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Imports(UsesFile):
+    """Imports a module, or runs one with `python -m`. A path that is not there is no fault."""
+
+    names: Mapping[str, frozenset[str]] | None = None
+    """As `Snippet.imported`."""
+
+
+class Option(NamedTuple):
+    flags: tuple[str, ...]
+    command: str
+    """The subcommand that it belongs to, or ""."""
+    at: Span
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Interface(CodeFact):
+    """What a script takes and gives, to be held against the steps that run it."""
+
+    words: frozenset[str]
+    """Every word in it, as `scripts.plain_word` spells it."""
+    names: frozenset[str] = frozenset()
+    """The same, as written."""
+    parses_flags: bool
+    """It reads flags itself, and hands none on to another program."""
+    is_strict: bool = False
+    """It rejects any flag but `flags`."""
+    flags: frozenset[str] = frozenset()
+    required: tuple[Option, ...] = ()
+    keys: frozenset[str] = frozenset()
+    """Of the JSON objects that it writes. Empty unless all of them are known."""
+    paths: frozenset[str] = frozenset()
+    """The fixed paths that it opens."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class PrintsBeforeJson(CodeFact):
+    """Prints text on standard output, and JSON after it."""
+
+    tests: list[str]
+    """Those that the JSON is printed under."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class TakesPart(CodeFact):
+    """Gets the first items of a list, with no sign that there are more."""
+
+    subject: str
+    size: str
+    instead: str
+    as_whole: bool
+    """They are counted, or said to be all."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Contradicts(Fact):
+    """An example that breaks the format stated beside it."""
+
+    problem: str
+    stated: Span

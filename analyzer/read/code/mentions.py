@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ..document import Document, Role, Snippet
 from ..facts import Fact
 from .facts import Hazard, LeavesRunning, Substitution
+from .json_examples import read_json_examples
 from .named_paths import read_named_paths
 from .sample_keys import read_sample_keys
 
@@ -71,6 +72,7 @@ def read_mentions(document: Document) -> list[Fact]:
     facts: list[Fact] = [*_substitutions(document), *_left_running(document)]
     facts += read_named_paths(document)
     facts += read_sample_keys(document)
+    facts += read_json_examples(document)
     return facts
 
 

@@ -7,14 +7,15 @@ from ...load.source import Span
 from ..document import Block, Document, Role, Snippet
 from ..facts import Fact
 from ..procedure import is_step
+from . import javascript
 from .facts import CallsServer, UsesVariable
 from .vocabulary import is_secret, is_vendors
 
-_PROGRAMS = ("python", "javascript", "js", "typescript", "ts", "node", "ruby", "r")
+_PROGRAMS = ("python", "ruby", "r", *javascript.NAMES)
 _SETTINGS = ("", "env", "dotenv", "ini", "text", "properties", "powershell")
 _READ = (
-    r"""(?:(?:environ|ENV)\[["']|process\.env\.|\w=os\.(?:getenv|environ\.get)\(["'](?=\w+["']\)))"""
-    r"([A-Z][A-Z0-9_]+)\b(?!\W{0,3}(?:=[^=]|\|\||\?\?|or\b))"
+    r"""(?:(?:environ|ENV)\[["']|\w=os\.(?:getenv|environ\.get)\(["'](?=\w+["']\)))"""
+    r"([A-Z][A-Z0-9_]+)\b(?!\W{0,3}(?:=[^=]|\|\||or\b))"
 )
 _SETTING = r"(?m)^[ \t]*(?:export |\$env:)?([A-Z][A-Z0-9_]+) ?=(?!\s*\"?\$)"
 _VISIT = r"""\b(?:goto|get|post|fetch)\(["'`]https?://((?:localhost|127\.0\.0\.1):\d+)"""
@@ -61,8 +62,17 @@ def _keys(snippet: Snippet, pattern: str) -> Iterator[UsesVariable]:
             yield UsesVariable(at=at, block=snippet.block, snippet=snippet, name=found[1])
 
 
+def _keys_read(snippet: Snippet) -> Iterator[UsesVariable]:
+    if snippet.language not in javascript.NAMES:
+        return _keys(snippet, _READ)
+    from .python.parser import PythonCode  # most skills need no parser but the shell's
+    from .python.variables import read_variables
+
+    return (use for use in read_variables(PythonCode(snippet)) if isinstance(use, UsesVariable))
+
+
 def _in_program(snippet: Snippet) -> Iterator[Fact]:
-    yield from _keys(snippet, _READ)
+    yield from _keys_read(snippet)
     if visit := re.search(_VISIT, snippet.text):
         at = snippet.at.part(*visit.span(1))
         yield CallsServer(
@@ -78,7 +88,7 @@ def _is_carried_out(snippet: Snippet, document: Document) -> bool:
     if is_file or re.search(_TESTS, snippet.text):
         return False
     is_for_project = re.search(_FOR_THE_PROJECT, above.text[-300:])
-    if any(is_vendors(use.name) for use in _keys(snippet, _READ)):
+    if any(is_vendors(use.name) for use in _keys_read(snippet)):
         return not (is_for_project or re.search(_DEFINES, snippet.text)) or _is_set_up(block)
     if above.kind == "heading" and not re.match(r"(?i)\W*(?:step|phase)\b", above.text):
         return False  # one of a gallery of patterns

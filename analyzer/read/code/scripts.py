@@ -1,8 +1,10 @@
-"""Finds the script that a command runs."""
+"""Finds the script that a command runs, and tells its language."""
 
 import re
 from typing import NamedTuple
 
+from ...load.source import Source
+from . import javascript
 from .syntax import Call
 
 _INTERPRETERS = r"(?:ba|z|da)?sh|source|\.|python[\d.]*|node|bun|deno|tsx|ts-node|ruby|perl|pwsh"
@@ -14,6 +16,16 @@ _OWN_FOLDER = (
     r"|\$?\{?(?:\w{0,20}_)?(?:DIR|HERE|BASE|SELF|FOLDER|ROOT)\}?/(?=scripts/)"
 )
 _OTHER_FOLDER = r"(?i)[^/]*(?:project|repo|work|target|app|git)"
+_SUFFIXES = {
+    "py": "python",
+    **dict.fromkeys(("sh", "bash", "zsh"), "shell"),
+    **dict.fromkeys(javascript.NAMES, "javascript"),
+}
+_FIRST_LINES = {
+    "python": "python|uv run",
+    "shell": r"\b(?:ba|z)?sh\b",
+    "javascript": r"\b(?:node|bun|deno|tsx)\b",
+}
 
 
 class ScriptRun(NamedTuple):
@@ -53,3 +65,27 @@ def without_own_folder(path: str) -> tuple[str, bool]:
     if is_name and is_own and (match := re.match(_OWN_FOLDER, path)):
         return path[match.end() :], True
     return path.removeprefix("./"), False
+
+
+def script_language(source: Source) -> str | None:
+    """None for a language that is not read."""
+    first = source.text.partition("\n")[0]
+    if first.startswith("#!"):
+        return next((name for name, line in _FIRST_LINES.items() if re.search(line, first)), None)
+    return _SUFFIXES.get(source.path.rpartition(".")[2].lower())
+
+
+def module_paths(module: str, in_package: str) -> list[str]:
+    """Where Python's `..a.b` may be: `../a/b.py`, or a file of that name in the folder `../a/b`."""
+    name = module.lstrip(".")
+    path = "../" * (len(module) - len(name) - 1) + name.replace(".", "/")
+    return [f"{path}.py", f"{path}/{in_package}.py"] if name else []
+
+
+def plain_word(word: str) -> str:
+    """The same for `--dry-run`, `dry_run` and `dryRun`."""
+    return re.sub(r"[-_]", "", word).lower()
+
+
+def words_of(text: str) -> frozenset[str]:
+    return frozenset(map(plain_word, re.findall(r"[\w-]+", text)))

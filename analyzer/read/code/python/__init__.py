@@ -1,1 +1,1 @@
-"""Python: `parser` lists its statements, and `reader` turns them into facts."""
+"""Python, and JavaScript once translated: `parser` lists statements, `reader` makes facts."""

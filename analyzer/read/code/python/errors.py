@@ -1,16 +1,12 @@
-"""Finds the places where Python code lets a failure pass for a success."""
+"""Finds the exception handlers that let a failure pass for a success."""
 
 import ast
+import builtins
 import re
 from collections.abc import Iterator
-from itertools import takewhile
-from typing import Literal
 
 from ..facts import Swallows
-from ..shell.parser import split_commands
-from ..vocabulary import is_a
-from .exits import read_false_successes
-from .parser import PythonCode, called, caught_by, dotted, string
+from .parser import PythonCode, Statement, called, caught_by, dotted, is_empty, string
 
 _ANY_FAILURE = {"BaseException", "Exception"}
 _REAL_FAILURES = {
@@ -21,11 +17,18 @@ _REAL_FAILURES = {
     *("ConnectionError", "ClientError", "TOMLDecodeError", "BadZipFile"),
 }
 _FETCH_FAILURES = {"RequestException", "HTTPError", "URLError", "ClientError"}
-_COLLECTS = (".append", ".extend", ".add", ".update")
-_STARTS_PROCESS = ("subprocess.run", "subprocess.call", "os.system")
+_COLLECTS = (".append", ".extend", ".add", ".update", ".push")
+_READS_FILE = r"(?:^|\.)(?:open|read\w*|load|safe_load|parse|listdir|scandir)$"
+_REACHES_OUT = (
+    r"^(?:requests|httpx|axios|subprocess|shutil)\.|^(?:fetch|exec|spawn)$|\.(?:post|put|execute)$"
+    r"|(?:^|\.)(?:urlopen|query|(?:exec|execFile|spawn)Sync|writeFile\w*|write_text|sendmail)$"
+)
+_OWN_FUNCTION = r"(?!.*Sync$|parse(?:Int|Float)|is_?[A-Z_]|Path)(?:self\.|this\.)?[a-z_]\w*"
+_HOUSEKEEPING = r"(?i)kill|close|clean|clear|sweep|reap|prune|cache|telemetry|(?:^|_)log"
 _TIDIES_UP = (
     r"(?:^|\.)(?:close|unlink|remove|rmtree|rmdir|kill\w*|terminate|chmod|reconfigure|flush|quit"
-    r"|shutdown|cleanup|stop|mkdir|makedirs|setlocale|load_dotenv)$|^webbrowser"
+    r"|shutdown|cleanup|stop|mkdir|makedirs|setlocale|load_dotenv|rm|destroy|end|disconnect|dispose"
+    r"|cancel|require|import)(?:Sync)?$|^webbrowser"
 )
 
 
@@ -33,15 +36,14 @@ def read_swallows(code: PythonCode) -> Iterator[Swallows]:
     for statement in code.statements:
         node = statement.node
         if isinstance(node, ast.Try):
-            yield from _silent_handlers(code, node)
+            yield from _silent_handlers(code, statement, node)
         elif isinstance(node, ast.With):
             yield from _suppressed(code, node)
-    if code.snippet.origin == "script":
-        yield from _unchecked_processes(code)
-        yield from read_false_successes(code)
 
 
-def _silent_handlers(code: PythonCode, attempt: ast.Try) -> Iterator[Swallows]:
+def _silent_handlers(
+    code: PythonCode, statement: Statement, attempt: ast.Try
+) -> Iterator[Swallows]:
     if all(_is_optional(node) for node in attempt.body):
         return
     for handler in attempt.handlers:
@@ -49,54 +51,85 @@ def _silent_handlers(code: PythonCode, attempt: ast.Try) -> Iterator[Swallows]:
         only = handler.body[-1]
         if not caught or not all(_gives_nothing(n) or _only_whispers(n) for n in handler.body):
             continue
-        # `try: return first_way()` followed by a second way is an alternative, not a loss.
-        tries_another = isinstance(only, ast.Pass) and isinstance(attempt.body[-1], ast.Return)
-        is_emptied = bool(caught & _FETCH_FAILURES) and isinstance(only, ast.Assign)
-        is_lost = bool(caught & _ANY_FAILURE) or is_emptied or _loses_item(attempt, only)
-        yield Swallows(
-            at=code.span(handler),
-            block=code.snippet.block,
-            snippet=code.snippet,
-            how="exception",
-            subject=", ".join(caught_by(handler)) if handler.type else "any exception",
-            means=code.quote(only),
-            doubtful=tries_another or not is_lost,
+        subject = ", ".join(caught_by(handler)) if handler.type else "any exception"
+        means = "{}" if code.is_javascript and isinstance(only, ast.Pass) else code.quote(only)
+        found = code.swallows(handler, "exception", subject, means.rstrip(";"))
+        found.doubtful = (
+            statement.in_handler
+            or _is_housekeeping(code, statement.function)
+            or _tries_another(statement, only)
+            or not _loses_work(code, statement, attempt, handler)
         )
+        yield found
 
 
-def _loses_item(attempt: ast.Try, response: ast.stmt) -> bool:
-    """A narrow handler is a planned fallback, unless a result comes out shorter for it."""
-    if isinstance(response, ast.Continue):
+def _is_housekeeping(code: PythonCode, function: str) -> bool:
+    """By its own name, or by those of all the functions that call it."""
+    if re.search(_HOUSEKEEPING, function):
         return True
-    if isinstance(response, ast.Return):
-        return not isinstance(response.value, ast.Dict)  # no settings, as a rule
-    return isinstance(response, ast.Pass) and any(
-        isinstance(node, ast.AugAssign) or called(node).endswith(_COLLECTS) for node in attempt.body
+    callers = code.callers.get(function)
+    return bool(callers and all(re.search(_HOUSEKEEPING, caller) for caller in callers))
+
+
+def _tries_another(attempt: Statement, response: ast.stmt) -> bool:
+    """A way that ends the search when it works is one of several, and its failure no loss."""
+    is_passed_over = isinstance(response, ast.Pass | ast.Continue)
+    searched = attempt.loop or (attempt.node if is_passed_over else ast.Pass())
+    return any(isinstance(node, ast.Return | ast.Break) for node in ast.walk(searched))
+
+
+def _loses_work(
+    code: PythonCode, statement: Statement, attempt: ast.Try, handler: ast.ExceptHandler
+) -> bool:
+    """Whether something that was to be read, fetched or done is missing from the result."""
+    work = _work(attempt.body)
+    reads = any(re.search(_READS_FILE, name) for name in work)
+    reaches_out = any(re.search(_REACHES_OUT, name) for name in work)
+    # JavaScript has no narrow handler: a comment of some words names the expected failure.
+    is_expected = code.is_javascript and re.search(r"/[/*] *\S+ \w", code.quote(handler))
+    if not work or (is_expected and not reaches_out):
+        return False
+    caught, response = set(caught_by(handler)), handler.body[-1]
+    is_broad = reaches_out if code.is_javascript else bool(caught & _ANY_FAILURE)
+    if isinstance(response, ast.Return | ast.Assign):
+        if isinstance(response.value, ast.Dict):  # no settings, as a rule
+            return reaches_out and (is_broad or bool(caught & _FETCH_FAILURES))
+        if string(response.value) == "":  # mostly the text of an optional file
+            return reaches_out and isinstance(response, ast.Return)
+        if code.is_javascript:  # it tests for a file by failing to read it
+            return isinstance(response.value, ast.List) and (reaches_out or not reads)
+        return is_broad or isinstance(response, ast.Return) or bool(caught & _FETCH_FAILURES)
+    collects = any(
+        isinstance(node, ast.AugAssign) or called(node).endswith(_COLLECTS)
+        for node in ast.walk(statement.loop or ast.Pass())
     )
+    return is_broad or collects
+
+
+def _work(body: list[ast.stmt]) -> list[str]:
+    """The calls that read, fetch or delegate. Parsing is not one: logs hold lines to pass over."""
+    names = (called(n) for node in body for n in ast.walk(node) if isinstance(n, ast.Call))
+    return [
+        name
+        for name in names
+        if re.search(f"{_READS_FILE}|{_REACHES_OUT}", name)
+        or (re.fullmatch(_OWN_FUNCTION, name) and not hasattr(builtins, name))
+        if not re.search(_HOUSEKEEPING, name)
+    ]
 
 
 def _is_optional(node: ast.stmt) -> bool:
     if isinstance(node, ast.If | ast.For) and not node.orelse:
         return all(re.search(_TIDIES_UP, called(inner)) for inner in node.body)
     is_import = isinstance(node, ast.Import | ast.ImportFrom)
-    return is_import or bool(re.search(_TIDIES_UP, called(node)))
+    return is_import or bool(re.search(_TIDIES_UP, called(getattr(node, "value", None))))
 
 
 def _gives_nothing(node: ast.stmt) -> bool:
-    """`None` and `False` can be told from a result. An empty list, or zero, cannot."""
-    value = node.value if isinstance(node, ast.Return | ast.Assign | ast.Expr) else None
     if isinstance(node, ast.Assign) and dotted(node.targets[0]) in ("ok", "success", "valid"):
         return False
-    if isinstance(value, ast.List | ast.Dict):
-        return not (value.elts if isinstance(value, ast.List) else value.keys)
-    if isinstance(value, ast.Tuple):
-        return all(_gives_nothing(ast.Expr(part)) for part in value.elts)
-    if isinstance(value, ast.Call):
-        return called(value) in ("set", "list", "dict") and not (value.args or value.keywords)
-    if isinstance(value, ast.Constant):
-        if value.value == "":
-            return True
-        return value.value is ... or (type(value.value) is int and value.value == 0)
+    if isinstance(node, ast.Return | ast.Assign | ast.Expr):
+        return is_empty(node.value)
     return isinstance(node, ast.Pass | ast.Continue)
 
 
@@ -111,41 +144,6 @@ def _suppressed(code: PythonCode, block: ast.With) -> Iterator[Swallows]:
         return
     names = [dotted(argument).rpartition(".")[2] for argument in call.args]
     if _REAL_FAILURES.intersection(names) and not all(map(_is_optional, block.body)):
-        yield _swallows(code, call, "exception", ", ".join(names), code.quote(call))
-
-
-def _unchecked_processes(code: PythonCode) -> Iterator[Swallows]:
-    """Commands started so that their failure raises nothing, in code that reads no status."""
-    if re.search(r"returncode|(?<!sys)\.stderr", code.snippet.text):
-        return
-    for statement in code.statements:
-        node = statement.node
-        call = node.value if isinstance(node, ast.Expr | ast.Assign | ast.Return) else None
-        while isinstance(call, ast.Call | ast.Attribute) and called(call) not in _STARTS_PROCESS:
-            call = call.func if isinstance(call, ast.Call) else call.value
-        if not isinstance(call, ast.Call) or not call.args:
-            continue
-        # The other two return the status, so whoever keeps their result has it.
-        if called(call) != "subprocess.run" and not isinstance(node, ast.Expr):
-            continue
-        if any(k.arg in ("check", None) for k in call.keywords):
-            continue
-        words = call.args[0].elts if isinstance(call.args[0], ast.List) else call.args[:1]
-        written = " ".join(takewhile(bool, (string(word) or "" for word in words[:3])))
-        for command in split_commands(written)[:1]:
-            if not is_a(command, "trivial", "probes", "best_effort"):
-                yield _swallows(code, call, "status", command.program, called(call))
-
-
-def _swallows(
-    code: PythonCode, node: ast.AST, how: Literal["status", "exception"], subject: str, means: str
-) -> Swallows:
-    snippet = code.snippet
-    return Swallows(
-        at=code.span(node),
-        block=snippet.block,
-        snippet=snippet,
-        how=how,
-        subject=subject,
-        means=means,
-    )
+        found = code.swallows(call, "exception", ", ".join(names), code.quote(call))
+        found.doubtful = not _work(block.body)
+        yield found

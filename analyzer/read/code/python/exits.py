@@ -31,9 +31,11 @@ def read_false_successes(code: PythonCode) -> Iterator[Swallows]:
             prints = [n for n in body if re.fullmatch(_PRINTS, called(n))]
             said = " ".join(map(code.quote, prints))
             # An error in a JSON result is one that the caller can read.
-            if not said or "dumps(" in said or re.search(HARMLESS_WORDS, said):
+            if not said or re.search(rf"{HARMLESS_WORDS}|dumps\(|stringify\(", said):
                 continue
-            is_error = reports_error(" ".join(re.findall(r"""["'][^"']*["']""", said)))
+            if any(map(_may_fail, body[:-1])):
+                continue
+            is_error = reports_error(" ".join(re.findall(r"""["'`][^"'`]*["'`]""", said)))
             is_error |= any(re.fullmatch(_LOGS_ERROR, called(n)) for n in prints)
             if isinstance(node, ast.If) and not is_error:
                 continue
@@ -41,7 +43,7 @@ def read_false_successes(code: PythonCode) -> Iterator[Swallows]:
             goes_on = is_error and only_says and run.cannot_fail_after(statement)
             if goes_on or run.ends_well(statement, body[-1]):
                 first = code.span(node if body is node.body else body[0])
-                message = re.search(r"""["']([^"'{\n]{4,60})""", said)
+                message = re.search(r"""["'`]([^"'`{$\n]{4,60})""", said)
                 yield Swallows(
                     at=first.part(0, code.span(body[-1]).end - first.start),
                     block=code.snippet.block,
@@ -65,7 +67,7 @@ class _Run:
     def ends_well(self, statement: Statement, end: ast.stmt) -> bool:
         """Whether a branch with this last statement ends the run with status 0."""
         function = statement.function
-        in_main = function in self._status_is_lost
+        in_main = function in self._status_is_lost and not statement.callback
         if isinstance(end, ast.Return):
             return in_main and (self._status_is_lost[function] or _is_zero(end.value))
         if _exit_call(end):
@@ -78,6 +80,7 @@ class _Run:
         on_main_path = not function or function in self._status_is_lost
         # Module code that goes on into `main()` can still fail there.
         goes_into_main = not function and self._status_is_lost and not statement.last
+        on_main_path &= not statement.callback
         return on_main_path and not goes_into_main and self._last_failure.get(function, 0) < line
 
 

@@ -1,17 +1,26 @@
-"""Parses Python with `ast`, and lists its statements with the tests that they stand under."""
+"""Parses code into Python's tree, and lists its statements with the tests that they stand under."""
 
 import ast
 import re
 import warnings
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from ....load.source import Span
 from ...document import Snippet
+from .. import javascript
+from ..facts import Swallowing, Swallows
 from ..syntax import Guard
 
 _BLOCKS = ("body", "handlers", "orelse", "finalbody", "cases")
 _LONGEST_QUOTE = 300
+_RUN_AS_PROGRAM = r"__name__ ==|require\.main|import\.meta|\bis(?:Main|Direct|Entry|Cli)"
+
+
+class Callback(ast.FunctionDef):
+    """A JavaScript function written as an argument, named for the function that it is handed to."""
 
 
 class Statement(NamedTuple):
@@ -22,6 +31,23 @@ class Statement(NamedTuple):
     """The exceptions that the `try` blocks around it catch by name."""
     last: bool
     """Nothing follows it in its function, or in the module."""
+    callback: str = ""
+    """What the callback around it is handed to, if it is in one."""
+    in_handler: bool = False
+    loop: ast.AST | None = None
+    """The innermost one around it in its function."""
+    definition: str = ""
+    """The outermost function or class around it."""
+
+    @property
+    def condition(self) -> str | None:
+        for guard in self.guard.chain() if self.guard else ():
+            if not re.search(_RUN_AS_PROGRAM, guard.text) and guard.text.lower() != "true":
+                return f"{'if' if guard.holds else 'unless'} `{' '.join(guard.text.split())[:80]}`"
+        if self.callback not in ("", "Promise", "then"):
+            return f"when `{self.callback}` calls back"
+        in_helper = self.function not in ("", "main") and " " not in self.function
+        return f"when `{self.function}` is called" if in_helper else None
 
     @property
     def tests(self) -> list[str]:
@@ -43,12 +69,63 @@ class PythonCode:
         self._lines = snippet.text.split("\n")
         self._starts = [0, *(match.end() for match in re.finditer("\n", snippet.text))]
         self._indent = min((len(x) - len(x.lstrip()) for x in self._lines if x.strip()), default=0)
+        self.is_javascript = snippet.language in javascript.NAMES
         try:
-            with warnings.catch_warnings(action="ignore"):
-                body = ast.parse("\n".join(line[self._indent :] for line in self._lines)).body
+            body = self._parse("\n".join(line[self._indent :] for line in self._lines))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             body = []
         self.statements = list(self._walk(body))
+        if snippet.imported is not None:
+            self.statements = _used(self.statements, set(snippet.imported))
+
+    @cached_property
+    def nodes(self) -> list[tuple[Statement, ast.AST]]:
+        """Every expression, with its statement."""
+        return [(s, node) for s in self.statements for node in s.expressions()]
+
+    @cached_property
+    def calls(self) -> list[tuple[Statement, ast.Call]]:
+        return [(s, node) for s, node in self.nodes if isinstance(node, ast.Call)]
+
+    @cached_property
+    def callers(self) -> dict[str, set[str]]:
+        """For each name that is called, the functions that call it."""
+        found = defaultdict(set)
+        for statement, call in self.calls:
+            found[called(call)].add(statement.function)
+        return found
+
+    @cached_property
+    def mentioned(self) -> set[str]:
+        """The names that it uses, and those that its importer does."""
+        names = {node.id for _, node in self.nodes if isinstance(node, ast.Name)}
+        return names.union(self.snippet.imported or ())
+
+    @cached_property
+    def assigned(self) -> dict[str, ast.expr]:
+        """The value of each variable that is assigned only once."""
+        nodes = [s.node for s in self.statements if isinstance(s.node, ast.Assign)]
+        times = Counter(dotted(node.targets[0]) for node in nodes)
+        return {n: node.value for node in nodes if (n := dotted(node.targets[0])) and times[n] == 1}
+
+    def swallows(self, node: ast.AST, how: Swallowing, subject: str, means: str = "") -> Swallows:
+        return Swallows(
+            at=self.span(node),
+            block=self.snippet.block,
+            condition="if that fails" if how in ("exception", "response") else None,
+            snippet=self.snippet,
+            how=how,
+            subject=subject,
+            means=means,
+        )
+
+    def _parse(self, text: str) -> list[ast.stmt]:
+        if self.is_javascript:
+            from ..javascript.translate import parse_javascript
+
+            return parse_javascript(text)
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text).body
 
     def span(self, node: ast.AST) -> Span:
         assert isinstance(node, ast.stmt | ast.expr | ast.ExceptHandler)
@@ -77,10 +154,17 @@ class PythonCode:
 
     def _nested(self, outer: Statement) -> Iterator[Statement]:
         node = outer.node
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            outer = Statement(node, node.name, None, frozenset(), True)
+        if isinstance(node, Callback):
+            outer = outer._replace(callback=node.name.rpartition(".")[2] or "it", last=False)
+        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            name = outer.definition or node.name
+            outer = Statement(node, node.name, None, frozenset(), True, definition=name)
+        elif isinstance(node, ast.ClassDef):
+            outer = outer._replace(definition=outer.definition or node.name)
+        elif isinstance(node, ast.ExceptHandler):
+            outer = outer._replace(in_handler=True)
         elif isinstance(node, ast.For | ast.While | ast.AsyncFor):
-            outer = outer._replace(last=False)
+            outer = outer._replace(last=False, loop=node)
         for field in _BLOCKS:
             inner, nodes = outer, getattr(node, field, [])
             if isinstance(node, ast.If | ast.While) and nodes:
@@ -92,6 +176,21 @@ class PythonCode:
             for child in nodes:
                 ends = field in ("handlers", "cases") or child is nodes[-1]
                 yield inner._replace(node=child, last=inner.last and ends)
+
+
+def _used(statements: list[Statement], names: set[str]) -> list[Statement]:
+    """The statements of a module that run on import, or by way of these names."""
+    kept = [s for s in statements if not any(re.search(_RUN_AS_PROGRAM, test) for test in s.tests)]
+    mentions: dict[str, set[str]] = defaultdict(set)
+    for statement in kept:
+        if not dotted(getattr(statement.node, "targets", [None])[0]).startswith("module.exports"):
+            found = (node.id for node in statement.expressions() if isinstance(node, ast.Name))
+            mentions[statement.definition].update(found)
+    used = ["", *names]
+    for name in used:
+        used += mentions.pop(name, ())
+    live = set(used)
+    return [statement for statement in kept if statement.definition in live]
 
 
 def dotted(node: ast.AST | None) -> str:
@@ -119,3 +218,26 @@ def caught_by(handler: ast.ExceptHandler) -> list[str]:
 
 def string(node: ast.AST | None) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def keyword(call: ast.Call, name: str) -> ast.expr | None:
+    return next((given.value for given in call.keywords if given.arg == name), None)
+
+
+def flags_of(call: ast.Call) -> list[str]:
+    """The flags that a call declares: `"-y", "--yes"`, or commander's `"-y, --yes"`."""
+    texts = (text for argument in call.args if (text := string(argument)) and text[0] == "-")
+    return [flag for text in texts for flag in re.findall(r"(?<![\w<\[-])--?\w[\w-]*", text)]
+
+
+def is_empty(value: ast.expr | None) -> bool:
+    """`None` and `False` can be told from a result. An empty list, or zero, cannot."""
+    if isinstance(value, ast.List | ast.Dict):
+        return not (value.elts if isinstance(value, ast.List) else value.keys)
+    if isinstance(value, ast.Tuple):
+        return all(map(is_empty, value.elts))
+    if isinstance(value, ast.Call):
+        is_collection = called(value) in ("set", "list", "dict", "Set", "Map")
+        return is_collection and not (value.args or value.keywords)
+    constant = value.value if isinstance(value, ast.Constant) else None
+    return constant in ("", ...) or (type(constant) is int and constant == 0)

@@ -7,17 +7,19 @@ from dataclasses import replace
 from ....load.settings import Settings
 from ...document import Snippet
 from ...facts import Fact, UsesFile
-from ..facts import Command, ReadsBranchName
+from ..facts import Command, Imports, Interface, ReadsBranchName
 from ..places import read_places
-from ..scripts import script_run
+from ..scripts import module_paths, script_run, words_of
 from ..syntax import Call, ShellCode
 from ..table import Table
 from .errors import SwallowReader
+from .pages import read_first_pages
 from .parser import parse_shell
 from .prompts import condition_of, read_waits_for_people, sentence_condition
 from .values import read_placeholders, read_variables
 from .waits import read_waits
 
+_HANDS_ON = r"""(?<!main )(?<! in )"\$@"|\+=\("\$\{?(?:1|arg)\b"""
 _ONLY_LOOKS = (
     r"(?i)\b(?:check|confirm|verify|ensure|make sure|show|display|note|context|main|master|empty"
     r"|nothing|blank)\b"
@@ -43,6 +45,20 @@ def read_shell(snippet: Snippet, settings: Settings) -> Iterator[Fact]:
     yield from read_waits(snippet, code)
     yield from read_places(snippet, code)
     yield from _branch_names(snippet, code)
+    yield from read_first_pages(snippet, code)
+    if snippet.origin == "script":
+        yield _interface(snippet)
+
+
+def _interface(script: Snippet) -> Interface:
+    hands_on = re.search(_HANDS_ON, script.text)
+    return Interface(
+        at=script.at,
+        block=script.block,
+        snippet=script,
+        words=words_of(script.text),
+        parses_flags=not hands_on and bool(re.search(r"--(?!help)[\w-]+(?:=\*)?\)", script.text)),
+    )
 
 
 def _quoted_scripts(snippet: Snippet, code: ShellCode) -> Iterator[Snippet]:
@@ -69,6 +85,12 @@ def _read_call(snippet: Snippet, call: Call) -> Iterator[Fact]:
             anchored=run.anchored,
             arguments=run.arguments,
         )
+    elif call.program.startswith("python") and "-m" in call.arguments[:-1][:3]:
+        module, *rest = call.arguments[call.arguments.index("-m") + 1 :]
+        for path in module_paths(module, "__main__"):
+            yield Imports(
+                at=at, block=block, condition=condition, path=path, runs=True, arguments=tuple(rest)
+            )
 
 
 def _branch_names(snippet: Snippet, code: ShellCode) -> Iterator[ReadsBranchName]:
