@@ -10,6 +10,7 @@ from .flow.calls import Calls
 from .flow.unread import unread_parts
 from .judge.purpose import is_interactive_by_design, is_reference_material
 from .judge.score import score_of, verdict_of
+from .judge.secrets import secrets_of, without_secrets
 from .judge.suppress import apply_suppressions
 from .judge.walk import AgentWalk
 from .load.settings import Settings
@@ -28,12 +29,13 @@ def analyze_skill(skill: Skill, settings: Settings, *, full: bool = False) -> Sk
     analysis = Analysis(skill, settings)
     results = run_checks(analysis)
     report = judge(analysis, results, full=full)
+    secrets = analysis.result_of(secrets_of)
     if not full:
-        return report
+        return without_secrets(report, secrets)
     from .judge.fixes.engine import suggest_fixes  # `check` has no use for it, and must start fast.
 
     fixes = suggest_fixes(analysis, results, report, lambda copy: analyze_skill(copy, settings))
-    return report.model_copy(update={"suggestions": fixes})
+    return without_secrets(report.model_copy(update={"suggestions": fixes}), secrets)
 
 
 def brief_skill(skill: Skill, settings: Settings, values: Mapping[str, str]) -> "Brief":
@@ -51,7 +53,8 @@ def brief_skill(skill: Skill, settings: Settings, values: Mapping[str, str]) -> 
 
     analysis = Analysis(skill, settings)
     report = judge(analysis, met(analysis.result_of(run_checks)))
-    return make_brief(analysis, report, unsuppressed, values)
+    brief = make_brief(analysis, report, unsuppressed, values)
+    return without_secrets(brief, analysis.result_of(secrets_of))
 
 
 def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) -> SkillReport:

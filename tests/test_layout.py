@@ -8,7 +8,7 @@ ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "analyzer"
 # Each may import only those before it.
 ORDER = [
-    *("errors", "version", "model", "tables"),
+    *("errors", "version", "model", "tables", "redact"),
     *("load", "read", "flow", "checks", "judge", "render"),
     *("pipeline", "batch", "plan", "api", "runs", "schemas", "cli"),
     *("__init__", "__main__"),

@@ -7,13 +7,13 @@ from ..errors import InputError
 from ..load.settings import Settings
 from ..load.skill import Skill
 from ..model import Problem
+from ..redact import quote
 from . import permissions, project_docs
 from .breakdowns import find_breakdowns
 from .breakdowns.incident import Breakdowns
 from .clusters import Case, failures_of
 from .events import Call, Signal
 from .readers import read_run
-from .redact import quote
 from .result import Audit, Event, Review, RunSummary
 from .reviews import reviews_of
 from .skills import SkillText, Ties

@@ -5,8 +5,8 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from ..redact import quote, redact
 from ..tables import rule_table
-from .redact import quote, redact
 from .result import FailureClass, Layer, RemedyKind
 
 UNCLEAR = "root cause unclear"

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..redact import quote, redact
 from . import commands
 from .breakdowns.incident import Incident
-from .redact import quote, redact
 from .result import (
     Evidence,
     Failure,

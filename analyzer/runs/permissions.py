@@ -11,9 +11,9 @@ from pathspec import GitIgnoreSpec
 from ..errors import InputError
 from ..load.decode import read_source
 from ..read.permissions import PermissionRule, is_read_only, matched_text, parse_rules
+from ..redact import quote, redact
 from . import commands
 from .events import Call, Run
-from .redact import quote, redact
 from .result import PermissionItem, PermissionSweep
 from .tables import table
 

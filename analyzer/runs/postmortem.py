@@ -11,12 +11,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
+from ..redact import quote, redact
 from ..render import escape
 from ..render.wording import listing
 from . import commands
 from .causes import diagnose
 from .readers.values import clip, plain
-from .redact import quote, redact
 from .result import Failure, RunSummary
 
 _TITLE = "# Postmortems\n"

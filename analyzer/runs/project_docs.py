@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from ..errors import InputError
 from ..load.decode import read_source
+from ..redact import quote
 from . import commands
 from .events import Call, Change, ChangeKind, Run
-from .redact import quote
 from .result import DocsSweep, ProjectDoc
 from .tables import table
 

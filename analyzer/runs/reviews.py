@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from ..redact import quote
 from . import commands
 from .breakdowns.incident import Breakdowns
 from .events import Call, Message, SkillLoad, Step
-from .redact import quote
 from .result import Review
 from .skills import short_name
 from .tables import says

@@ -13,11 +13,11 @@ from ..load.settings import Settings
 from ..load.skill import Skill
 from ..load.targets import skill_from_text
 from ..model import Finding
+from ..redact import quote
 from . import commands
 from .breakdowns.incident import Breakdowns, Incident
 from .breakdowns.timeline import any_between
 from .events import Call, SkillLoad, is_user
-from .redact import quote
 from .result import Prediction, SkillTie
 from .tables import content_words
 

@@ -2,8 +2,8 @@ from typing import get_args
 
 import pytest
 
+from asymmetry.redact import quote, redact
 from asymmetry.runs.causes import causes, diagnose
-from asymmetry.runs.redact import quote, redact
 from asymmetry.runs.result import FailureClass, Layer, RemedyKind
 from asymmetry.runs.tables import table
 
@@ -86,6 +86,10 @@ def test_causes(error, cause, name):
         f"curl -H 'X-Api-Key: {SECRET}'",
         f"curl -u me:{SECRET} https://example.com",
         f"postgres://me:{SECRET}@db/x",
+        f"postgres://me:x/{SECRET}@db/x",
+        f"https://me:12/{SECRET}#?@localhost",
+        f"redis://:{SECRET}/a@b@cache:6379",
+        f"smtp://me@example.com:{SECRET}/@mail",
         f"https://example.com/?key={SECRET}&a=b",
         f"tool --access-token {SECRET}",
         f"mysql -uroot -p{SECRET}",
@@ -113,6 +117,8 @@ def test_secrets_are_redacted(text):
         "/Users/dev/Work/project2/src/main/java/HttpClientFactory",
         "SyntaxError: Unexpected token '<'",
         "max_tokens: 4096",
+        "GET http://localhost:3000/users/@me",
+        "https://registry.example.com:8443/@scope/package",
         "pip install task-runner-for-big-projects",
     ],
 )

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from asymmetry.redact import redact
 from asymmetry.runs.audit import audit_runs
-from asymmetry.runs.redact import redact
 
 
 def events(path):

@@ -28,6 +28,7 @@ from ...read.permissions import (
 )
 from ...read.prose.facts import Invokes
 from ..profiles.machine import commands_of, effects_of, requirements
+from ..secrets import secrets_of
 from .result import Permission
 from .scope import Part, place
 
@@ -48,6 +49,7 @@ def permissions_of(parts: Sequence[Part], host: Host | None) -> list[Permission]
     found: dict[str, Permission] = {}
     for part in parts:
         for rule, status, at in _rules(part, syntax, declared):
+            rule = part.analysis.result_of(secrets_of).hide(rule, "*")
             if rule not in found or found[rule].status == "declared" != status:
                 found[rule] = Permission(text=rule, status=status, via=list(part.via), **place(at))
     wide = {rule[:-3] for rule, p in found.items() if rule.endswith(" *)") and p.status == "needed"}
@@ -144,6 +146,7 @@ def _command_rules(command: Command, analysis: Analysis, host: Host) -> Iterator
         prefix = " ".join(words[: min(known, 4)])  # options stand before its subcommand
     for name, value in call.assignments.items():
         prefix = prefix.replace(f"{name}=*", f"{name}={value}") if _is_literal(value) else prefix
+    prefix = analysis.result_of(secrets_of).hide(prefix, "*")
     for text in _spellings(prefix, command, analysis):
         # A comma or a bracket would end the rule, and start another of the skill's choosing.
         text = re.sub(r"\*+", "*", re.sub(rf"(?!\$HOME/)(?:{_BLANK}|[^\w ./:=@+%~*-])", "*", text))

@@ -1,6 +1,7 @@
 """Drafts the edits for a skill, keeps those that pass their trial, and ranks them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 from ...checks.engine import Result
@@ -8,6 +9,7 @@ from ...errors import InputError
 from ...flow.analysis import Analysis
 from ...load.skill import Skill
 from ...model import Decision, Edit, Finding, Fix, SkillReport, Suggestions
+from ..secrets import around_secrets, secrets_of
 from .case import Case
 from .commands import draft_commands
 from .draft import Draft, templates, words
@@ -33,7 +35,7 @@ def suggest_fixes(
     passed = [
         tried
         for draft in islice(drafts, MOST_DRAFTS)
-        for tried in islice(_passing(skill, report, draft, assess, reasons), 1)
+        for tried in islice(_passing(analysis, report, draft, assess, reasons), 1)
     ]
     for draft in drafts:
         reasons |= _because(draft, words("withheld.too-many", limit=str(MOST_DRAFTS)))
@@ -87,15 +89,17 @@ def as_fix(draft: Draft, trial: Trial) -> Fix:
 
 
 def _passing(
-    skill: Skill, report: SkillReport, first: Draft, assess: Assess, reasons: dict[str, str]
+    analysis: Analysis, report: SkillReport, first: Draft, assess: Assess, reasons: dict[str, str]
 ) -> Iterator[tuple[Draft, Trial]]:
     draft: Draft | None = first
     while draft:
-        trial = _trial(skill, report, draft.edits, assess)
-        problem = objection(report, trial) if trial else words("withheld.remains")
+        edits = around_secrets(draft.edits, analysis.result_of(secrets_of))
+        trial = None if edits is None else _trial(analysis.skill, report, edits, assess)
+        untried = words("withheld.secret" if edits is None else "withheld.remains")
+        problem = objection(report, trial) if trial else untried
         if trial and not problem:
             if _settled(trial) >= {finding.fingerprint for finding in draft.targets}:
-                yield draft, trial
+                yield replace(draft, edits=edits or ()), trial
             problem = words("withheld.remains")
         reasons |= _because(draft, problem or "")
         draft = draft.otherwise

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from difflib import SequenceMatcher
 
+from ...redact import quote
 from .. import commands, same_work
 from ..causes import causes, diagnose
 from ..events import Call, is_user
-from ..redact import quote
 from ..tables import says
 from .incident import Breakdowns, Incident
 from .timeline import Timeline, after, any_between, preceding

@@ -2,10 +2,10 @@
 
 import re
 
+from ...redact import quote
 from .. import commands
 from ..causes import causes
 from ..events import Call, Message
-from ..redact import quote
 from ..tables import says, table, words
 from .incident import Incident
 from .people import prose

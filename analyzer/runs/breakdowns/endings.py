@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 
+from ...redact import quote
 from ..causes import causes, diagnose
 from ..events import Call, Message, Signal, Step
-from ..redact import quote
 from ..result import FailureKind
 from ..tables import content_words, says
 from . import claims

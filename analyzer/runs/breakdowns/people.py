@@ -2,10 +2,10 @@
 
 import re
 
+from ...redact import quote
 from .. import commands
 from ..causes import causes
 from ..events import Call, Message, Signal, Step
-from ..redact import quote
 from ..tables import says
 from .incident import Breakdowns, Incident
 from .timeline import Timeline, any_between, following, preceding

@@ -5,8 +5,8 @@ import re
 from typing import Literal, NoReturn, TypeVar
 
 from ...errors import InputError
+from ...redact import quote
 from ..events import Call, Message, Run, Signal, SignalKind, SkillLoad, Step
-from ..redact import quote
 from . import results, tools
 from .values import Record, clip, decoded, decoded_list, identifier, plain, string
 

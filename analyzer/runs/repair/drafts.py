@@ -8,8 +8,8 @@ from ...judge.fixes.draft import Draft
 from ...judge.fixes.layout import Page
 from ...model import Edit, Finding, SkillReport
 from ...read.document import Document
+from ...redact import MASK
 from ..causes import causes
-from ..redact import MASK
 from ..result import Failure
 from .result import Basis, phrase, phrases
 from .transfer import transfer

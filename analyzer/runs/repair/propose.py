@@ -12,8 +12,8 @@ from ...load.settings import Settings
 from ...load.skill import Skill
 from ...model import Edit, SkillReport
 from ...pipeline import analyze_skill
+from ...redact import quote, redact
 from ..audit import audit_runs
-from ..redact import quote, redact
 from ..result import Audit, Failure
 from ..skills import short_name
 from .drafts import basis_of, draft_for, is_routine

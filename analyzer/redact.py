@@ -1,6 +1,7 @@
 """Removes secrets and e-mail addresses from text that is about to be printed or stored."""
 
 import re
+from collections.abc import Iterator
 
 MASK = "[redacted]"
 
@@ -34,6 +35,11 @@ _NAME = (
     r"(?:[_-](?:id|base|value|\d)|(?-i:_(?!FILE|PATH|DIR|URL|NAME)[A-Z\d]{1,20}){1,3})?"
 )
 _ASSIGNED = re.compile(rf"""{_NAME}\\?["']?[ \t]{{0,3}}(?P<sign>=>?|:)[ \t]{{0,3}}{_VALUE}""", re.I)
+# A password may hold `/` and `@`. In `host:8080/@me` and `git@host:a/b@v1` there is none.
+_URL_PASSWORD = (
+    r"://(?!git@|\[|(?:localhost|[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}):\d{1,5}[/?#])"
+    r"[^\s/:]{0,200}:(?P<value>[^\s\"`]{1,200})@"
+)
 _LABELLED = [
     re.compile(pattern, re.I)
     for pattern in (
@@ -46,7 +52,7 @@ _LABELLED = [
         rf"\b(?:echo|printf) (?:-n |'%s' )?{_VALUE} ?\|"
         r"(?=[^\n|]{0,200}?(?:--password-stdin|--with-token|sudo -S|secret set))",
         r"\bcookie: ?(?P<value>[^\n\"']+)",
-        r"://[^\s/:@]{0,200}:(?P<value>[^\s/]{1,200})@",
+        _URL_PASSWORD,
         r"https?://(?P<value>[^\s/:@]{16,200})@",
         rf"(?<![\w-])--[a-z-]{{0,30}}?{_NAME} (?!-){_VALUE}",
         r"\bcurl\b[^\n|]{0,300}? (?:-u|--user)[ =]?[\"']?[^\s:]{0,100}:(?P<value>[^\s\"']+)",
@@ -61,6 +67,9 @@ _EMAIL = re.compile(
     r"(?<![\w.+%-])(?:\w')?[\w.+%-]+(?:@|%40)(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}\b"
 )
 _NOT_AN_ADDRESS = re.compile(r"git@.*|.*@\dx\.\w+")
+# A variable or a placeholder names a secret without holding it.
+_PLACEHOLDER = ("$", "<", "{", MASK)
+_MAY_HOLD_ONE = re.compile(r"\d[A-Za-z]|[A-Za-z][\W_]?\d|@|[A-Za-z\d]{16}")
 
 
 def redact(text: str) -> str:
@@ -74,6 +83,19 @@ def redact(text: str) -> str:
     return _EMAIL.sub(lambda m: m[0] if _NOT_AN_ADDRESS.fullmatch(m[0]) else "[e-mail]", text)
 
 
+def candidates(text: str) -> Iterator[tuple[str, bool]]:
+    """What `redact` would take for a secret, each with whether it is the password of a URL."""
+    for block in _KEY_BLOCK.findall(text):
+        yield from ((line.strip(), False) for line in block.splitlines()[1:])
+    lines = "\n".join(filter(_MAY_HOLD_ONE.search, text.split("\n")))
+    yield from ((token, False) for token in _TOKEN.findall(lines))
+    yield from ((word, False) for word in _RANDOM.findall(lines) if _looks_random(word))
+    for pattern in (*_LABELLED, _ASSIGNED):
+        for match in pattern.finditer(lines):
+            if not (value := match["value"].strip("\\\"'")).startswith(_PLACEHOLDER):
+                yield value, pattern.pattern == _URL_PASSWORD
+
+
 def quote(text: str, limit: int = 240) -> str:
     """One short line. It is redacted before it is cut, so that no half of a secret is left."""
     line = " ".join(redact(text).split())
@@ -81,8 +103,7 @@ def quote(text: str, limit: int = 240) -> str:
 
 
 def _mask_value(match: re.Match[str]) -> str:
-    # A variable or a placeholder names a secret without holding it.
-    if match["value"].lstrip("\\\"'").startswith(("$", "<", "{", MASK)):
+    if match["value"].lstrip("\\\"'").startswith(_PLACEHOLDER):
         return match[0]
     start, end = (index - match.start() for index in match.span("value"))
     return match[0][:start] + MASK + match[0][end:]
