@@ -4,19 +4,24 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from ..flow.analysis import Analysis
-from ..flow.calls import find_calls
+from ..flow.calls import Calls
 from ..model import Edit, Model
-from ..read.secrets import Secrets
+from ..read.secrets import Secrets, secrets_in
 
 _ModelT = TypeVar("_ModelT", bound=Model)
 # Other programs open or match these.
-_EXACT = ("path", "files", "calls", "rule", "fingerprint", "removes", "content_hash", "edits")
+_EXACT = ("path", "files", "called_files", "calls", "rule", "fingerprint", "removes", "edits")
 
 
 def secrets_of(analysis: Analysis) -> Secrets:
     """Those of the skill's own files, and of the skills that it calls."""
-    parts = [analysis, *(call.callee for call in analysis.result_of(find_calls))]
-    return Secrets({source for part in parts for source in part.gathered.sources.values()})
+    parts = [analysis, *analysis.result_of(Calls).reached.values()]
+    return Secrets(dict(item for part in parts for item in part.result_of(_own_secrets)))
+
+
+def _own_secrets(analysis: Analysis) -> list[tuple[str, str]]:
+    sources = analysis.gathered.sources.values()
+    return [item for source in sources for item in secrets_in(source).items()]
 
 
 def without_secrets(result: _ModelT, secrets: Secrets) -> _ModelT:

@@ -1,7 +1,7 @@
 """The secrets that a skill's files hold, so that no report repeats them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from ..load.source import Source
 from ..redact import MASK, candidates
@@ -14,15 +14,19 @@ _CODE = re.compile(
 _SHORTEST_CUT = 12
 
 
+def secrets_in(source: Source) -> dict[str, str]:
+    """Each secret of a file, with the pattern that finds it in a report."""
+    patterns = {}
+    for value, in_url in candidates(source.plain):
+        if _UNLIKE_A_WORD.match(value) and not _CODE.search(value):
+            patterns[value] = _whole_or_cut(value)
+        elif in_url:
+            patterns[value] = f"(?<=:){re.escape(value)}(?=@)"
+    return patterns
+
+
 class Secrets:
-    def __init__(self, sources: Iterable[Source]) -> None:
-        patterns: dict[str, str] = {}
-        for source in sources:
-            for value, in_url in candidates(source.plain):
-                if _UNLIKE_A_WORD.match(value) and not _CODE.search(value):
-                    patterns[value] = _whole_or_cut(value)
-                elif in_url:
-                    patterns[value] = f"(?<=:){re.escape(value)}(?=@)"
+    def __init__(self, patterns: Mapping[str, str]) -> None:
         longest_first = (patterns[value] for value in sorted(patterns, key=len, reverse=True))
         self._pattern = re.compile(f"({'|'.join(longest_first)})", re.I) if patterns else None
 
