@@ -154,7 +154,7 @@ def _verdict_text(
 ) -> str:
     if unread:
         more = f" and {len(unread) - 3} more" if unread[3:] else ""
-        text = f"unknown: every run relies on {', '.join(unread[:3])}{more}, which was not read"
+        text = f"unknown: could not read {', '.join(unread[:3])}{more}, which every run uses"
         return f"{text}; {mode.verdict_without} without `{mode.flag}`" if mode else text
     if verdict == "unknown":
         return "unknown: most of its prose is not in English"

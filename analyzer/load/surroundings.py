@@ -126,7 +126,11 @@ class InRepository:
         return max(sorted(self._tree.skill_files(name)), key=closeness, default=None)
 
     def _find(self, path: str, origin: Source) -> str | None:
-        roots = dict.fromkeys([self._folder_of(origin), *self._roots])
+        beside = self._folder_of(origin)
+        # A page that is borrowed from another skill starts its paths from that skill.
+        above = () if beside == self._folder else layout.ancestors(beside, self._tree.root)
+        owner = [f for f in above if self._tree.exists(os.path.join(f, "SKILL.md"))][:1]
+        roots = dict.fromkeys([beside, *owner, *self._roots])
         return self._first_existing([os.path.join(root, path) for root in roots])
 
     def _first_existing(self, paths: list[str]) -> str | None:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from ..load.source import Span
 from .document import Block
 
+BUNDLED_FOLDERS = ("scripts/", "references/", "reference/", "assets/", "templates/")
+
 
 @dataclass(eq=False, kw_only=True, repr=False)
 class Fact:

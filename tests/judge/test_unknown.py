@@ -81,3 +81,8 @@ def test_a_body_inside_a_fence_is_unknown(workspace):
 def test_a_stand_in_for_a_skill_is_an_error(workspace, text, cause):
     result = workspace.run("check", workspace.write("a/SKILL.md", text))
     assert result.code == 2 and cause in result.err and "SKILL.md" in result.err
+
+
+def test_a_fix_is_offered_though_it_leaves_the_verdict_unknown(workspace):
+    report(workspace, RUBY, "2. Run `git commit --amend`.")
+    assert "--no-edit" in workspace.run("suggest", "skills/job").out

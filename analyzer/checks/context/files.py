@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...read.code.facts import Command, UsesPath
-from ...read.facts import UsesFile
+from ...read.code.scripts import names_own_folder, without_own_folder
+from ...read.facts import BUNDLED_FOLDERS, UsesFile
 from ..code import once_each, remarks_on
 from ..registry import Hit, rule
 
-_BUNDLED = ("scripts", "references", "reference", "assets", "templates")
+_SHORT_FENCE = 2  # commands
 
 
 @rule("context/missing-file")
@@ -17,21 +18,56 @@ def bundled_file_is_missing(analysis: Analysis) -> Iterator[Hit]:
     surroundings = analysis.skill.surroundings
     if not surroundings.known:
         return
-    written = {
-        use.path.rpartition("/")[2] for use in analysis.facts(UsesPath) if use.how == "writes"
-    }
     was_removed = analysis.settings.removed.has_file
     yield from once_each(
-        Hit(
-            use,
-            use.path,
-            severity="critical" if was_removed(use.path, use.at.source.path) else None,
-        )
+        Hit(use, use.path, severity="critical")
+        if was_removed(use.path, use.at.source.path)
+        else Hit(use, use.path, doubtful=not _is_the_skills(analysis, use))
         for use in analysis.facts(UsesFile)
-        if use.anchored or use.path.lstrip("./").partition("/")[0] in _BUNDLED
-        if use.path.rpartition("/")[2] not in written
+        if use.anchored or use.path.lstrip("./").startswith(BUNDLED_FOLDERS)
         if not surroundings.exists(use.path, use.at.source)
+        if not _is_made(analysis, use) and (use.anchored or not _has_moved(analysis, use))
     )
+
+
+def _is_made(analysis: Analysis, use: UsesFile) -> bool:
+    """Whether a step writes the file, or copies something to a folder that holds it."""
+    name = use.path.rpartition("/")[2]
+    return any(
+        made.path.rpartition("/")[2] == name
+        or (
+            not use.anchored and use.path.startswith(made.path.removeprefix("./").rstrip("/") + "/")
+        )
+        for made in analysis.facts(UsesPath)
+        if made.how == "writes"
+    )
+
+
+def _has_moved(analysis: Analysis, use: UsesFile) -> bool:
+    """Whether an earlier command fetched another repository, or left for another folder."""
+    return any(
+        "clone" in command.words[1:3]
+        or (command.program in ("cd", "pushd") and not _is_own_folder(command))
+        for command in analysis.facts(Command)
+        if command.at.source is use.at.source and command.at.start < use.at.start
+    )
+
+
+def _is_own_folder(change: Command) -> bool:
+    return without_own_folder(f"{''.join(change.call.operands[:1])}/")[1]
+
+
+def _is_the_skills(analysis: Analysis, use: UsesFile) -> bool:
+    """Otherwise it may be the project's: in a sample, or under a variable that names any folder."""
+    commands = [command for command in analysis.facts(Command) if command.block is use.block]
+    own = next((command for command in commands if command.at == use.at), None)
+    if own is None or own.snippet.origin == "script":
+        return True
+    if use.anchored:
+        return any(map(names_own_folder, own.words))
+    has_folder = analysis.skill.surroundings.exists(use.path.rpartition("/")[0], use.at.source)
+    stands_alone = len(commands) <= _SHORT_FENCE and use.at.source is analysis.skill.source
+    return own.snippet.step and (has_folder or stands_alone)
 
 
 @rule("context/relative-script")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ...errors import InputError
 from ...flow.analysis import Analysis
 from ...flow.runner import runner_lacks, runner_statement
 from ...read.code.facts import CallsServer, Command, ReadsBranchName, UsesPath
@@ -19,6 +20,8 @@ _PERSONAL = (
 )
 _MOUNTED = r"/(?:opt|mnt|srv|data|scratch|nfs|nas|home/user)/(?!homebrew|user-data)."
 _INSTALLED = rf"~/(?!\.(?:cache|config|local)/?$)|/Applications/|{_MOUNTED}"
+_SKILLS_FOLDER = r"~/\.[\w/-]+?/skills(?:/([\w.-]*)|$)"
+_HOST_STATE = r"~/\.claude/(?:tasks|teams|plans)\b"
 
 
 @rule("context/machine-path")
@@ -29,9 +32,21 @@ def path_of_one_machine(analysis: Analysis) -> Iterator[Hit]:
         Hit(use, _folder(use.path), {"path": use.path}, doubtful=not _is_sure(use))
         for use in uses
         if re.match(_PERSONAL, use.path) or re.match(_INSTALLED, use.path)
+        if not _is_the_hosts(analysis, use.path)
         if _folder(use.path) not in handled or (use.path[0] != "~" and _is_sure(use))
     )
     return iter({hit.at: hit for hit in hits}.values())  # one for a command with several paths
+
+
+def _is_the_hosts(analysis: Analysis, path: str) -> bool:
+    """A folder that the host keeps, or where it installs this skill or one of its repository."""
+    if not (installed := re.match(_SKILLS_FOLDER, path)):
+        return bool(re.match(_HOST_STATE, path))
+    skill, name = analysis.skill, installed[1]
+    try:
+        return not name or name == skill.name or skill.surroundings.skill(name) is not None
+    except InputError:
+        return True
 
 
 def _is_sure(use: UsesPath) -> bool:

@@ -72,7 +72,7 @@ def objection(before: SkillReport, trial: Trial) -> str | None:
         return words("withheld.adds", rule=trial.added[0].rule)
     if trial.waved_through:
         return words("withheld.approves")
-    if (trial.after.score or 0) < (before.score or 0):
+    if trial.after.score is not None and trial.after.score < (before.score or 0):
         return words("withheld.lowers")
     return None
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...load.source import Span
 from ..document import Block, Document, Role, Sentence
+from ..facts import BUNDLED_FOLDERS
 from ..hosts import host_profiles
 from .facts import UsesPath
 from .places import How, is_outside_project, with_tilde
@@ -67,10 +68,10 @@ def _set_apart(block: Block) -> Iterator[UsesPath]:
 
 
 def _named(at: Span, sentence: Sentence, in_step: bool) -> Iterator[UsesPath]:
-    """Only paths outside the project, and hidden or protected ones in it, can matter to a rule."""
+    """Of the project's own paths, only some can matter to a rule."""
     path = with_tilde(at.text.removeprefix("@"))
-    outside = is_outside_project(path)
-    if not outside and not (_is_hidden(path) or _is_protected(path)):
+    outside, is_like_bundled = is_outside_project(path), path.startswith(BUNDLED_FOLDERS)
+    if not outside and not (_is_hidden(path) or _is_protected(path) or is_like_bundled):
         return
     if " " in path and not re.match(r"~/|/Users/|/home/|[A-Z]:", path):
         return

@@ -14,7 +14,16 @@ How = Literal["reads", "runs", "writes", "probes"]
 
 _OUTSIDE = r"~/|/[A-Za-z]|[A-Z]:\\"
 _LOCAL_SERVER = r"(?:https?://)?((?:localhost|127\.0\.0\.1|0\.0\.0\.0):[\w<>${}]+)"
-_OUTPUT_OPTIONS = ("-o", "--output", "--out", "--output-dir", "--out-dir", "--outdir", "-O")
+_OUTPUT_OPTIONS = (
+    "-o",
+    "--output",
+    "--out",
+    "--output-dir",
+    "--out-dir",
+    "--outdir",
+    "--write-dir",
+    "-O",
+)
 
 
 def with_tilde(path: str) -> str:

@@ -1,5 +1,6 @@
 """The table of commands that need a person or never exit: `rules/commands.toml`."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -20,6 +21,7 @@ _GLOBAL_OPTIONS = (
     *("-c", "-C", "-f", "-m", "-n", "-p", "-s", "-R", "--context", "--namespace", "--profile"),
     *("--model", "--sandbox", "--cd", "--ask-for-approval", "--region", "--repo", "--file"),
 )
+_UNSEEN_OPTIONS = r"--?\$|\$\{?@|\$\{\w+\[@\]"  # any of them may be the safe one
 _EDITS = ("flag", "prefix", "redirect")
 
 
@@ -198,6 +200,8 @@ def _applies(entry: Entry, usage: _Usage) -> bool:
     call = usage.call
     bounded = call.place.background or any(w.endswith("timeout") for w in call.wrappers)
     if entry.needs == "never-exits" and bounded:
+        return False
+    if entry.safe and any(re.match(_UNSEEN_OPTIONS, word) for word in usage.rest):
         return False
     return (not entry.when or usage.meets(entry.when)) and not usage.meets(entry.safe)
 
