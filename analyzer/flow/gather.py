@@ -6,8 +6,9 @@ from functools import partial
 
 from ..errors import InputError
 from ..load import limits
+from ..load.frontmatter import read_frontmatter
 from ..load.settings import Settings
-from ..load.skill import Skill
+from ..load.skill import Frontmatter, Skill
 from ..load.source import Source, Span
 from ..model import Entry
 from ..read.code import read_code, read_mentions, read_named_scripts
@@ -21,6 +22,7 @@ from ..read.prose import read_compatibility, read_description, read_prose
 from ..read.prose.input.arguments import read_hint, read_named_arguments, read_usage
 from ..read.remote import read_remote
 from ..read.snippets import find_snippets
+from ..read.step_files import read_step_files
 
 
 @dataclass
@@ -44,7 +46,7 @@ class Gathered:
 
 def gather(skill: Skill, settings: Settings) -> Gathered:
     found = Gathered(sources={skill.source.path: skill.source})
-    main = _read_markdown(skill.source, skill.frontmatter.body_line, skill, settings, found)
+    main = _read_markdown(skill.source, skill.frontmatter, skill, settings, found)
     for key, read in (("description", read_description), ("compatibility", read_compatibility)):
         if value := _field_value(skill, key):
             found.facts += read(value, found.documents[0])
@@ -88,12 +90,13 @@ def _field_value(skill: Skill, key: str) -> Span | None:
 
 
 def _read_markdown(
-    source: Source, body_line: int, skill: Skill, settings: Settings, found: Gathered
+    source: Source, frontmatter: Frontmatter, skill: Skill, settings: Settings, found: Gathered
 ) -> list[Fact]:
-    document = read_document(source, body_line)
+    document = read_document(source, frontmatter.body_line)
     document.snippets = find_snippets(document)
     found.documents.append(document)
     facts = read_prose(document) + read_mentions(document)
+    facts += read_step_files(document, frontmatter)
     for remote in read_remote(document):
         found.note(remote, f"the instructions at `{remote.address}` were not analysed")
         facts.append(remote)
@@ -138,7 +141,7 @@ def _follow(use: UsesFile, skill: Skill, settings: Settings, found: Gathered) ->
     found.sources[source.path] = source
     if not use.runs:
         found.loaders[source.path] = [use]
-        return _read_markdown(source, 1, skill, settings, found)
+        return _read_markdown(source, read_frontmatter(source), skill, settings, found)
     if script_language(source) is None:
         found.note(use, f"`{use.path}` was not analysed: its language is not read")
         return []
