@@ -15,7 +15,9 @@ _FIELD = r"\{\{?([\w-]{1,60})\}"
 
 def read_step_files(document: Document, frontmatter: Frontmatter) -> Iterator[UsesFile]:
     pages = {
-        key: page[1] for key in frontmatter.fields if (page := re.fullmatch(_PAGE, frontmatter.text(key)))
+        key: page[1]
+        for key in frontmatter.fields
+        if (page := re.fullmatch(_PAGE, frontmatter.text(key)))
     }
     for block in document.blocks if pages else ():
         for sentence in block.sentences if block.role is Role.INSTRUCTION else ():

@@ -4,8 +4,12 @@ import pytest
 
 
 def verdict(workspace, field, step):
-    workspace.write("skills/job/steps/1.md", f"---\n{field}\n---\n\n1. Count the rows.\n2. {step}\n")
-    workspace.write("skills/job/steps/2.md", "1. Sort the rows.\n2. Read fully and follow: `./3.md`\n")
+    workspace.write(
+        "skills/job/steps/1.md", f"---\n{field}\n---\n\n1. Count the rows.\n2. {step}\n"
+    )
+    workspace.write(
+        "skills/job/steps/2.md", "1. Sort the rows.\n2. Read fully and follow: `./3.md`\n"
+    )
     workspace.write("skills/job/steps/3.md", workspace.QUESTION)
     skill = workspace.skill("job", "Read `steps/1.md` and follow it.")
     return workspace.json(skill)["skills"][0]["verdict"]

@@ -69,10 +69,7 @@ def test_it_covers_scripts_and_called_skills(workspace, release):
         ("writes", "ship.py", []),
         ("posts", "SKILL.md", ["announce"]),
     ]
-    assert [text.split("`")[1] for text in texts(result["not_covered"])] == [
-        "scripts/sign.js",
-        "archive",
-    ]
+    assert [text.split("`")[1] for text in texts(result["not_covered"])] == ["archive"]
     assert result["command"] is None and result["missing"] is None
 
 
@@ -366,3 +363,25 @@ def test_what_a_fresh_runner_lacks_is_listed_but_no_fault(workspace):
         "the base branch",
         "the full git history",
     ]
+
+
+def test_a_scripts_required_arguments_and_logins_are_listed(workspace):
+    workspace.write(
+        "skills/job/scripts/sum.py",
+        "import argparse, boto3\nparser = argparse.ArgumentParser()\n"
+        'parser.add_argument("sheet")\nparser.add_argument("title", nargs="?")\n'
+        'parser.add_argument("--region", required=True)\nparser.parse_args()\n',
+    )
+    workspace.write("skills/job/scripts/post.js", 'execFileSync("gh", ["pr", "comment", id]);\n')
+    skill = workspace.skill("job", fence("python3 scripts/sum.py\nnode scripts/post.js"))
+    result = brief(workspace, skill, "--host", "claude-code", "--given", "region=eu")
+    assert [(i["text"], i["given"]) for i in result["inputs"]] == [
+        ("`--region`", True),
+        ("`sheet`", False),
+    ]
+    assert result["command"]["argv"][2] == "/job `sheet`: <value>; region: eu"
+    assert [text.split(",")[0] for text in texts(result["logins"])] == [
+        "the GitHub CLI",
+        "AWS credentials",
+    ]
+    assert [effect["kind"] for effect in result["effects"]] == ["posts"]

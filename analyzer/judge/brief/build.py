@@ -41,6 +41,7 @@ _ELSEWHERE = (
     "context/fresh-runner",
     "input/argument",
     "input/implicit",
+    "input/missing-option",
     "input/placeholder",
     "interactive/command-stdin",
     "interactive/permission",
@@ -116,6 +117,17 @@ def _inputs(analysis: Analysis, results: Sequence[Result]) -> Iterator[Input]:
         yield Input(
             text=item.name, required=item.required, given=given, note=item.note, **place(item.at)
         )
+    named = [item.words for item in analysis.result_of(inputs_of)]
+    for need in machine.script_arguments(analysis):
+        words = content_words(need.name)
+        if not any(words and words <= other for other in named):
+            yield Input(
+                text=f"`{need.name}`",
+                required=need.required,
+                given=analysis.given(words),
+                note="a script requires it, and no step passes it",
+                **place(need.at),
+            )
     for hit, finding in results:
         if finding.rule == "input/placeholder":
             note = "a blank in a command, which nothing in the skill fills"

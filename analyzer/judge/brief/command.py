@@ -35,7 +35,8 @@ def command_line(
     }
     left = dict(values)
     arguments, named = _inputs(analysis, left)
-    named += [f"{item.text}: <value>" for item in brief.inputs if _is_blank(item.text, values)]
+    required = [item.text for item in brief.inputs if item.required]
+    named += [f"{name}: <value>" for name in required if _is_blank(name, values)]
     answers = [
         f'Answer to "{question.text}": {_value(question.text, left) or _ANSWER}'
         for question in brief.questions

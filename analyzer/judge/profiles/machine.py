@@ -7,12 +7,12 @@ from typing import get_args
 
 from ...flow.analysis import Analysis
 from ...load.source import Span
-from ...read.code.facts import Command, SetsVariable, UsesPath, UsesVariable
+from ...read.code.facts import Command, Interface, SetsVariable, UsesPath, UsesVariable
+from ...read.code.syntax import has_flag
 from ...read.code.vocabulary import is_ambient, is_secret
 from ...read.declared import Declares, read_codex_servers
-from ...read.document import Snippet
 from ...read.effects.commands import effect_of, login_for, program_of
-from ...read.effects.facts import Changes, EffectKind, Requires, as_code, words
+from ...read.effects.facts import Changes, EffectKind, Requires, as_code, groups, words
 from ...read.effects.prose import read_prose_effects
 from ...read.effects.python import read_python_effects
 from ...read.effects.sql import read_sql_effects
@@ -42,12 +42,9 @@ def extra_facts(analysis: Analysis) -> list[Fact]:
     facts: list[Fact] = [f for page in gathered.documents for f in read_prose_effects(page)]
     facts += [f for page in gathered.documents for f in read_sql_effects(page)]
     snippets = [s for page in gathered.documents for s in page.snippets if s.runs]
-    for path, (use, *_) in gathered.loaders.items():
-        source = gathered.sources[path]
-        if use.runs and (path.endswith(".py") or "python" in source.lines[0]):
-            whole = Span(source, 0, len(source.text))
-            snippets.append(Snippet(whole, source.text, "python", "script", use.block, True))
-    return facts + [f for s in snippets if s.language == "python" for f in read_python_effects(s)]
+    snippets += [script.snippet for script in analysis.facts(Interface)]
+    programs = (s for s in dict.fromkeys(snippets) if s.language != "shell")
+    return facts + [fact for snippet in programs for fact in read_python_effects(snippet)]
 
 
 def requirements(analysis: Analysis, kind: str) -> list[Requires]:
@@ -116,11 +113,34 @@ def _counts_on(analysis: Analysis, command: Command, fallbacks: set[str]) -> boo
 
 
 def logins_of(analysis: Analysis) -> list[Need]:
-    return declared(analysis, "server", "the MCP server `{}`") + _merged(
-        Need(login, command.at, not is_conditional(analysis, command))
-        for command in analysis.result_of(commands_of)
-        if (login := login_for(command.call))
-    )
+    uses: list[tuple[str | None, Fact]] = [
+        (login_for(command.call), command) for command in analysis.result_of(commands_of)
+    ]
+    uses += [
+        (login, script)
+        for script in analysis.facts(Interface)
+        for login in groups("library_logins")
+        if not words("library_logins", login).isdisjoint(script.names)
+    ]
+    needs = [Need(login, use.at, not is_conditional(analysis, use)) for login, use in uses if login]
+    return _merged(needs + declared(analysis, "server", "the MCP server `{}`"))
+
+
+def script_arguments(analysis: Analysis) -> Iterator[Need]:
+    """What a script requires, and no step that runs it passes."""
+    pages = {page.source for page in analysis.gathered.documents}
+    for script in analysis.facts(Interface):
+        source = script.at.source
+        uses = analysis.gathered.loaders.get(source.path, [])
+        passed = tuple(word for use in uses for word in use.arguments)
+        if any(use.at.source in pages for use in uses):
+            required = not is_conditional(analysis, script)
+            for option in script.required:
+                if option.command in ("", *passed) and not has_flag(passed, option.flags):
+                    yield Need(max(option.flags, key=len), option.at, required)
+            for fact in () if passed else requirements(analysis, "argument"):
+                if fact.at.source is source:
+                    yield Need(fact.name, fact.at, required)
 
 
 def variables_of(analysis: Analysis) -> list[Need]:

@@ -25,9 +25,9 @@ class Changes(Fact):
 
 @dataclass(eq=False, kw_only=True, repr=False)
 class Requires(Fact):
-    """A sentence names something that the run depends on."""
+    """A sentence or a script names something that the run depends on."""
 
-    kind: Literal["variable", "program", "tool"]
+    kind: Literal["variable", "program", "tool", "argument"]
     name: str
 
 

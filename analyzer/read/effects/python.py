@@ -9,10 +9,11 @@ from ..code.facts import Command
 from ..code.python.parser import PythonCode, called, string
 from ..code.shell.parser import split_commands
 from ..document import Snippet
-from .facts import Changes, EffectKind, as_code
+from .facts import Changes, EffectKind, Requires, as_code
 from .sql import sql_effect
 
 _STARTS = r"subprocess\.(?:run|call|check_call|check_output|Popen)|os\.(?:system|popen)"
+_NODE_STARTS = r"(?:\w+\.)?(?:(?:execFile|spawn)(?:Sync)?|execSync)"
 _CLIENT = r"(?:requests|httpx|(?:self\.)?_?(?:session|client))\."
 _EFFECTS: dict[EffectKind, str] = {
     "posts": _CLIENT + r"(?:post|put|patch)|.*\.(?:sendmail|chat_postMessage)",
@@ -21,7 +22,7 @@ _EFFECTS: dict[EffectKind, str] = {
 }
 
 
-def read_python_effects(snippet: Snippet) -> Iterator[Changes | Command]:
+def read_python_effects(snippet: Snippet) -> Iterator[Changes | Command | Requires]:
     code = PythonCode(snippet)
     for statement in code.statements:
         condition = f"depending on {as_code(statement.tests[0], 50)}" if statement.guard else None
@@ -29,14 +30,24 @@ def read_python_effects(snippet: Snippet) -> Iterator[Changes | Command]:
             if not isinstance(node, ast.Call):
                 continue
             at, block = code.span(node), snippet.block
-            if re.fullmatch(_STARTS, called(node)) and node.args:
-                for call in split_commands(_command_line(node.args[0])):
+            if re.fullmatch(f"{_STARTS}|{_NODE_STARTS}", called(node)) and node.args:
+                parts = [node.args[0], *(n for n in node.args[1:2] if isinstance(n, ast.List))]
+                for call in split_commands(" ".join(map(_command_line, parts))):
                     yield Command(
                         at=at, block=block, condition=condition, snippet=snippet, call=call
                     )
+            elif (name := _positional(node)) and "add_subparsers" not in snippet.text:
+                yield Requires(at=at, block=block, kind="argument", name=name)
             elif kind := _effect(node):
                 subject = as_code(code.quote(node))
                 yield Changes(at=at, block=block, condition=condition, kind=kind, subject=subject)
+
+
+def _positional(node: ast.Call) -> str | None:
+    """The name of the required positional argument that a call declares."""
+    name = string(node.args[0]) if called(node).endswith(".add_argument") and node.args else None
+    counts = [string(keyword.value) for keyword in node.keywords if keyword.arg == "nargs"]
+    return name if name and name[0] != "-" and counts in ([], ["+"]) else None
 
 
 def _command_line(node: ast.expr) -> str:
