@@ -18,6 +18,7 @@ from ..read.declared import read_declared
 from ..read.document import Document, Snippet
 from ..read.facts import Fact, UsesFile
 from ..read.markdown import read_document
+from ..read.named_skills import read_named_skills
 from ..read.prose import read_compatibility, read_description, read_prose
 from ..read.prose.input.arguments import read_hint, read_named_arguments, read_usage
 from ..read.remote import read_remote
@@ -105,6 +106,7 @@ def _read_markdown(
             facts += read_code(snippet, settings)
     is_bundled = partial(_is_bundled, skill=skill, origin=source)
     facts += list(read_named_scripts(document, facts, is_bundled))
+    facts += list(read_named_skills(document, facts, partial(_is_skill, skill=skill)))
     return sorted(facts, key=lambda fact: fact.at.start)
 
 
@@ -114,6 +116,13 @@ def _is_bundled(path: str, skill: Skill, origin: Source) -> bool:
     except InputError:
         return False
     return source is not None and skill.surroundings.is_bundled(source)
+
+
+def _is_skill(name: str, skill: Skill) -> bool:
+    try:
+        return skill.surroundings.skill(name) is not None
+    except InputError:
+        return True
 
 
 def _follow(use: UsesFile, skill: Skill, settings: Settings, found: Gathered) -> list[Fact]:
