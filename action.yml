@@ -17,6 +17,12 @@ inputs:
   since:
     description: Check only the skills affected since this git ref. Check out with fetch-depth 0.
     default: ""
+  diff:
+    description: Make the job summary what changed since this git ref. Check out with fetch-depth 0.
+    default: ""
+  diff-args:
+    description: More options for `asymmetry diff`, separated by spaces.
+    default: ""
   sarif-file:
     description: Also write SARIF to this file.
     default: ""
@@ -64,6 +70,8 @@ runs:
         FAIL_ON: ${{ inputs.fail-on }}
         MIN_SCORE: ${{ inputs.min-score }}
         SINCE: ${{ inputs.since }}
+        DIFF: ${{ inputs.diff }}
+        DIFF_ARGS: ${{ inputs.diff-args }}
         SARIF_FILE: ${{ inputs.sarif-file }}
         ARGS: ${{ inputs.args }}
       run: |
@@ -74,14 +82,22 @@ runs:
         [ -z "$MIN_SCORE" ] || command+=(--min-score "$MIN_SCORE")
         [ -z "$SINCE" ] || command+=(--since "$SINCE")
         [ -z "$SARIF_FILE" ] || command+=(--also "sarif=$SARIF_FILE")
-        [ -z "$ARGS" ] || { read -ra words <<< "${ARGS//$'\n'/ }"; command+=("${words[@]}"); }
-        command+=(--)
+        read -ra words <<< "${ARGS//$'\n'/ }"
+        paths=()
         while read -r path; do
-          [ -z "$path" ] || command+=("$path")
+          [ -z "$path" ] || paths+=("$path")
         done <<< "$PATHS"
 
         code=0
-        "${command[@]}" || code=$?
+        "${command[@]}" ${words[@]+"${words[@]}"} -- ${paths[@]+"${paths[@]}"} || code=$?
+        if [ -n "$DIFF" ]; then
+          read -ra words <<< "${DIFF_ARGS//$'\n'/ }"
+          diff_code=0
+          "$ASYMMETRY" diff --output "$summary" ${words[@]+"${words[@]}"} \
+            -- "$DIFF" ${paths[@]+"${paths[@]}"} || diff_code=$?
+          [ "$FAIL_ON" != never ] || [ "$diff_code" != 1 ] || diff_code=0
+          [ "$diff_code" -le "$code" ] || code=$diff_code
+        fi
         # GitHub drops a job summary of more than 1 MiB.
         [ ! -f "$summary" ] || head -c 1000000 "$summary" >> "$GITHUB_STEP_SUMMARY"
         echo "exit-code=$code" >> "$GITHUB_OUTPUT"

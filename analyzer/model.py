@@ -192,6 +192,28 @@ class Suggestions(Model):
     decisions: list[Decision]
 
 
+class Trait(Entry):
+    """Something that a run needs or does."""
+
+    kind: str
+    always: bool = True
+    """False for an optional input, and for what only some runs need or do."""
+    via: list[str] = []
+
+
+class Footprint(Model):
+    """What a run needs and does, with the skills that it calls."""
+
+    inputs: list[Trait] = []
+    logins: list[Trait] = []
+    """Of kind `login`, or `variable` for one that the environment must hold."""
+    permissions: list[Trait] = []
+    """Of kind `granted` by the skill's `allowed-tools`, or `needed` from the caller."""
+    effects: list[Trait] = []
+    """Of the kinds that a brief's effects have."""
+    not_read: list[Trait] = []
+
+
 class SkillReport(Model):
     name: str
     path: str
@@ -225,6 +247,7 @@ class SkillReport(Model):
     """Like `agent` and `graph`, present in full reports and left out by `check`."""
     agent: AgentProfile | None = None
     graph: PhaseGraph | None = None
+    footprint: Footprint | None = None
     suggestions: Suggestions | None = None
 
 

@@ -25,33 +25,38 @@ if TYPE_CHECKING:
 
 
 def analyze_skill(skill: Skill, settings: Settings, *, full: bool = False) -> SkillReport:
-    """`full` adds the two profiles, the drawn graph and the suggested edits."""
+    """`full` adds the two profiles, the drawn graph, the footprint and the suggested edits."""
     analysis = Analysis(skill, settings)
-    results = run_checks(analysis)
+    results = analysis.result_of(run_checks)
     report = judge(analysis, results, full=full)
     secrets = analysis.result_of(secrets_of)
     if not full:
         return without_secrets(report, secrets)
+    from .judge.brief.footprint import footprint_of
     from .judge.fixes.engine import suggest_fixes  # `check` has no use for it, and must start fast.
 
     fixes = suggest_fixes(analysis, results, report, lambda copy: analyze_skill(copy, settings))
-    return without_secrets(report.model_copy(update={"suggestions": fixes}), secrets)
+    extras = {"suggestions": fixes, "footprint": footprint_of(analysis, _brief(analysis, {}))}
+    return without_secrets(report.model_copy(update=extras), secrets)
 
 
 def brief_skill(skill: Skill, settings: Settings, values: Mapping[str, str]) -> "Brief":
     """`values` holds the inputs to put into the command line, by name."""
+    return _brief(Analysis(skill, settings), values)
+
+
+def _brief(analysis: Analysis, values: Mapping[str, str]) -> "Brief":
     from .judge.brief.build import make_brief
     from .judge.brief.start import is_typed
 
     def met(results: Sequence[Result]) -> list[Result]:
         """A skill that is hidden from the model still starts as a command."""
-        waived = "context/invocation" if is_typed(skill, settings.host) else None
+        waived = "context/invocation" if is_typed(analysis.skill, analysis.settings.host) else None
         return [r for r in results if r.finding.rule != waived or r.finding.via]
 
     def unsuppressed(part: Analysis) -> list[Result]:
         return met(apply_suppressions(part, part.result_of(run_checks)).kept)
 
-    analysis = Analysis(skill, settings)
     report = judge(analysis, met(analysis.result_of(run_checks)))
     brief = make_brief(analysis, report, unsuppressed, values)
     return without_secrets(brief, analysis.result_of(secrets_of))
@@ -83,7 +88,7 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
     if verdict == "ready" and modes and all(m.verdict in ("blocked", "unknown") for m in modes):
         return next(iter(by_mode.values())).model_copy(update={"modes": modes})
     mode = _mode(analysis, results, verdict, readable)
-    score, deductions = score_of(verdict, findings)
+    score, deductions = score_of(verdict, findings, skill.source.path)
     reference_only = readable and verdict == "ready" and is_reference_material(analysis)
     human = agent = None
     if full:

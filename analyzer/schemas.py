@@ -9,6 +9,7 @@ from pydantic import Field, TypeAdapter
 
 from .judge.baseline import BaselineFile
 from .judge.brief.result import Brief
+from .judge.comparison import Comparison
 from .judge.fixes.document import SuggestReport
 from .load.config_model import Config
 from .model import Problem, Report, SkillReport
@@ -31,6 +32,7 @@ _PUBLISHED: dict[str, Any] = {
     "report-line": Annotated[SkillLine | ProblemLine, Field(title="One line of --format jsonl")],
     "audit": Audit,
     "brief": Brief,
+    "diff": Comparison,
     "suggest": SuggestReport,
     "repair": Proposal,
     "config": Config,

@@ -65,10 +65,12 @@ def _finding(analysis: Analysis, rule: Rule, hit: Hit, fingerprint: str) -> Find
         trail = analysis.trail(hit.where)
         reach, phase = analysis.reach(hit.where), trail[-1].block.section.title or None
         related += [(use.at, "reached from here") for use in trail[1:][-1:]]
+    source = hit.at.source
+    file = "line " if source.path == analysis.skill.source.path else f"{source.path}:"
     fields = {
         "subject": hit.subject,
         "skill": analysis.skill.name,
-        "step": f'"{phase}"' if phase else f"the step at line {hit.at.line}",
+        "step": f'"{phase}"' if phase else f"the step at {file}{hit.at.line}",
         **hit.fields,
     }
     return Finding(

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 COMMANDS = (
     "check",
     "report",
+    "diff",
     "graph",
     "suggest",
     "brief",

@@ -1,16 +1,27 @@
 """What many skill reports say together: what can be scheduled, and what to fix first."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from ..model import Category, Finding, Report, Severity, SkillReport
+from .causes import Cause, top_causes
 from .copies import Group, group_copies
 
-Standing = Literal["ready", "flagged", "risky", "blocked", "unknown", "reference"]
-"""A verdict, with `ready` split into three: as it is, only with a flag, and nothing to run."""
+Standing = Literal["ready", "inputs", "flagged", "risky", "blocked", "unknown", "reference"]
+"""A verdict, with `ready` split up: as it is, with inputs, with a flag, and nothing to run."""
 
-_WORST_FIRST: list[Standing] = ["blocked", "risky", "unknown", "flagged", "ready", "reference"]
+_WORST_FIRST: list[Standing] = [
+    "blocked",
+    "risky",
+    "unknown",
+    "flagged",
+    "inputs",
+    "ready",
+    "reference",
+]
+SCHEDULABLE: list[Standing] = ["ready", "inputs", "flagged"]
 
 
 @dataclass(frozen=True)
@@ -42,17 +53,20 @@ class Blocker:
 class Readiness:
     files: int
     groups: list[Group]
-    """One for each distinct skill, worst first. Every other field counts these."""
+    """One for each distinct skill, by verdict and then fewest fixes left. The rest count these."""
     standings: dict[Standing, list[SkillReport]]
     scores: list[int]
     """How many skills have each score from 0 to 10, without reference material."""
     categories: list[CategoryCount]
+    fixes_left: dict[str, int]
+    """By path."""
+    causes: list[Cause]
     one_fix: list[OneFix]
     blockers: list[Blocker]
 
     @property
     def schedulable(self) -> int:
-        return len(self.standings["ready"]) + len(self.standings["flagged"])
+        return sum(len(self.standings[name]) for name in SCHEDULABLE)
 
     @property
     def runnable(self) -> int:
@@ -60,20 +74,25 @@ class Readiness:
 
 
 def assess(report: Report) -> Readiness:
-    groups = sorted(group_copies(report.skills), key=lambda group: _worst_first(group.original))
+    by_path = {skill.path: skill for skill in report.skills}
+    left = {skill.path: _fixes_left(skill, by_path) for skill in report.skills}
+    groups = sorted(group_copies(report.skills), key=lambda group: _rank(group.original, left))
     skills = [group.original for group in groups]
     standings: dict[Standing, list[SkillReport]] = {name: [] for name in get_args(Standing)}
     for skill in skills:
         standings[standing(skill)].append(skill)
     scores = Counter(skill.score for skill in skills if standing(skill) != "reference")
+    held = [s for s in skills if s.verdict in ("blocked", "risky") and not s.reference_only]
     return Readiness(
         files=len(report.skills),
         groups=groups,
         standings=standings,
         scores=[scores[score] for score in range(11)],
         categories=[_count(category, skills) for category in get_args(Category)],
+        fixes_left=left,
+        causes=top_causes(held, {skill.path: serious(skill) for skill in held}),
         one_fix=[OneFix(skill, found) for skill in skills if (found := only_obstacle(skill))],
-        blockers=_blockers(groups, report.skills),
+        blockers=_blockers(groups, by_path),
     )
 
 
@@ -82,7 +101,10 @@ def standing(skill: SkillReport) -> Standing:
         return skill.verdict
     if skill.reference_only:
         return "reference"
-    return "flagged" if skill.mode else "ready"
+    if skill.mode:
+        return "flagged"
+    needs_input = skill.footprint and any(item.always for item in skill.footprint.inputs)
+    return "inputs" if needs_input else "ready"
 
 
 def serious(skill: SkillReport) -> list[Finding]:
@@ -103,8 +125,19 @@ def only_obstacle(skill: SkillReport) -> Finding | None:
     return found[0] if fixable and len(found) == 1 and not found[0].via else None
 
 
-def _worst_first(skill: SkillReport) -> tuple[int, int, str, str]:
-    return _WORST_FIRST.index(standing(skill)), skill.score or 0, skill.name.lower(), skill.path
+def _fixes_left(skill: SkillReport, by_path: dict[str, SkillReport]) -> int:
+    """An inherited finding takes as many fixes as the called skill has critical findings."""
+    own = [finding for finding in serious(skill) if not finding.via]
+    callees = [
+        _follow(skill, via, by_path) for via in {tuple(f.via) for f in serious(skill) if f.via}
+    ]
+    critical = (sum(f.severity == "critical" for f in c.findings) if c else 1 for c in callees)
+    return len(own) + sum(max(1, number) for number in critical)
+
+
+def _rank(skill: SkillReport, left: dict[str, int]) -> tuple[int, int, int, str, str]:
+    verdict = _WORST_FIRST.index(standing(skill))
+    return verdict, left[skill.path], -(skill.score or 0), skill.name.lower(), skill.path
 
 
 def _count(category: Category, skills: list[SkillReport]) -> CategoryCount:
@@ -119,8 +152,7 @@ def _count(category: Category, skills: list[SkillReport]) -> CategoryCount:
     return CategoryCount(category, severities, commonest)
 
 
-def _blockers(groups: list[Group], every_file: list[SkillReport]) -> list[Blocker]:
-    by_path = {skill.path: skill for skill in every_file}
+def _blockers(groups: list[Group], by_path: dict[str, SkillReport]) -> list[Blocker]:
     originals = {copy.skill.path: group.original for group in groups for copy in group.copies}
     callers: dict[tuple[str, str], dict[str, bool]] = defaultdict(dict)
     for group in groups:
@@ -146,7 +178,7 @@ def _blockers(groups: list[Group], every_file: list[SkillReport]) -> list[Blocke
 
 
 def _follow(
-    skill: SkillReport, names: list[str], by_path: dict[str, SkillReport]
+    skill: SkillReport, names: Sequence[str], by_path: dict[str, SkillReport]
 ) -> SkillReport | None:
     """The skill at the end of a chain of calls. Names repeat in a repository; paths do not."""
     for name in names:

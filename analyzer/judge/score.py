@@ -27,19 +27,25 @@ def verdict_of(findings: Sequence[Finding], can_finish: bool, readable: bool) ->
     return "risky" if any(finding.severity != "info" for finding in findings) else "ready"
 
 
-def score_of(verdict: Verdict, findings: Sequence[Finding]) -> tuple[int | None, list[Deduction]]:
+def score_of(
+    verdict: Verdict, findings: Sequence[Finding], main_file: str
+) -> tuple[int | None, list[Deduction]]:
     """Points go to kinds of fault, never to their number, so length and repetition cost nothing."""
     if verdict == "unknown":
         return None, []
     score, deductions = 10, []
-    for points, reason in _losses(verdict, findings):
+    for points, reason in _losses(verdict, findings, main_file):
         if lost := min(points, score - _FLOORS[verdict]):
             score -= lost
             deductions.append(Deduction(points=lost, reason=reason))
     return score, deductions
 
 
-def _losses(verdict: Verdict, findings: Sequence[Finding]) -> list[tuple[int, str]]:
+def _losses(verdict: Verdict, findings: Sequence[Finding], main_file: str) -> list[tuple[int, str]]:
+    def cited(finding: Finding) -> str:
+        file = "line " if finding.path == main_file else f"{finding.path}:"
+        return f"{finding.rule}, {file}{finding.line}"
+
     serious = sorted(
         (finding for finding in findings if finding.severity != "info"),
         key=lambda finding: (finding.severity != "critical", not finding.always),
@@ -47,7 +53,7 @@ def _losses(verdict: Verdict, findings: Sequence[Finding]) -> list[tuple[int, st
     losses = []
     if serious:
         worst = serious[0]
-        place = f"{worst.rule}, line {worst.line}"
+        place = cited(worst)
         if verdict == "blocked":
             losses.append((7, f"every unattended run stops ({place})"))
         elif worst.severity == "critical":
@@ -57,6 +63,6 @@ def _losses(verdict: Verdict, findings: Sequence[Finding]) -> list[tuple[int, st
         for category, name in CATEGORY_NAMES.items():
             first = next((finding for finding in serious if finding.category == category), None)
             if first and category != worst.category:
-                losses.append((1, f"{name} ({first.rule}, line {first.line})"))
+                losses.append((1, f"{name} ({cited(first)})"))
     rules = {finding.rule for finding in findings}
     return losses + [(1, reason) for rule, reason in _OMISSIONS.items() if rule in rules]

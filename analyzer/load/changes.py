@@ -45,10 +45,8 @@ class Changes:
             found.targets = [
                 t for t in found.targets if t.path in self._candidates or self._owns(t)
             ]
-            found.skipped = [item for item in found.skipped if self._is_touched(item.path)]
-            found.errors = [
-                e for e in found.errors if e.path in folders or self._is_touched(e.path)
-            ]
+            found.skipped = [item for item in found.skipped if self.touches(item.path)]
+            found.errors = [e for e in found.errors if e.path in folders or self.touches(e.path)]
         for folder in sorted(self._folders):
             if not os.listdir(folder):
                 path = layout.relative_to(folder)
@@ -59,13 +57,13 @@ class Changes:
 
     def concern(self, path: str, report: SkillReport | None) -> bool:
         """Whether the result for a skill that `narrow` kept belongs in the output."""
-        if path not in self._candidates:
-            return True
-        if report is None:
-            return False
-        reached = [*report.files, *report.called_files]
+        return path not in self._candidates or (report is not None and self.reach(report))
+
+    def reach(self, report: SkillReport) -> bool:
+        """Whether a skill's report rests on a changed file."""
+        reached = [report.path, *report.files, *report.called_files]
         reached += [place.path for f in report.findings for place in (f, *f.related)]
-        return any(map(self._is_touched, reached)) or any(
+        return any(map(self.touches, reached)) or any(
             finding.rule in ("context/removed", "context/delegated")
             or (finding.rule == "context/missing-file" and finding.severity == "critical")
             for finding in report.findings
@@ -93,10 +91,13 @@ class Changes:
         settings.append(project.file or project.path("asymmetry.toml"))
         return any(os.path.realpath(path) in self._touched for path in settings)
 
-    def _owns(self, target: Target) -> bool:
-        return target.text is not None or self._is_touched(target.file)
+    def removes(self, path: str) -> bool:
+        return not os.path.lexists(path) and _place(path) in self._touched
 
-    def _is_touched(self, path: str) -> bool:
+    def _owns(self, target: Target) -> bool:
+        return target.text is not None or self.touches(target.file)
+
+    def touches(self, path: str) -> bool:
         """Whether a file changed or, for a skill's main file, anything in its folder did."""
         places = {_place(path), os.path.realpath(path)}
         if layout.is_skill_file(path):

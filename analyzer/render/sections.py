@@ -10,7 +10,11 @@ from .suggestions import suggested_edits
 
 STANDINGS: dict[Standing, tuple[str, str]] = {
     "ready": ("Ready", "can be scheduled as it is"),
-    "flagged": ("Ready with a flag", "can be scheduled if the caller passes its flag"),
+    "inputs": ("Ready with inputs", "can be scheduled if the caller supplies its inputs"),
+    "flagged": (
+        "Ready with a flag",
+        "can be scheduled if the caller passes its flag and any inputs",
+    ),
     "risky": ("Risky", "may stop on some runs, or return something wrong"),
     "blocked": ("Blocked", "every unattended run stops, or cannot start"),
     "unknown": ("Unknown", "its prose, or a part that every run relies on, could not be read"),
@@ -89,6 +93,8 @@ def caveats(readiness: Readiness) -> list[str]:
     reference = len(readiness.standings["reference"])
     distinct = wording.count(len(readiness.groups), "distinct skill")
     texts = []
+    if inputs := len(readiness.standings["inputs"]):
+        texts.append(f"{inputs:,} of them only with inputs from the caller.")
     if flagged:
         texts.append(f"{flagged:,} of them only with a flag.")
     if reference and readiness.runnable:

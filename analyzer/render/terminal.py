@@ -19,6 +19,7 @@ _CODES = {
     "blocked": "1;31",
     "risky": "1;33",
     "ready": "1;32",
+    "inputs": "32",
     "flagged": "32",
     "unknown": "1;35",
     "reference": "2",

@@ -2,8 +2,8 @@
 
 from rich.cells import cell_len
 
-from ..judge.readiness import Readiness, standing
-from . import sections, wording
+from ..judge.readiness import SCHEDULABLE, Readiness, standing
+from . import needs, sections, wording
 from .escape import terminal
 from .terminal import Paint, pad, shorten, wrap
 
@@ -18,6 +18,7 @@ def readiness_blocks(readiness: Readiness, paint: Paint) -> list[list[str]]:
         return blocks
     parts = {
         "VERDICTS": _verdicts(readiness, paint),
+        "FIX FIRST": _causes(readiness, paint),
         "SCORES": _scores(readiness),
         "FINDINGS BY CATEGORY": _categories(readiness),
         "ONE FIX FROM READY": _one_fix(readiness, paint),
@@ -34,6 +35,16 @@ def _verdicts(readiness: Readiness, paint: Paint) -> list[str]:
         for name, (label, meaning) in sections.STANDINGS.items()
         if readiness.standings[name] or name in ("ready", "risky", "blocked")
     ]
+
+
+def _causes(readiness: Readiness, paint: Paint) -> list[str]:
+    rows = []
+    for number, cause in enumerate(readiness.causes, 1):
+        title = f"{needs.cause_title(cause)} {needs.cause_reach(cause)}"
+        rows += [paint(row, "bold") for row in wrap(title, f"  {number}. ")]
+        rows += wrap(wording.listing([skill.name for skill in cause.holds_back]), "     ")
+        rows += wrap(needs.cause_example(cause), "     ")
+    return rows
 
 
 def _scores(readiness: Readiness) -> list[str]:
@@ -89,10 +100,19 @@ def _skills(readiness: Readiness, paint: Paint) -> list[str]:
         skill = group.original
         label = "reference" if standing(skill) == "reference" else skill.verdict
         score = "-" if skill.score is None else wording.score(skill)
-        path = terminal(skill.path) + (" (one fix)" if skill.path in one_fix else "")
+        path = terminal(skill.path)
+        if left := readiness.fixes_left[skill.path]:
+            fixes = (
+                "one fix"
+                if skill.path in one_fix
+                else wording.count(left, "fix left", "fixes left")
+            )
+            path += f" ({fixes})"
         rows.append(f"  {paint(pad(label, 9), label)} {score:>5}  {pad(name, column)}  {path}")
         verdict = wording.verdict(skill)
         remarks = [verdict if label != "reference" and verdict != label else ""]
+        if standing(skill) in SCHEDULABLE:
+            remarks += [f"{name}: {text}" for name, text in needs.needs_and_effects(skill).items()]
         remarks.append(sections.copies(group))
         remarks += [f"{c.skill.path}: {wording.verdict(c.skill)}" for c in group.disagreeing]
         rows += [row for text in remarks if text for row in wrap(text, " " * 21)]

@@ -69,3 +69,17 @@ def test_actionlint_accepts_the_action_and_the_documented_workflows(workspace):
     workspace.commit()
     run = subprocess.run(["actionlint"], capture_output=True, text=True)
     assert (run.returncode, run.stdout) == (0, "")
+
+
+def test_the_summary_can_be_the_diff(workspace):
+    workspace.skill("a")
+    workspace.commit()
+    workspace.skill("a", "Run `npm test || true`.")
+    assert run_check_step(workspace).returncode == 0
+    (summary := workspace.root.parent / "summary").unlink()
+    run = run_check_step(workspace, diff="HEAD")
+    assert run.returncode == 1 and "::warning file=skills/a/SKILL.md" in run.stdout
+    assert summary.read_text("utf-8").startswith("## 1 skill touched: 1 worse")
+    assert run_check_step(workspace, diff="HEAD", fail_on="never").returncode == 0
+    assert run_check_step(workspace, diff="HEAD", diff_args="--ignore silent").returncode == 0
+    assert run_check_step(workspace, diff="absent", fail_on="never").returncode == 2

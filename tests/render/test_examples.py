@@ -19,7 +19,7 @@ def test_there_is_an_example_of_each_standing(readiness):
         "ready": ["dependency-audit"],
         "flagged": ["triage-issue"],
         "risky": ["weekly-digest"],
-        "blocked": ["release-notes", "ship-release"],
+        "blocked": ["ship-release", "release-notes"],
         "reference": ["commit-style"],
     }
     assert [item.skill.name for item in readiness.one_fix] == ["weekly-digest"]

@@ -1,7 +1,9 @@
 import pytest
 
+from asymmetry import analyze
 from asymmetry.judge.copies import group_copies
 from asymmetry.judge.readiness import assess
+from asymmetry.render.text import render_text
 
 
 def names(skills):
@@ -12,9 +14,10 @@ def test_standings_count_each_skill_once_and_reference_apart(make):
     readiness = assess(make.repository())
     assert {standing: names(skills) for standing, skills in readiness.standings.items()} == {
         "ready": ["audit"],
+        "inputs": [],
         "flagged": ["triage"],
         "risky": ["digest"],
-        "blocked": ["notes", "ship"],
+        "blocked": ["ship", "notes"],
         "unknown": ["foreign"],
         "reference": ["style"],
     }
@@ -95,3 +98,66 @@ def test_groups_join_through_content_and_description(make):
     )
     assert [copy.relation for copy in group.copies] == ["version", "copy", "translation"]
     assert [copy.skill.path for copy in group.disagreeing] == ["yy/a/SKILL.md"]
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "html"])
+def test_a_ready_skill_says_what_it_needs_and_does(workspace, format):
+    workspace.skill(
+        "close",
+        "If `$ARGUMENTS` is empty, stop with the error `NO_ISSUE`.",
+        "Run `gh issue comment $ARGUMENTS --body done`.",
+        "Run `git push origin main`.",
+        "Run `ruby ${CLAUDE_SKILL_DIR}/scripts/tidy.rb`.",
+        fields="argument-hint: <issue>\n",
+    )
+    workspace.write("skills/close/scripts/tidy.rb", "puts 1\n")
+    workspace.skill("plain")
+    footprint = analyze("skills/close").skills[0].footprint
+    assert [effect.kind for effect in footprint.effects] == ["pushes", "posts"]
+    assert "tidy.rb" in footprint.not_read[0].text
+    assert names(assess(analyze()).standings["ready"]) == ["plain"]
+
+    workspace.skill(
+        "close",
+        "If `$ARGUMENTS` is empty, stop with the error `NO_ISSUE`.",
+        "Run `gh issue comment $ARGUMENTS --body done`.",
+        fields="argument-hint: <issue>\n",
+    )
+    out = workspace.run("report", "--format", format).out
+    for text in (
+        "Ready with inputs",
+        "1 of them only with inputs",
+        "Logins",
+        "GitHub CLI",
+        "Posts",
+    ):
+        assert text in out
+
+
+def test_skills_with_the_fewest_fixes_left_come_first(make):
+    def needing(name, fixes, **fields):
+        return make.skill(name, findings=[make.finding(name, n) for n in range(fixes)], **fields)
+
+    caller = make.skill("caller", findings=[make.finding(via=["a"])], calls=["a/SKILL.md"])
+    readiness = assess(make.report(needing("a", 3), needing("b", 1), needing("c", 2), caller))
+    assert names(readiness.standings["blocked"]) == ["b", "c", "a", "caller"]
+    assert readiness.fixes_left["caller/SKILL.md"] == 3
+
+
+def test_fix_first_ranks_causes_by_the_skills_that_they_hold_back(make):
+    def own(name):
+        return make.finding(name, rule="silent/guess", category="silent", severity="warning")
+
+    shared = make.finding("common.md")
+    report = make.report(
+        *(make.skill(f"s{n}", findings=[shared]) for n in range(3)),
+        make.skill("both", findings=[shared, own("both"), own("both/page.md")]),
+        make.skill("guess", "risky", [own("guess")]),
+        make.skill("caller", findings=[make.finding("caller", via=["s0"])]),
+        make.skill("unread", "unknown", [own("unread")]),
+    )
+    causes = [(c.kind, len(c.holds_back), c.frees) for c in assess(report).causes]
+    assert causes == [("shared", 4, 3), ("rule", 2, 1), ("callee", 1, 1)]
+    assert "1. The shared line `common.md:5` holds back 4 skills" in render_text(
+        report, color=False
+    )

@@ -1,0 +1,67 @@
+"""`asymmetry diff`."""
+
+from contextlib import ExitStack
+from typing import Annotated, Literal, get_args
+
+import typer
+
+from ..history import compare_with
+from ..judge.gate import Gate
+from ..load.config import find_project
+from ..model import Report
+from ..plan import Plan
+from ..render.diff import render_diff
+from . import options as shared
+from .formats import requested_files
+from .output import Output, files_read, print_problems
+from .running import run_plan
+
+Format = Literal["text", "markdown", "json"]
+
+
+def diff(
+    ref: Annotated[str, typer.Argument(metavar="REF", help="A branch, tag or commit.")],
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="PATH", help="Where the skills are. By default, this folder."),
+    ] = None,
+    format: Annotated[
+        Format | None, typer.Option(help="By default text, or what --output's name implies.")
+    ] = None,
+    output: shared.OutputOption = None,
+    also: shared.AlsoOption = None,
+    gate_interactive: Annotated[
+        bool,
+        typer.Option("--gate-interactive", help="Let skills that are meant for a person fail too."),
+    ] = False,
+    host: shared.HostOption = None,
+    given: shared.GivenOption = None,
+    select: shared.SelectOption = None,
+    ignore: shared.IgnoreOption = None,
+    pedantic: shared.PedanticOption = False,
+    config: shared.ConfigOption = None,
+    no_config: shared.NoConfigOption = False,
+    jobs: shared.JobsOption = None,
+) -> None:
+    """Show what has changed in each skill's readiness since a git ref.
+
+    It exits 1 when a verdict gets worse or a critical finding is new.
+    """
+    files = requested_files(format, output, also, get_args(Format))
+    options = shared.analysis_options(host, given, select, ignore, pedantic, config, no_config)
+    configured = find_project(targets or [], options.config).config
+    gate = Gate(gate_interactive=gate_interactive or configured.gate_interactive)
+    inputs: list[str] = []
+
+    def run(plan: Plan) -> Report:
+        report = run_plan(plan, jobs)
+        inputs.extend([*plan.inputs, *(path for s in report.skills for path in files_read(s))])
+        return report
+
+    comparison = compare_with(ref, targets or [], options, gate, run)
+    print_problems(comparison.errors, comparison.skipped)
+    with ExitStack() as stack:
+        for name, path in files:
+            to = stack.enter_context(Output(path, inputs))
+            to.write(render_diff(comparison, name, color=to.color))
+    raise typer.Exit(2 if comparison.errors else int(any(s.fails for s in comparison.skills)))

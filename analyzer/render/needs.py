@@ -1,0 +1,51 @@
+"""What a skill needs and does, and what holds skills back, in words that every format shares."""
+
+from ..judge.causes import Cause
+from ..model import SkillReport, Trait
+from . import wording
+
+_NAMED = 4
+
+
+def needs_and_effects(skill: SkillReport) -> dict[str, str]:
+    """By label, leaving out what is empty. Its flag is part of its verdict."""
+    rows: dict[str, list[str]] = {}
+    if footprint := skill.footprint:
+        rows["Inputs"] = [item.text for item in footprint.inputs if item.always]
+        rows["Logins"] = list(map(qualified, footprint.logins))
+        for effect in footprint.effects:
+            rows.setdefault(effect.kind.capitalize(), []).append(qualified(effect))
+        rows["Not read"] = [item.text for item in footprint.not_read]
+    # Whoever schedules the skill must supply every one of these.
+    return {
+        label: wording.listing(texts, len(texts) if label in ("Inputs", "Logins") else _NAMED)
+        for label, texts in rows.items()
+        if texts
+    }
+
+
+def qualified(item: Trait) -> str:
+    remarks = [] if item.always else ["optional" if item.kind == "input" else "on some runs"]
+    remarks += [f"via {' -> '.join(item.via)}"] if item.via else []
+    return f"{item.text} ({', '.join(remarks)})" if remarks else item.text
+
+
+def cause_title(cause: Cause) -> str:
+    finding = cause.example
+    if cause.kind == "callee":
+        return f"The called skill `{finding.via[-1]}`"
+    if cause.kind == "shared":
+        return f"The shared line `{finding.path}:{finding.line}`"
+    return f"`{finding.rule}`"
+
+
+def cause_reach(cause: Cause) -> str:
+    text = f"holds back {wording.count(len(cause.holds_back), 'skill')}"
+    return f"{text}, {cause.frees:,} with nothing else to fix" if cause.frees else text
+
+
+def cause_example(cause: Cause) -> str:
+    finding = cause.example
+    if cause.kind == "rule":
+        return f"As in {cause.holds_back[0].name}: {finding.message}"
+    return finding.fix
