@@ -147,16 +147,20 @@ def _unless_restated(condition: str, label: str) -> str:
 
 
 def _pin_findings(boxes: list[Box], skill: SkillReport) -> None:
+    """A finding in a bundled file goes to the phase that loads it, and any other to the start."""
     phases = [box for box in boxes if box.node.kind in ("phase", "step")]
     starts = [box.node.line for box in phases]
     for number, finding in numbered(skill):
-        index = bisect_right(starts, finding.line) - 1
-        if finding.severity == "info" or finding.path != skill.path or index < 0:
+        if finding.severity == "info":
             continue
-        if finding.line <= max(
-            node.end_line for node in [phases[index].node, *phases[index].steps]
-        ):
-            phases[index].findings.append((number, finding))
+        places = (finding, *reversed(finding.related))
+        line = next((place.line for place in places if place.path == skill.path), 0)
+        index = bisect_right(starts, line) - 1
+        box = phases[index] if index >= 0 else boxes[0]
+        box.findings.append((number, finding))
+        # What keeps a run from starting may be written anywhere in the skill.
+        if boxes[0].stops and not box.stops and finding.severity == "critical" and index >= 0:
+            boxes[0].findings.append((number, finding))
 
 
 def _fold(boxes: list[Box], linked: set[Box]) -> list[Box]:

@@ -5,18 +5,20 @@ from base64 import b64encode
 from collections import Counter
 from hashlib import sha256
 from importlib.resources import files
+from urllib.parse import quote
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..judge import readiness
 from ..model import Location, Report, SkillReport
-from . import diagram, sections, wording
+from . import diagram, needs, sections, wording
 from .escape import split_code, visible
 from .excerpt import MarkedLine, fit, marked_lines
 
 
 def render_html(report: Report) -> str:
+    assessed = readiness.assess(report)
     environment = Environment(
         loader=FunctionLoader(_asset),
         autoescape=True,
@@ -27,9 +29,13 @@ def render_html(report: Report) -> str:
     )
     environment.filters.update(prose=_prose, sentence=wording.sentence, number="{:,}".format)
     environment.globals.update(
-        anchors=_anchors(report.skills),
+        anchors={skill.path: _anchor(skill.path) for skill in report.skills},
+        short_anchors=_short_anchors([group.original for group in assessed.groups]),
         by_path={skill.path: skill for skill in report.skills},
+        held_back=[{skill.path for skill in cause.holds_back} for cause in assessed.causes],
         lay_out=diagram.lay_out,
+        needs=needs,
+        schedulable=readiness.SCHEDULABLE,
         only_obstacle=readiness.only_obstacle,
         sections=sections,
         serious=readiness.serious,
@@ -40,7 +46,7 @@ def render_html(report: Report) -> str:
     script = _asset("report.js")
     return environment.get_template("report.html.j2").render(
         report=report,
-        readiness=readiness.assess(report),
+        readiness=assessed,
         style=Markup("".join(_asset(f"{name}.css") for name in ("base", "overview", "skill"))),
         script=Markup(script),
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
@@ -72,12 +78,16 @@ def _source_lines(location: Location) -> list[MarkedLine]:
     ]
 
 
-def _anchors(skills: list[SkillReport]) -> dict[str, str]:
-    """An element id for each path, made from the name so that a link outlives the next run."""
-    seen: Counter[str] = Counter()
-    anchors = {}
-    for skill in skills:
-        slug = "-".join(["skill", *re.findall("[a-z0-9]+", skill.name.lower()[:80])])
-        seen[slug] += 1
-        anchors[skill.path] = slug if seen[slug] == 1 else f"{slug}_{seen[slug]}"
-    return anchors
+def _anchor(path: str) -> str:
+    """An element id that no other skill in the report can change."""
+    return "skill:" + quote(path.removesuffix("/SKILL.md"), errors="backslashreplace")
+
+
+def _short_anchors(skills: list[SkillReport]) -> dict[str, str]:
+    """By path, the ids that version 0.1.0 made from names. Namesakes get none."""
+    slugs = {
+        skill.path: "-".join(["skill", *re.findall("[a-z0-9]+", skill.name.lower()[:80])])
+        for skill in skills
+    }
+    uses = Counter(slugs.values())
+    return {path: slug for path, slug in slugs.items() if uses[slug] == 1}

@@ -3,6 +3,7 @@ document.documentElement.classList.add("scripted");
 
 const byId = (id) => document.getElementById(id);
 const PRINTED_PAGES = 25;
+const USUAL_SORT = "verdict";
 
 function setUpTheme() {
   const button = byId("theme");
@@ -18,7 +19,7 @@ function setUpTheme() {
   showState();
 }
 
-// Returns a function that gives the ids of the skills that pass the filters, in the table's order.
+// The filters and the order live in the address, as in #skills?standing=blocked&sort=-score.
 function setUpTable(table) {
   const form = byId("filters");
   const more = byId("more");
@@ -35,9 +36,12 @@ function setUpTable(table) {
       score: number(2),
       critical: number(3),
       warnings: number(4),
+      fixes: number(5),
     };
   });
+  const buttons = new Map([...table.querySelectorAll("[data-sort]")].map((b) => [b.dataset.sort, b]));
   let showAll = false;
+  let sort = USUAL_SORT;
 
   function matching() {
     const { text, standing, category, onefix } = form.elements;
@@ -63,13 +67,13 @@ function setUpTable(table) {
     more.textContent = `Show all ${some}`;
   }
 
-  function sortBy(button) {
-    const key = button.dataset.sort;
-    const header = button.parentElement;
-    const current = header.getAttribute("aria-sort");
-    const descending = current ? current === "ascending" : ["critical", "warnings"].includes(key);
+  function sortBy(wanted) {
+    const button = buttons.get(wanted.replace(/^-/, ""));
+    sort = button ? wanted : USUAL_SORT;
+    const descending = sort.startsWith("-");
+    const key = sort.slice(Number(descending));
     table.querySelector("[aria-sort]").removeAttribute("aria-sort");
-    header.setAttribute("aria-sort", descending ? "descending" : "ascending");
+    buttons.get(key).parentElement.setAttribute("aria-sort", descending ? "descending" : "ascending");
     const order = (a, b) => (a > b) - (a < b);
     // A skill with no score goes last in both directions.
     rows.sort((a, b) =>
@@ -77,25 +81,50 @@ function setUpTable(table) {
       order(a[key], b[key]) * (descending ? -1 : 1) ||
       a.verdict - b.verdict);
     table.tBodies[0].append(...rows.map((row) => row.element));
+  }
+
+  function address() {
+    const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+    if (sort !== USUAL_SORT) query.set("sort", sort);
+    return query.size ? `#skills?${query}` : "#overview";
+  }
+
+  function restore(query) {
+    const { text, standing, category, onefix } = form.elements;
+    for (const control of [text, standing, category]) {
+      control.value = query.get(control.name) ?? "";
+      if (control.selectedIndex < 0) control.value = "";
+    }
+    onefix.checked = query.has("onefix");
+    const wanted = query.get("sort") ?? USUAL_SORT;
+    if (wanted !== sort) sortBy(wanted);
     update();
   }
 
-  for (const button of table.querySelectorAll("[data-sort]")) {
-    button.addEventListener("click", () => sortBy(button));
+  function save() {
+    update();
+    history.replaceState(null, "", address());
   }
-  for (const link of document.querySelectorAll("[data-filter]")) {
-    link.addEventListener("click", () => {
-      form.reset();
-      const control = form.elements[link.dataset.filter];
-      if (control.type === "checkbox") control.checked = true;
-      else control.value = link.dataset.value;
-      update();
+
+  for (const [key, button] of buttons) {
+    button.addEventListener("click", () => {
+      const mostFirst = sort !== `-${key}` && ["critical", "warnings"].includes(key);
+      sortBy(sort === key || mostFirst ? `-${key}` : key);
+      save();
     });
   }
-  form.addEventListener("input", update);
+  for (const link of document.querySelectorAll("[data-filter]")) {
+    link.href = `#skills?${new URLSearchParams({ [link.dataset.filter]: link.dataset.value })}`;
+    link.addEventListener("click", () => byId("skills").focus());
+  }
+  document.querySelector(".skip").addEventListener("click", (event) => {
+    event.preventDefault();
+    byId("skills").focus();
+  });
+  form.addEventListener("input", save);
   form.addEventListener("submit", (event) => event.preventDefault());
   // The event comes before the controls are cleared.
-  form.addEventListener("reset", () => setTimeout(update));
+  form.addEventListener("reset", () => setTimeout(save));
   more.addEventListener("click", () => {
     showAll = true;
     update();
@@ -106,33 +135,79 @@ function setUpTable(table) {
     event.preventDefault();
     form.elements.text.focus();
   });
-  // A browser restores the controls after the document has loaded.
-  addEventListener("pageshow", update);
   update();
-  return () => matching().map((row) => row.id);
+  return { address, restore, matchingIds: () => matching().map((row) => row.id) };
 }
 
-// The address is #skill-NAME for a skill's page, and #skill-NAME.N for one of its findings.
-function setUpPages(matchingIds) {
+function notify(text) {
+  byId("notice").textContent = text;
+  byId("notice").hidden = !text;
+}
+
+// The address is #skill:PATH for a skill's page, and #skill:PATH:N for one of its findings.
+// #skill-NAME and #skill-NAME.N also work, unless two skills have the name.
+function linkedSkill() {
+  const hash = location.hash.slice(1);
+  const match = hash.match(/^(skill:[^:]*)(?::(\d+))?$/) ?? hash.match(/^(skill-[^.]*)(?:\.(\d+))?$/);
+  return match && { id: match[1], finding: match[2] };
+}
+
+function pathOf(id) {
+  return new URLSearchParams(`path=${id.slice("skill:".length)}`).get("path");
+}
+
+function missing(id) {
+  return id.startsWith("skill:")
+    ? `This report has no skill at ${pathOf(id)}. It may have been moved or removed.`
+    : `This report has no skill named ${pathOf(id)}, or has more than one.`;
+}
+
+function setUpSinglePage(article) {
+  function route() {
+    const link = linkedSkill();
+    const found = link && [article.id, article.dataset.short].includes(link.id);
+    notify(link && !found ? missing(link.id) : "");
+    if (found && link.finding) byId(`${article.id}:${link.finding}`)?.focus();
+  }
+  addEventListener("hashchange", route);
+  route();
+}
+
+function setUpPages(table) {
   const overview = byId("overview");
   const page = byId("page");
   const title = document.title;
-  const stored = [...document.querySelectorAll("noscript[data-page]")];
-  const pages = new Map(stored.map((element) => [element.dataset.page, element]));
+  const pages = new Map();
+  for (const element of document.querySelectorAll("noscript[data-page]")) {
+    const { page: id, short = "", copies = "" } = element.dataset;
+    for (const name of [id, short, ...copies.split(" ")]) pages.set(name, element);
+  }
   let open = null;
   let left = { top: 0, focus: null };
 
   function route() {
-    const target = location.hash.slice(1);
-    const id = target.split(".")[0];
-    if (!pages.has(id)) return showOverview();
+    const link = linkedSkill();
+    const stored = link && pages.get(link.id);
+    notify(link && !stored ? missing(link.id) : "");
+    if (stored) return showPage(stored, link);
+    if (!link) table.restore(new URLSearchParams(location.hash.replace(/^[^?]*/, "")));
+    showOverview();
+    if (link) scrollTo(0, 0);
+  }
+
+  function showPage(stored, link) {
+    const id = stored.dataset.page;
     if (!open) left = { top: scrollY, focus: left.clicked };
-    if (id !== open) page.innerHTML = pages.get(id).textContent;
+    if (id !== open) page.innerHTML = stored.textContent;
     open = id;
     overview.hidden = true;
+    if (![id, stored.dataset.short].includes(link.id)) {
+      notify(`${pathOf(link.id)} is an exact copy of this skill.`);
+    }
+    page.querySelector(".back").href = table.address();
     const heading = page.querySelector("h1");
     document.title = `${heading.textContent}: ${title}`;
-    const finding = target === id ? null : byId(target);
+    const finding = byId(`${id}:${link.finding}`);
     if (!finding) scrollTo(0, 0);
     (finding ?? heading).focus();
   }
@@ -151,18 +226,20 @@ function setUpPages(matchingIds) {
   overview.addEventListener("click", (event) => (left.clicked = event.target.closest("a")));
   addEventListener("hashchange", route);
   addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && open) location.hash = "overview";
+    if (event.key === "Escape" && open) location.hash = table.address();
   });
   addEventListener("beforeprint", () => {
-    const ids = matchingIds();
+    const ids = table.matchingIds();
     if (open || ids.length > PRINTED_PAGES) return;
     page.innerHTML = ids.map((id) => pages.get(id).textContent).join("");
   });
   addEventListener("afterprint", () => open || page.replaceChildren());
   route();
+  if (location.hash.startsWith("#skills?")) byId("skills").scrollIntoView();
 }
 
 addEventListener("DOMContentLoaded", () => {
   setUpTheme();
   if (byId("table")) setUpPages(setUpTable(byId("table")));
+  else if (document.querySelector("article")) setUpSinglePage(document.querySelector("article"));
 });

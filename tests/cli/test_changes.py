@@ -177,3 +177,12 @@ def test_a_hooks_git_variables_do_not_hide_a_submodules_deletions(with_submodule
     monkeypatch.setenv("GIT_DIR", str(with_submodule.root / ".git"))
     monkeypatch.setenv("GIT_INDEX_FILE", str(with_submodule.root / ".git/index"))
     assert failures(with_submodule, "--changed", "vendor/skills")["caller"] == ["context/removed"]
+
+
+def test_removing_a_whole_plugin_fails_the_callers_of_its_commands(repository):
+    repository.write("kit/.claude-plugin/plugin.json", "{}")
+    repository.write("kit/commands/tidy.md", "List the files.\n")
+    repository.skill("user", "Invoke the `kit:tidy` skill.")
+    repository.commit()
+    repository.git("rm", "-r", "kit")
+    assert failures(repository, "--since", "HEAD") == {"user": ["context/removed"]}
