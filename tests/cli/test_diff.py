@@ -156,6 +156,14 @@ def test_it_fails_for_a_worse_verdict_or_a_new_critical_finding(workspace, befor
     assert workspace.run("diff", "HEAD").code == code
 
 
+def test_an_option_at_the_end_of_a_long_command_is_a_new_effect(workspace):
+    push = "git push origin refs/heads/nightly-documentation:refs/heads/published-documentation"
+    workspace.skill("a", f"Run `{push}`.")
+    workspace.commit()
+    workspace.skill("a", f"Run `{push} --force`.")
+    assert texts(changes(workspace)["a"], "effects") == [f"`{push} --force`"]
+
+
 def test_a_skill_for_a_person_fails_only_on_request(workspace):
     workspace.commit()
     workspace.skill("a", workspace.QUESTION, fields='metadata:\n  interactive: "true"\n')

@@ -212,7 +212,8 @@ def effects_of(analysis: Analysis) -> list[Changes]:
             if kind != "deletes" or not all(re.match(_SCRATCH, w) for w in command.call.operands):
                 is_shell = command.snippet.language == "shell"
                 text = command.at.text[:300] if is_shell else " ".join(command.words[:40])
-                found.append(_change(command, kind, as_code(text.replace("\\\n", ""))))
+                # Whole, since what makes it dangerous may be its last option.
+                found.append(_change(command, kind, as_code(text.replace("\\\n", ""), 300)))
     # A sentence that leads to a command has the command to speak for it.
     said = {(change.kind, change.block.section) for change in found}
     for use in analysis.facts(UsesPath):
