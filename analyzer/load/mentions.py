@@ -9,6 +9,7 @@ from ..errors import InputError
 from . import layout
 from .decode import read_source
 from .ignores import Ignores, ignore_file, ignores_above, is_ignored
+from .removed import skill_name
 
 
 def mentioning(files: Collection[str], folders: Iterable[str]) -> set[str]:
@@ -41,7 +42,7 @@ def _names(file: str) -> set[str]:
     """What a page would write to reach the file."""
     folder, name = os.path.split(file.lower())
     main_file = owner(file)
-    names = {layout.invocation_name(main_file).lower()} if main_file else set()
+    names = set(filter(None, [skill_name(main_file or file)]))
     if main_file is None and not name.endswith(".md"):
         names.add(os.path.basename(folder) + "/")  # Scripts that lie together load each other.
     return names if layout.is_skill_file(file) else names | {name}

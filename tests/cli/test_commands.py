@@ -132,6 +132,7 @@ def test_no_command_changes_a_skill_opens_a_socket_or_starts_a_program(workspace
         ["audit", transcript],
         ["repair", "skills/a", transcript],
         ["postmortem", "--help"],
+        ["diff", "--help"],  # It starts git; test_diff.py checks that it changes nothing.
     ]
     lines = [line for line in lines if line[0] in COMMANDS]
     assert {line[0] for line in lines} == set(COMMANDS)

@@ -16,6 +16,8 @@ EMULATED = {"color_scheme", "java_script_enabled", "has_touch"}
 
 WORST_FIRST = ["ship", "notes", "digest", "foreign", "triage", "audit", "style"]
 
+OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+
 # The lowest contrast between any visible text and the nearest background behind it.
 LOWEST_CONTRAST = """() => {
   const channels = (color) => color.match(/[\\d.]+/g).map(Number);
@@ -175,10 +177,10 @@ def test_the_theme_follows_the_system_until_switched_and_prints_light(show, make
 def test_nothing_scrolls_sideways_on_a_small_screen(show, make, pixels):
     report = make.report(*make.repository().skills, make.full(text="x" * 300))
     page = show(report, viewport={"width": pixels, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") == pixels
+    assert page.evaluate(OVERFLOW) == 0
     rows(page).filter(has_text="xxx").click()
     expect(page.locator("article")).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") == pixels
+    assert page.evaluate(OVERFLOW) == 0
 
 
 def test_printing_adds_the_pages_of_the_filtered_skills(show, make):
