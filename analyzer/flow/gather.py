@@ -17,6 +17,7 @@ from ..read.code.scripts import script_language
 from ..read.declared import read_declared
 from ..read.document import Document, Snippet
 from ..read.facts import Fact, UsesFile
+from ..read.links import read_links
 from ..read.markdown import read_document
 from ..read.named_skills import read_named_skills
 from ..read.prose import read_compatibility, read_description, read_prose
@@ -97,6 +98,7 @@ def _read_markdown(
     document.snippets = find_snippets(document)
     found.documents.append(document)
     facts = read_prose(document) + read_mentions(document)
+    facts += read_links(document)
     facts += read_step_files(document, frontmatter)
     for remote in read_remote(document):
         found.note(remote, f"the instructions at `{remote.address}` were not analysed")

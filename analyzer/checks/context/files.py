@@ -1,11 +1,15 @@
 """Bundled files that are not where a step looks for them."""
 
+import os
 from collections.abc import Iterator
 
+from ...errors import InputError
 from ...flow.analysis import Analysis
+from ...load.layout import HOST_FOLDERS
 from ...read.code.facts import Command, UsesPath
 from ...read.code.scripts import names_own_folder, without_own_folder
 from ...read.facts import BUNDLED_FOLDERS, UsesFile
+from ...read.links import LinksOut
 from ..code import once_each, remarks_on
 from ..registry import Hit, rule
 
@@ -28,6 +32,23 @@ def bundled_file_is_missing(analysis: Analysis) -> Iterator[Hit]:
         if not surroundings.exists(use.path, use.at.source)
         if not _is_made(analysis, use) and (use.anchored or not _has_moved(analysis, use))
     )
+    yield from once_each(
+        Hit(link, link.path) for link in analysis.facts(LinksOut) if _is_dead(analysis, link)
+    )
+
+
+def _is_dead(analysis: Analysis, link: LinksOut) -> bool:
+    """Out of bounds, a neighbouring skill may be there, and so may an installed skill's project."""
+    surroundings, page = analysis.skill.surroundings, link.at.source
+    if not surroundings.exists(link.path, page):
+        return True
+    is_installed = not HOST_FOLDERS.isdisjoint(os.path.abspath(page.path).split(os.sep))
+    if is_installed or page is not analysis.skill.source or not link.path.startswith("../../"):
+        return False
+    try:
+        return surroundings.open(link.path, page) is None
+    except InputError:
+        return False
 
 
 def _is_made(analysis: Analysis, use: UsesFile) -> bool:
