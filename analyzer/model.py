@@ -96,6 +96,8 @@ class AgentProfile(Model):
     structured_output: bool
     parseable_output: bool
     first_stop: Entry | None
+    partings: list[Entry] = []
+    """Where a person goes on and the agent stops, in the order of the run."""
     unreached_phases: list[Entry]
 
 

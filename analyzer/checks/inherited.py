@@ -22,6 +22,8 @@ class _Cause(NamedTuple):
 def inherited_hits(analysis: Analysis, blockers: Blockers) -> Iterator[tuple[str, Hit]]:
     """Each with its rule's id. `blockers` gives a skill's own critical findings."""
     calls = analysis.result_of(Calls)
+    if not any(callee.result_of(blockers) for callee in calls.reached.values()):
+        return
     grouped: dict[tuple[Span, str], list[_Cause]] = {}
     for call in calls.direct:
         surest = _nearest(calls, call, blockers, sure=True) if call.always else None

@@ -93,8 +93,9 @@ class Calls:
         """Every skill that its calls lead to, by path."""
         for start in (call.callee.skill.source.path for call in own.calls):
             if start not in self.reached:
-                paths = [start, *(path for _, path in self._search(self._shared.graph, start))]
+                paths = nx.single_source_shortest_path_length(self._shared.graph, start)
                 self.reached |= {path: self._shared.skills[path] for path in paths}
+        self.reached.pop(self._path, None)
         for made in (own, *map(self._shared.made.__getitem__, self.reached)):
             for step, note in made.failed:
                 analysis.gathered.note(step, note)
@@ -105,22 +106,19 @@ class Calls:
         With `sure`, only those that always follow.
         """
         graph = self._shared.sure if sure else self._shared.graph
-        start = first.callee.skill.source.path
+
+        def callees(path: str) -> Iterator[str]:
+            return (callee for callee in graph.successors(path) if callee != self._path)
+
         yield first, None
         yield from self._made_after(first, sure)
-        for caller, callee in self._search(graph, start):
-            yield from self._made_after(graph[caller][callee]["call"], sure)
+        for caller, callee in nx.generic_bfs_edges(graph, first.callee.skill.source.path, callees):
+            yield from self._made_after(graph.edges[caller, callee]["call"], sure)
 
     def _made_after(self, before: Call, sure: bool) -> Iterator[tuple[Call, Call]]:
         for call in self._shared.made[before.callee.skill.source.path].calls:
             if call.callee.skill.source.path != self._path and (call.always or not sure):
                 yield call, before
-
-    def _search(self, graph: "nx.DiGraph[str]", start: str) -> Iterator[tuple[str, str]]:
-        def callees(path: str) -> Iterator[str]:
-            return (callee for callee in graph.successors(path) if callee != self._path)
-
-        return iter(nx.generic_bfs_edges(graph, start, callees))
 
 
 def _call_graph(analysis: Analysis) -> CallGraph:

@@ -14,19 +14,17 @@ from .calls import Calls
 def unread_parts(analysis: Analysis) -> list[str]:
     """Their names, with those of the skills that it always calls."""
     calls = analysis.result_of(Calls)
-    sure = (calls.onward(first, sure=True) for first in calls.direct if first.always)
-    callees = [call.callee for onward in sure for call, _ in onward]
-    names = [name for part in (analysis, *callees) for name in part.result_of(_own_parts)]
-    names += [f"the skill `{c.skill.name}`" for c in callees if c.result_of(_is_foreign)]
-    return list(dict.fromkeys(names))
+    callees = []
+    if any(callee.result_of(_lost_by_calling) for callee in calls.reached.values()):
+        sure = (calls.onward(first, sure=True) for first in calls.direct if first.always)
+        callees = [call.callee for onward in sure for call, _ in onward]
+    inherited = (name for callee in callees for name in callee.result_of(_lost_by_calling))
+    return list(dict.fromkeys([*_relied_on(analysis), *inherited]))
 
 
-def _is_foreign(analysis: Analysis) -> bool:
-    return unreadable_share(analysis.document) > 0.5
-
-
-def _own_parts(analysis: Analysis) -> list[str]:
-    return list(_relied_on(analysis))
+def _lost_by_calling(callee: Analysis) -> list[str]:
+    is_foreign = unreadable_share(callee.document) > 0.5
+    return [*_relied_on(callee), *[f"the skill `{callee.skill.name}`"] * is_foreign]
 
 
 def _relied_on(analysis: Analysis) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The agent's walk through the phase graph: where it stops, and what it never reaches."""
+"""The two walks of the phase graph. A person passes each critical finding, and an agent cannot."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -23,14 +23,21 @@ class AgentWalk:
     def stops(self) -> dict[str, bool]:
         """The nodes that hold a critical finding, and whether it stops all runs that get there."""
         stops: dict[str, bool] = {}
-        for hit, finding in self.blockers:
-            node, certain = START, finding.always
-            if isinstance(hit.where, Fact):
-                block = self.analysis.anchor(hit.where)
-                node = self.analysis.flow.node(block) or START
-                certain = certain or (hit.always is None and self._is_whole_arm(hit.where, node))
+        for node, certain in map(self.stop_of, self.blockers):
             stops[node] = stops.get(node, False) or certain
         return stops
+
+    def stop_of(self, result: Result) -> tuple[str, bool]:
+        hit, finding = result
+        if not isinstance(hit.where, Fact):
+            return START, finding.always
+        node = self.analysis.flow.node(self.analysis.anchor(hit.where)) or START
+        return node, finding.always or (hit.always is None and self._is_whole_arm(hit.where, node))
+
+    @cached_property
+    def in_order(self) -> list[Result]:
+        places = self.analysis.flow.places
+        return sorted(self.blockers, key=lambda result: places[self.stop_of(result)[0]])
 
     def _is_whole_arm(self, fact: Fact, node: str) -> bool:
         """Whether the fact's only condition is that of a branch that its step is on."""
@@ -42,6 +49,10 @@ class AgentWalk:
     @cached_property
     def reached(self) -> set[str]:
         return self.analysis.flow.reachable({node for node, sure in self.stops.items() if sure})
+
+    @cached_property
+    def left_to_a_person(self) -> set[str]:
+        return self.analysis.flow.reachable(()) - self.reached
 
     @property
     def can_finish(self) -> bool:

@@ -10,6 +10,7 @@ from .excerpt import underlined
 from .terminal import Paint, wrap
 
 Identity = tuple[object, ...]
+Heirs = list[tuple[SkillReport, Finding]]
 
 
 def render_check(report: Report, *, concise: bool, show_info: bool, color: bool) -> str:
@@ -19,17 +20,23 @@ def render_check(report: Report, *, concise: bool, show_info: bool, color: bool)
         for identity in _shown(skill, show_info):
             owners[identity].append(skill)
 
+    heirs = {} if concise else _heirs(report, show_info)
+    folded = {_identity(finding) for under in heirs.values() for _, finding in under}
     blocks: list[str] = []
     noted: set[Entry] = set()
     for skill in report.skills:
         shown = _shown(skill, show_info)
         for identity, finding in shown.items():
-            if owners[identity][0] is skill:
-                show = _one_line if concise else _with_source
-                blocks.append(show(finding, owners[identity], paint))
+            if owners[identity][0] is not skill or identity in folded:
+                continue
+            if concise:
+                blocks.append(_one_line(finding, owners[identity], paint))
+            else:
+                under = heirs.get(identity, [])
+                blocks.append(_with_source(finding, owners[identity], under, paint))
         blocks += [_note(note, paint) for note in skill.notes if note not in noted]
         noted.update(skill.notes)
-        if skill.mode or skill.verdict == "unknown" or (shown and not concise):
+        if skill.mode or skill.modes or skill.verdict == "unknown" or (shown and not concise):
             blocks.append(_verdict(skill, paint))
     blocks.append(render_summary(report, show_info=show_info, color=color))
     return ("\n" if concise else "\n\n").join(blocks) + "\n"
@@ -49,6 +56,23 @@ def _shown(skill: SkillReport, show_info: bool) -> dict[Identity, Finding]:
     }
 
 
+def _heirs(report: Report, show_info: bool) -> dict[Identity, Heirs]:
+    """Inherited findings under their cause, or under the first of them if it is not shown."""
+    shown = [(s, f) for s in report.skills for f in _shown(s, show_info).values()]
+    causes = {_start(f): f for _, f in shown if f.severity == "critical" and not f.via}
+    heirs: dict[Identity, Heirs] = defaultdict(list)
+    for skill, finding in shown:
+        if finding.via and finding.related:
+            cause = causes.setdefault(_start(finding.related[0]), finding)
+            if _identity(cause) != _identity(finding):
+                heirs[_identity(cause)].append((skill, finding))
+    return heirs
+
+
+def _start(location: Location) -> Identity:
+    return location.path, location.line, location.column
+
+
 def _position(location: Location) -> str:
     return terminal(f"{location.path}:{location.line}:{location.column}")
 
@@ -66,7 +90,7 @@ def _one_line(finding: Finding, owners: list[SkillReport], paint: Paint) -> str:
     return f"{paint(_position(finding), 'bold')}: {_title(finding, paint)} {terminal(text)}"
 
 
-def _with_source(finding: Finding, owners: list[SkillReport], paint: Paint) -> str:
+def _with_source(finding: Finding, owners: list[SkillReport], heirs: Heirs, paint: Paint) -> str:
     places: list[Location] = [finding, *finding.related]
     gutter = len(str(max(place.line + max(len(place.excerpt) - 1, 0) for place in places)))
     margin = " " * gutter
@@ -86,6 +110,7 @@ def _with_source(finding: Finding, owners: list[SkillReport], paint: Paint) -> s
         "when": wording.reach(finding),
         "via": wording.chain(owners[0], finding),
         "shared by": wording.listing(names) if len(names) > 1 else "",
+        "inherited by": ", ".join(f"{s.name} ({f.path}:{f.line})" for s, f in heirs),
         "confidence": "low" if finding.confidence == "low" else "",
         "fix": finding.fix,
     }
@@ -105,7 +130,8 @@ def _note(note: Entry, paint: Paint) -> str:
 
 def _verdict(skill: SkillReport, paint: Paint) -> str:
     verdict = paint(terminal(wording.verdict(skill)), skill.verdict)
-    return f"{paint(terminal(skill.path), 'bold')}: {verdict}, {wording.score(skill)}"
+    modes = f" ({terminal('; '.join(wording.modes(skill)))})" if skill.modes else ""
+    return f"{paint(terminal(skill.path), 'bold')}: {verdict}, {wording.score(skill)}{modes}"
 
 
 def render_summary(report: Report, *, show_info: bool, color: bool = False) -> str:

@@ -68,7 +68,7 @@ def _profile_cell(section: sections.Section, skill: SkillReport, limit: int) -> 
 def _finding(number: int, finding: Finding, skill: SkillReport) -> list[str]:
     details = [wording.place(finding, skill), f"`{finding.rule}`"]
     details += sections.remarks(skill, finding)
-    message = md.words(wording.sentence(finding.message))
+    message = md.words(sections.statement(finding))
     blocks = [f"**{number}.** {message}<br>{' · '.join(map(md.words, details))}"]
     if finding.severity == "info":
         return [f"{blocks[0]}<br>Fix: {md.words(finding.fix)}"]

@@ -46,13 +46,12 @@ def agent_sections(profile: AgentProfile) -> list[Section]:
     """The first four answer the human profile's four, in order."""
     structured = "structured" if profile.structured_output else "not structured"
     parseable = "parseable" if profile.parseable_output else "not parseable"
-    stops = [profile.first_stop] if profile.first_stop else []
     return [
         _section("Inputs needed up front", profile.inputs),
         _section("Context lacking", profile.context_lacking),
         _section("Unrecoverable errors", profile.unrecoverable_errors),
         Section("Output format", profile.output, f"{structured}, {parseable}"),
-        _section("First stop", stops),
+        _section("Where the two runs part", profile.partings, "no stop found"),
         _section("Phases never reached", profile.unreached_phases, "none"),
     ]
 
@@ -61,6 +60,14 @@ def numbered(skill: SkillReport) -> list[tuple[int, Finding]]:
     """Findings by severity. A fix carries the number of its finding."""
     info = [finding for finding in skill.findings if finding.severity == "info"]
     return list(enumerate([*serious(skill), *info], 1))
+
+
+def statement(finding: Finding) -> str:
+    """Its message, less the words that the excerpt under it shows."""
+    subject, message = finding.subject, finding.message
+    if finding.excerpt and finding.severity != "info":
+        message = message.replace(f": {subject}" if subject[:1] == '"' else f': "{subject}"', "")
+    return wording.sentence(message)
 
 
 def remarks(skill: SkillReport, finding: Finding) -> list[str]:
@@ -126,6 +133,7 @@ def has_own_page(copy: Copy, group: Group) -> bool:
 def asides(skill: SkillReport) -> dict[str, list[str]]:
     """What follows the fixes, by heading. Empty headings are left out."""
     texts = {
+        "Modes": wording.modes(skill),
         "Suggested edits": suggested_edits(skill),
         "Suppressed": [
             f"{item.finding.rule} ({wording.place(item.finding, skill)}): {item.reason}"

@@ -81,7 +81,7 @@ def _section(section: sections.Section, skill: SkillReport) -> list[str]:
 def _finding(number: int, finding: Finding, skill: SkillReport, paint: Paint) -> list[str]:
     prefix = f"  {number}. "
     indent = " " * len(prefix)
-    rows = wrap(wording.sentence(finding.message), prefix)
+    rows = wrap(sections.statement(finding), prefix)
     details = [wording.place(finding, skill), finding.rule, *sections.remarks(skill, finding)]
     rows += [paint(row, "dim") for row in wrap(", ".join(details), indent)]
     if finding.severity == "info":

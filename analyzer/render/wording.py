@@ -46,6 +46,16 @@ def verdict(skill: SkillReport) -> str:
     return text
 
 
+def modes(skill: SkillReport) -> list[str]:
+    """As in "`reset`: blocked"."""
+    return [
+        f"`{mode.argument}`{' (the default)' * mode.default}: {mode.verdict_text}"
+        if mode.argument
+        else f"with no flag: {mode.verdict_text}"
+        for mode in skill.modes
+    ]
+
+
 def reach(finding: Finding) -> str:
     """Which runs meet the finding, where the analysis knows."""
     if finding.always:

@@ -1,3 +1,5 @@
+import pytest
+
 ASKS = "Ask the user which dictionary to use."
 
 
@@ -54,3 +56,37 @@ def test_a_guard_for_one_caller_covers_that_caller_alone(analyze):
 def test_a_conditional_call_of_a_blocked_skill_is_a_risk(analyze):
     report = analyze("If it is long, invoke the `proofread` skill.", {"proofread/SKILL.md": ASKS})
     assert report.verdict == "risky"
+
+
+def test_calls_that_lead_to_one_blocker_are_one_finding(analyze):
+    files = {"edit/SKILL.md": "Invoke the `proofread` skill.", "proofread/SKILL.md": ASKS}
+    report = analyze("1. Invoke the `edit` skill.\n2. Invoke the `proofread` skill.", files)
+    [finding] = blockers(report)
+    assert [(place.path, place.line) for place in finding.related] == [
+        ("skills/proofread/SKILL.md", 1),
+        ("skills/main/SKILL.md", 2),
+    ]
+
+
+def test_a_blocker_at_the_end_of_a_very_long_chain_is_inherited(analyze):
+    files = {f"s{n}/SKILL.md": f"Invoke the `s{n + 1}` skill." for n in range(600)}
+    report = analyze("Invoke the `s0` skill.", {**files, "s600/SKILL.md": ASKS})
+    assert (report.verdict, len(blockers(report)[0].via)) == ("blocked", 601)
+
+
+def test_check_prints_inherited_findings_under_their_cause(workspace):
+    workspace.skill("proofread", ASKS)
+    for name in ("edit", "publish"):
+        workspace.skill(name, "Invoke the `proofread` skill.")
+    workspace.commit()
+    out = workspace.run("check", "skills").out
+    assert out.count("critical[") == 1 and "3 blocked" in out
+    assert "inherited by: edit (skills/edit/SKILL.md:8), publish" in out
+    assert workspace.run("check", "skills/edit", "skills/publish").out.count("critical[") == 1
+
+
+@pytest.mark.parametrize("form", ["text", "markdown"])
+def test_a_report_quotes_a_sentence_once(workspace, form):
+    workspace.skill("main", "If the lookup fails, silently skip that parcel.")
+    out = workspace.run("report", "--format", form, "skills/main").out
+    assert "silent/fallback" in out and out.count("skip that parcel") == 1

@@ -44,7 +44,7 @@ def test_both_sides_of_one_skill():
     human, agent = skill.human, skill.agent
     assert said(human.inputs) == [
         (3, "`<service>`, typed after the skill's name"),
-        (16, 'an answer: "Which region should it go to?"'),
+        (16, 'an answer in "Step 2: Choose"'),
     ]
     assert said(human.context) == [
         (8, "`DEPLOY_TOKEN`, set in their shell"),
@@ -98,7 +98,9 @@ def test_findings_of_one_kind_share_an_entry():
 
 def test_a_long_quotation_keeps_its_end():
     things = ", ".join(f"archive{n}" for n in range(30))
-    (entry,) = report(f"Ask the user about {things}, and which one to keep.").human.inputs
+    guard = "With `--headless`, never ask anything."
+    skill = report(f"{guard}\n\nAsk the user about {things}, and which one to keep.")
+    (entry,) = skill.human.inputs
     assert "… " in entry.text and entry.text.endswith('and which one to keep"')
 
 
@@ -115,3 +117,17 @@ def test_each_wording_is_for_a_rule_and_uses_only_its_fields():
         known = " ".join([rule.message, rule.fix, "{subject} {skill} {when} {all}"])
         for _, text in sides.values():
             assert all(field in known for field in re.findall(r"\{\w+\}", text)), name
+
+
+def test_the_two_runs_part_at_each_stop_that_the_agent_gets_to():
+    skill = report(
+        "1. If the tree is dirty, ask the user what to do.\n"
+        "2. Ask the user which folder to count.\n"
+        "3. Count its files.\n"
+        "4. Wait for the user to approve the total."
+    )
+    assert said(skill.agent.partings) == [
+        (7, "a person responds and goes on; on some runs, the agent stops at step 1"),
+        (8, "a person responds and goes on; on every run, the agent stops at step 2"),
+    ]
+    assert [entry.line for entry in skill.human.inputs] == [7, 8, 10]

@@ -102,6 +102,7 @@ def full(name="a", text=None):
             structured_output=True,
             parseable_output=False,
             first_stop=entries("the question", 5)[0],
+            partings=entries("the question", 5),
             unreached_phases=entries("Publish", 8),
         ),
         graph=graph,

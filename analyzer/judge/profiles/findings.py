@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple
 from ...checks import catalog
 from ...checks.engine import Result
 from ...flow.analysis import Analysis
+from ...read.facts import Fact
 from ...read.prose.passage import shorten
 from ...tables import rule_table
-from .inputs import asked
+from .inputs import asked, quoted
 
 _AGENT_LISTS = {"input": "inputs", "context": "context_lacking", "output": "output"}
 # The facts tell these better than the findings do.
@@ -30,9 +31,12 @@ class Retold(NamedTuple):
 
 
 def retold(
-    analysis: Analysis, results: Sequence[Result], side: Literal["human", "agent"]
+    analysis: Analysis,
+    results: Sequence[Result],
+    side: Literal["human", "agent"],
+    quoting: bool = True,
 ) -> Iterator[Retold]:
-    """The gravest first."""
+    """The gravest first. Without `quoting`, what a finding quotes is named by its step."""
     subjects: dict[str, list[str]] = defaultdict(list)
     for hit, finding in results:
         subjects[finding.rule].append(hit.fields.get("path", hit.subject))
@@ -43,7 +47,9 @@ def retold(
             if names := subjects.pop(finding.rule, None):
                 yield Retold(wording[0], wording[1].replace("{all}", code_list(names)), result)
         elif wording:
-            yield Retold(wording[0], _fill(wording[1], result, analysis.skill.name), result)
+            is_shown = not (quoting or result.hit.unless_flags)
+            template = _unquoted(wording[1], result) if is_shown else wording[1]
+            yield Retold(wording[0], _fill(template, result, analysis), result)
         elif side == "agent" and finding.rule not in _TOLD_BY_FACTS:
             name = _AGENT_LISTS.get(finding.category, "unrecoverable_errors")
             yield Retold(name, finding.message, result)
@@ -61,11 +67,32 @@ def _gravity(result: Result) -> tuple[bool, bool, int]:
     return finding.severity != "critical", not finding.always, finding.line
 
 
-def _fill(template: str, result: Result, skill: str) -> str:
+def _unquoted(template: str, result: Result) -> str:
+    quotation = ": {subject}" if result.hit.subject.startswith('"') else ': "{subject}"'
+    if quotation not in template:
+        return template
+    when = " (on some runs)" if result.finding.condition and "{when}" in template else ""
+    return template.replace("{when}", "").replace(quotation, "{place}" + when)
+
+
+def place_of(analysis: Analysis, result: Result) -> str:
+    """As in ` at step 2` or ` in "Plan"`. Empty where the step has neither number nor heading."""
+    where = result.hit.where
+    if not isinstance(where, Fact):
+        return " before its first step"
+    block = analysis.anchor(where)
+    if block.section.level not in (-1, 1):
+        return f" in {quoted(shorten(block.section.title, 50))}"
+    number = next(filter(str.isdigit, analysis.flow.numbers(block)), None)
+    return f" at step {number}" if number else ""
+
+
+def _fill(template: str, result: Result, analysis: Analysis) -> str:
     subject = asked(result.hit)
     fields = {
         "subject": subject.replace('"', "'") if '"{subject}"' in template else subject,
-        "skill": skill,
+        "skill": analysis.skill.name,
+        "place": place_of(analysis, result),
         "when": _when(result.finding.condition, subject),
         **result.hit.fields,
     }

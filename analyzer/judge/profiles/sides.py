@@ -15,12 +15,13 @@ from ...read.prose.facts import Assumes, Consumer, Handles, Shapes
 from ...read.prose.passage import shorten
 from ..purpose import is_reference_material
 from ..walk import AgentWalk
-from .findings import code_list, retold
+from .findings import code_list, place_of, retold
 from .inputs import flag_place, in_full, inputs_of, mode_flags, quoted
 from .machine import effects_of, logins_of, programs_of, variables_of
 from .output import is_parseable, shapes_of
 
 _LONGEST_LIST = 8
+_PERSON = {"interactive": "responds", "input": "supplies it"}
 _DOCUMENT = r"\.(?:md|html|pdf|csv|txt)$"
 
 
@@ -29,12 +30,13 @@ class _Lists:
 
     def __init__(self, skill_path: str) -> None:
         self._skill_path = skill_path
-        self._lists: dict[str, dict[str, Entry]] = defaultdict(dict)
+        self._lists: dict[str, dict[tuple[str, int], Entry]] = defaultdict(dict)
         self._places: set[tuple[str, str, int]] = set()
 
-    def add(self, name: str, text: str, at: Span) -> None:
+    def add(self, name: str, text: str, at: Span, repeat: bool = False) -> None:
+        """With `repeat`, the same words at another line are another entry."""
         self._places.add((name, at.source.path, at.line))
-        self._lists[name].setdefault(text, _entry(text, at))
+        self._lists[name].setdefault((text, repeat and at.line), _entry(text, at))
 
     def add_if_unsaid(self, name: str, text: str, at: Span) -> None:
         if (name, at.source.path, at.line) not in self._places:
@@ -57,10 +59,10 @@ def profiles(
     human, agent = _Lists(analysis.skill.source.path), _Lists(analysis.skill.source.path)
     active = [result for result in results if not result.hit.unless_flags]
     _add_inputs(analysis, results, human, agent)
-    for name, text, result in retold(analysis, results, "human"):
-        human.add(name, text, result.hit.at)
-    for name, text, result in retold(analysis, active, "agent"):
-        agent.add(name, text, result.hit.at)
+    for name, text, result in retold(analysis, results, "human", quoting=False):
+        human.add(name, text, result.hit.at, repeat=True)
+    for name, text, result in retold(analysis, active, "agent", quoting=False):
+        agent.add(name, text, result.hit.at, repeat=True)
     # What reference material shows is there to be looked up, and no run goes through it.
     if not is_reference_material(analysis):
         _add_machine(analysis, human, agent)
@@ -79,6 +81,7 @@ def profiles(
         structured_output=bool(analysis.facts(Shapes)),
         parseable_output=is_parseable(analysis, [result.finding for result in active]),
         first_stop=_first_stop(walk),
+        partings=_partings(walk),
         unreached_phases=_unreached_phases(walk),
     )
 
@@ -154,14 +157,7 @@ def _first_stop(walk: AgentWalk) -> Entry | None:
     """The first stop that every run meets, or else the first that any does."""
     if not walk.blockers:
         return None
-    analysis = walk.analysis
-
-    def position(result: Result) -> tuple[bool, int]:
-        where = result.hit.where
-        start = analysis.anchor(where).at.start if isinstance(where, Fact) else 0
-        return not result.finding.always, start
-
-    hit, finding = min(walk.blockers, key=position)
+    hit, finding = min(walk.in_order, key=lambda result: not result.finding.always)
     place = f" in {quoted(shorten(finding.phase, 50))}" if finding.phase else ""
     if not isinstance(hit.where, Fact):
         place = " before its first step"
@@ -171,10 +167,23 @@ def _first_stop(walk: AgentWalk) -> Entry | None:
     return _entry(f"some runs stop{place}{when}", hit.at)
 
 
+def _partings(walk: AgentWalk) -> list[Entry]:
+    """Where a person goes on and the agent does not, as far as the agent gets."""
+    listed = _Lists(walk.analysis.skill.source.path)
+    for result in walk.in_order:
+        finding = result.finding
+        if walk.stop_of(result)[0] in walk.reached:
+            person = _PERSON.get(finding.category, "puts it right")
+            runs = "every run" if finding.always else "some runs"
+            text = f"a person {person} and goes on; on {runs}, the agent stops"
+            listed.add("partings", text + place_of(walk.analysis, result), result.hit.at, True)
+    return listed["partings"]
+
+
 def _unreached_phases(walk: AgentWalk) -> list[Entry]:
     """The outermost ones only. Where the skill numbers its phases, the others are not phases."""
     phases = [phase for phase in walk.analysis.flow.phases if phase.section.title]
-    lost = [phase for phase in phases if phase.id not in walk.reached] if walk.blockers else []
+    lost = [phase for phase in phases if phase.id in walk.left_to_a_person]
     if lost and walk.stops.get(START):
         return [_entry("all of them", lost[0].section.at)]
     if any(phase.number for phase in phases):
