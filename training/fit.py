@@ -25,7 +25,7 @@ def fit(model: Model, table: Table, lessons: Sequence[Lesson], passes: int, work
     dense = torch.optim.AdamW(model.layers.parameters(), weight_decay=0.1, fused=True)
     sparse = torch.optim.SparseAdam(list(model.vectors.parameters()))
     shares = np.array([lesson.share for lesson in lessons])
-    losses = np.zeros(len(lessons))
+    losses = np.ones(len(lessons))
     for number in range(passes):
         model.train()
         shown = np.flatnonzero((np.random.random(len(shares)) < shares) | (losses > _LEARNT))

@@ -1,9 +1,8 @@
 """Turns every kind of label into one form: some sentences, and what is known of each act."""
 
-import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +10,11 @@ import numpy as np
 from asymmetry.read.tagger.acts import ACTS, DETAILS, KINDS
 
 from . import written
-from .registry import Row, document_of, documents, read_rows, read_sentence_labels
+from .registry import Row, document_of, read_rows, read_sentence_labels
 from .table import Array, Page, Table, page_of, skill_pages
 
 COLUMNS = {name: index for index, name in enumerate((*ACTS, *DETAILS))}
 MAYBE = 0.55
-_SETTINGS_PER_EXAMPLE = 3
 # For each kind of finding: its act, and the details that it settles.
 _FINDINGS: dict[str, tuple[str, dict[str, float]]] = {
     "interactive/ask": ("waits", {"ask": 1, "approval": 0, "handoff": 0, "if": 0}),
@@ -41,12 +39,15 @@ _CODE_FINDINGS = {
     "context/invocation": "assumes",
     "guard": "waits",
 }
+FINDING_KINDS = (*_FINDINGS, *_CODE_FINDINGS)
 # How far the lack of a finding shows the lack of an act. A handled input is no finding, and the
 # rare acts, which were not labelled at all, are almost never there.
 _SILENCE = {
     **dict.fromkeys(("waits", "drifts", "fallback", "guess"), 1.0),
     **dict.fromkeys(("assumes", "input"), 0.5),
-    **dict.fromkeys(("go-on", "halt", "mode", "mere-guard", "scattered", "consumed", "scheduled"), 0.1),
+    **dict.fromkeys(
+        ("go-on", "halt", "mode", "mere-guard", "scattered", "consumed", "scheduled"), 0.1
+    ),
     **dict.fromkeys(("empty-pass", "quiet-exit", "retry", "narrative"), 0.1),
 }
 
@@ -57,16 +58,17 @@ class Lesson(NamedTuple):
     targets: Array
     weights: Array
     """Zero where nothing is known."""
-    share: float = 1.0
+    share: float = 0.7
     """The share of passes in which it is shown, for as long as it is not got wrong."""
 
 
 def gather(clone: Path, work: Path, ids: Mapping[str, int]) -> tuple[Table, list[Lesson]]:
     skills, lines, sentences = read_rows("skills"), read_rows("lines"), read_sentence_labels()
     names = {row["id"] for row in (*skills, *lines, *sentences, *read_rows("held-out"))}
-    examples = list(_set_examples(clone, skills, ids))
+    examples = list(_written_pages(ids))
     pages = skill_pages(clone, work, names, ids)
     table = Table([*pages.items(), *((name, page) for name, page, _ in examples)])
+    table.written = np.arange(len(table.sizes)) >= sum(len(page.sizes) for page in pages.values())
     lessons = [
         *(lesson for skill in skills for lesson in of_skill(table, skill)),
         *(_of_line(table, line) for line in lines if line["id"] in pages),
@@ -76,9 +78,9 @@ def gather(clone: Path, work: Path, ids: Mapping[str, int]) -> tuple[Table, list
             if row["id"] in pages
         ),
         *(
-            _of_acts(table.rows[name][index : index + 1], acts)._replace(share=0.5)
+            _of_acts(table.rows[name][index : index + 1], acts)
             for name, _, labelled in examples
-            for index, acts in labelled.items()
+            for index, acts in enumerate(labelled)
         ),
     ]
     return table, [lesson for lesson in lessons if len(lesson.rows)]
@@ -139,42 +141,17 @@ def of_skill(table: Table, skill: Row) -> Iterator[Lesson]:
         rows = table.on_lines(skill["id"], first, last)
         rest = np.setdiff1d(rest, rows)
         yield _of_findings(rows[:12], findings, silence if first == last else {})
-    nothing = _of_findings(rest, [], silence)._replace(share=0.15)
+    nothing = _of_findings(rest, [], silence)._replace(share=0.06)
     yield from (nothing._replace(rows=rest[i : i + 1]) for i in range(len(rest)))
 
 
-def _set_examples(
-    clone: Path, skills: list[Row], ids: Mapping[str, int]
-) -> Iterator[tuple[str, Page, dict[int, list[str]]]]:
-    """Each written passage in a few settings, with the acts of each of its sentences."""
-    titles, steps = _harmless_text(clone, skills)
+def _written_pages(ids: Mapping[str, int]) -> Iterator[tuple[str, Page, list[list[str]]]]:
+    """Each written passage, with the acts of each of its sentences."""
     for passage in written.passages():
-        dice = Random(passage.text)
-        for number in range(_SETTINGS_PER_EXAMPLE):
-            before, after = written.surroundings(passage, titles, steps, dice)
-            document = document_of(f"{before}{passage.text}{after}\n")
-            sentences = [s for block in document.blocks for s in block.sentences]
-            starts = {i: sentence.at.start - len(before) for i, sentence in enumerate(sentences)}
-            labelled: dict[int, list[str]] = {
-                i: [] for i, start in starts.items() if 0 <= start < len(passage.text)
-            }
-            for end, acts in passage.marks:
-                if earlier := [i for i in labelled if starts[i] < end]:
-                    labelled[earlier[-1]] += acts
-            yield f"{passage.source}/{number}", page_of(document, ids), labelled
-
-
-def _harmless_text(clone: Path, skills: list[Row]) -> tuple[list[str], list[str]]:
-    """The titles of steps, and numbered steps, from skills in which nothing was found."""
-    clean = [skill["id"] for skill in skills if skill["procedure"] and not skill["labels"]]
-    titles, steps = [], []
-    for _, document in documents(clone, clean):
-        for section in document.sections:
-            if title := re.fullmatch(r"(?:Step|Phase) \d+: ([A-Za-z ]+)", section.title):
-                titles.append(title[1])
-        steps += [
-            block.text
-            for block in document.blocks
-            if block.marker[:1].isdigit() and re.fullmatch(r"[A-Z][\w ,`/.-]{10,90}", block.text)
-        ]
-    return titles, steps
+        document = document_of(f"{passage.text}\n")
+        starts = [sentence.at.start for block in document.blocks for sentence in block.sentences]
+        labelled: list[list[str]] = [[] for _ in starts]
+        for end, acts in passage.marks:
+            if earlier := bisect_left(starts, end):
+                labelled[earlier - 1] += acts
+        yield passage.source, page_of(document, ids), labelled

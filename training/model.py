@@ -11,6 +11,7 @@ from asymmetry.read.tagger.acts import QUESTIONS
 from asymmetry.read.tagger.layout import NEIGHBOURS, TRAITS
 from asymmetry.read.tagger.network import REACHES, TOP, TRAIT, windows
 
+from . import noise
 from .lessons import COLUMNS
 from .table import Array, Table, ranges
 
@@ -19,7 +20,7 @@ _CEILING = 6.0
 _STEP = _CEILING / TOP
 """What one unit of an integer activation stands for."""
 _SCORING_LAYERS = ("gate", "acts", "whole")
-_FORGET_WORD, _FORGET_NEIGHBOUR, _FORGET_TRAIT, _DROPOUT = 0.06, 0.12, 0.1, 0.15
+_DROPOUT = 0.2
 
 
 class Model(nn.Module):
@@ -63,25 +64,23 @@ class Model(nn.Module):
 
     def setting(self, table: Table, rows: Array) -> tuple[Tensor, Tensor]:
         """The shallow pass: a vector for each sentence in its place, and one for each word."""
-        neighbours = table.neighbours[rows]
-        neighbours[:, 1:][self._forgotten(neighbours[:, 1:], _FORGET_NEIGHBOUR)] = -1
+        neighbours, traits = table.neighbours[rows], table.traits[rows]
+        if self.training:
+            noise.vary_setting(table, rows, neighbours, traits)
         needed = np.setdiff1d(neighbours, [-1])
         sizes = table.sizes[needed]
         ids = table.ids[ranges(table.starts[needed], sizes)].astype(np.int64)
-        ids[self._forgotten(ids, _FORGET_WORD)] = 0
+        if self.training:
+            noise.forget_words(ids)
         vectors = self.vectors(torch.from_numpy(ids))
         words = _activate(self.layers["shallow"](_around(vectors, sizes, 1)))
         places = np.where(neighbours < 0, -1, needed.searchsorted(neighbours))
-        traits = table.traits[rows] & ~self._forgotten(table.traits[rows], _FORGET_TRAIT)
         near = self._drop(_take(_strongest(words, sizes), places))
         inputs = torch.cat([near, torch.from_numpy(traits) * (TRAIT * _STEP)], 1)
         own = ranges((sizes.cumsum() - sizes)[places[:, 0]], sizes[places[:, 0]])
         return _activate(self.layers["setting"](inputs)), words.index_select(
             0, torch.from_numpy(own)
         )
-
-    def _forgotten(self, like: Array, share: float) -> Array:
-        return np.random.random(like.shape) < share * self.training
 
     def _drop(self, values: Tensor) -> Tensor:
         return functional.dropout(values, _DROPOUT, self.training)

@@ -33,7 +33,7 @@ def pool_ids() -> list[str]:
     return (LABELS / "pool.txt").read_text(encoding="utf-8").split()
 
 
-def blobs(clone: Path, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+def texts(clone: Path, ids: Iterable[str]) -> Iterator[tuple[str, str]]:
     argv = ["git", "-C", str(clone), "cat-file", "--batch"]
     with subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as git:
         assert git.stdin and git.stdout
@@ -43,13 +43,13 @@ def blobs(clone: Path, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
             header = git.stdout.readline().split()
             if header[1:2] != [b"blob"]:
                 raise SystemExit(f"{clone} has no blob {name}")
-            yield name, git.stdout.read(int(header[2]) + 1)[:-1]
+            blob = git.stdout.read(int(header[2]) + 1)[:-1]
+            yield name, blob.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
 
 
 def documents(clone: Path, ids: Iterable[str]) -> Iterator[tuple[str, Document]]:
     """Each skill as the product reads it. One that the product refuses is left out."""
-    for name, blob in blobs(clone, ids):
-        text = blob.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    for name, text in texts(clone, ids):
         try:
             yield name, document_of(text)
         except InputError:

@@ -73,6 +73,7 @@ class Table:
         self.starts = self.sizes.cumsum() - self.sizes
         self.traits = np.concatenate([page.traits for page in each])
         self.places = np.concatenate([page.places for page in each])
+        self.written = np.zeros(len(self.sizes), bool)
         self.neighbours = np.concatenate(
             [
                 np.where(page.neighbours < 0, -1, page.neighbours + first)

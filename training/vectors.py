@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from asymmetry.read.tagger.words import words_of
 
 from .registry import documents, pool_ids
+from .written import passages
 
 WIDTH = 96
 VOCABULARY_SIZE = 16_000
@@ -21,10 +22,13 @@ def word_vectors(clone: Path, work: Path) -> tuple[list[str], NDArray[np.float32
     saved = work / "vectors.npz"
     if not saved.exists():
         corpus = work / "corpus.txt"
-        words = _write_corpus(clone, corpus)
+        common = _write_corpus(clone, corpus)
         model = Word2Vec(
             corpus_file=str(corpus), vector_size=WIDTH, sg=1, window=3, epochs=3, workers=2
         )
+        known = [word for word in common if word in model.wv][:VOCABULARY_SIZE]
+        ours = (word for passage in passages() for word in words_of(passage.text))
+        words = list(dict.fromkeys([*known, *sorted(word for word in ours if word in model.wv)]))
         vectors = model.wv[words] - model.wv[words].mean(axis=0)
         vectors *= np.sqrt(WIDTH) / np.linalg.norm(vectors, axis=1, keepdims=True)
         np.savez(saved, words=words, vectors=vectors)
@@ -34,11 +38,12 @@ def word_vectors(clone: Path, work: Path) -> tuple[list[str], NDArray[np.float32
 
 
 def _write_corpus(clone: Path, path: Path) -> list[str]:
-    """Returns the words that the most skills use, so that no one skill's names get in."""
+    """Returns the words by how many skills use them, so that no one skill's names rank high."""
     skills_using: Counter[str] = Counter()
     with path.open("w", encoding="utf-8") as corpus:
         for _, document in documents(clone, pool_ids()):
             lines = [words_of(s.plain) for block in document.blocks for s in block.sentences]
             skills_using.update({word for line in lines for word in line if word.isascii()})
             corpus.writelines(" ".join(line) + "\n" for line in lines if len(line) > 2)
-    return sorted(skills_using, key=lambda word: (-skills_using[word], word))[:VOCABULARY_SIZE]
+        corpus.writelines(" ".join(words_of(passage.text)) + "\n" for passage in passages())
+    return sorted(skills_using, key=lambda word: (-skills_using[word], word))

@@ -13,9 +13,10 @@ from ..load.frontmatter import read_frontmatter
 from ..load.near import did_you_mean
 from ..load.skill import Frontmatter
 from ..model import Category, Severity
-from ..read.document import Role
+from ..read.document import Role, Sentence
 from ..read.facts import Fact
 from ..read.markdown.sentences import holds_steps
+from ..read.prose.clauses import Clause, parse
 from . import catalog
 from .catalog import Rule
 from .registry import Hit
@@ -28,7 +29,6 @@ _KEYS = (*_REQUIRED, "unless")
 # Emphasis and code marks may stand between the words of a phrase.
 _GAP = r"[\s*_`]+"
 _ANY_WORDS = r".{0,80}?"
-_NEGATED = r"(?i)(?:\bnever|\bnot|n't|\bavoid|\bno need to)(?:[\s*_`]+\w+)?[\s*_`]*$"
 
 
 @dataclass(frozen=True)
@@ -46,22 +46,22 @@ def team_hits(analysis: "Analysis") -> Iterator[tuple[Rule, Hit]]:
         blocks = (block for block in blocks if block.kind != "code" or holds_steps(block))
         for sentence in (sentence for block in blocks for sentence in block.sentences):
             for team_rule in rules.values():
-                if match := _first_match(team_rule, sentence.text):
-                    condition = _opening_condition(sentence.text[: match.start()])
-                    fact = Fact(at=sentence.at, block=sentence.block, condition=condition)
-                    yield team_rule.rule, Hit(fact, subject=" ".join(match[0].split()))
+                if found := _first_order(team_rule, sentence):
+                    phrase, clause = found
+                    fact = Fact(at=sentence.at, block=sentence.block, condition=clause.condition)
+                    yield team_rule.rule, Hit(fact, subject=" ".join(phrase.split()))
 
 
-def _first_match(rule: PhraseRule, text: str) -> re.Match[str] | None:
-    for match in rule.phrases.finditer(text):
-        if not re.search(_NEGATED, text[max(0, match.start() - 40) : match.start()]):
-            return None if rule.unless and rule.unless.search(text) else match
+def _first_order(rule: PhraseRule, sentence: Sentence) -> tuple[str, Clause] | None:
+    """The first of a rule's phrases that the sentence does not forbid, with its clause."""
+    matches = list(rule.phrases.finditer(sentence.text))
+    if not matches or (rule.unless and rule.unless.search(sentence.text)):
+        return None
+    statement = parse(sentence)
+    for match in matches:
+        if (clause := statement.clause_at(match.start())) and not clause.denies(match.start()):
+            return match[0], clause
     return None
-
-
-def _opening_condition(before: str) -> str | None:
-    match = re.match(r"(?i)[\W_]{0,8}((?:if|when|unless)\b[^,:]{1,120})", before)
-    return match[1][0].lower() + match[1][1:].rstrip() if match else None
 
 
 def all_rule_ids(folders: Sequence[str]) -> list[str]:

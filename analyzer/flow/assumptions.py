@@ -2,8 +2,8 @@
 
 from ..read.code.facts import Command
 from ..read.facts import Checks
-from ..read.prose.context.things import vendor
 from ..read.prose.facts import Assumes
+from ..read.prose.things import vendor
 from .analysis import Analysis
 
 _MOST = 80

@@ -21,10 +21,11 @@ from ..read.links import read_links
 from ..read.markdown import read_document
 from ..read.named_skills import read_named_skills
 from ..read.prose import read_compatibility, read_description, read_prose
-from ..read.prose.input.arguments import read_hint, read_named_arguments, read_usage
+from ..read.prose.arguments import read_hint, read_named_arguments, read_usage
 from ..read.remote import read_remote
 from ..read.snippets import find_snippets
 from ..read.step_files import read_step_files
+from ..read.tagger import tag
 
 
 @dataclass
@@ -95,6 +96,7 @@ def _read_markdown(
     source: Source, frontmatter: Frontmatter, skill: Skill, settings: Settings, found: Gathered
 ) -> list[Fact]:
     document = read_document(source, frontmatter.body_line)
+    tag(document)
     document.snippets = find_snippets(document)
     found.documents.append(document)
     facts = read_prose(document) + read_mentions(document)

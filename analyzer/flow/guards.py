@@ -1,14 +1,28 @@
-"""Decides, question by question, which guards cover it."""
+"""Decides, question by question, which guards cover it, and why the others do not."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum
 
-from ..read.document import Block, Section
-from ..read.prose.facts import Asks, DeclaresMode, Guard
+from ..load.source import Span
+from ..read.document import Block
+from ..read.facts import Fact
+from ..read.prose.facts import Asks, DeclaresMode, FalseGuard, Guard
+from ..read.prose.lexicon import content_words
 from .analysis import Analysis
 
-_NEAR_BLOCKS = 3
-_MOST_GUARDS = 50  # skill-wide guards repeat one another; the first ones decide
+_UNTELLING = content_words(
+    "ask asking question answer nobody run step skip default wait confirm approval approve before"
+)
+
+
+class Aim(IntEnum):
+    """Of two guards that reach a question, the more exact one decides."""
+
+    ALL_WAITS = 0
+    ALL_APPROVALS = 1
+    THIS_ONE = 2
 
 
 @dataclass
@@ -21,69 +35,156 @@ class Cover:
     callers: list[str] = field(default_factory=list)
     stop: Guard | None = None
     """The guard that turns it into a loud stop."""
-    missed_by: Guard | DeclaresMode | None = None
+    missed_by: tuple[Span, str] | None = None
+    """Text that looks as if it covered the question, and why it does not."""
 
 
 class Guards:
-    def __init__(self, analysis: Analysis) -> None:
+    """`points` are the skill's waits. The sentences of one point stand or fall together."""
+
+    def __init__(self, analysis: Analysis, points: Sequence[Sequence[Asks]]) -> None:
         self._analysis = analysis
-        guards = analysis.facts(Guard)
-        self._wide = [g for g in guards if g.general or g.steps or g.words][:_MOST_GUARDS]
-        self._by_block: dict[tuple[Section, int], list[Guard]] = defaultdict(list)
-        for guard in guards:
-            self._by_block[guard.block.section, guard.block.index].append(guard)
-        self._mode = next(iter(analysis.facts(DeclaresMode)), None)
+        self._in_step: dict[str, list[Asks]] = defaultdict(list)
+        self._beside: dict[Block, list[Asks]] = defaultdict(list)
+        self._at: dict[Block, list[Asks]] = defaultdict(list)
+        self._about: dict[str, list[Asks]] = defaultdict(list)
+        self._firm = [point[0] for point in points if not (point[0].doubtful or point[0].offer)]
+        for point in points:
+            self._index(point)
+        self._aimed: dict[Asks, list[Guard]] = defaultdict(list)
+        # Skill-wide guards that differ only in their words count once.
+        self._general: dict[object, Guard] = {}
+        for guard in analysis.facts(Guard):
+            for ask in self._targets(guard):
+                self._aimed[ask].append(guard)
+            if guard.general and guard.says_when and not guard.steps:
+                key = (guard.flag, guard.callers, guard.approvals_only, guard.then)
+                self._general.setdefault(key, guard)
+
+    def _index(self, point: Sequence[Asks]) -> None:
+        first, analysis = point[0], self._analysis
+        for number in analysis.flow.numbers(analysis.anchor(first)):
+            self._in_step[number].append(first)
+        for block in {link.block for ask in point for link in analysis.trail(ask)}:
+            self._at[block].append(first)
+            for above in _ancestors(block):
+                self._beside[above].append(first)
+        for word in first.words | content_words(first.block.section.title):
+            self._about[word].append(first)
+
+    def _targets(self, guard: Guard) -> list[Asks]:
+        """The questions that a guard singles out by number, place or topic, or the only one."""
+        if numbered := [ask for step in guard.steps for ask in self._in_step.get(step, ())]:
+            return numbered
+        if beside := self._beside.get(guard.block) or self._above(guard.block):
+            return beside
+        if guard.general or (guard.steps and guard.then != "decline"):
+            return []
+        if not guard.says_when:
+            return self._adjoining(guard.block)
+        only = self._firm if len(self._firm) == 1 else []
+        is_closing = not guard.block.marker and len(guard.block.section.blocks) > 2
+        found = (
+            (self._adjoining(guard.block) if not is_closing else [])
+            or self._on_topic(guard)
+            or self._adjoining(guard.block)
+            or only
+            or self._of_its_kind(guard)
+        )
+        return [ask for ask in found if ask.may_approve or not guard.approvals_only]
+
+    def _above(self, block: Block) -> list[Asks]:
+        return next((self._at[above] for above in _ancestors(block) if above in self._at), [])
+
+    def _adjoining(self, block: Block) -> list[Asks]:
+        """In the block before or after, unless the two are different numbered steps."""
+        blocks = block.section.blocks
+        place = block.index - blocks[0].index
+        for other in (*blocks[max(place - 1, 0) : place], *blocks[place + 1 : place + 2]):
+            are_two_steps = block.marker[:1].isdigit() and other.marker[:1].isdigit()
+            if not are_two_steps and (found := self._above(other)):
+                return found
+        return []
+
+    def _on_topic(self, guard: Guard) -> list[Asks]:
+        shared: dict[Asks, int] = defaultdict(int)
+        for word in guard.words - _UNTELLING:
+            for ask in self._about.get(word, ()):
+                shared[ask] += 1
+        most = max(shared.values(), default=0)
+        return [ask for ask, count in shared.items() if count == most]
+
+    def _of_its_kind(self, guard: Guard) -> list[Asks]:
+        """ "Skip the confirmation", where there is but one."""
+        approvals = [ask for ask in self._firm if ask.kind == "approval"]
+        return approvals if guard.approvals_only and len(approvals) == 1 else []
 
     def cover(self, ask: Asks) -> Cover:
         if ask.attended_only:
-            return Cover(flags=[self._mode.flag]) if self._mode else Cover(safe=True)
-        near = [guard for link in self._analysis.trail(ask) for guard in self._near(link.block)]
-        wide = [guard for guard in self._wide if self._reaches(guard, ask)]
-        cover = Cover()
-        for guard in [] if ask.insists else near + wide:
-            if guard.approvals_only and ask.kind != "approval" and guard not in near:
-                continue
-            if guard.callers:
-                cover.callers += guard.callers
-            elif guard.stops or ask.kind in guard.stops_at:
-                cover.stop = cover.stop or guard
-            elif guard.flag:
-                cover.flags.append(guard.flag)
+            modes = self._analysis.facts(DeclaresMode)
+            return Cover(flags=[modes[0].flag]) if modes else Cover(safe=True)
+        cover, covering = Cover(), []
+        for guard, aim in self._reaching(ask):
+            if reason := _shortfall(guard, ask, aim):
+                cover.missed_by = cover.missed_by or (guard.at, reason)
             else:
-                cover.safe = True
-        # What is said beside a question overrides what is said of questions at large.
-        if cover.stop in near and not any(not g.stops and not g.callers for g in near):
-            cover.safe, cover.flags = False, []
-        cover.missed_by = next((g for g in self._wide if g.general), None) or self._mode
+                covering.append((guard, aim))
+        cover.flags = [guard.flag for guard, _ in covering if guard.flag and guard.then != "halt"]
+        cover.callers = [caller for guard, _ in covering for caller in guard.callers]
+        closest = max((aim for guard, aim in covering if not guard.callers), default=None)
+        deciding = [g for g, aim in covering if aim == closest and not g.callers]
+        cover.stop = next((guard for guard in deciding if guard.then == "halt"), None)
+        # A question may have a default and a stop for the rest. Silence approves nothing.
+        if any(guard.then != "halt" and not guard.flag for guard in deciding):
+            cover.safe = ask.kind == "ask" or not cover.stop
+        cover.missed_by = cover.missed_by or self._nearest_miss(ask)
         return cover
 
-    def _near(self, block: Block) -> list[Guard]:
-        """The guards in a block, in those around it, or under the same lead-in."""
-        indexes = {*range(block.index - 1, block.index + _NEAR_BLOCKS + len(block.children[:12]))}
-        parent = block.parent
-        while parent:
-            indexes.add(parent.index)
-            parent = parent.parent
-        found = [g for i in sorted(indexes) for g in self._by_block.get((block.section, i), ())[:5]]
-        return [
-            guard
-            for guard in found
-            if (guard.block is block if guard.own_block else _same_step(guard.block, block))
-        ]
+    def _reaching(self, ask: Asks) -> Iterator[tuple[Guard, Aim]]:
+        yield from ((guard, Aim.THIS_ONE) for guard in self._aimed.get(ask, ()))
+        for guard in self._general.values():
+            yield guard, Aim.ALL_APPROVALS if guard.approvals_only else Aim.ALL_WAITS
 
-    def _reaches(self, guard: Guard, ask: Asks) -> bool:
-        if guard.steps:
-            anchor = self._analysis.anchor(ask)
-            return not set(guard.steps).isdisjoint(self._analysis.flow.numbers(anchor))
-        return guard.general or (bool(guard.words) and guard.words <= ask.words)
+    def _nearest_miss(self, ask: Asks) -> tuple[Span, str] | None:
+        for false in self._analysis.facts(FalseGuard)[:1]:
+            return false.at, "this does not say what an unattended run does at that point"
+        aimed = self._aimed.get(ask, ())
+        others = (g for g in self._analysis.facts(Guard) if g.says_when and g not in aimed)
+        return next(((guard.at, "this is about another step") for guard in others), None)
 
 
-def _same_step(guard: Block, question: Block) -> bool:
-    """A guard in another numbered item is about that item."""
-    return _item(guard) is _item(question) or _item(guard) is None or _item(question) is None
+def skipping_guard(analysis: Analysis, fact: Fact) -> Guard | None:
+    """The guard that keeps an unattended run out of the step in which a command stands."""
+    block, flow = analysis.anchor(fact), analysis.flow
+    for guard in analysis.facts(Guard):
+        if not guard.says_when or guard.then == "halt" or guard.general or guard.callers:
+            continue
+        is_its_step = guard.block in _ancestors(block) or (
+            guard.block.section is block.section
+            and guard.block.index < block.index
+            and "step" in guard.words
+            and not (guard.steps or guard.block.marker)
+        )
+        if is_its_step or not set(guard.steps).isdisjoint(flow.numbers(block)):
+            return guard
+    return None
 
 
-def _item(block: Block | None) -> Block | None:
-    while block and not block.marker[:1].isdigit():
+def _shortfall(guard: Guard, ask: Asks, aim: Aim) -> str | None:
+    """Why a guard that reaches a question does not cover it."""
+    if ask.insists and guard.then != "halt":
+        return "this does not cover a question that is asked in every mode"
+    if aim is Aim.ALL_APPROVALS and not ask.may_approve:
+        return "this covers approvals, and no other wait"
+    if guard.then == "defaults" and ask.may_approve and ask.destructive:
+        return "no default can approve something that is hard to undo"
+    if guard.then == "defaults" and ask.kind == "handoff" and aim is Aim.ALL_WAITS:
+        return "no default does what the person was to do"
+    return None
+
+
+def _ancestors(block: Block | None) -> Iterator[Block]:
+    """A block, and those that it is nested in or introduced by."""
+    while block:
+        yield block
         block = block.parent
-    return block

@@ -2,15 +2,16 @@
 
 from ..read.document import Block
 from ..read.prose.facts import Absence, Asks, Needs
-from ..read.prose.input.absences import LONGEST_LIST, REACH
-from ..read.prose.input.origins import is_listed_as
-from ..read.prose.lexicon import content_words
+from ..read.prose.lexicon import content_words, says
 from .analysis import Analysis
 
 _GENERIC = content_words("arguments input parameter")
 _GIVING = content_words("provided given specified supplied")
 _MOST_NEEDS = 60
 _SOON = 12
+REACH = 2
+"""For how many blocks after an input "if it is empty" is still about that input."""
+LONGEST_LIST = 16
 
 
 def declared_words(analysis: Analysis) -> frozenset[str]:
@@ -75,7 +76,8 @@ def _covers(absence: Absence, need: Needs, entries: set[Block]) -> bool:
         return absence.block is need.block
     if absence.condition is None:  # a default belongs to one input
         is_beside = _follows(absence, need) and need.block not in entries
-        is_named = need.kind == "declared" and _names(absence, need)
+        is_beside &= need.kind != "implicit" or absence.at.text.lstrip("*").startswith("Default")
+        is_named = need.kind != "argument" and _names(absence, need)
         is_named |= (
             need.kind == "argument"
             and absence.at.text.lstrip("*").startswith("Default")
@@ -96,7 +98,7 @@ def _names(absence: Absence, need: Needs) -> bool:
 
 
 def _is_of_a_setting(absence: Absence) -> bool:
-    return not absence.stops and is_listed_as(" ".join(absence.words), "side-setting")
+    return not absence.stops and says(" ".join(absence.words), "side-setting")
 
 
 def _follows(absence: Absence, need: Needs) -> bool:

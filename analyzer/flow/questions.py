@@ -22,9 +22,10 @@ class Question:
 
 
 def open_questions(analysis: Analysis) -> list[Question]:
-    guards = Guards(analysis)
+    points = _grouped(analysis.facts(Asks))
+    guards = Guards(analysis, points)
     questions: list[Question] = []
-    for ask, *repeats in _grouped(analysis.facts(Asks)):
+    for ask, *repeats in points:
         cover = guards.cover(ask)
         if cover.safe or _is_answered(analysis, ask):
             continue
@@ -60,7 +61,20 @@ def _continues(previous: Asks, first: Asks, ask: Asks) -> bool:
         return False
     if ask.block is previous.block and ask.block.kind == "code":
         return ask.at.line - previous.at.line <= 1
-    return ask.block is previous.block or _is_under(ask.block, first.block)
+    return (
+        ask.block is previous.block
+        or _is_under(ask.block, first.block)
+        or _are_listed(previous, ask)
+    )
+
+
+def _are_listed(previous: Asks, ask: Asks) -> bool:
+    """Two questions in one list, or a question that stands right after the order to ask it."""
+    return "?" in ask.subject and (
+        ask.block.index == previous.block.index + 1
+        if not ask.block.marker or not previous.block.marker
+        else "?" in previous.subject and ask.block.parent is previous.block.parent
+    )
 
 
 def _is_under(block: Block | None, ancestor: Block) -> bool:

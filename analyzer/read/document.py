@@ -1,6 +1,6 @@
 """The parts of a Markdown file: sections, blocks, sentences and pieces of code."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Literal
@@ -75,6 +75,19 @@ class Sentence:
     block: Block
     plain: str
     """`text`, offset for offset, with inline markup and emoji blanked. Inline code is untouched."""
+    acts: Mapping[str, float] = field(default_factory=dict)
+    """What the tagger thinks that it may do, each with its probability."""
+    sure: frozenset[str] = frozenset()
+    """Those of its acts that have high confidence."""
+
+    def does(self, *acts: str) -> bool:
+        return not self.sure.isdisjoint(acts)
+
+    def may(self, *acts: str) -> bool:
+        return not self.acts.keys().isdisjoint(acts)
+
+    def likeliest(self, acts: Sequence[str]) -> str:
+        return max(acts, key=lambda act: self.acts.get(act, 0))
 
 
 @dataclass(eq=False, slots=True)
@@ -109,3 +122,5 @@ class Document:
     sections: list[Section]
     blocks: list[Block]
     snippets: list[Snippet] = field(default_factory=list)
+    odds: Mapping[str, float] = field(default_factory=dict)
+    """The tagger's log-odds that it is a `procedure`, and that it `has_output_contract`."""

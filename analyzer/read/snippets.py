@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
-from .code import orders, powershell
+from .code import powershell, shapes
 from .document import Block, Document, Role, Sentence, Snippet
-from .markdown.lines import LIST_MARKER
-from .markdown.sentences import PLAIN_TEXT
-from .procedure import is_simple, is_step
+from .markdown.sentences import PLAIN_TEXT, holds_steps
+from .procedure import is_step
+from .prose.clauses import parse
+from .prose.passage import lead_in
 
 _SHELLS = {"bash", "sh", "shell", "zsh", "console", "terminal", "shell-session", "shellscript", "!"}
 _PYTHONS = {"python", "py", "python3"}
@@ -15,8 +17,9 @@ _INLINE = re.compile(r"`([^`]+)`")
 _MORE_THAN_A_NAME = re.compile(r"[ /\\]|=\$|^\.")
 _NOT_SHELL = r"[├└│→]|=>|\);\n|\w\(\w.*\{\n"
 _GAP = re.compile("  +")
-_TELLS_PERSON = r"(?i)\b(?:tell|instruct|show|give|remind) (?:the user|them)\b[^.]*$"
 _NEAR = 400
+_SPOKEN_OF = ("the", "a", "an", "any", "every", "each", "to", "for", "by", "like", "than")
+"""After one of these a command is named, as in "pass the paths to `git commit`", and not given."""
 
 
 def find_snippets(document: Document) -> list[Snippet]:
@@ -37,9 +40,9 @@ def find_snippets(document: Document) -> list[Snippet]:
 
 def _language(block: Block) -> str:
     language = block.language
-    if language in _SHELLS or (not language and re.match(orders.COMMAND_LINE, block.text[:400])):
+    if language in _SHELLS or (not language and shapes.may_be_command(block.text)):
         language = "shell" if language or not re.search(_NOT_SHELL, block.text[:2000]) else ""
-    elif language in ("text", "txt", "plaintext") and orders.starts_with_tool(block.text):
+    elif language in ("text", "txt", "plaintext") and shapes.starts_with_tool(block.text):
         language = "shell"
     elif language in _PYTHONS:
         language = "python"
@@ -53,13 +56,12 @@ def _fenced(block: Block, text: str, language: str, document: Document) -> Snipp
     if block.role is not Role.INSTRUCTION or language not in ("shell", "python"):
         return snippet
     above = block.parent or document.blocks[max(block.index - 1, 0)]
-    is_prose = above.sentences and above.kind != "code"
-    lead_in = _before(above.sentences[-1].plain).rstrip(":* ") if is_prose else ""
-    is_a_reply = not block.language and orders.is_a_reply(lead_in, block.text)
-    snippet.runs = not (is_a_reply or orders.withholds_fence(lead_in))
-    # Python in a fence is mostly a pattern to write into the project, unless a step says to run it.
-    if language == "python":
-        snippet.runs &= bool(re.search(r"(?i)\b(?:run|execute)\b", lead_in))
+    lead = above.sentences[-1] if above.sentences and above.kind != "code" else None
+    if language == "python":  # mostly a pattern to write into the project
+        snippet.runs = lead is not None and lead.may("run") and parse(lead).uses("run")
+    else:
+        is_a_reply = lead and lead.does("format") and not block.language
+        snippet.runs = not (_only_shows(lead) or (is_a_reply and not shapes.starts_with_tool(text)))
     if snippet.runs:
         snippet.lead_in = _before(above.text) if above.kind != "code" else ""
         snippet.sequel = _prose_after(block, document)
@@ -69,8 +71,6 @@ def _fenced(block: Block, text: str, language: str, document: Document) -> Snipp
 
 def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
     block = sentence.block
-    # Of tables and fences, only those that list steps give orders.
-    may_order = block.kind == "paragraph" or (block.kind != "heading" and _is_listed(sentence))
     for match in _INLINE.finditer(sentence.text):
         at, text = sentence.at.part(*match.span(1)), match[1]
         if sentence.text[max(match.start() - 2, 0) : match.start()].lstrip() == "!":
@@ -78,15 +78,13 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
             continue
         snippet = Snippet(at, text, "shell", "inline", block, False, sentence, step=False)
         if block.role is Role.INSTRUCTION and (
-            _MORE_THAN_A_NAME.search(text) or orders.is_whole_command(text)
+            _MORE_THAN_A_NAME.search(text) or shapes.is_whole_command(text)
         ):
-            before = _before(sentence.plain, match.start())[-120:]
-            snippet.step = may_order and is_step(block, document)
-            after = _after_code(sentence, match.end())
-            if may_order and orders.is_ordered(before, text, after):
-                snippet.runs = not _is_handed_over(block)
-            elif orders.is_implied(before, text, after) and _implies_orders(block, text, document):
-                snippet.runs = snippet.step = True
+            snippet.runs = _is_ordered(text, match.start(), sentence, document)
+            # Of tables and fences, only those that list steps are part of a procedure.
+            is_listed = block.marker or (block.kind == "code" and holds_steps(block))
+            may_be_step = block.kind == "paragraph" or is_listed or snippet.runs
+            snippet.step = bool(may_be_step) and is_step(block, document)
         if snippet.runs:
             start, end = at.start - block.at.start, at.end - block.at.start
             snippet.lead_in = _before(block.text, start)
@@ -94,38 +92,35 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
         yield snippet
 
 
-def _is_listed(sentence: Sentence) -> bool:
-    """Whether it is in a table's step, or on a line of a fence that has a list marker."""
+def _is_ordered(code: str, offset: int, sentence: Sentence, document: Document) -> bool:
+    """The tagger says that a sentence orders a command, and its clauses say which."""
     block = sentence.block
-    if block.kind == "row":
-        return bool(block.marker)
-    start = sentence.at.start - block.at.start
-    line_start = block.text.rfind("\n", max(start - _NEAR, 0), start) + 1
-    marker = LIST_MARKER.match(block.text, line_start)
-    return bool(marker and marker[0].strip())
-
-
-def _after_code(sentence: Sentence, end: int) -> str:
-    """The next few words. A bold label's end is kept: "**`make`**: builds it" defines a term."""
-    if label_end := re.match(r"(?:\*\*|__|</b>|</strong>):", sentence.text[end : end + 10]):
-        return "**:" + sentence.plain[end + label_end.end() : end + 30]
-    return _GAP.sub(" ", sentence.plain[end : end + 60])[:30]
-
-
-def _is_handed_over(block: Block) -> bool:
-    """Under "Tell the user what to do:" the items are the person's."""
-    lead_in = _before(block.parent.plain).rstrip("* ") if block.parent else ""
-    return lead_in.endswith(":") and bool(re.search(_TELLS_PERSON, lead_in))
-
-
-def _implies_orders(block: Block, code: str, document: Document) -> bool:
-    """In a step, and not a second mention of a command that stands in full nearby."""
-    in_plain_table = block.kind == "row" and (block.marker or is_simple(document))
-    if not (block.kind == "paragraph" or in_plain_table) or not is_step(block, document):
+    if not sentence.may("run") or not shapes.may_be_command(code):
         return False
-    near = document.blocks[max(block.index - 2, 0) : block.index + 3]
-    mentions = sum(other.text[: _NEAR * 5].count(code) for other in near)
-    return mentions < 2 and not _is_handed_over(block)
+    if _only_shows(sentence) or _only_shows(lead_in(block)):
+        return False
+    if block.kind == "heading" or (block.kind == "code" and not holds_steps(block)):
+        return False
+    clause = _parsed(sentence).clause_at(offset)
+    if clause is None or clause.marker in ("INSTEAD", "WITHOUT"):
+        return False
+    if not clause.marker and clause.denies(offset):
+        return False
+    if any(token.end == offset - 1 and token.text in _SPOKEN_OF for token in clause.tokens):
+        return False
+    if shapes.is_plainly_command(code) or shapes.is_whole_command(code):
+        return sentence.does("run") or is_step(block, document)
+    # A path, or a program that we do not know, needs the verb.
+    first = next((token for token in clause.object if "code" in token.tags), clause.tokens[0])
+    is_object = first.start == offset and (clause.does("run") or " " in code)
+    return sentence.does("run") and is_object
+
+
+_parsed = lru_cache(maxsize=1)(parse)  # One sentence may hold thousands of pieces of code.
+
+
+def _only_shows(sentence: Sentence | None) -> bool:
+    return sentence is not None and sentence.does("show") and not sentence.does("run")
 
 
 def _before(text: str, end: int | None = None) -> str:

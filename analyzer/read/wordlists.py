@@ -2,15 +2,13 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 NO_TAGS: frozenset[str] = frozenset()
 WORD = re.compile(r"[a-z0-9]+(?:['-][a-z0-9]+)*")
-_CATEGORIES = ("interactive", "input", "context", "output", "silent")
-_FILES = ("titles.toml", "words/common.toml", *(f"words/{name}.toml" for name in _CATEGORIES))
 
 
 def grammar_file(name: str) -> str:
@@ -43,15 +41,6 @@ class Phrases:
         else:
             self.longer.setdefault(first, {}).setdefault(words[1], []).append((words, tag))
 
-    def items(self) -> Iterator[tuple[list[str], str]]:
-        yield from (([word], tag) for word, tags in self.single.items() for tag in tags)
-        yield from (
-            pair
-            for by_second in self.longer.values()
-            for found in by_second.values()
-            for pair in found
-        )
-
     def starting_at(self, words: Sequence[str], index: int) -> list[tuple[list[str], str]]:
         """The phrases of several words that start at `index`."""
         seconds = self.longer.get(words[index])
@@ -72,10 +61,6 @@ class Phrases:
 
 @cache
 def phrases(table: str) -> Phrases:
-    """The lists of one table, such as `[verbs]`, from all of the files that have it."""
-    return Phrases(
-        (phrase, tag)
-        for file in _FILES
-        for tag, listing in word_lists(file).get(table, {}).items()
-        for phrase in entries(listing)
-    )
+    """The lists of one table, such as `[verbs]`."""
+    lists = word_lists("titles.toml" if table == "topics" else "words.toml")[table]
+    return Phrases((phrase, tag) for tag, listing in lists.items() for phrase in entries(listing))

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from asymmetry.load.source import Source
 from asymmetry.read.markdown import read_document
 from asymmetry.read.prose.clauses import parse
-from asymmetry.read.prose.cues import masks, skim
 from asymmetry.read.prose.grammar import chunks
 from asymmetry.read.wordlists import word_lists
 
@@ -27,6 +26,7 @@ def asking(text):
         ("Never push without asking.", "WITHOUT", False, False, None),
         ("If unclear, ask.", "", True, False, "if unclear"),
         ("If unclear ask the user.", "", True, False, "if unclear"),
+        ("If it fails ask the user.", "", True, False, "if it fails"),
         ("Ask the user if it is missing.", "", True, False, "if it is missing"),
         ("Ask if they want a copy.", "", True, False, None),
         ("No date given? Ask for one.", "", True, False, "no date given"),
@@ -42,7 +42,7 @@ def test_a_clause_has_its_actor_polarity_and_condition(text, marker, ordered, ne
     assert clause.condition == condition
 
 
-CLASSES = [*word_lists("words/common.toml")["classes"], "WORD", "VERB", "STOP", "COMMA", "OPEN"]
+CLASSES = [*word_lists("words.toml")["classes"], "WORD", "VERB", "STOP", "COMMA", "OPEN"]
 
 
 @settings(derandomize=True, max_examples=300)
@@ -51,18 +51,3 @@ def test_the_grammar_accepts_any_sequence_and_drops_only_links(kinds):
     covered = [i for chunk in chunks(tuple(kinds)) for i in range(chunk.marker, chunk.end)]
     links = ("AND", "OR", "STOP", "COMMA", "OPEN")
     assert covered == [index for index, kind in enumerate(kinds) if kind not in links]
-
-
-def has_cue(text, cue):
-    return all(skim(text) & mask for mask in masks(cue))
-
-
-def test_skimming_tells_an_order_from_a_mention():
-    assert has_cue("If it fails, skip it.", "!skip failure")
-    assert not has_cue("A tired reader may well skip pages.", "!skip")
-    assert not has_cue("Skip it.", "!skip failure")
-
-
-def test_a_cue_that_names_no_list_is_an_error():
-    with pytest.raises(KeyError):
-        masks("no-such-list")

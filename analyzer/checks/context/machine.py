@@ -50,6 +50,9 @@ def _is_the_hosts(analysis: Analysis, path: str) -> bool:
 
 
 def _is_sure(use: UsesPath) -> bool:
+    own = (s for s in use.block.sentences if s.at.contains(use.at))
+    if any(s.does("assumes") and s.does("folder") and not s.does("check") for s in own):
+        return True
     if use.path[0] == "~" and "{" in use.path and use.block.kind != "code":
         return False  # a path with a slot in it is mostly one that some run has made
     in_synopsis = use.block.kind == "code" and "synopsis" in use.block.topics

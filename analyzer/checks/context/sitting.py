@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ...flow.analysis import Analysis
 from ...flow.assumptions import unchecked_assumptions
 from ...model import Severity
-from ...read.code.facts import CallsServer, Command, SetsVariable
+from ...read.code.facts import CallsServer, Command, SetsVariable, UsesPath
 from ...read.code.vocabulary import is_a
 from ...read.hosts import host_profiles
 from ...read.prose.facts import Assumes
@@ -81,11 +81,12 @@ def running_server(analysis: Analysis) -> Iterator[Hit]:
 
 def _is_seen_to(analysis: Analysis, fact: Assumes) -> bool:
     """The skill starts the server at an address, or `context/machine-server` reports it."""
-    if not fact.name.startswith("`"):
-        return False
     return bool(analysis.facts(CallsServer)) or starts_a_server(analysis)
 
 
 @rule("context/machine-folder")
 def personal_folder(analysis: Analysis) -> Iterator[Hit]:
-    return (Hit(f, f.name, doubtful=f.doubtful) for f in _unchecked(analysis, "folder"))
+    """One that is named by its path is left to `context/machine-path`."""
+    named = {use.block for use in analysis.facts(UsesPath)}
+    folders = (fact for fact in _unchecked(analysis, "folder") if fact.block not in named)
+    return (Hit(fact, fact.name, doubtful=fact.doubtful) for fact in folders)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...flow.inputs import unmet_needs
-from ...read.prose.input.origins import is_listed_as
+from ...read.prose.lexicon import says
 from ..registry import Hit, rule
 
 
@@ -26,9 +26,7 @@ def argument(analysis: Analysis) -> Iterator[Hit]:
 
 def _is_spare(hint: str) -> bool:
     """A hint that opens with a flag, or says that the argument can be left out."""
-    return hint.lstrip("[").startswith("--") or any(
-        is_listed_as(hint, words) for words in ("dispensable", "default", "left-out")
-    )
+    return hint.lstrip("[").startswith("--") or says(hint, "dispensable")
 
 
 @rule("input/implicit")

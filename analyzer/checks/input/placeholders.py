@@ -7,8 +7,8 @@ from ...flow.inputs import declared_words
 from ...read.code.facts import Command, Placeholder, UsesVariable
 from ...read.code.vocabulary import is_locator, is_secret
 from ...read.prose.facts import Asks, Needs
-from ...read.prose.input.origins import is_listed_as, tells_origin
-from ...read.prose.lexicon import content_words
+from ...read.prose.lexicon import content_words, says
+from ...read.prose.origins import tells_origin
 from ..code import host_profile, once_each
 from ..registry import Hit, rule
 
@@ -76,11 +76,11 @@ def _names_a_subject(blank: _Blank) -> bool:
     )
     if not blank.snippet.step or is_synopsis:
         return False
-    if is_listed_as(blank.name, "of-a-service"):
+    if says(blank.name, "of-a-service"):
         return False
     if isinstance(blank, UsesVariable):
-        return is_listed_as(blank.name, "web-address")
-    return is_locator(blank.name) or is_listed_as(blank.name, "job-subject")
+        return says(blank.name, "web-address")
+    return is_locator(blank.name) or says(blank.name, "job-subject")
 
 
 def _may_be_known(analysis: Analysis, blank: _Blank) -> bool:
@@ -101,8 +101,8 @@ def _comes_from_command(analysis: Analysis, blank: _Blank) -> bool:
     if not so_far:
         return False
     *earlier, last = so_far
-    if "-b" in last.words or is_listed_as(" ".join(last.words[1:3]), "makes-new"):
+    if "-b" in last.words or says(" ".join(last.words[1:3]), "makes-new"):
         return True
     may_print_it = len(earlier) > 2 or any(command.program == last.program for command in earlier)
     is_synopsis = any(word.startswith("[") for word in last.words)
-    return (may_print_it or is_synopsis) and not is_listed_as(blank.name, "web-address")
+    return (may_print_it or is_synopsis) and not says(blank.name, "web-address")

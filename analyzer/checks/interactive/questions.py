@@ -12,7 +12,7 @@ def _hit(question: Question) -> Hit:
     ask, cover = question.ask, question.cover
     related = [(other.at, "asked again here") for other in question.repeats[:2]]
     if cover.missed_by and not cover.flags:
-        related.append((cover.missed_by.at, "this unattended mode does not cover it"))
+        related.append(cover.missed_by)
     return Hit(
         ask,
         ask.subject,

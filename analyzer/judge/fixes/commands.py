@@ -21,7 +21,7 @@ from ...read.code.syntax import Call
 from ...read.code.vocabulary import is_a
 from ...read.document import Snippet
 from .case import Case
-from .draft import Draft, inserting, joined, replacing, templates, words
+from .draft import Draft, inserting, joined, replacing, words
 from .layout import step_name
 
 C = TypeVar("C", bound=CodeFact)
@@ -155,7 +155,7 @@ class _Code:
         snippet = fact.snippet
         if snippet.language != "shell" or snippet.origin not in ("fence", "script"):
             return None
-        if re.search(templates()["cues"]["windows"], snippet.text):  # Not for a POSIX shell.
+        if re.search(r"(?m)^ {0,8}(?:winget|choco|scoop) ", snippet.text):  # Not a POSIX shell.
             return None
         if snippet.block.language in powershell.LANGUAGES:
             return None

@@ -59,7 +59,7 @@ def suggest_fixes(
         score_after=after.score,
         verdict_after=after.verdict,
         decisions=[
-            Decision(fingerprint=f.fingerprint, reason=_reason(report, f, stopped, reasons))
+            Decision(fingerprint=f.fingerprint, reason=_reason(case, f, stopped, reasons))
             for f in report.findings
             if f.fingerprint not in gone
         ],
@@ -132,14 +132,12 @@ def _because(draft: Draft, reason: str) -> dict[str, str]:
     return {finding.fingerprint: reason for finding in (*draft.targets, *draft.helps)}
 
 
-def _reason(
-    report: SkillReport, finding: Finding, stopped: set[str], reasons: dict[str, str]
-) -> str:
+def _reason(case: Case, finding: Finding, stopped: set[str], reasons: dict[str, str]) -> str:
     if finding.fingerprint in stopped:
         return words("decide.stopped")
-    if report.interactive_by_design and finding.category == "interactive":
+    if case.report.interactive_by_design and finding.category == "interactive":
         return words("decide.by-design")
-    if is_conversation(report) and finding.category == "interactive":
+    if finding.category == "interactive" and is_conversation(case):
         return words("decide.conversation")
     known = templates()["decide"]
     general = known.get(finding.rule) or known[finding.category]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from ...read.facts import UsesFile
 from ...read.markdown.roles import opening_condition
-from ...read.prose.facts import Asks, Assumes, Handles, Needs
+from ...read.prose.clauses import parse
+from ...read.prose.facts import Asks, Assumes, Guard, Handles, Needs
 from .case import Case
 from .draft import Draft, joined, templates, words
 from .questions import QUESTION_RULES, draft_branches
@@ -34,7 +35,7 @@ def _arguments(case: Case) -> Iterator[Draft]:
         text = words("check.usage", usage=usage) if has_usage else words("check.arguments")
     else:
         named = joined([f"`{name.strip('${}')}`" for name in names], "or")
-        may_ask = not re.search(templates()["cues"]["never-asks"], case.analysis.skill.source.plain)
+        may_ask = not any(guard.general for guard in case.analysis.facts(Guard))
         way = "unasked" if not may_ask else "file" if names == ["${file}"] else "input"
         text = words(f"check.{way}", names=named)
     block = found[0][0].block
@@ -52,19 +53,19 @@ def _arguments(case: Case) -> Iterator[Draft]:
 
 def _may_be_left_out(need: Needs) -> bool:
     """`${input:name:value}` carries a value or a hint of its own."""
-    is_optional = re.search(templates()["cues"]["left-out"], need.block.text)
+    is_optional = any(s.may("absence") for s in need.block.sentences) or opening_condition(
+        need.block
+    )
     return need.at.text.count(":") > 1 or bool(is_optional)
 
 
 def _listed_inputs(case: Case) -> Iterator[Draft]:
     """Only under a plain "Inputs" heading, and only where no question already asks for them."""
-    cues = templates()["cues"]
     for need, finding in case.found(Needs, "input/implicit"):
         block = need.block
-        is_choice = any(re.search(cues["choice"], b.text[:200]) for b in block.section.blocks)
-        is_list = block.marker and re.match(cues["inputs"], block.section.title)
+        is_list = block.marker and "inputs" in block.section.topics
         is_asked = any(not ask.doubtful for ask in case.analysis.facts(Asks))
-        if is_list and not is_choice and not is_asked:
+        if is_list and not need.choice and not is_asked:
             edit = case.page_of(block).after_list(block, words("check.listed"))
             if edit:
                 yield Draft(words("summary.input"), [edit], [finding])
@@ -104,21 +105,20 @@ def _does_without(case: Case, fact: Assumes) -> bool:
 
 def _test_for(fact: Assumes) -> str | None:
     """A check for a prerequisite that the skill plainly cannot do without."""
-    cues, block, sentence = templates()["cues"], fact.block, fact.at.text[:500]
-    is_needed = "prerequisites" in block.topics or re.search(cues["required"], sentence)
+    block, sentence = fact.block, fact.at.text[:500]
     # "If it is missing, use the demo" may well be the author's own way round it.
     has_way_round = any(
-        opening_condition(other) or "when available" in other.text for other in block.section.blocks
+        opening_condition(other) or any(s.may("check") for s in other.sentences)
+        for other in block.section.blocks
     )
-    if not is_needed or block.condition or has_way_round or len(block.text) > _LONGEST:
+    if block.condition or has_way_round or len(block.text) > _LONGEST:
         return None
-    if re.search(cues["optional"], f"{block.section.title} {sentence}"):
+    own = (parse(s) for s in block.sentences if s.at.contains(fact.at))
+    if any(clause.marker or clause.link == "OR" for each in own for clause in each.clauses):
         return None
     if fact.kind == "service":
-        server = re.search(r"(?:`[\w-]+`|(?:[A-Z][\w.-]* ){0,3}[A-Z][\w.-]*) MCP\b", sentence)
-        name = server and re.sub(r"^(?:The|An?|Requires?) ", "", server[0])
-        is_required = re.search(cues["required"], f"{block.section.title} {sentence}")
-        return words("check.service", name=name) if is_required and name and name != "MCP" else None
+        is_named = fact.name.endswith(" server")
+        return words("check.service", name=fact.name) if is_named and fact.listed else None
     if re.fullmatch(r"`[A-Z0-9_]+`", fact.name):
         in_a_file = re.search(r"\.env\b|\bfile\b", sentence)
         return None if in_a_file else words("check.variable", name=fact.name)

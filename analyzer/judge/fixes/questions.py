@@ -3,17 +3,17 @@
 One point gets one sentence beside it; several share one section. An approval only ever gets a stop.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 
-from ...model import Finding, SkillReport
-from ...read.document import Block
+from ...model import Finding
+from ...read.document import Block, Role, Sentence
 from ...read.markdown.roles import NUMBERING, opening_condition
 from ...read.prose.clauses import parse
 from ...read.prose.facts import Asks, DeclaresMode, Guard, Shapes
+from ...read.prose.lexicon import content_words
 from .case import Case
-from .draft import Draft, joined, templates, words
-from .layout import enclosing, in_a_step, is_tag, step_name
+from .draft import Draft, joined, words
+from .layout import in_a_step, step_name
 
 Point = tuple[Asks, Finding]
 
@@ -28,15 +28,15 @@ _MOST_LEFT = 2  # Among many waits, a branch for one of them would look arbitrar
 _MOST_ROUNDS = 2  # A skill that every run returns to the user more often is a dialogue.
 _MOST_NAMED = 3
 _FEW_PARTS = 3
+_PLAIN, _PLAIN_ALONE = 0.8, 0.6
+"""How sure the tagger must be of a wait, among others and as the only one."""
 _LONGEST_SEQUEL, _LONGEST_GATE = 80, 400
 
 
 def draft_branches(case: Case) -> Iterator[Draft]:
-    if case.report.interactive_by_design or is_conversation(case.report) or not _is_a_job(case):
+    if case.report.interactive_by_design or is_conversation(case) or not _is_a_job(case):
         return
     points = [point for point in case.found(Asks, *QUESTION_RULES) if not point[0].insists]
-    if any(finding.always and _is_interview(ask) for ask, finding in points):
-        return
     plain = [point for point in points if _is_plain(point[0], alone=len(points) == 1)]
     plain = [point for point in plain if not _follows_the_result(case, point[0])]
     if len(plain) > 1 and _one_policy_fits(case, plain, points):
@@ -82,11 +82,6 @@ def _one_policy_fits(case: Case, plain: Sequence[Point], points: Sequence[Point]
     return len(rounds) <= _MOST_ROUNDS and len(unclear) <= len(plain)
 
 
-def _is_interview(ask: Asks) -> bool:
-    text = f"{ask.block.section.title} {_sentence(ask)}"
-    return bool(re.search(templates()["cues"]["interview"], text))
-
-
 def _is_for_trouble(ask: Asks) -> bool:
     return "failure" in ask.block.topics
 
@@ -107,9 +102,14 @@ def _is_a_job(case: Case) -> bool:
     )
 
 
-def is_conversation(report: SkillReport) -> bool:
+def is_conversation(case: Case) -> bool:
     """An interview has no unattended form that a paragraph could give it."""
-    return bool(re.search(templates()["cues"]["conversation"], report.description[:2000]))
+    points = case.found(Asks, *QUESTION_RULES)
+    return any(finding.always and _does(ask, "dialogue") for ask, finding in points)
+
+
+def _does(ask: Asks, *acts: str) -> bool:
+    return ask.sentence is not None and ask.sentence.does(*acts)
 
 
 def _has_unattended_mode(case: Case) -> bool:
@@ -123,30 +123,14 @@ def _has_unattended_mode(case: Case) -> bool:
 
 def _is_plain(ask: Asks, alone: bool) -> bool:
     """Whether it surely turns to a person. Less is enough to report, but not to edit."""
-    cues, block, sentence = templates()["cues"], ask.block, _sentence(ask)
-    if ask.kind == "handoff" and re.search(cues["stops"], sentence):
+    block, sentence = ask.block, ask.sentence
+    if sentence is None or sentence.does("fail") or block.quoted or block.kind == "code":
         return False
-    if any(re.search(cues["attended"], section.title) for section in enclosing(block.section)):
+    if block.role is not Role.INSTRUCTION or (block.kind == "row" and not _is_for_trouble(ask)):
         return False
-    if re.search(cues["aside"], sentence) or (block.kind == "row" and not _is_for_trouble(ask)):
-        return False
-    if block.quoted and re.search(cues["as-a-prompt"], sentence):
-        return False
-    # A question in something that the skill writes is put to whoever uses that, later.
-    tags = (s.title for s in enclosing(block.section) if is_tag(s))
-    if re.search(cues["for-later"], sentence) or any(re.search(cues["template"], t) for t in tags):
-        return False
-    if (ask.tool and not _is_for_trouble(ask)) or re.search(cues[ask.kind], sentence):
-        return True
-    if block.kind != "paragraph" or block.quoted or re.search(cues["unsure"], sentence):
-        return False
-    names_a_wait = alone and re.search(cues["waits"], block.text[:1000])
-    return in_a_step(block) and bool(names_a_wait or re.search(cues["turns"], block.text[:1000]))
-
-
-def _sentence(ask: Asks) -> str:
-    around = (s for s in ask.block.sentences if s.at.contains(ask.at))
-    return next((sentence.text for sentence in around), ask.at.text)[:1000]
+    # A branch beside a bare question would be read out with it.
+    is_bare = sentence.plain.rstrip().endswith("?") and not parse(sentence).uses("ask")
+    return not is_bare and sentence.acts["waits"] >= (_PLAIN_ALONE if alone else _PLAIN)
 
 
 def _beside(case: Case, point: Point) -> Draft | None:
@@ -167,85 +151,63 @@ def _beside(case: Case, point: Point) -> Draft | None:
 
 def _offers_a_way(ask: Asks) -> bool:
     """Whether the author has a way on without an answer, which only they can make the rule."""
-    cues, block = templates()["cues"], ask.block
-    if re.search(cues["or-else"], _sentence(ask)):
-        return True
-    if any(re.search(cues["own-way"], text) for text in _texts(block)):
-        return True
+    block = ask.block
     last = block.children[-1] if block.children else block
-    later = (other for other in block.section.blocks if other.index == last.index + 1)
-    for text in (other.text[:1000] for other in later):
-        ends_already = ask.kind == "ask" and re.search(cues["stops"], text[:40])
-        if re.search(cues["inferred"], text) or re.match(cues["refers-back"], text) or ends_already:
-            return True
-    if ask.kind == "ask" and any(
-        re.search(cues["stand-in"], b.text[:1000]) for b in block.section.blocks
-    ):
+    later = [other for other in block.section.blocks if other.index == last.index + 1]
+    if any(s.may("go-on", "guess", "fallback") for s in _sentences(block, *later)):
         return True
-    if not _is_menu(ask):
-        return False
+    if ask.kind == "ask" and any(s.does("absence", "fail") for b in later for s in b.sentences[:1]):
+        return True
+    if ask.sentence and any(c.link == "OR" and c.ordered for c in parse(ask.sentence).clauses):
+        return True
     # A further bullet would be read as one more option.
-    is_nested = bool(block.marker) and any(child.marker for child in block.children)
-    return is_nested or any(re.search(cues["opt-out"], text) for text in _texts(block)[1:])
+    return _is_menu(ask) and bool(block.marker) and any(child.marker for child in block.children)
 
 
 def _is_menu(ask: Asks) -> bool:
-    return bool(ask.tool or re.search(templates()["cues"]["menu"], _sentence(ask)))
+    """Whether options to pick from are listed under it, or go into an ask tool."""
+    items = [child for child in ask.block.children if child.marker]
+    is_choice = not ask.words.isdisjoint(("option", "choice", "choose", "pick", "select"))
+    return bool(ask.tool) or (is_choice and not any("?" in item.text for item in items))
 
 
-def _texts(block: Block) -> list[str]:
-    return [each.text[:2000] for each in (block, *block.children)]
-
-
-def _sequel(ask: Asks) -> str:
-    return " ".join(s.text for s in ask.block.sentences if s.at.start >= ask.at.end)
+def _sentences(block: Block, *others: Block) -> list[Sentence]:
+    return [sentence for each in (block, *block.children, *others) for sentence in each.sentences]
 
 
 def _has_room(ask: Asks) -> bool:
     """Whether a sentence at the end of the paragraph would still be read as about this point."""
-    later = _sequel(ask)
-    if (
-        len(later) > _LONGEST_SEQUEL
-        or later.startswith("If ")
-        or re.search(templates()["cues"]["way-out"], later)
-    ):
+    later = [sentence for sentence in ask.block.sentences if sentence.at.start >= ask.at.end]
+    if sum(len(sentence.text) for sentence in later) > _LONGEST_SEQUEL:
+        return False
+    if any(sentence.may("absence") or parse(sentence).condition for sentence in later):
         return False
     return ask.kind == "ask" or len(ask.block.text) <= _LONGEST_GATE
 
 
 def _hides_approval(ask: Asks) -> bool:
     """ "Are you sure?" must not be answered from the request like any other question."""
-    cues, text = templates()["cues"], "\n".join(_texts(ask.block))
-    is_weighty = ask.destructive and not re.search(cues["open-ended"], _sentence(ask))
-    is_consent = is_weighty or any(re.search(cues[cue], text) for cue in ("consent", "deed"))
+    is_consent = any(s.may("approval") or s.does("destructive") for s in _sentences(ask.block))
     return ask.kind == "ask" and is_consent
 
 
 def _way_out(ask: Asks, finding: Finding) -> str:
-    cues, sentence = templates()["cues"], _sentence(ask)
-    if ask.kind == "approval" and not re.search(cues["leave"], ask.block.text[:1000]):
-        return "confirmation" if "confirm" in sentence.lower() else "approval"
-    if ask.kind == "handoff" and re.search(cues["supply"], sentence):
-        return "missing"
-    if ask.kind != "ask":
-        return ask.kind
+    if ask.kind == "approval":
+        return "confirmation" if ask.words & {"confirm", "confirmation"} else "approval"
+    if ask.kind == "handoff":
+        return "missing" if _does(ask, "missing") else "handoff"
     if _hides_approval(ask):
-        return "open" if re.search(cues["open-ended"], sentence) else "approval"
-    if _states_default(ask.block):
+        return "approval"
+    if _states_default(ask):
         return "default" if ask.block.children else "own-default"
     if _is_last_resort(ask.block):
         return "missing"
     if finding.rule == "interactive/ask":
-        is_choice = _is_menu(ask) or re.search(cues["choice"], ask.block.text[:1000])
-        is_list = len(ask.block.children) > 1 and not is_choice
-        several = is_list or "questions" in sentence
-        return "answers" if several else "answer"
-    if re.search(cues["yes-or-no"], sentence):
-        return "open"
-    tags = {tag for s in ask.block.sentences if s.at.contains(ask.at) for tag in parse(s).tags}
-    if "unclear" in tags:
+        is_list = len(ask.block.children) > 1 and not _is_menu(ask)
+        return "answers" if is_list or "question" in ask.words else "answer"
+    if ask.sentence and parse(ask.sentence).has("unclear"):
         return "unclear"
-    return "missing" if ask.if_missing or "absence" in tags else "open"
+    return "missing" if ask.if_missing else "open"
 
 
 def _is_last_resort(block: Block) -> bool:
@@ -254,8 +216,8 @@ def _is_last_resort(block: Block) -> bool:
     return bool(block.marker and earlier and earlier[-1].marker and opening_condition(earlier[-1]))
 
 
-def _states_default(block: Block) -> bool:
-    return any(re.search(templates()["cues"]["default"], text) for text in _texts(block))
+def _states_default(ask: Asks) -> bool:
+    return any("default" in content_words(sentence.plain) for sentence in _sentences(ask.block))
 
 
 def _section(case: Case, plain: Sequence[Point], points: Sequence[Point]) -> Draft:
@@ -291,7 +253,7 @@ def _rules(case: Case, plain: Sequence[Asks], asks: Sequence[Asks]) -> list[str]
 
 
 def _policy(asks: Sequence[Asks]) -> str:
-    if any(_states_default(ask.block) for ask in asks):
+    if any(_states_default(ask) for ask in asks):
         return "ask-default"
     # These are asked only once the request has proved not to be enough.
     for_trouble = (ask.if_missing or ask.condition or _is_for_trouble(ask) for ask in asks)

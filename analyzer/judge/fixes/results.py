@@ -1,12 +1,12 @@
 """Makes the result say what was skipped, guessed, written or failed."""
 
-import re
 from collections.abc import Iterator
 
 from ...read.document import Role
 from ...read.prose.facts import Consumer, Handles, Shapes
+from ..profiles.machine import effects_of
 from .case import Case
-from .draft import Draft, templates, words
+from .draft import Draft, words
 
 _MOST_PARTS = 6
 _LONGEST_JOB = 8000
@@ -27,9 +27,7 @@ def _disclosures(case: Case) -> Iterator[Draft]:
             continue
         if block.sentences[-1].at != fact.at or len(fact.at.text) > 200:
             continue
-        cue = re.search(templates()["cues"][fact.outcome], fact.at.text)
-        text = cue and words(f"result.{fact.outcome}", word=cue[0].lower())
-        if text and (edit := case.page_of(block).beside(block, text)):
+        if edit := case.page_of(block).beside(block, words(f"result.{fact.outcome}")):
             yield Draft(words(f"summary.{fact.outcome}"), [edit], [finding])
 
 
@@ -75,12 +73,15 @@ def _has_an_ending(case: Case) -> bool:
     """Whether the skill may say what to reply. In a long one, we could well have missed it."""
     if len(case.page.parts) > _MOST_PARTS or "output" in _topics(case):
         return True
-    texts = (re.sub("`[^`]*`", "", block.text) for block in case.analysis.document.blocks)
-    return any(re.search(templates()["cues"]["has-ending"], text) for text in texts)
+    sentences = (s for block in case.analysis.document.blocks for s in block.sentences)
+    return any(sentence.may("format", "narrative", "drifts", "disclose") for sentence in sentences)
 
 
 def _ends_in_a_file(case: Case) -> bool:
     blocks = case.analysis.document.blocks
     steps = [b for b in blocks if b.role is Role.INSTRUCTION and "procedure" in b.topics]
-    last = (s for block in steps[-_LAST_BLOCKS:] if not block.condition for s in block.sentences)
-    return any(re.match(templates()["cues"]["writes"], s.text[:300]) for s in last)
+    last = {block for block in steps[-_LAST_BLOCKS:] if not block.condition}
+    effects = case.analysis.result_of(effects_of)
+    return any(
+        change.kind == "writes" and change.path and change.block in last for change in effects
+    )

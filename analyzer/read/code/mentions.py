@@ -8,6 +8,7 @@ from ..document import Document, Role, Snippet
 from ..facts import Fact
 from .facts import Hazard, LeavesRunning, Substitution
 from .json_examples import read_json_examples
+from .listings import read_listings
 from .named_paths import read_named_paths
 from .sample_keys import read_sample_keys
 
@@ -73,6 +74,7 @@ def read_mentions(document: Document) -> list[Fact]:
     facts += read_named_paths(document)
     facts += read_sample_keys(document)
     facts += read_json_examples(document)
+    facts += read_listings(document)
     return facts
 
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from ..document import Block, Document, Role
 from ..facts import Fact, UsesFile
 from .facts import Command
-from .orders import is_withheld
 from .scripts import script_words
 
 _NAME = r"(?<![\w.-])[\w-][\w.-]{0,80}\.(?:sh|bash|zsh|py|js|mjs|cjs|ts|rb|pl|ps1)\b"
@@ -73,7 +72,7 @@ def _in_prose(
         before, after = text[max(name.start() - 150, 0) : name.start()], text[name.end() :][:250]
         if name[0] in run or not re.search(_RUNS, f"{before} {after}"):
             continue
-        if not is_withheld(re.sub(r"[\w./${}<>-]+$", "", before)) and (path := locate(name[0])):
+        if not _is_only_shown(block, name.start()) and (path := locate(name[0])):
             run.add(name[0])
             yield UsesFile(
                 at=block.at.part(*name.span()),
@@ -83,3 +82,8 @@ def _in_prose(
                 anchored=True,
                 arguments=tuple(re.findall(_FLAG, after)),
             )
+
+
+def _is_only_shown(block: Block, offset: int) -> bool:
+    at = block.at.part(offset, offset)
+    return any(s.does("show") and not s.does("run") for s in block.sentences if s.at.contains(at))

@@ -26,7 +26,6 @@ _MARKUP = re.compile(
     )""",
     re.X,
 )
-_LOCAL_TARGET = re.compile(r"\]\((?!#)[^():\s]++\)")
 _TYPOGRAPHIC = str.maketrans("‘’“”\u00a0\u202f\n", "''\"\"   ")
 
 
@@ -46,17 +45,6 @@ def without_markup(text: str) -> Unmarked:
         if match.lastgroup != "code":
             edits.read(match)
     return edits.result()
-
-
-def with_local_links(text: str, plain: str) -> str:
-    """`plain` with the `](path)` of links to files put back, since a step may load that file."""
-    if "](" not in text:
-        return plain
-    pieces, done = [], 0
-    for target in _LOCAL_TARGET.finditer(text):
-        pieces += [plain[done : target.start()], target[0]]
-        done = target.end()
-    return "".join([*pieces, plain[done:]])
 
 
 class _Edits:

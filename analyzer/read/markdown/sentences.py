@@ -30,6 +30,8 @@ _STATED_CASE = re.compile(
 )
 _PSEUDOCODE = re.compile(r"^[ \t]*(?:\d\. )?(?:IF|WHEN|BEFORE|STOP|ASK|Ask (?:the )?user)\b", re.M)
 _ITEM = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)]) ", re.M)
+# In a template, "## Refunds (only if there are any)" speaks to the agent.
+_REMARKED_HEADING = re.compile(r"#{2,4} +(?=[^(]{1,80}\([a-z]+ )")
 _LINE = re.compile(r"\S[^\n]*")
 PLAIN_TEXT = ("", "text", "txt", "plaintext")
 _MARKDOWN = ("markdown", "md")
@@ -57,8 +59,9 @@ def _in_code(block: Block) -> Iterator[Sentence]:
         return
     is_pseudocode = block.language in PLAIN_TEXT and _PSEUDOCODE.search(block.text)
     for line in _LINE.finditer(block.text):
-        if is_pseudocode or is_prose(line[0]):
-            marker = LIST_MARKER.match(line[0])
+        remarked = _REMARKED_HEADING.match(line[0])
+        if is_pseudocode or remarked or is_prose(line[0]):
+            marker = remarked or LIST_MARKER.match(line[0])
             skipped = marker.end() if marker else 0
             text = line[0][skipped:].rstrip()
             unmarked = without_markup(text)

@@ -1,12 +1,13 @@
 """Clauses: who does what, with what polarity, and under which condition."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from operator import attrgetter
 
 from ...load.source import Span
 from ..document import Sentence
-from ..markdown.inline import with_local_links
 from ..wordlists import NO_TAGS
 from .grammar import chunks
 from .tokens import Token, tokenize
@@ -14,9 +15,9 @@ from .tokens import Token, tokenize
 _TEXT, _TAGS, _DOES = attrgetter("text"), attrgetter("tags"), attrgetter("does")
 _KIND = attrgetter("kind")
 _LINKS = frozenset({"STOP", "COLON", "COMMA", "AND", "OR", "OPEN", "CLOSE"})
-_LONG_SENTENCE = 40  # tokens
 _STATES = frozenset({"is", "are", "was", "were", "be", "been", "isn't", "aren't", "wasn't"})
-_CONDITION_TAGS = frozenset({"lack", "unclear", "failure", "unattended", "attended", "flag"})
+_CONDITION_TAGS = frozenset({"lack", "unclear", "failure", "flag"})
+_LOOSE_MARK = re.compile(r" (?=[,.:;?!)](?: |$))|(?<=\() ")
 _CASE_OPENERS = frozenset({"on", "with", "for", "in", "where", "under", "should", "given"})
 
 
@@ -41,8 +42,6 @@ class Clause:
     negated: bool
     ordered: bool = False
     """Whether it tells the running agent to do, or with `negated` not to do, its action."""
-    tail: list[Token] = field(default_factory=list)
-    """The rest of a list that its object starts, as in "confirm a, b and c with the user"."""
     conditions: "list[Clause]" = field(default_factory=list)
 
     def does(self, *verbs: str) -> bool:
@@ -51,15 +50,16 @@ class Clause:
     def orders(self, *verbs: str) -> bool:
         return self.ordered and not self.negated and self.does(*verbs)
 
-    def forbids(self, *verbs: str) -> bool:
-        return self.ordered and self.negated and self.does(*verbs)
+    def denies(self, offset: int) -> bool:
+        """Whether a negation reaches a character: "never push", but not "do not forget to push"."""
+        before = [token for token in self.tokens if token.end <= offset]
+        nots = [index for index, token in enumerate(before) if token.kind == "NOT"]
+        if not nots:
+            return self.negated and not self.auxiliary  # the "wait" of "never ask or wait"
+        return all(token.text != "to" for token in before[nots[-1] + 1 :])
 
     def has(self, *tags: str) -> bool:
         return not self.tags.isdisjoint(tags)
-
-    def find(self, tag: str) -> int:
-        """The index of the first token with a tag that the clause has."""
-        return next(index for index, token in enumerate(self.tokens) if tag in token.tags)
 
     def says(self, *words: str) -> bool:
         return not self.words.isdisjoint(words)
@@ -87,15 +87,24 @@ class Clause:
             return first.tokens[0].text
         adjoining = first.tokens[0].start <= last.tokens[-1].end <= self.tokens[0].start
         text = wording(self.sentence, [first.tokens[0], (last if adjoining else first).tokens[-1]])
-        return text[0].lower() + text[1:] if text[1:2].islower() else text
+        return _lower(text)
+
+
+def _lower(text: str) -> str:
+    return text[0].lower() + text[1:] if text[1:2].islower() else text
 
 
 def wording(sentence: Sentence, tokens: list[Token]) -> str:
     """The author's own words for a run of tokens, without emphasis or line breaks."""
     if not tokens:
         return ""
-    text = sentence.text[tokens[0].start : min(tokens[-1].end, tokens[0].start + 400)]
-    return " ".join(text.replace("**", "").split())
+    text = sentence.plain[tokens[0].start : min(tokens[-1].end, tokens[0].start + 400)]
+    return tidy(text)
+
+
+def tidy(text: str) -> str:
+    """Closes the gaps that line breaks and blanked markup leave."""
+    return _LOOSE_MARK.sub("", " ".join(text.split()))
 
 
 @dataclass(slots=True, eq=False)
@@ -120,9 +129,20 @@ class Statement:
         return not self.tags.isdisjoint(tags)
 
     @property
-    def rambles(self) -> bool:
-        """In a sentence this long, the words of a loose reading mostly meet by chance."""
-        return len(self.tokens) > _LONG_SENTENCE
+    def condition(self) -> str | None:
+        """The case of its last order, or else the first case that it states."""
+        governed = [clause for clause in self.clauses if clause.conditions]
+        if orders := [clause for clause in governed if clause.ordered]:
+            return orders[-1].condition
+        if governed:
+            return governed[0].condition
+        stated = (c for c in self.clauses if c.marker in ("IF", "UNLESS") and c.tokens[1:])
+        return next((_lower(clause.text) for clause in stated), None)
+
+    def clause_at(self, offset: int) -> Clause | None:
+        """The clause that holds a character of the sentence, or else the next one."""
+        index = bisect_right(self.clauses, offset, key=lambda clause: clause.tokens[-1].end)
+        return self.clauses[index] if index < len(self.clauses) else None
 
     def uses(self, *verbs: str) -> bool:
         return not self.verbs.isdisjoint(verbs)
@@ -134,7 +154,7 @@ class Statement:
 
 
 def parse(sentence: Sentence) -> Statement:
-    tokens = tokenize(with_local_links(sentence.text, sentence.plain))
+    tokens = tokenize(sentence.plain)
     verbs = NO_TAGS.union(*filter(None, map(_DOES, tokens)))
     return Statement(sentence, tokens, tags_of(tokens), verbs)
 
@@ -186,8 +206,6 @@ def _mark_orders(clauses: list[Clause]) -> None:
         action = clause.action
         if clause.link in ("STOP", "COLON"):
             lead = None
-        if lead and _lists_more(clause):
-            lead.tail += clause.tokens
         if action is None:
             if _forbids_unknown_verb(clause):
                 clause.ordered, lead = True, clause
@@ -217,14 +235,6 @@ def _mark_orders(clauses: list[Clause]) -> None:
             lead = clause
 
 
-def _lists_more(clause: Clause) -> bool:
-    """Whether it goes on with the object before it: "the names, and signing order"."""
-    if clause.marker or clause.link in ("", "NONE"):
-        return False
-    is_infinitive = bool(clause.actor) and clause.actor[-1].text == "to"
-    return clause.action is None or clause.action.form == "ing" or is_infinitive
-
-
 def _forbids_unknown_verb(clause: Clause) -> bool:
     """In "never promise a date or wait", the "never" reaches "wait"."""
     is_bare = clause.negated and bool(clause.object) and not (clause.actor or clause.marker)
@@ -247,7 +257,7 @@ def _has_actor(clause: Clause) -> bool:
     return not (
         bare
         and actor[0].text in ("in", "at", "on", "for")
-        and actor[-1].tags.isdisjoint(("others", "person"))
+        and actor[-1].tags.isdisjoint(("person",))
     )
 
 
@@ -267,9 +277,7 @@ def _continues(clause: Clause, lead: Clause, rest: list[Clause]) -> bool:
         )
     same_form = lead.action and clause.action and lead.action.form == clause.action.form
     # A bare verb after an unknown actor is more often a new order than that actor's second deed.
-    is_known = lead.actor_is("person", "others", "them", "agent") or bool(
-        lead.action and lead.action.form
-    )
+    is_known = lead.actor_is("person", "agent") or bool(lead.action and lead.action.form)
     return bool(lead.actor and is_known and same_form and clause.link in ("AND", "OR", "COMMA"))
 
 

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..document import Block
+from ..document import Block, Sentence
 from ..facts import Fact
 
 AskKind = Literal["ask", "approval", "handoff"]
 AssumptionKind = Literal["conversation", "editor", "credential", "service", "server", "folder"]
 DriftKind = Literal["taste", "omits", "branches", "wording", "place", "prose", "scattered"]
 ShapeForm = Literal["json", "line", "template", "table", "sections"]
+WayOn = Literal["proceed", "defaults", "decline", "halt"]
+"""With something stated; with nothing stated; without the thing to be approved; or not at all."""
 Outcome = Literal["stop", "skip", "substitute", "guess", "pass", "ask", "report"]
 
 
@@ -35,29 +37,39 @@ class Asks(Fact):
     """An offer of more work, which needs no answer if the work is done."""
     destructive: bool = False
     doubtful: bool = False
+    sentence: Sentence | None = None
+    """None for a call of an ask tool in a fence."""
+
+    @property
+    def may_approve(self) -> bool:
+        """ "Ask whether to go on" is a question, but a yes to it is consent."""
+        return self.kind == "approval" or bool(self.sentence and self.sentence.may("approval"))
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
 class Guard(Fact):
     """Says what to do in place of asking, when there is nobody to ask."""
 
+    sentence: Sentence
     flag: str | None = None
     """What the caller must pass for it to apply. None if it applies by itself."""
     callers: tuple[str, ...] = ()
     """The skills that it is limited to, if any."""
+    says_when: bool = True
+    """It names its case. One that does not is only about the question beside it."""
     general: bool = False
-    """It speaks of questions at large, not of the one beside it."""
-    own_block: bool = False
-    """It is the default of the question just before it, and of no other."""
+    """It speaks of questions at large, not of one."""
     approvals_only: bool = False
     steps: tuple[str, ...] = ()
     """The numbers of the steps that it is limited to, if any."""
     words: frozenset[str] = frozenset()
-    """For a guard that names one question, what that question is about."""
-    stops: bool = False
-    """Its only way on is to end the run."""
-    stops_at: tuple[AskKind, ...] = ()
-    """The kinds of wait at which it ends the run, whatever it does at the others."""
+    """What it is about."""
+    then: WayOn = "proceed"
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class FalseGuard(Fact):
+    """Looks like a guard, but is a plan, a quotation, or about something other than a question."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)

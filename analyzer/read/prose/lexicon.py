@@ -1,5 +1,6 @@
-"""The word lists of `grammars/words`, arranged for look-up."""
+"""The word lists of `grammars/words.toml`, arranged for look-up."""
 
+import re
 from functools import cache, lru_cache
 
 from ..wordlists import NO_TAGS, WORD, entries, phrases, word_lists
@@ -7,11 +8,10 @@ from ..wordlists import NO_TAGS, WORD, entries, phrases, word_lists
 _IRREGULAR = {
     "get": "got", "give": "gave given", "tell": "told", "show": "shown", "say": "said",
     "write": "wrote written", "choose": "chose chosen", "take": "took taken", "send": "sent",
-    "run": "ran", "hold": "held", "find": "found", "make": "made", "leave": "left",
-    "seek": "sought", "hear": "heard",
+    "run": "ran", "find": "found", "make": "made", "leave": "left",
 }  # fmt: skip
-_DOUBLES = {"get", "run", "stop", "skip", "omit", "put", "set", "log", "flag", "drop", "let"}
-_DOUBLES |= {"commit", "submit", "emit", "infer", "scan", "format", "begin", "quit", "tap"}
+_DOUBLES = {"get", "run", "stop", "skip", "omit", "put", "set", "drop", "let", "commit", "infer"}
+_SEAM = re.compile(r"[-_]|(?<=[a-z])(?=[A-Z])")
 
 
 class Lexicon:
@@ -23,7 +23,7 @@ class Lexicon:
         """For each form of a verb, its base and which form it is."""
         for verb in (*self.verbs.single, *self.verbs.longer):
             self.forms.update(_inflections(verb))
-        reading = word_lists("words/common.toml")["reading"]
+        reading = word_lists("words.toml")["reading"]
         self.filler = frozenset(entries(reading["filler"]))
         self.before_nouns = frozenset(entries(reading["before-nouns"]))
 
@@ -43,6 +43,12 @@ def _inflections(verb: str) -> dict[str, tuple[str, str]]:
     forms = {third: "s", past: "ed", stem + "ing": "ing", verb: ""}
     forms.update(dict.fromkeys(_IRREGULAR.get(verb, "").split(), "ed"))
     return {word: (verb, form) for word, form in forms.items()}
+
+
+def says(text: str, *lists: str) -> bool:
+    """Whether a text, or a name such as `video_url`, has an entry of one of the word lists."""
+    words = WORD.findall(_SEAM.sub(" ", text).lower())
+    return not lexicon().words.tags(words).isdisjoint(lists)
 
 
 def is_ask_tool(name: str) -> bool:

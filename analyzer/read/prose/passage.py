@@ -1,87 +1,71 @@
-"""A document's instructions, parsed, with the surroundings of each sentence at hand."""
+"""A document's sentences by what they do, each parsed on demand, with its surroundings at hand."""
 
-import re
 from bisect import bisect_left
-from collections.abc import Container, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 
-from ..document import Block, Document, Role, Section, Sentence
-from .clauses import Statement, parse
-from .cues import Skimmed
+from ..document import Block, Document, Role, Sentence
+from .clauses import Statement, parse, tidy
 
 
 class Passage:
     def __init__(self, document: Document) -> None:
         self.document = document
         self._parsed: dict[Sentence, Statement] = {}
-        self._sections: dict[str, set[Section]] = {}
-        self._sentences = [
-            sentence
-            for block in document.blocks
-            if block.role is Role.INSTRUCTION
-            for sentence in block.sentences
-        ]
-        self._cues = Skimmed([sentence.plain for sentence in self._sentences])
+        self._by_act: dict[str, list[Sentence]] = defaultdict(list)
+        for block in document.blocks:
+            for sentence in block.sentences:
+                for act in sentence.acts:
+                    self._by_act[act].append(sentence)
+
+    def that_may(self, *acts: str) -> list[Sentence]:
+        """The sentences that have any of the acts, with either confidence, in order."""
+        found = {sentence for act in acts for sentence in self._by_act.get(act, ())}
+        return sorted(found, key=lambda sentence: sentence.at.start)
+
+    def that_do(self, *acts: str) -> list[Sentence]:
+        return [sentence for sentence in self.that_may(*acts) if sentence.does(*acts)]
+
+    def instructions(self) -> Iterator[Block]:
+        return (block for block in self.document.blocks if block.role is Role.INSTRUCTION)
 
     def statement(self, sentence: Sentence) -> Statement:
         if sentence not in self._parsed:
             self._parsed[sentence] = parse(sentence)
         return self._parsed[sentence]
 
-    def having(
-        self,
-        *cues: str,
-        pattern: re.Pattern[str] | None = None,
-        among: Container[Block] | None = None,
-    ) -> list[Statement]:
-        """The instructions that seem to have any of the cues (see `cues.py`), and the pattern."""
-        sentences = [self._sentences[index] for index in self._cues.having(*cues)]
-        if not sentences:
-            return []
-        if among is not None:
-            sentences = [sentence for sentence in sentences if sentence.block in among]
-        return [self.statement(s) for s in sentences if not pattern or pattern.search(s.text)]
-
-    def count(self, cue: str) -> int:
-        return len(self._cues.having(cue))
-
-    def mentions(self, section: Section, cue: str) -> bool:
-        if cue not in self._sections:
-            self._sections[cue] = {self._sentences[i].block.section for i in self._cues.having(cue)}
-        return section in self._sections[cue]
-
-    def within(self, block: Block) -> list[Statement]:
-        return [self.statement(sentence) for sentence in block.sentences]
-
-    def neighbours(self, statement: Statement, before: int, after: int) -> list[Statement]:
-        """The instructions just before and after one, in the same block."""
-        sentences = statement.sentence.block.sentences
-        index = bisect_left(sentences, statement.sentence.at.start, key=lambda s: s.at.start)
-        near = sentences[max(index - before, 0) : index] + sentences[index + 1 : index + 1 + after]
-        return list(map(self.statement, near))
-
-    def introduced_by(self, statement: Statement) -> Iterator[Statement]:
-        """The first sentences of the blocks that a closing sentence introduces."""
-        block = statement.sentence.block
-        if block.sentences[-1] is statement.sentence:
-            for child in block.children[:12]:
-                yield from map(self.statement, child.sentences[:3])
-
-    def leading(self, statement: Statement) -> Statement | None:
-        """The sentence that introduces a statement's block."""
-        parent = statement.sentence.block.parent
-        return self.statement(parent.sentences[-1]) if parent and parent.sentences else None
-
-    def inherited_condition(self, statement: Statement) -> str | None:
+    def condition(self, sentence: Sentence) -> str | None:
         """In "If it is missing, say so. Then ask for it.", the "if" reaches the second sentence."""
-        for earlier in reversed(self.neighbours(statement, 2, 0)):
-            opens_with_if = earlier.tokens and earlier.tokens[0].kind == "IF"
-            if opens_with_if or ("→" in earlier.sentence.text and earlier.has("failure")):
-                return next((c.condition for c in earlier.clauses if c.conditions), None)
+        return self.statement(sentence).condition or self.inherited_condition(sentence)
+
+    def inherited_condition(self, sentence: Sentence) -> str | None:
+        for earlier in map(self.statement, reversed(neighbours(sentence, 2, 0))):
+            if earlier.tokens and earlier.tokens[0].kind == "IF":
+                return earlier.condition
         return None
 
 
+def neighbours(sentence: Sentence, before: int, after: int) -> list[Sentence]:
+    """The sentences just before and after one, in the same block."""
+    sentences = sentence.block.sentences
+    index = bisect_left(sentences, sentence.at.start, key=lambda other: other.at.start)
+    return sentences[max(index - before, 0) : index] + sentences[index + 1 : index + 1 + after]
+
+
+def introduced_by(sentence: Sentence) -> list[Sentence]:
+    """The first sentences of the blocks that a closing sentence introduces."""
+    block = sentence.block
+    children = block.children[:12] if block.sentences[-1] is sentence else []
+    return [first for child in children for first in child.sentences[:3]]
+
+
+def lead_in(block: Block) -> Sentence | None:
+    """The sentence that introduces a block."""
+    return block.parent.sentences[-1] if block.parent and block.parent.sentences else None
+
+
 def shorten(text: str, width: int = 90) -> str:
-    text = " ".join(text[: width * 4].replace("**", "").split()).strip(" :,|").rstrip(".")
+    text = tidy(text[: width * 4].replace("**", "")).strip(" :,|").rstrip(".")
     if len(text) > width:
         text = text[:width].rsplit(" ", 1)[0].rstrip(" ,;:") + "…"
     return text + "`" if text.count("`") % 2 else text

@@ -1,4 +1,4 @@
-"""Turns a sentence into classed and tagged tokens, by the lists in `grammars/words`."""
+"""Turns a sentence into classed and tagged tokens, by the lists in `grammars/words.toml`."""
 
 import re
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from .lexicon import is_ask_tool, lexicon
 _TOKEN = re.compile(
     r"""([\ *]*+) (
         [a-z0-9]++(?:['_-][a-z0-9]++)*+(?![\w=]|[.:][\w/]|/(?![a-z]{2,}+(?![\w./-])))
-      | `[^`]++` | \]\([^)\s]{0,600}+\) | \$\{[^}]{1,200}+\} | <[a-z][\w\ -]{0,40}+>
+      | `[^`]++` | \$\{[^}]{1,200}+\} | <[a-z][\w\ -]{0,40}+>
       | "[^"]{1,600}+"
       | e\.g\. | i\.e\. | (?<=\ )--?(?=\ ) | [-=]> | (?<=[a-z])/
       | (?:--|[$/@~.\#]/?)?\w[\w'-]*+(?:[./:=]++[\w-]++)*+
@@ -29,23 +29,8 @@ _MARKS = {
     "(": "OPEN",
     ")": "CLOSE",
 }
-UNATTENDED_FLAGS = (
-    "headless|non-?interactive|no-(?:input|prompts?|ask|confirm|tty|interactive)|yes|ci|batch|json"
-    "|auto(?:nomous|-approve|-confirm|pilot)?|unattended|force|defaults|yolo|assume-yes|approved?"
-    "|confirm(?:ed)?"
-)
-_KNOWN_NAME = re.compile(
-    rf"""(?P<flag>(?:
-          --(?:{UNATTENDED_FLAGS})
-        | -y | mode[:=]\s?(?!interactive)[a-z-]+ | interactive[:=]\s?false | headless[:=]\s?true
-        | (?:ci|\w*(?:autonomous|headless|non_?interactive|unattended|auto_approve)\w*)=(?:true|1)
-        | \$ci
-        )$)
-      | (?P<service>mcp__)
-      | (?P<editor>\$\{{select)
-      | (?P<secret>\$?\w+_(?:token|key|secret|password|pat)$)""",
-    re.X,
-)
+# A flag, or a setting such as `mode:batch` or `CI=true`, with nothing around it.
+_FLAG = re.compile(r"--?[a-z][\w-]*(?:[= ][\w<>-]+)?|\$?[a-z_]\w*(?:=|: ?)[\w-]+|\$ci")
 _TAG = re.compile(
     r'^<[a-z][\w-]*(?: if="(?P<condition>[^"]{1,300})"| [\w-]+="[^"]{0,300}"){0,4}>'
     r"|</[\w-]+>"
@@ -110,14 +95,10 @@ def tokenize(text: str) -> list[Token]:
 
 
 def _is_noun(token: Token, previous: Token, words: list[str], index: int) -> bool:
-    """ "The request", "the first", "the apply step must wait", "in scheduled runs"."""
+    """ "The request", "the first", "the apply step must wait"."""
     if words[index - 1] in lexicon().before_nouns:
         return token.kind == "VERB" or words[index - 1] == "the"
-    if previous.kind != "WORD" or token.kind != "VERB":
-        return False
-    if token.text in ("run", "runs") and not previous.tags.isdisjoint(("unattended", "attended")):
-        return True
-    return words[index + 1] in _AFTER_NOUNS
+    return previous.kind == "WORD" and token.kind == "VERB" and words[index + 1] in _AFTER_NOUNS
 
 
 def _without_tags(text: str) -> str:
@@ -168,7 +149,7 @@ def _alone(word: str) -> tuple[str, str, _Tags, _Tags, str, _Tags]:
     base, form = known.forms.get(word, ("", ""))
     does = known.verbs.single.get(base, NO_TAGS)
     [kind] = known.classes.single.get(word) or ["VERB" if does else "WORD"]
-    tags = known.words.single.get(word, NO_TAGS) | (_name_tags(word) if "_" in word else NO_TAGS)
+    tags = known.words.single.get(word, NO_TAGS)
     phrases = (
         known.words.longer.get(word),
         known.classes.longer.get(word),
@@ -197,7 +178,7 @@ def _starts_afresh(token: Token, previous: Token, text: str) -> bool:
     """Authors drop punctuation: "if unclear ask", or a new line that begins "Ask" or "If"."""
     if previous.kind not in ("WORD", "VERB"):
         return False
-    if token.text == "ask" and not previous.tags.isdisjoint(("unclear", "absence")):
+    if token.kind == "VERB" and not previous.tags.isdisjoint(("unclear", "lack", "failure")):
         return True
     return text[token.start : token.end] not in (token.text, "IF")
 
@@ -206,5 +187,4 @@ def _name_tags(name: str) -> _Tags:
     """What an identifier or a piece of code stands for."""
     if is_ask_tool(name.rpartition("/")[2].partition("(")[0]):
         return frozenset({"ask-tool"})
-    found = _KNOWN_NAME.match(name[:200])
-    return frozenset({found.lastgroup}) if found and found.lastgroup else NO_TAGS
+    return frozenset({"flag"}) if _FLAG.fullmatch(name) else NO_TAGS

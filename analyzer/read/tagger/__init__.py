@@ -1,1 +1,44 @@
-"""The trained reader."""
+"""The trained reader: it says what each sentence does. docs/tagger.md describes it."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from ..document import Document
+from ..wordlists import word_lists
+from .acts import ACTS, DETAILS, KINDS, QUESTIONS
+from .layout import place_sentences
+from .network import Floats, network
+
+
+def tag(document: Document) -> None:
+    """Gives each sentence its acts, and the document its odds."""
+    placed = place_sentences(document)
+    if not placed:
+        return
+    scores, names = network().score(placed), network().acts
+    document.odds = dict(zip(QUESTIONS, scores.whole.tolist(), strict=True))
+    low, high = thresholds()
+    possible, sure = scores.acts > low, scores.acts > high
+    for row in np.flatnonzero(possible[:, : len(ACTS)].any(axis=1)):
+        odds = scores.acts[row].tolist()
+        found = {names[column]: column for column in np.flatnonzero(possible[row]).tolist()}
+        for act in found.keys() & KINDS:  # However unsure, it is of some kind.
+            column = max(map(names.index, KINDS[act]), key=odds.__getitem__)
+            found[names[column]] = column
+        sentence = placed[scores.read[row]].sentence
+        sentence.acts = {
+            name: 1 / (1 + math.exp(-odds[column]))
+            for name, column in found.items()
+            if name not in DETAILS or not found.keys().isdisjoint(DETAILS[name])
+        }
+        sentence.sure = frozenset(name for name in sentence.acts if sure[row, found[name]])
+
+
+@cache
+def thresholds() -> Floats:
+    """Low and high, as log-odds, for each of the network's outputs."""
+    table = word_lists("thresholds.toml")
+    chances = np.array([table.get(name, table["others"]) for name in network().acts]).T
+    return np.array(np.log(chances / (1 - chances)).round(3), np.float32)

@@ -5,7 +5,7 @@ KINDS = {
     "assumes": ("conversation", "editor", "credential", "service", "server", "folder"),
     "drifts": ("varies", "omits", "wording", "place", "branches"),
 }
-"""One score says whether a sentence waits, and others which way. Doubt over the kind hides nothing."""
+"""One score says whether a sentence waits, and others which way. Doubt of the kind is no loss."""
 ACTS = (
     *KINDS,
     *("go-on", "halt", "mode", "mere-guard", "input", "absence", "check"),

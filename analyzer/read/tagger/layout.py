@@ -1,4 +1,4 @@
-"""What the network is told of a sentence besides its words: its neighbours, and its kind of place."""
+"""What the network is told of a sentence besides its words: its neighbours and its layout."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

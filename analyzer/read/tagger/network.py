@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from itertools import chain, repeat
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -130,13 +130,13 @@ def network() -> Network:
 def windows(sizes: Indexes, reach: int) -> Indexes:
     """For each word, its index between those of two others. -1 is outside its sentence."""
     ends = sizes.cumsum()
-    seen = np.arange(ends[-1])[:, None] + np.array([-reach, 0, reach])
+    seen: Indexes = np.arange(ends[-1])[:, None] + np.array([-reach, 0, reach])
     seen[seen[:, 0] < (ends - sizes).repeat(sizes), 0] = -1
     seen[seen[:, 2] >= ends.repeat(sizes), 2] = -1
     return seen
 
 
-def _with_blank(rows: NDArray) -> NDArray:
+def _with_blank(rows: NDArray[Any]) -> NDArray[Any]:
     """Adds a row of zeros, for the index -1."""
     return np.vstack([rows, np.zeros_like(rows[:1])])
 

@@ -1,0 +1,95 @@
+"""Describes the points at which a skill needs a person: questions, approvals and hand-offs."""
+
+import re
+from collections.abc import Iterator
+from typing import cast
+
+from ..document import Block, Role, Sentence
+from ..tagger.acts import KINDS
+from .clauses import Statement
+from .facts import AskKind, Asks
+from .lexicon import content_words, is_ask_tool
+from .passage import Passage, introduced_by, lead_in, neighbours, shorten
+
+_QUOTED_QUESTION = re.compile(r'(?:^|[\s(*])"([A-Za-z][^"]{10,300}\?)[^"]{0,200}"')
+_TOOL_CALL = re.compile(r"(?:^[ \t]*(?:Use |Call )?|[=>] )(\w+)[ \t]*[(:]", re.M)
+_MAY_CALL_TOOL = re.compile("Ask|ask_|ASK_|_user|_input")
+_TEXT = ("", "text", "markdown", "md", "yaml", "json", "txt")
+_SHORT = 40  # A subject shorter than this says too little without what follows it.
+
+
+def read_asks(passage: Passage) -> Iterator[Asks]:
+    waits = passage.that_may("waits")
+    answered = {s.block.section for s in waits if s.block.kind != "heading" and s.does("waits")}
+    for sentence in waits:
+        # A heading such as "Ask the user" only announces the question under it.
+        if sentence.block.kind != "heading" or sentence.block.section not in answered:
+            yield _ask(sentence, passage)
+    yield from filter(None, map(_tool_call, passage.document.blocks))
+
+
+def _ask(sentence: Sentence, passage: Passage) -> Asks:
+    block, statement = sentence.block, passage.statement(sentence)
+    kind = sentence.likeliest(KINDS["waits"])
+    tool = next((token for token in statement.tokens if "ask-tool" in token.tags), None)
+    around = filter(None, [sentence, *neighbours(sentence, 2, 0), lead_in(block)])
+    return Asks(
+        at=sentence.at,
+        block=block,
+        condition=_condition(sentence, passage),
+        kind="ask" if kind == "offer" else cast(AskKind, kind),
+        subject=_subject(statement),
+        words=content_words(f"{block.condition or ''} {sentence.plain[:1000]}"),
+        items=tuple(content_words(c.plain[:200]) for c in block.children[:20] if c.marker),
+        tool=sentence.text[tool.start : tool.end].strip("`") if tool else None,
+        if_missing=kind == "ask" and sentence.does("missing"),
+        attended_only="attended" in block.topics or any(s.does("attended") for s in around),
+        insists=sentence.does("insists"),
+        offer=kind == "offer",
+        destructive=sentence.does("destructive"),
+        doubtful=not sentence.does("waits"),
+        sentence=sentence,
+    )
+
+
+def _condition(sentence: Sentence, passage: Passage) -> str | None:
+    """The tagger tells a case from the "if" of "ask if they agree". The grammar words it."""
+    stated = passage.condition(sentence) if sentence.may("if") else None
+    if stated or sentence.block.condition or not sentence.does("if"):
+        return stated
+    if sentence.does("missing"):
+        return "when the request does not answer it"
+    return "when that action is needed" if sentence.does("approval") else "when the need arises"
+
+
+def _subject(statement: Statement) -> str:
+    """The question that it quotes, or else the instruction without its opening condition."""
+    sentence = statement.sentence
+    asking = statement.orders("ask", "wait")
+    own = sentence.plain[asking.tokens[0].start :] if asking and not asking.actor else ""
+    introduced = "".join(first.plain for first in introduced_by(sentence)[:1])
+    if quoted := _QUOTED_QUESTION.search(f"{(own or sentence.plain)[:600]} {introduced[:600]}"):
+        return shorten(quoted[1])
+    text = own if len(own) > _SHORT else sentence.plain
+    if len(text) < _SHORT and introduced:
+        return shorten(f"{text.rstrip(': ')}: {introduced}")
+    return shorten(text)
+
+
+def _tool_call(block: Block) -> Asks | None:
+    """A fence that spells out a call of an ask-the-user tool."""
+    is_text = block.kind == "code" and block.language in _TEXT
+    if not (is_text and block.role in (Role.INSTRUCTION, Role.TEMPLATE)):
+        return None
+    for call in _TOOL_CALL.finditer(block.text) if _MAY_CALL_TOOL.search(block.text) else ():
+        if is_ask_tool(call[1].lower()):
+            return Asks(
+                at=block.at.part(*call.span(1)),
+                block=block,
+                kind="ask",
+                subject=call[1],
+                words=content_words(block.text[:600]),
+                tool=call[1],
+                attended_only="attended" in block.topics,
+            )
+    return None

@@ -1,0 +1,84 @@
+"""Describes what a skill takes for granted, such as a login or an editor, and what it tests for."""
+
+import re
+from collections.abc import Iterator
+from typing import cast
+
+from ..document import Sentence
+from ..facts import Checks, Fact
+from ..tagger.acts import KINDS
+from .clauses import Statement
+from .facts import Assumes, AssumptionKind
+from .lexicon import content_words
+from .passage import Passage, neighbours, shorten
+from .things import MCP_TOOL, VARIABLE, owners_in, secret_in
+
+_KINDS = frozenset(KINDS["assumes"])
+_OUTCOMES = ("fail", "finish", "fallback", "disclose", "waits")
+_NAMED_SERVER = re.compile(r"(?:`[\w-]+`|(?<!^)\b[A-Z][\w.-]*) +MCP\b")
+
+
+def read_assumptions(passage: Passage) -> Iterator[Fact]:
+    for sentence in passage.that_may("assumes"):
+        if not sentence.does("check"):
+            yield _assumption(passage.statement(sentence))
+    for sentence in passage.that_do("check"):
+        # Under "Troubleshooting", a check helps after the failure, unless it decides the run.
+        if "failure" not in sentence.block.topics or sentence.may(*_OUTCOMES):
+            yield _check(sentence, passage)
+
+
+def _assumption(statement: Statement) -> Assumes:
+    sentence = statement.sentence
+    kind = cast(AssumptionKind, sentence.likeliest(KINDS["assumes"]))
+    name = _name(kind, sentence.plain)
+    return Assumes(
+        at=sentence.at,
+        block=sentence.block,
+        kind=kind,
+        name=name,
+        words=content_words(name) | set(VARIABLE.findall(sentence.plain)),
+        owners=owners_in(statement) if kind not in ("conversation", "editor") else frozenset(),
+        listed=not sentence.block.topics.isdisjoint(("prerequisites", "set-up")),
+        doubtful=not sentence.does("assumes"),
+    )
+
+
+def _name(kind: AssumptionKind, text: str) -> str:
+    if kind == "credential" and (secret := secret_in(text)):
+        return f"`{secret}`"
+    if kind == "service" and (tool := MCP_TOOL.search(text)):
+        return f"the `{tool[1]}` MCP server"
+    if kind == "service" and (server := _NAMED_SERVER.search(text)):
+        return f"the {shorten(server[0])} server"
+    return f'"{shorten(text, 80)}"'
+
+
+def _check(sentence: Sentence, passage: Passage) -> Checks:
+    statement = passage.statement(sentence)
+    subjects = [statement]
+    # "If that is unset" and "if available" are about what was just named.
+    cases = (clause for clause in statement.clauses if clause.marker == "IF")
+    is_named = owners_in(statement) or VARIABLE.search(sentence.plain)
+    if not is_named or any(case.actor_is("anaphor") for case in cases):
+        subjects += map(passage.statement, _just_before(sentence, passage))
+    text = " ".join(subject.sentence.plain for subject in subjects)
+    kinds = _KINDS & {kind for s in subjects for kind in (*s.tags, *s.sentence.acts)}
+    if secret_in(text):
+        kinds |= {"credential"}
+    if MCP_TOOL.search(text):
+        kinds |= {"service"}
+    return Checks(
+        at=sentence.at,
+        block=sentence.block,
+        condition=statement.condition,
+        names=frozenset({*VARIABLE.findall(text), *(content_words(text) - _KINDS), *kinds}),
+        owners=frozenset[str]().union(*map(owners_in, subjects)),
+    )
+
+
+def _just_before(sentence: Sentence, passage: Passage) -> list[Sentence]:
+    block = sentence.block
+    before = passage.document.blocks[max(block.index - 2, 0) : block.index]
+    prose = [other for other in before if other.sentences and other.section is block.section]
+    return neighbours(sentence, 1, 0) or (prose[-1].sentences[-2:] if prose else [])

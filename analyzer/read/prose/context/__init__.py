@@ -1,1 +1,0 @@
-"""What a skill takes for granted, and what it tests for first."""

@@ -1,1 +1,0 @@
-"""What a skill takes from its caller, and what it does without."""

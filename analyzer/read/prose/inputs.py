@@ -1,0 +1,89 @@
+"""Describes the inputs that a skill takes from its caller, and what it does without them."""
+
+from collections.abc import Iterator
+
+from ..facts import Fact
+from .clauses import Clause, Statement, tags_of, wording
+from .entries import read_entries
+from .facts import Absence, Needs
+from .lexicon import content_words, lexicon
+from .passage import Passage, introduced_by, neighbours, shorten
+from .substituted import read_substituted
+from .tokens import Token
+
+_DETERMINERS = ("the", "a", "an", "each", "every", "their", "your", "whatever", "one")
+_LONGEST_NAME = 6
+
+
+def read_inputs(passage: Passage) -> Iterator[Fact]:
+    needs = [*read_substituted(passage), *read_entries(passage)]
+    yield from needs
+    taken = {need.block for need in needs}
+    for sentence in passage.that_may("input"):
+        block = sentence.block
+        if block not in taken and taken.isdisjoint(block.children):
+            yield _need(passage.statement(sentence))
+    for sentence in passage.that_do("absence"):
+        statement = passage.statement(sentence)
+        # "If the user provides charts, read them" makes those optional, and handles nothing else.
+        if statement.has("lack") or not any(clause.marker == "IF" for clause in statement.clauses):
+            yield _absence(statement)
+
+
+def _need(statement: Statement) -> Needs:
+    sentence = statement.sentence
+    return Needs(
+        at=sentence.at,
+        block=sentence.block,
+        kind="implicit",
+        name=shorten(wording(sentence, _thing(statement.tokens)) or sentence.plain, 50),
+        words=content_words(sentence.plain[:300]),
+        optional=sentence.does("absence"),
+        doubtful=not sentence.does("input"),
+    )
+
+
+def _thing(tokens: list[Token]) -> list[Token]:
+    """The first noun phrase that is not the giver: "a link" in "The user provides a link to it"."""
+    for start, opener in enumerate(tokens):
+        if opener.text not in _DETERMINERS:
+            continue
+        phrase = [opener]
+        for token in tokens[start + 1 : start + _LONGEST_NAME]:
+            is_over = "joining" in token.tags or token.text in _DETERMINERS
+            if is_over or token.kind not in ("WORD", "VERB") or token.form == "s":
+                break
+            phrase.append(token)
+        if phrase[1:] and phrase[-1].tags.isdisjoint(("person", "agent", "argument")):
+            return phrase
+    return []
+
+
+def _absence(statement: Statement) -> Absence:
+    sentence, cases = statement.sentence, _cases(statement)
+    tokens = [token for case in cases for token in case.tokens]
+    answers = [sentence, *neighbours(sentence, 0, 1), *introduced_by(sentence)[:2]]
+    return Absence(
+        at=sentence.at,
+        block=sentence.block,
+        condition=cases[0].text if cases else None,
+        words=content_words(" ".join(case.text for case in cases[:4]) or sentence.plain[:300]),
+        of_request=bool(cases) and (statement.has("argument") or "$ARG" in sentence.plain),
+        of_supply="supplied" in tags_of(tokens),
+        is_bare=any(all(map(_names_nothing, case.tokens)) for case in cases),
+        stops=any(answer.does("fail", "waits", "halt") for answer in answers),
+    )
+
+
+def _cases(statement: Statement) -> list[Clause]:
+    """The clauses that suppose something to be left out. A plain default has none."""
+    return [
+        clause
+        for clause in statement.clauses
+        if clause.marker in ("IF", "UNLESS", "WITHOUT") or clause.has("lack")
+    ]
+
+
+def _names_nothing(token: Token) -> bool:
+    is_filler = token.kind != "WORD" or token.text in lexicon().filler
+    return is_filler or not token.tags.isdisjoint(("lack", "anaphor", "argument", "supplied"))

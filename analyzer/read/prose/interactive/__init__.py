@@ -1,1 +1,0 @@
-"""Questions, approvals and hand-offs, and the guards that turn them off."""

@@ -1,0 +1,50 @@
+"""Reads whether the prose says where the value for a blank in a command comes from."""
+
+import re
+
+from ..code.facts import Placeholder, UsesVariable
+from ..code.vocabulary import listed
+from ..document import Block, Document, Role
+from .lexicon import content_words, says
+
+_COMMAND = re.compile(r"`[^` ]* [^`]*`")
+_NEXT_STEP = re.compile(r"[.;] |\b(?:then|and)\b")
+_LOOK_BACK = 60
+_LONGEST = 1000
+
+
+def _spaced(name: str) -> str:
+    return re.sub(r"[\W_]|(?<=[a-z])(?=[A-Z])", " ", name)
+
+
+def tells_origin(document: Document, blank: Placeholder | UsesVariable) -> bool:
+    """ "Find the oldest ticket" in an earlier step, or "for each ticket" beside the command."""
+    block, at = blank.block, blank.at
+    words = content_words(_spaced(blank.name)) - listed("placeholders", "untelling")
+    blocks = document.blocks[max(block.index - _LOOK_BACK, 0) : block.index]
+    before = [other.text[-_LONGEST:] for other in blocks if _is_prose(other)]
+    offset = at.start - block.at.start
+    if block.kind != "code":
+        before.append(block.text[max(offset - _LONGEST, 0) : offset].rpartition("`")[0])
+    # The clause that orders the command says what the command is for, and finds nothing.
+    *steps, order = _NEXT_STEP.split(before.pop().rstrip(".: ") if before else "")
+    earlier = (_COMMAND.sub("", text) for text in (*before, " ".join(steps)))
+    after = block.text[offset:].partition("`")[2] if block.kind != "code" else ""
+    after += "".join(
+        b.text[:_LONGEST] for b in document.blocks[block.index + 1 :][:2] if _is_prose(b)
+    )
+    return (
+        says(_COMMAND.sub("", order), "already-found")
+        or any(b.section is block.section and says(b.text[:20], "each") for b in blocks)
+        or f"`{at.text}`" in after
+        or any(says(text, "finding") and _is_about(text, words) for text in earlier)
+    )
+
+
+def _is_prose(block: Block) -> bool:
+    return block.kind != "code" and block.role is not Role.TRIGGER and block.kind != "heading"
+
+
+def _is_about(text: str, words: frozenset[str]) -> bool:
+    """A blank such as `<id>` has no telling word, so any text may be about it."""
+    return not words or not words.isdisjoint(content_words(text))

@@ -1,1 +1,0 @@
-"""The shape of a result, and what lets it drift."""

@@ -1,0 +1,82 @@
+"""Describes a skill's result: what fixes its shape, what lets that drift, and who reads it."""
+
+from collections.abc import Iterator
+
+from ..document import Sentence
+from ..facts import Fact
+from ..tagger.acts import KINDS
+from .clauses import Statement
+from .facts import Consumer, DriftKind, Drifts, ShapeForm, Shapes
+from .passage import Passage, shorten
+from .templates import read_templates
+
+_DRIFTS: dict[str, DriftKind] = {
+    "varies": "taste",
+    "omits": "omits",
+    "wording": "wording",
+    "place": "place",
+    "branches": "branches",
+}
+
+
+def read_results(passage: Passage) -> Iterator[Fact]:
+    yield from _shapes(passage)
+    # "If it fits, print it. Otherwise save it." is one choice.
+    drifting = sorted(passage.that_may("drifts"), key=lambda s: not s.does("drifts"))
+    for sentence in {s.block: s for s in reversed(drifting)}.values():
+        yield _drift(sentence, _DRIFTS[sentence.likeliest(KINDS["drifts"])], "drifts")
+    for sentence in passage.that_may("scattered"):
+        yield _drift(sentence, "scattered", "scattered")
+    for sentence in passage.that_do("narrative"):
+        yield _drift(sentence, "prose", "narrative", passage.condition(sentence))
+    yield from read_consumers(passage)
+
+
+def read_consumers(passage: Passage) -> Iterator[Consumer]:
+    for sentence in passage.that_do("consumed", "scheduled"):
+        subject, reads = shorten(sentence.plain), sentence.does("consumed")
+        yield Consumer(at=sentence.at, block=sentence.block, subject=subject, reads=reads)
+
+
+def _drift(sentence: Sentence, kind: DriftKind, act: str, condition: str | None = None) -> Drifts:
+    return Drifts(
+        at=sentence.at,
+        block=sentence.block,
+        condition=condition,
+        kind=kind,
+        subject=shorten(sentence.plain),
+        doubtful=not sentence.does(act),
+    )
+
+
+def _shapes(passage: Passage) -> list[Shapes]:
+    stated = (s for s in passage.that_do("format") if s.block.kind != "code")
+    shapes = list(read_templates(passage))
+    shown = {shape.block.section for shape in shapes}
+    shapes += (
+        _shape(passage.statement(sentence))
+        for sentence in stated
+        if sentence.block.kind != "heading" or sentence.block.section not in shown
+    )
+    # Where the skill as a whole reads as if it had a format, a doubtful sentence states it.
+    if not shapes and passage.document.odds.get("has_output_contract", 0) > 0:
+        return [_shape(passage.statement(sentence)) for sentence in passage.that_may("format")[:1]]
+    return shapes
+
+
+def _shape(statement: Statement) -> Shapes:
+    sentence = statement.sentence
+    strict = sentence.does("json-only")
+    form: ShapeForm = "sections"
+    if strict or '{"' in sentence.plain or "JSON" in sentence.plain:
+        form = "json"
+    elif any("code" in t.tags and " " in t.text for t in statement.tokens):
+        form = "line"
+    return Shapes(
+        at=sentence.at,
+        block=sentence.block,
+        condition=statement.condition if strict else None,
+        form=form,
+        subject=shorten(sentence.plain),
+        strict=strict,
+    )

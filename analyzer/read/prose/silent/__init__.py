@@ -1,1 +1,0 @@
-"""What a skill does when something fails, and whether it says so."""
