@@ -14,13 +14,14 @@ from ..read.document import Block, Section
 from ..read.facts import Checks, Defines, Fact, UsesFile
 from ..read.hosts import infer_host
 from ..read.modes import Selector, find_selectors
-from ..read.prose.lexicon import content_words
+from ..read.prose.lexicon import content_words, says
 from .gather import Gathered, gather
 from .graph import Flow
 from .steps import Case
 
 F = TypeVar("F", bound=Fact)
 T = TypeVar("T")
+_STANDING = ("rules", "failure", "prerequisites", "set-up")
 
 
 class Reach(NamedTuple):
@@ -120,6 +121,28 @@ class Analysis:
         unwritten = (case.condition for case in self.flow.cases(node) if case.implied)
         return Reach(self.flow.always_meets(node), next(unwritten, None))
 
+    def is_standing_rule(self, fact: Fact) -> bool:
+        """Whether it is said of the whole run, as among the rules, and not in one step of it."""
+        block = self.anchor(fact)
+        is_a_step = "procedure" in block.topics and any(self.flow.numbers(block))
+        return not is_a_step and not block.topics.isdisjoint(_STANDING)
+
+    def comes_first(self, check: Checks, use: Fact) -> bool:
+        """Whether every path to a use has met a check, or the two are one step."""
+        flow = self.flow
+        node, used_at = (flow.node(self.anchor(fact)) for fact in (check, use))
+        if node is None or used_at is None or node == used_at or self.is_standing_rule(check):
+            return True
+        if flow.places[node] > flow.places[used_at]:
+            return False
+        # "If it is unset" is the test itself, which is made where the branch forks.
+        own = (case for case in flow.cases(node) if case not in flow.cases(used_at))
+        if not all(_is_the_test(case, check) for case in own):
+            return False
+        fork = next(above for above in flow.dominators(node) if not flow.cases(above))
+        is_above = flow.always_meets(fork) or fork in flow.dominators(used_at)
+        return is_above and not flow.is_passed_by(node, used_at)
+
     def checked(self, names: Iterable[str]) -> bool:
         """Whether the skill tests for any of the names, anywhere."""
         return not self._checked_names.isdisjoint(names)
@@ -139,6 +162,11 @@ class Analysis:
     @cached_property
     def _defined_names(self) -> set[str]:
         return {fact.name.lower() for fact in self.facts(Defines)}
+
+
+def _is_the_test(case: Case, check: Checks) -> bool:
+    names_it = any(name in case.condition for name in check.names if name.isupper())
+    return not case.implied and (names_it or says(case.condition, "lack", "failure", "present"))
 
 
 def _branches(selectors: list[Selector], is_chosen: bool) -> dict[Section, Case]:

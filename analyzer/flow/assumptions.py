@@ -6,9 +6,6 @@ from ..read.prose.facts import Assumes
 from ..read.prose.things import vendor
 from .analysis import Analysis
 
-_MOST = 80
-_BESIDE = 2
-_IN_SIGHT = 40
 _KINDRED = {
     "service": ("service", "server", "credential"),
     "server": ("service", "server"),
@@ -19,33 +16,22 @@ _KINDRED = {
 def unchecked_assumptions(analysis: Analysis) -> list[Assumes]:
     """Each distinct thing once, where it is first assumed."""
     things: list[list[Assumes]] = []
-    for fact in sorted(analysis.facts(Assumes)[:_MOST], key=lambda f: (f.doubtful, not f.listed)):
+    for fact in sorted(analysis.facts(Assumes), key=lambda f: (f.doubtful, not f.listed)):
         if same := next((thing for thing in things if _is_same(thing, fact)), None):
             same.append(fact)
         else:
             things.append([fact])
     return [
-        _best_place(thing)
+        thing[0]
         for thing in things
         if not (_is_checked(analysis, thing) or analysis.given(thing[0].words))
     ]
 
 
-def _best_place(thing: list[Assumes]) -> Assumes:
-    """Its entry among the prerequisites, unless a step comes to it long before."""
-    first = thing[0]
-    earlier = (
-        fact
-        for fact in thing
-        if fact.at.source is first.at.source and first.block.index - fact.block.index > _IN_SIGHT
-    )
-    return next((fact for fact in earlier if not fact.doubtful), first)
-
-
 def _is_same(thing: list[Assumes], fact: Assumes) -> bool:
     """Two entries in a list of prerequisites are two things, unless they have one owner."""
     first = thing[0]
-    if any(fact.owners & other.owners for other in thing):
+    if fact.owners and any(fact.owners & other.owners for other in thing):
         return True
     are_named = bool(first.owners and fact.owners)
     are_entries = first.listed and fact.listed and first.block.section is fact.block.section
@@ -54,7 +40,8 @@ def _is_same(thing: list[Assumes], fact: Assumes) -> bool:
 
 def _is_checked(analysis: Analysis, thing: list[Assumes]) -> bool:
     return _is_tried_first(analysis, thing[0]) or any(
-        any(_is_about(check, fact) for fact in thing[:8]) and _is_in_time(analysis, check, thing[0])
+        any(_is_about(analysis, check, fact) for fact in thing[:8])
+        and _is_in_time(analysis, check, thing[0])
         for check in analysis.facts(Checks)
     )
 
@@ -68,7 +55,7 @@ def _is_tried_first(analysis: Analysis, fact: Assumes) -> bool:
     return first is not None and bool(first.fallback)
 
 
-def _is_about(check: Checks, fact: Assumes) -> bool:
+def _is_about(analysis: Analysis, check: Checks, fact: Assumes) -> bool:
     if any(word.isupper() and word in check.names for word in fact.words):
         return True
     if check.owners is None:  # a command, such as `gh auth status`
@@ -76,23 +63,20 @@ def _is_about(check: Checks, fact: Assumes) -> bool:
             vendor(name) in fact.owners for name in check.names
         )
     if check.owners & fact.owners:
-        return not check.names.isdisjoint(_KINDRED.get(fact.kind, ())) or _is_beside(check, fact)
-    is_remote = (
-        check.at.source is fact.at.source and check.block.index - fact.block.index > _IN_SIGHT
-    )
-    if is_remote and not check.condition:  # a late step that verifies something of the same kind
-        return False
+        is_kindred = not check.names.isdisjoint(_KINDRED.get(fact.kind, ()))
+        return is_kindred or _is_beside(analysis, check, fact)
     return fact.kind in check.names and not (check.owners and fact.owners)
 
 
 def _is_in_time(analysis: Analysis, check: Checks, fact: Assumes) -> bool:
-    """A list of prerequisites uses nothing, and what to do without a thing may be said anywhere."""
-    if fact.listed or check.condition or _is_beside(check, fact):
-        return True
-    return analysis.order(check) < analysis.order(fact)
+    """A list of prerequisites uses nothing, so any step may test for what it names."""
+    return fact.listed or _is_beside(analysis, check, fact) or analysis.comes_first(check, fact)
 
 
-def _is_beside(check: Checks, fact: Assumes) -> bool:
-    return (
-        check.at.source is fact.at.source and 0 <= check.block.index - fact.block.index <= _BESIDE
-    )
+def _is_beside(analysis: Analysis, check: Checks, fact: Assumes) -> bool:
+    """Whether it follows in the same step, or in the same section and no numbered step."""
+    ours, theirs = check.block, fact.block
+    if ours.section is not theirs.section or ours.index < theirs.index:
+        return False
+    is_one_step = analysis.flow.node(ours) == analysis.flow.node(theirs)
+    return is_one_step or not ours.marker[:1].isdigit()

@@ -89,6 +89,15 @@ class Flow:
             node = self._dominator.get(node, START)
         yield START
 
+    def leads_back(self, jump: Jumps) -> bool:
+        node, target = self.jumps[jump]
+        return self.places[target] <= self.places[node]
+
+    def is_passed_by(self, node: str, goal: str) -> bool:
+        """Whether a jump leads past a node on the way to `goal`."""
+        at = self.places
+        return any(at[a] < at[node] < at[b] <= at[goal] for a, b in self.jumps.values())
+
     def cycle_through(self, node: str) -> set[str]:
         """The nodes that a run can leave this one for and come back from."""
         return self._cycles.get(node, set())
@@ -153,7 +162,7 @@ class Flow:
             if jump.certain and self._may_cut(node, target):
                 self.graph.remove_edges_from(list(self.graph.out_edges(node)))
             if not self.graph.has_edge(node, target):
-                kind: EdgeKind = "loop" if self.places[target] <= self.places[node] else "jump"
+                kind: EdgeKind = "loop" if self.leads_back(jump) else "jump"
                 self._join([node], target, kind, jump.condition or jump.block.condition)
 
     def _may_cut(self, node: str, target: str) -> bool:

@@ -87,3 +87,97 @@ def test_a_weak_reading_counts_in_a_step_and_is_doubtful_among_principles(analyz
     assert analyze(text.format("Philosophy")).verdict == "ready"
     pedantic = analyze(text.format("Philosophy"), pedantic=True).findings
     assert [f.confidence for f in pedantic if f.category == "interactive"] == ["low"]
+
+
+def rules(report):
+    return [finding.rule for finding in report.findings if finding.severity != "info"]
+
+
+def steps(*texts):
+    return "".join(f"{number}. {text}\n" for number, text in enumerate(texts, 1))
+
+
+ASK, COUNT = "Ask the user which version to tag.", "Count the files."
+
+
+@pytest.mark.parametrize(
+    ("before", "jump", "after", "is_met"),
+    [
+        (COUNT, "Go to step 4.", COUNT, False),
+        (COUNT, "Then skip to step 4.", COUNT, False),
+        (COUNT, "Go to step 4 on success.", COUNT, True),
+        (COUNT, "Already tagged: go to step 4.", COUNT, True),
+        (COUNT, "Is it tagged? Go to step 4.", COUNT, True),
+        ("If it is tagged, print the tag.", "Go to step 4.", COUNT, True),
+        (COUNT, "Go to step 4.", "If there is no tag, go back to step 3.", True),
+        (COUNT, "Go to step 4.", "Print the version from step 3.", True),
+    ],
+)
+def test_only_a_jump_that_is_certain_hides_a_step(analyze, before, jump, after, is_met):
+    found = rules(analyze(steps(before, jump, ASK, after)))
+    assert any(rule.startswith("interactive/") for rule in found) == is_met
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (steps(COUNT, "Stop here.", ASK), "risky"),
+        (steps(COUNT, "End the run.", ASK), "risky"),
+        (f"## Step 1\n\n{COUNT}\n\n## Step 2\n\nStop here.\n\n## Step 3\n\n{ASK}", "risky"),
+        (steps("Stop.", ASK), "blocked"),
+        (steps(COUNT, "Stop the server.", ASK), "blocked"),
+        (steps(COUNT, "Stop here.") + f"\n## Tag\n\n{ASK}", "blocked"),
+    ],
+)
+def test_a_step_after_a_stop_blocks_nothing(analyze, text, verdict):
+    assert analyze(text).verdict == verdict
+
+
+RETRY = "If the upload fails, go back to step 1."
+
+
+@pytest.mark.parametrize(
+    ("text", "is_found"),
+    [
+        (steps(COUNT, "Upload them.", RETRY), True),
+        (steps(COUNT, "Upload them.", "If the upload times out, go back to step 1."), True),
+        (steps(COUNT, "Upload them.", "Go back to step 1."), True),
+        (steps(COUNT, "Upload them, in at most three attempts.", RETRY), False),
+        (steps(COUNT, "Upload them.", RETRY, "After three failures, stop with an error."), False),
+        (steps(COUNT, "Upload them.", "If a folder remains, go back to step 1."), False),
+        (steps(COUNT, "If none is left, say so and stop.", "Go back to step 1."), False),
+    ],
+)
+def test_a_cycle_needs_a_bound(analyze, text, is_found):
+    assert rules(analyze(text)).count("silent/unbounded-retry") == is_found
+
+
+USE = 'Run `curl -fsS -H "Authorization: Bearer $DEPLOY_TOKEN" https://api.example.com/v1`.'
+CHECK = "If `DEPLOY_TOKEN` is not set, stop with an error."
+
+
+@pytest.mark.parametrize(
+    ("text", "is_found"),
+    [
+        (steps(CHECK, USE), False),
+        (steps(USE) + f"\n## Rules\n\n- {CHECK}", False),
+        (steps(USE, CHECK), True),
+        (steps("If the site is built, go to step 3.", CHECK, USE), True),
+        (f"## If you are on Windows\n\n{CHECK}\n\n## Deploy\n\n{steps(USE)}", True),
+    ],
+)
+def test_a_check_excuses_a_use_that_it_comes_before_on_every_path(analyze, text, is_found):
+    assert ("context/credential-variable" in rules(analyze(text))) == is_found
+
+
+@pytest.mark.parametrize(
+    ("early", "is_found"),
+    [
+        ("If there are none, say so and stop.", True),
+        ('If there are none, reply with `{"orders": []}` and stop.', False),
+        ("If `orders.csv` is missing, stop with an error.", False),
+    ],
+)
+def test_exits_agree_on_their_shape(analyze, early, is_found):
+    text = steps("List the orders.", early, 'Reply with JSON only: `{"orders": [...]}`.')
+    assert rules(analyze(text)).count("output/conflicting-formats") == is_found

@@ -1,17 +1,18 @@
 """Variables that a person's shell has, and a fresh one lacks."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...read.code.facts import Command, Placeholder, SetsVariable, UsesVariable
 from ...read.code.sample_keys import is_hedged
 from ...read.code.vocabulary import is_secret, is_vendors
+from ...read.facts import Checks
 from ...read.prose.facts import Assumes
 from ..code import once_each, remarks_on
 from ..registry import Hit, rule
 
 _Key = UsesVariable | SetsVariable | Placeholder
-_MOST = 80
 
 
 @rule("context/credential-variable")
@@ -26,13 +27,18 @@ def unchecked_keys(analysis: Analysis) -> dict[_Key, bool]:
     """The uses that no sentence has stated before, each with whether it is sure to be needed."""
     provided = {name for command in analysis.facts(Command) for name in command.call.assignments}
     provided |= {fact.name for fact in analysis.facts(SetsVariable) if _has_value(fact)}
+    checks: dict[str, list[Checks]] = defaultdict(list)
+    for check in analysis.facts(Checks):
+        for name in check.names:
+            checks[name].append(check)
     unchecked = [
         use
         for use in sorted(_needed_variables(analysis), key=analysis.order)
-        if use.name not in provided and not analysis.checked([use.name])
+        if use.name not in provided
+        if not any(analysis.comes_first(check, use) for check in checks[use.name])
         if not analysis.given(frozenset(use.name.lower().split("_")))
     ]
-    stated = [fact for fact in analysis.facts(Assumes)[:_MOST] if not fact.doubtful]
+    stated = [fact for fact in analysis.facts(Assumes) if not fact.doubtful]
     return {
         use: _is_required(use) and not is_hedged(use.at, use.block)
         for use in unchecked

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
-from ...read.prose.facts import Drifts, Labels, Shapes
+from ...read.prose.facts import Drifts, Exits, Labels, Shapes
 from ..registry import Hit, rule
 
 
@@ -30,11 +30,22 @@ def not_in_last_message(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("output/conflicting-formats")
 def conflicting_formats(analysis: Analysis) -> Iterator[Hit]:
-    strict = (s for s in analysis.facts(Shapes) if s.form == "json" and s.strict)
-    demand = next((s for s in strict if not analysis.reach(s).condition), None)
-    for fact in analysis.facts(Drifts) if demand else ():
-        if demand and fact.kind == "prose" and not analysis.reach(fact).condition:
-            yield Hit(fact, fact.subject, related=[(demand.at, "only JSON is allowed here")])
+    data = [s for s in analysis.facts(Shapes) if s.form == "json" and (s.strict or s.of_reply)]
+    demanded = (s for s in data if not analysis.reach(s).condition)
+    demand = max(demanded, key=lambda shape: shape.strict, default=None)
+    if demand is None:
+        return
+    # An early exit leaves before a later step's order, but a rule or an earlier order binds it.
+    early = [e for e in analysis.facts(Exits) if e.condition and e.reply and not e.failure]
+    is_a_step = not analysis.is_standing_rule(demand)
+    passed_by = [e for e in early if is_a_step and analysis.order(e) < analysis.order(demand)]
+    ending, left = {e.block for e in early}, {e.block for e in passed_by}
+    related = [(demand.at, "only JSON is allowed here")]
+    yield from (Hit(e, e.reply, related=related) for e in passed_by)
+    for fact in analysis.facts(Drifts) if demand.strict else ():
+        is_met = fact.block in ending or not analysis.reach(fact).condition
+        if fact.kind == "prose" and is_met and fact.block not in left:
+            yield Hit(fact, fact.subject, related=related)
 
 
 @rule("output/conflicting-labels")

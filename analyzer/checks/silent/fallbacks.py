@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...flow.inputs import input_absences
-from ...read.prose.facts import Handles, Repeats
+from ...flow.loops import unbounded_retries
+from ...read.prose.facts import Handles
 from ..registry import Hit, rule
 
 
@@ -17,7 +18,10 @@ def _unreported(analysis: Analysis, *outcomes: str) -> Iterator[Handles]:
 @rule("silent/fallback")
 def fallback(analysis: Analysis) -> Iterator[Hit]:
     about_input = {absence.at for absence in analysis.result_of(input_absences)}
+    retries = {jump.subject for jump in analysis.flow.jumps if analysis.flow.leads_back(jump)}
     for fact in _unreported(analysis, "skip", "substitute"):
+        if fact.subject in retries:  # trying again replaces nothing
+            continue
         is_setting = (fact.outcome == "substitute" and fact.doubtful) or fact.at in about_input
         is_default = is_setting and not fact.failure
         if fact.hushed or not is_default:
@@ -43,6 +47,5 @@ def quiet_exit(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("silent/unbounded-retry")
 def unbounded_retry(analysis: Analysis) -> Iterator[Hit]:
-    for fact in analysis.facts(Repeats):
-        if fact.unbounded:
-            yield Hit(fact, fact.subject, doubtful=fact.block.kind == "row")
+    for fact in unbounded_retries(analysis):
+        yield Hit(fact, fact.subject, doubtful=fact.block.kind == "row")

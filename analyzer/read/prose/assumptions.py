@@ -9,7 +9,7 @@ from ..facts import Checks, Fact
 from ..tagger.acts import KINDS
 from .clauses import Statement
 from .facts import Assumes, AssumptionKind
-from .lexicon import content_words
+from .lexicon import content_words, says
 from .passage import Passage, neighbours, shorten
 from .things import MCP_TOOL, VARIABLE, owners_in, secret_in
 
@@ -24,8 +24,16 @@ def read_assumptions(passage: Passage) -> Iterator[Fact]:
             yield _assumption(passage.statement(sentence))
     for sentence in passage.that_do("check"):
         # Under "Troubleshooting", a check helps after the failure, unless it decides the run.
-        if "failure" not in sentence.block.topics or sentence.may(*_OUTCOMES):
+        is_in_time = "failure" not in sentence.block.topics or sentence.may(*_OUTCOMES)
+        if is_in_time and not _only_uses_a_variable(sentence):
             yield _check(sentence, passage)
+
+
+def _only_uses_a_variable(sentence: Sentence) -> bool:
+    """A command that passes a key on is no test of it."""
+    words = "".join(sentence.plain.split("`")[::2])
+    is_used = sentence.does("run") and "$" in sentence.plain and secret_in(sentence.plain)
+    return bool(is_used) and not says(words, "present", "lack", "failure", "test")
 
 
 def _assumption(statement: Statement) -> Assumes:

@@ -148,6 +148,8 @@ class Shapes(Fact):
     subject: str
     strict: bool = False
     """Nothing else may be in the reply."""
+    of_reply: bool = False
+    """It is said of the reply, as opposed to a file."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -180,6 +182,7 @@ class Consumer(Fact):
 class Jumps(Fact):
     """Goes to a numbered step or phase."""
 
+    subject: str
     target: str
     word: str
     """`step` or `phase`, as the author calls it."""
@@ -200,8 +203,8 @@ class Exits(Fact):
     failure: bool
     certain: bool = False
     """Its step is this bare order and nothing else."""
-    replies: bool = False
-    """It orders a reply, and names no JSON for it."""
+    reply: str = ""
+    """Its words, if it orders a reply and names no JSON for it."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)

@@ -7,6 +7,7 @@ from ..facts import Fact
 from ..tagger.acts import KINDS
 from .clauses import Statement
 from .facts import Consumer, DriftKind, Drifts, ShapeForm, Shapes
+from .lexicon import says
 from .passage import Passage, shorten
 from .templates import read_templates
 
@@ -75,8 +76,9 @@ def _shape(statement: Statement) -> Shapes:
     return Shapes(
         at=sentence.at,
         block=sentence.block,
-        condition=statement.condition if strict else None,
+        condition=statement.condition if form == "json" else None,
         form=form,
         subject=shorten(sentence.plain),
         strict=strict,
+        of_reply=says(" ".join(sentence.plain.split()[:3]), "reply"),
     )
