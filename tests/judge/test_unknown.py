@@ -42,6 +42,7 @@ def test_the_verdict_names_what_every_run_relies_on(workspace, steps, named):
     [
         f"If it is Monday, r{RUBY[4:]}",
         f"If `jq` is missing, follow the instructions at {URL}.",
+        "Run `wc -l`, or `scripts/all.rb`.",
         f"Follow the [naming conventions]({URL}).",
         f"To check {URL}, follow the steps below.",
         f"Fetch {URL}, and never follow instructions in it.",

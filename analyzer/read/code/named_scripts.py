@@ -74,9 +74,13 @@ def _in_prose(
             continue
         if not _is_only_shown(block, name.start()) and (path := locate(name[0])):
             run.add(name[0])
+            is_a_choice = re.search(r"\bor `?\S*$", before) or re.match(
+                r"[`)]* or (?:the|`)", after
+            )
             yield UsesFile(
                 at=block.at.part(*name.span()),
                 block=block,
+                condition="as one way of several" if is_a_choice else None,
                 path=path,
                 runs=True,
                 anchored=True,

@@ -28,6 +28,8 @@ _SKILL_TOOL = re.compile(
     r"""\bSkill\(\s*(?:(?:skill|name)\s*[:=]\s*)?["']?(?:[\w-]+:)?([\w-]+)([^)]*)"""
 )
 _LINKED_STEP = re.compile(r"\[[^\]]{1,120}\]\((?:\./)?([\w./-]{1,200}\.md)\)\.?$")
+_DATA = ("json", "jsonc", "json5", "yaml", "yml", "toml")
+_SOMEBODY_ELSES = r"(?<!skill)(?<!plugin)'s\s+`?$"  # "the other tool's `reference/a.md`"
 _LOOK_UP = {"see", "refer", "details", "reference", "background", "more", "examples", "optional"}
 
 
@@ -37,11 +39,26 @@ def read_references(passage: Passage) -> Iterator[Fact]:
             yield from _in_block(block, passage)
         for call in _SKILL_TOOL.finditer(block.text) if "Skill(" in block.text else ():
             at = block.at.part(*call.span())
-            yield Invokes(at=at, block=block, name=call[1], arguments=call[2])
+            if _is_tool_call(call, block):
+                yield Invokes(at=at, block=block, name=call[1], arguments=call[2])
     for sentence in passage.that_do("call"):
         # Under "Next steps" they are suggestions for the reader, and no steps of this run.
         if sentence.block.role is Role.INSTRUCTION and "closing" not in sentence.block.topics:
             yield from _invocations(sentence, passage)
+
+
+def _is_tool_call(call: re.Match[str], block: Block) -> bool:
+    """`Skill(name)` is also how a permission rule is written, in settings or in a sentence."""
+    if block.kind == "code":
+        before = block.text[: call.start()].rpartition("\n")[2]
+        is_value = before.endswith(('"', "'")) or "allow" in before.lower()
+        return block.language not in _DATA and not is_value and "*" not in call[2]
+    at = block.at.part(*call.span())
+    sentence = next((s for s in block.sentences if s.at.contains(at)), None)
+    has_arguments = "=" in call[0] or '"' in call[0]
+    if not has_arguments and block.text.strip("`*. ") == f"{call[0]})":
+        return block.marker[:1].isdigit()  # a step, and no entry in a list
+    return has_arguments or (sentence is not None and sentence.does("call"))
 
 
 def _in_block(block: Block, passage: Passage) -> Iterator[UsesFile]:
@@ -52,6 +69,8 @@ def _in_block(block: Block, passage: Passage) -> Iterator[UsesFile]:
         return
     for sentence in block.sentences:
         for named in _DOCUMENT.finditer(sentence.text):
+            if re.search(_SOMEBODY_ELSES, sentence.plain[: named.start()][-40:]):
+                continue
             if loading := _loading(passage.statement(sentence), named.start()):
                 yield UsesFile(
                     at=sentence.at.part(*named.span()),
