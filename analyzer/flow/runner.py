@@ -1,7 +1,8 @@
 """What a skill counts on that a fresh runner lacks, and whether it says that it runs on one."""
 
+from ..load.source import Span
 from ..read.code.facts import Command
-from ..read.code.runner import Lack, lacks_of, names_a_runner
+from ..read.code.runner import Lack, is_a_scheduled_job, lacks_of, names_a_runner
 from ..read.prose.facts import Consumer
 from .analysis import Analysis
 
@@ -19,6 +20,9 @@ def runner_lacks(analysis: Analysis) -> dict[Lack, Command]:
     }
 
 
-def runner_statement(analysis: Analysis) -> Consumer | None:
+def runner_statement(analysis: Analysis) -> Span | None:
     """Where the skill says that CI or a schedule starts it."""
-    return next((f for f in analysis.facts(Consumer) if not f.reads and names_a_runner(f.at)), None)
+    if is_a_scheduled_job(analysis.skill.frontmatter.text("description")):
+        return analysis.field("description")
+    starters = (fact.at for fact in analysis.facts(Consumer) if not fact.reads)
+    return next(filter(names_a_runner, starters), None)

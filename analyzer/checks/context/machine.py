@@ -118,5 +118,5 @@ def runner_lacks_it(analysis: Analysis) -> Iterator[Hit]:
                 lack.name,
                 {"command": command_prefix(command.call), **fields},
                 doubtful=not command.snippet.step,
-                related=[(stated.at, "it runs on one")],
+                related=[(stated, "it runs on one")],
             )

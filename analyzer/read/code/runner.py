@@ -11,6 +11,9 @@ from .syntax import Call
 from .vocabulary import command_words
 
 _RUNNER = r"\bCI\b|(?i:schedul|\bcron|nightly|\brunner|github action|every (?:day|night|week|hour))"
+_SCHEDULED_JOB = (
+    r"(?i)(?:an? )?(?:scheduled|nightly|cron)(?: \w+)? job\b|runs (?:nightly|in CI|on a schedule)\b"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,11 @@ def lacks_of(call: Call) -> list[Lack]:
 def names_a_runner(at: Span) -> bool:
     """Whether a statement of who starts the skill names CI or a schedule, not another agent."""
     return re.search(_RUNNER, at.text) is not None
+
+
+def is_a_scheduled_job(description: str) -> bool:
+    """Whether a description opens by saying so."""
+    return re.match(_SCHEDULED_JOB, description.strip()) is not None
 
 
 @cache
