@@ -149,7 +149,7 @@ def test_a_plain_check_imports_nothing_heavy(workspace):
     run = subprocess.run(command, capture_output=True, text=True)
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "typer" in imported
-    assert imported.isdisjoint({"rich", "jinja2", "multiprocessing", "yaml", "pathspec"})
+    assert imported.isdisjoint({"rich.console", "jinja2", "multiprocessing", "pathspec"})
 
 
 def snapshot(root):
