@@ -70,7 +70,7 @@ def _first_subject(analysis: Analysis, blanks: list[_Blank]) -> _Blank | None:
 
 
 def _names_a_subject(blank: _Blank) -> bool:
-    """`<ticket-id>` in a step. A variable that is no address is mostly the environment's."""
+    """`<ticket-id>` in a step. Other variables are mostly the environment's."""
     is_synopsis = "synopsis" in blank.block.topics or blank.block.text.startswith(
         ("Usage", "Synopsis")
     )
@@ -78,8 +78,6 @@ def _names_a_subject(blank: _Blank) -> bool:
         return False
     if says(blank.name, "of-a-service"):
         return False
-    if isinstance(blank, UsesVariable):
-        return says(blank.name, "web-address")
     return is_locator(blank.name) or says(blank.name, "job-subject")
 
 

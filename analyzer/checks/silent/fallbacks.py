@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
-from ...flow.inputs import input_absences
 from ...flow.loops import unbounded_retries
-from ...read.prose.facts import Handles
+from ...read.prose.facts import Absence, Handles
 from ..registry import Hit, rule
 
 
@@ -17,8 +16,8 @@ def _unreported(analysis: Analysis, *outcomes: str) -> Iterator[Handles]:
 
 @rule("silent/fallback")
 def fallback(analysis: Analysis) -> Iterator[Hit]:
-    about_input = {absence.at for absence in analysis.result_of(input_absences)}
     retries = {jump.subject for jump in analysis.flow.jumps if analysis.flow.leads_back(jump)}
+    about_input = {absence.at for absence in analysis.facts(Absence)}
     for fact in _unreported(analysis, "skip", "substitute"):
         if fact.subject in retries:  # trying again replaces nothing
             continue

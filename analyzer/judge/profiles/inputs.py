@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ...checks.engine import Result
 from ...checks.registry import Hit
 from ...flow.analysis import Analysis
-from ...flow.inputs import input_absences, unmet_needs
+from ...flow.inputs import unmet_needs
 from ...load.source import Span
 from ...read.document import Block
 from ...read.facts import Fact
@@ -37,7 +37,7 @@ class Input:
 
 def inputs_of(analysis: Analysis) -> list[Input]:
     unmet = set(analysis.result_of(unmet_needs))
-    handled = analysis.result_of(input_absences)
+    handled = analysis.facts(Absence)
     needs = [
         need for need in analysis.facts(Needs) if not need.doubtful and need.kind != "declared"
     ]

@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from ...checks.engine import Result
 from ...flow.analysis import Analysis
 from ...flow.graph import START
-from ...flow.inputs import input_absences
 from ...load.source import Span
 from ...model import AgentProfile, Entry, HumanProfile
 from ...read.facts import Fact
-from ...read.prose.facts import Assumes, Consumer, Handles, Shapes
+from ...read.prose.facts import Absence, Assumes, Consumer, Handles, Shapes
 from ...read.prose.passage import shorten
 from ..purpose import is_reference_material
 from ..walk import AgentWalk
@@ -122,7 +121,7 @@ def _add_machine(analysis: Analysis, human: _Lists, agent: _Lists) -> None:
 
 
 def _add_stated_failures(analysis: Analysis, human: _Lists, agent: _Lists) -> None:
-    about_input = {absence.at for absence in analysis.result_of(input_absences)}
+    about_input = {absence.at for absence in analysis.facts(Absence)}
     for fact in analysis.facts(Handles):
         states_case = re.match(r"(?:if|when|unless|on|without|no)\b", fact.condition or "")
         if fact.block.kind == "heading" or not states_case or not fact.reported:

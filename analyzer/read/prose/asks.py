@@ -6,7 +6,7 @@ from typing import cast
 
 from ..document import Block, Role, Sentence
 from ..tagger.acts import KINDS
-from .clauses import Statement
+from .clauses import Statement, tags_of
 from .facts import AskKind, Asks
 from .lexicon import content_words, is_ask_tool
 from .passage import Passage, introduced_by, lead_in, neighbours, shorten
@@ -47,8 +47,17 @@ def _ask(sentence: Sentence, passage: Passage) -> Asks:
         insists=sentence.does("insists"),
         offer=kind == "offer",
         destructive=sentence.does("destructive"),
-        doubtful=not sentence.does("waits"),
+        doubtful=not (sentence.does("waits") or _plainly_asks(statement)),
         sentence=sentence,
+    )
+
+
+def _plainly_asks(statement: Statement) -> bool:
+    """An order to ask the user, or to call an ask tool, settles the tagger's doubt."""
+    return statement.sentence.block.role is Role.INSTRUCTION and any(
+        (clause.orders("ask", "wait") and "person" in tags_of(clause.object[:3]))
+        or (clause.orders("run") and clause.has("ask-tool"))
+        for clause in statement.clauses
     )
 
 

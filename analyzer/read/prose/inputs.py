@@ -1,7 +1,9 @@
 """Describes the inputs that a skill takes from its caller, and what it does without them."""
 
 from collections.abc import Iterator
+from itertools import islice
 
+from ..document import Document, Sentence
 from ..facts import Fact
 from .clauses import Clause, Statement, tags_of, wording
 from .entries import read_entries
@@ -17,17 +19,41 @@ _LONGEST_NAME = 6
 
 def read_inputs(passage: Passage) -> Iterator[Fact]:
     needs = [*read_substituted(passage), *read_entries(passage)]
-    yield from needs
     taken = {need.block for need in needs}
     for sentence in passage.that_may("input"):
         block = sentence.block
         if block not in taken and taken.isdisjoint(block.children):
-            yield _need(passage.statement(sentence))
-    for sentence in passage.that_do("absence"):
+            needs.append(_need(passage.statement(sentence)))
+    yield from needs
+    sequels = {s for need in needs for s in _sequel(need, passage.document)}
+    for sentence in sorted({*passage.that_do("absence"), *sequels}, key=lambda s: s.at.start):
         statement = passage.statement(sentence)
-        # "If the user provides charts, read them" makes those optional, and handles nothing else.
-        if statement.has("lack") or not any(clause.marker == "IF" for clause in statement.clauses):
+        if _states_an_absence(statement):
             yield _absence(statement)
+
+
+def _sequel(need: Needs, document: Document) -> list[Sentence]:
+    """The sentence after an input, where "if there is none" needs no more words to be clear."""
+    index = need.block.index
+    blocks = (b for b in document.blocks[index : index + 2] if b.section is need.block.section)
+    later = (s for block in blocks for s in block.sentences if s.at.start >= need.at.end)
+    return list(islice(later, 1))
+
+
+def _states_an_absence(statement: Statement) -> bool:
+    cases = _cases(statement)
+    if not statement.sentence.does("absence"):
+        return any(_is_bare(case) and _is_lacking(case) for case in cases[:1])
+    # "If the user provides charts, read them" makes those optional, and handles nothing else.
+    return not cases or any(map(_is_lacking, cases))
+
+
+def _is_lacking(case: Clause) -> bool:
+    return case.has("lack") or case.tokens[0].text not in ("if", "when")
+
+
+def _is_bare(case: Clause) -> bool:
+    return all(map(_names_nothing, case.tokens))
 
 
 def _need(statement: Statement) -> Needs:
@@ -63,6 +89,7 @@ def _absence(statement: Statement) -> Absence:
     sentence, cases = statement.sentence, _cases(statement)
     tokens = [token for case in cases for token in case.tokens]
     answers = [sentence, *neighbours(sentence, 0, 1), *introduced_by(sentence)[:2]]
+    stops = any(answer.does("fail", "waits", "halt") for answer in answers)
     return Absence(
         at=sentence.at,
         block=sentence.block,
@@ -70,8 +97,8 @@ def _absence(statement: Statement) -> Absence:
         words=content_words(" ".join(case.text for case in cases[:4]) or sentence.plain[:300]),
         of_request=bool(cases) and (statement.has("argument") or "$ARG" in sentence.plain),
         of_supply="supplied" in tags_of(tokens),
-        is_bare=any(all(map(_names_nothing, case.tokens)) for case in cases),
-        stops=any(answer.does("fail", "waits", "halt") for answer in answers),
+        is_bare=stops or any(map(_is_bare, cases)) or sentence.plain.lstrip().startswith("Default"),
+        stops=stops,
     )
 
 
