@@ -12,7 +12,7 @@ from . import layout
 from .config import Project
 from .discover import Discovery, problem
 from .mentions import mentioning, owner
-from .removed import Removed
+from .removed import Removed, skill_name
 from .targets import Target
 from .walk import Found
 
@@ -63,11 +63,17 @@ class Changes:
         """Whether a skill's report rests on a changed file."""
         reached = [report.path, *report.files, *report.called_files]
         reached += [place.path for f in report.findings for place in (f, *f.related)]
-        return any(map(self.touches, reached)) or any(
+        if any(map(self.touches, reached)):
+            return True
+        # What could not be read is in no list of files, but a note names it.
+        notes = " ".join(note.text.lower() for note in report.notes)
+        names = (skill_name(file) or os.path.basename(file).lower() for file in self.files)
+        if notes and any(f"{name}`" in notes for name in names):
+            return True
+        return bool(self.removed.paths) and any(
             finding.rule in ("context/removed", "context/delegated")
             or (finding.rule == "context/missing-file" and finding.severity == "critical")
             for finding in report.findings
-            if self.removed.paths
         )
 
     def _add_ignored(self, found: Discovery, folder: str) -> None:

@@ -186,3 +186,10 @@ def test_removing_a_whole_plugin_fails_the_callers_of_its_commands(repository):
     repository.commit()
     repository.git("rm", "-r", "kit")
     assert failures(repository, "--since", "HEAD") == {"user": ["context/removed"]}
+
+
+def test_a_named_skill_is_checked_when_its_callee_can_no_longer_be_read(repository):
+    repository.write("skills/tool/SKILL.md", "")
+    (caller,) = repository.json("--since", "HEAD", "skills/caller")["skills"]
+    assert caller["verdict"] == "unknown"
+    assert repository.run("diff", "HEAD", "skills/caller").out.count("Not read:") == 1

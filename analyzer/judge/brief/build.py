@@ -236,6 +236,7 @@ def _not_covered(parts: Sequence[Part], report: SkillReport) -> Iterator[Entry]:
     names = {part.analysis.skill.name for part in parts}
     for part in parts:
         yield from part.analysis.gathered.notes.values()
+        names |= {f.name for f in part.analysis.gathered.unread if isinstance(f, Invokes)}
         for call in part.analysis.facts(Invokes):
             if call not in followed and not call.attended_only and call.name not in names:
                 names.add(call.name)
