@@ -7,12 +7,16 @@ from pathlib import PurePosixPath
 
 from ...flow.analysis import Analysis
 from ...flow.scripts import Run, script_runs
-from ...read.code.facts import Command, Contradicts, PrintsBeforeJson
+from ...load.source import Span
+from ...read.code.facts import Command, Contradicts, NamesKey, PrintsBeforeJson, WritesJson
 from ...read.code.scripts import plain_word
 from ...read.document import Snippet
+from ...read.facts import Fact
 from ...read.prose.facts import Shapes
 from ..code import once_each
 from ..registry import Hit, rule
+
+_JQ_KEY = r"""jq (?:-\w+ )*["']?\.([A-Za-z_]\w*)"""
 
 
 @rule("output/conflicting-example")
@@ -34,29 +38,64 @@ def text_before_json(analysis: Analysis) -> Iterator[Hit]:
 
 def _is_parsed(run: Run) -> bool:
     call = run.command.call
-    saved = [r.target for r in call.place.redirects if r.operator in (">", "1>")]
+    is_told = re.search(r"(?i)\bpars(?:e|ing)\b[^.]{0,40}JSON", run.command.snippet.sequel[:200])
     is_piped = call.place.piped_to.startswith("jq") or "json" in call.place.piped_to
-    return is_piped or any(target.endswith(".json") for target in saved) or call.has_flag("--json")
+    is_saved = any(path.endswith(".json") for path in _saved_in(run))
+    return bool(is_told) or is_piped or is_saved or call.has_flag("--json")
+
+
+def _saved_in(run: Run) -> set[str]:
+    return {r.target for r in run.command.call.place.redirects if r.operator in (">", "1>")}
 
 
 @rule("output/script-key")
 def key_is_not_printed(analysis: Analysis) -> Iterator[Hit]:
     runs = [run for run in analysis.result_of(script_runs) if run.script.keys]
-    return once_each(hit for run in runs for hit in _unprinted_keys(analysis, run))
+    yield from once_each(hit for run in runs for hit in _unprinted_keys(analysis, run))
+    runs = analysis.result_of(script_runs)
+    yield from once_each(hit for run in runs for hit in _unread_keys(analysis, run))
 
 
 def _unprinted_keys(analysis: Analysis, run: Run) -> Iterator[Hit]:
-    keys, script = run.script.keys, run.use.path
-    picked = re.match(r"""jq (?:-\w+ )*["']?\.([A-Za-z_]\w*)""", run.command.call.place.piped_to)
-    if picked and picked[1] not in keys and picked[1] not in run.script.names:
-        yield Hit(run.command, picked[1], {"script": script, "keys": _listed(sorted(keys))})
-    named = _inline_code(analysis, run, blocks=2)
-    unnamed = {plain_word(key): key for key in keys - _mentioned(analysis)}
-    for snippet in named:
-        name = snippet.text
-        if name.isidentifier() and name not in run.script.names and not name.isupper():
-            for near in get_close_matches(plain_word(name), unnamed, 1, cutoff=0.65):
-                yield Hit(snippet.at, name, {"script": script, "keys": f"`{unnamed[near]}`"})
+    keys, command = run.script.keys, run.command
+    fields = {"script": run.use.path, "verb": "prints", "keys": _listed(sorted(keys))}
+    filters = [(command, command.call.place.piped_to)]
+    filters += [
+        (other, " ".join(other.words))
+        for other in analysis.facts(Command)
+        if not _saved_in(run).isdisjoint(other.words)
+    ]
+    wanted: list[tuple[Fact | Span, str]] = [
+        (fact, picked[1]) for fact, text in filters if (picked := re.match(_JQ_KEY, text))
+    ]
+    wanted += [(key, key.name) for key in analysis.facts(NamesKey) if _follows(key, command)]
+    unnamed = [plain_word(key) for key in keys - _mentioned(analysis)]
+    wanted += [
+        (snippet.at, snippet.text)
+        for snippet in _inline_code(analysis, run, blocks=2)
+        if snippet.text.isidentifier() and not snippet.text.isupper()
+        if get_close_matches(plain_word(snippet.text), unnamed, 1, cutoff=0.75)
+    ]
+    for where, name in wanted:
+        is_elsewhere = not run.is_alone and plain_word(name) in run.words
+        if name not in keys and name not in run.script.names and not is_elsewhere:
+            yield Hit(where, name, fields)
+
+
+def _follows(key: NamesKey, command: Command) -> bool:
+    """In the command's own paragraph or the next, and under the same heading."""
+    is_near = key.block.section is command.block.section and key.at.start > command.at.start
+    return is_near and key.block.index - command.block.index <= 1
+
+
+def _unread_keys(analysis: Analysis, run: Run) -> Iterator[Hit]:
+    """In a file that is written for the script, which reads at least half of its keys by name."""
+    for file in analysis.facts(WritesJson) if run.is_alone else ():
+        if file.path in (*run.use.arguments, *run.script.paths):
+            read = [key for key in file.keys if set(re.findall(r"\w+", key)) <= run.script.names]
+            fields = {"script": run.use.path, "verb": "reads", "keys": _listed(read)}
+            unread = [key for key in file.keys if key not in read and key.isidentifier()]
+            yield from (Hit(file, key, fields) for key in unread if len(read) >= len(unread))
 
 
 @rule("output/script-path")

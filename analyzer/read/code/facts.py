@@ -224,3 +224,18 @@ class Contradicts(Fact):
 
     problem: str
     stated: Span
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class NamesKey(Fact):
+    """Speaks of a key of some JSON: "its `total` field"."""
+
+    name: str
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class WritesJson(Fact):
+    """Shows what a JSON file is to hold."""
+
+    path: str
+    keys: tuple[str, ...]

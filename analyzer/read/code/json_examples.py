@@ -1,23 +1,32 @@
-"""Finds the JSON examples that contradict the keys and values listed beside them."""
+"""The JSON keys that a page names, and the examples that contradict what it lists beside them."""
 
 import json
 import re
 from collections.abc import Iterator
 
 from ..document import Block, Document, Role
-from .facts import Contradicts
+from .facts import Contradicts, NamesKey, WritesJson
 
 _NAME = r"`\"?([A-Za-z_][\w-]*)\"?`"
 _SERIES = rf"{_NAME}(?: \([^()]*\))?(?:(?:,| and| or|, and|, or| \||/) +{_NAME}(?: \([^()]*\))?)+"
-_REQUIRED = r"(?i)\b(?:required|requires|mandatory|must (?:have|contain|include|hold|carry))\b"
-_HEDGED = r"(?i)\b(?:optional\w*|if|when|unless|either|or|not|only for|at least one)\b"
-_ONE_OF = rf"{_NAME}[^`.]{{0,30}}\bone of:? +({_SERIES})"
+_REQUIRED = (
+    r"(?i)\b(?:required|requires|mandatory|exactly (?:the|these)"
+    r"|must (?:have|contain|include|hold|carry))\b"
+)
+_HEDGED = r"(?i)\b(?:optional\w*|if|when|unless|or|not|only for|at least one|parameters?)\b"
+_ONE_OF = rf"{_NAME}[^`.]{{0,30}}\b(?:one of|must be|is always|either):? +({_SERIES})"
+_KEY = rf"{_NAME} (?:field|key|property)\b|\b(?:field|key|property) {_NAME}"
+_FILE = r"`([\w./-]+\.json)`[^`]*$"
 
 
-def read_json_examples(document: Document) -> Iterator[Contradicts]:
+def read_json_examples(document: Document) -> Iterator[Contradicts | NamesKey | WritesJson]:
     for block in document.blocks:
+        for key in re.finditer(_KEY, block.text) if "`" in block.text else ():
+            yield NamesKey(at=block.at.part(*key.span()), block=block, name=key[1] or key[2])
         is_shown = block.kind == "code" and block.role is not Role.ANTI_PATTERN
         if is_shown and block.language in ("json", "") and (example := _parsed(block.text)):
+            if file := re.search(_FILE, document.blocks[max(block.index - 1, 0)].text[-200:]):
+                yield WritesJson(at=block.at, block=block, path=file[1], keys=tuple(example))
             others = [b for b in block.section.blocks if b.kind == "code" and b is not block]
             if not any(_parsed(other.text) for other in others):  # each may be one variant
                 yield from _contradictions(block, example)

@@ -16,6 +16,11 @@ _OWN_FOLDER = (
     r"|\$?\{?(?:\w{0,20}_)?(?:DIR|HERE|BASE|SELF|FOLDER|ROOT)\}?/(?=scripts/)"
 )
 _OTHER_FOLDER = r"(?i)[^/]*(?:project|repo|work|target|app|git)"
+_DEMAND = (
+    r"(?i)(?:[\w.-]+: )?(?:(--[\w-]+)(?: <?\w+>?)? is required"
+    r"|missing (?:required )?(?:option|argument|flag)?:? ?(--[\w-]+))\.?"
+)
+_SUBCOMMAND = r"(?i)sub_?(?:command|cmd|parser)|\b(?:command|cmd|action|mode)\b\W{0,2} (?:=|in\b)"
 _SUFFIXES = {
     "py": "python",
     **dict.fromkeys(("sh", "bash", "zsh"), "shell"),
@@ -94,3 +99,9 @@ def words_of(text: str) -> frozenset[str]:
 def names_own_folder(path: str) -> bool:
     """Whether a path surely starts at the skill or its plugin. `$ROOT` could be any folder."""
     return re.search(r"(?i)skill|plugin|base_?dir|script_?dir", path.partition("/")[0]) is not None
+
+
+def demanded_flag(message: str, script: str) -> str | None:
+    """The flag in "--month is required" or "missing --month", unless the script has subcommands."""
+    found = re.fullmatch(_DEMAND, message.strip())
+    return found[1] or found[2] if found and not re.search(_SUBCOMMAND, script) else None

@@ -20,7 +20,7 @@ _FETCH_FAILURES = {"RequestException", "HTTPError", "URLError", "ClientError"}
 _COLLECTS = (".append", ".extend", ".add", ".update", ".push")
 _READS_FILE = r"(?:^|\.)(?:open|read\w*|load|safe_load|parse|listdir|scandir)$"
 _REACHES_OUT = (
-    r"^(?:requests|httpx|axios|subprocess|shutil)\.|^(?:fetch|exec|spawn)$|\.(?:post|put|execute)$"
+    r"^(?:requests|httpx|axios|subprocess|shutil)\.|^(?:fetch|exec)$|\.(?:post|put|execute)$"
     r"|(?:^|\.)(?:urlopen|query|(?:exec|execFile|spawn)Sync|writeFile\w*|write_text|sendmail)$"
 )
 _OWN_FUNCTION = r"(?!.*Sync$|parse(?:Int|Float)|is_?[A-Z_]|Path)(?:self\.|this\.)?[a-z_]\w*"
@@ -85,9 +85,12 @@ def _loses_work(
     work = _work(attempt.body)
     reads = any(re.search(_READS_FILE, name) for name in work)
     reaches_out = any(re.search(_REACHES_OUT, name) for name in work)
-    # JavaScript has no narrow handler: a comment of some words names the expected failure.
-    is_expected = code.is_javascript and re.search(r"/[/*] *\S+ \w", code.quote(handler))
-    if not work or (is_expected and not reaches_out):
+    # JavaScript has no narrow handler: a comment names the expected failure.
+    is_expected = code.is_javascript and re.search(r"/[/*]", code.quote(handler))
+    is_vital = any(re.search("fetch|exec|post|query", name) for name in work) or (
+        reads and statement.loop
+    )
+    if not work or (is_expected and not is_vital) or _only_misses_program(handler, work):
         return False
     caught, response = set(caught_by(handler)), handler.body[-1]
     is_broad = reaches_out if code.is_javascript else bool(caught & _ANY_FAILURE)
@@ -104,6 +107,11 @@ def _loses_work(
         for node in ast.walk(statement.loop or ast.Pass())
     )
     return is_broad or collects
+
+
+def _only_misses_program(handler: ast.ExceptHandler, work: list[str]) -> bool:
+    """Starting a program raises `OSError` when it is not installed, not when it fails."""
+    return caught_by(handler) == ["OSError"] and all(n.startswith("subprocess.") for n in work)
 
 
 def _work(body: list[ast.stmt]) -> list[str]:

@@ -5,28 +5,40 @@ import re
 from collections.abc import Iterator
 
 from ..facts import Interface, Option
-from ..scripts import words_of
+from ..scripts import demanded_flag, words_of
 from .parser import PythonCode, called, dotted, flags_of, keyword, string
 
 _DECLARES = r"add_argument|(?:required)?[oO]ption"
-_OPENS = r"open|Path|(?:read|write|append)File(?:Sync)?|(?:read|to)_(?:csv|json)|savefig"
+_OPENS = (
+    r"open|(?:read|write)_(?:text|bytes)"
+    r"|(?:read|write|append)File(?:Sync)?|(?:read|to)_(?:csv|json)|savefig"
+)
 _HANDS_ON = (
-    r"parse_known_args|REMAINDER|ignore_unknown_options|allowUnknownOption|fire\.Fire"
+    r"parse_known_args|REMAINDER|ignore_unknown_options|allowUnknownOption"
     r"|(?i:(?:\.\.\.|\*|\+ |concat\(|extend\(|, )"
     r"(?:process\.|sys\.)?\w*(?:argv|args|rest)\b(?![.,]\w))"
 )
+_DEEPEST = 4
 _STARTS_PROCESS = r"child_process|subprocess|os\.exec|Bun\.spawn|execa"
+_MAY_READ_ARGUMENTS = (
+    r"(?i)arg[vsp]|\bcli|typer|fire|command|docopt|absl|meow|hydra|\.(?:main|run)\("
+)
 
 
 def read_interface(code: PythonCode) -> Interface:
-    text, names = code.snippet.text, [called(call).rpartition(".")[2] for _, call in code.calls]
-    declared = [
-        c for (_, c), n in zip(code.calls, names, strict=True) if re.fullmatch(_DECLARES, n)
-    ]
-    opened = [c for (_, c), n in zip(code.calls, names, strict=True) if re.fullmatch(_OPENS, n)]
-    hands_on = re.search(_HANDS_ON, text) and re.search(f"{_STARTS_PROCESS}|known_args", text)
-    is_strict = "parse_args" in names and "ArgumentParser" in names and "fromfile" not in text
-    is_strict &= all(c.args and all(map(string, c.args)) for c in declared)
+    text, declared = code.snippet.text, _calls_of(code, _DECLARES)
+    hands_on = re.search(_HANDS_ON, text) and re.search(_STARTS_PROCESS, text)
+    parses = declared or _calls_of(code, "parseArgs") or _names_flag(code)
+    takes_none = code.statements and not re.search(_MAY_READ_ARGUMENTS, text)
+    is_strict = "ArgumentParser(" in text and all(
+        c.args and all(map(string, c.args)) for c in declared
+    )
+    opened = (_path(code, call.args[0]) for call in _calls_of(code, _OPENS) if call.args)
+    joined = (
+        _path(code, n.value)
+        for _, n in code.nodes
+        if isinstance(n, ast.Attribute) and re.fullmatch(_OPENS, n.attr)
+    )
     return Interface(
         at=code.snippet.at,
         block=code.snippet.block,
@@ -34,12 +46,16 @@ def read_interface(code: PythonCode) -> Interface:
         words=words_of(text),
         names=frozenset(re.findall(r"\w+", text)),
         flags=frozenset(flag for call in declared for flag in flags_of(call)),
-        parses_flags=not hands_on and (bool(declared) or "parseArgs" in names or _names_flag(code)),
-        is_strict=is_strict and not hands_on and "BooleanOptionalAction" not in text,
-        required=tuple(_required(code)),
+        parses_flags=bool(takes_none or (parses and not hands_on)),
+        is_strict=is_strict and not re.search("BooleanOptionalAction|fromfile|argv", text),
+        required=(*_required(code), *_demanded(code)),
         keys=frozenset(_printed_keys(code)),
-        paths=frozenset(filter(None, (_literal(code, c.args[0]) for c in opened if c.args))),
+        paths=frozenset(path for path in (*opened, *joined) if path and "." in path),
     )
+
+
+def _calls_of(code: PythonCode, method: str) -> list[ast.Call]:
+    return [call for _, call in code.calls if re.fullmatch(method, called(call).rpartition(".")[2])]
 
 
 def _names_flag(code: PythonCode) -> bool:
@@ -72,6 +88,16 @@ def _required(code: PythonCode) -> Iterator[Option]:
             yield Option(tuple(flags_of(call)), "", code.span(call))
 
 
+def _demanded(code: PythonCode) -> Iterator[Option]:
+    """The options that the script tests for itself: `if not month: exit("--month is required")`."""
+    for statement, call in code.calls:
+        tests = statement.tests if re.fullmatch(r"|main|parse_?[aA]rgs", statement.function) else []
+        if len(tests) == 1 and re.fullmatch(r"\(?(?:!|not )[\w.]+\)?", tests[0]) and call.args:
+            flag = demanded_flag(string(call.args[0]) or "", code.snippet.text)
+            if flag and not re.search(r"\benv|environ", code.snippet.text):
+                yield Option((flag,), "", code.span(call))
+
+
 def _printed_keys(code: PythonCode) -> Iterator[str]:
     """The keys of the JSON objects that it writes, if all of them are written out."""
     dumped = [c.args[0] for _, c in code.calls if called(c).startswith("json.dump") and c.args]
@@ -80,5 +106,14 @@ def _printed_keys(code: PythonCode) -> Iterator[str]:
         yield from (string(key) or "" for node in objects for key in getattr(node, "keys", ()))
 
 
-def _literal(code: PythonCode, node: ast.expr) -> str | None:
-    return string(code.assigned.get(dotted(node), node))
+def _path(code: PythonCode, node: ast.expr, depth: int = 0) -> str | None:
+    """The path that an expression comes to, if every part of it is written out."""
+    node = code.assigned.get(dotted(node), node)
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
+        parts = [node.left, node.right]
+    elif isinstance(node, ast.Call) and re.search(r"Path$|path\.join$|^join$", called(node)):
+        parts = node.args
+    else:
+        return string(node)
+    found = [_path(code, part, depth + 1) or "" for part in parts if depth < _DEEPEST]
+    return "/".join(found) if all(found) else None

@@ -145,7 +145,8 @@ def _end_of_input(code: PythonCode, prompt: ast.Call) -> Iterator[Swallows]:
                 for node in attempt.body
                 if isinstance(last, ast.Assign)
             )
-            if answer.value in _YES or (answer.value is True and takes_answer):
+            is_default = answer.value == "" and "Y/n" in code.quote(prompt)
+            if answer.value in _YES or is_default or (answer.value is True and takes_answer):
                 yield code.swallows(
                     handler, "end-of-input", f"{called(prompt)}()", code.quote(last)
                 )

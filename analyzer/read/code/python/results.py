@@ -5,15 +5,19 @@ import re
 from collections.abc import Iterator
 
 from ..facts import PrintsBeforeJson, TakesPart
+from ..pages import FOLLOW_PAGES, github_page_size
 from .parser import PythonCode, Statement, called, dotted, keyword, string
 
 _PRINTS = ("print", "sys.stdout.write", "process.stdout.write", "click.echo", "typer.echo")
+_KNOWS_PAGES = r"(?i)paginat|\bpage\b|\blinks?\b|IsTruncated|ContinuationToken|Marker"
+_IS_RANKED_OR_TEXT = r"(?i)line|split|key=|reverse|\.sort\(.+\)|most_common|top"
 _SMALLEST_CAP = 20
 """Fewer are a sample or a top ten."""
 
 
 def read_results(code: PythonCode) -> Iterator[PrintsBeforeJson | TakesPart]:
     yield from _text_before_json(code)
+    yield from _first_pages(code)
     for statement in code.statements:
         if isinstance(statement.node, ast.For | ast.Assign):
             yield from _cap(code, statement.node)
@@ -23,6 +27,11 @@ def _text_before_json(code: PythonCode) -> Iterator[PrintsBeforeJson]:
     """Only text that every run which prints the JSON has printed first."""
     if re.search(r"redirect_stdout|sys\.stdout =|console\.log =", code.snippet.text):
         return
+    in_helpers = {
+        s.function: c
+        for s, c in code.calls
+        if _prints_text(c) and not (s.guard or s.in_handler or s.callback)
+    }
     texts: list[tuple[Statement, ast.Call]] = []
     for statement, call in code.calls:
         if _prints_json(call):
@@ -33,8 +42,12 @@ def _text_before_json(code: PythonCode) -> Iterator[PrintsBeforeJson]:
                     at=at, block=block, snippet=code.snippet, tests=statement.tests
                 )
                 return
-        elif _is_print(call) and re.match(r"\s*[^\s{\[]", _opening(call.args[0])):
-            texts.append((statement, call))
+        elif text := call if _prints_text(call) else in_helpers.get(called(call) or "."):
+            texts.append((statement, text))
+
+
+def _prints_text(call: ast.Call) -> bool:
+    return _is_print(call) and bool(re.match(r"\s*[^\s{\[]", _opening(call.args[0])))
 
 
 def _is_print(call: ast.Call) -> bool:
@@ -67,36 +80,50 @@ def _always_precedes(text: Statement, result: Statement) -> bool:
     return is_on_the_way and (text.function, text.callback) == (result.function, result.callback)
 
 
+def _first_pages(code: PythonCode) -> Iterator[TakesPart]:
+    """Requests for a list that comes in pages, in a script that knows nothing of pages."""
+    if re.search(_KNOWS_PAGES, code.snippet.text):
+        return
+    for _, call in code.calls:
+        name, size = called(call), None
+        if name.endswith((".list_objects_v2", ".list_objects")) and not keyword(call, "MaxKeys"):
+            size = "1000"
+        elif re.fullmatch(r"fetch|.*\.get", name) and call.args:
+            size = github_page_size(re.sub(r"""^f?["'`]|["'`]$""", "", code.quote(call.args[0])))
+        if size and not re.search("per_page.?[:,]|method", code.quote(call)):
+            yield _part(code, call, f"{name}()", size, FOLLOW_PAGES)
+
+
 def _cap(code: PythonCode, node: ast.For | ast.Assign) -> Iterator[TakesPart]:
-    """`for row in rows[:100]` or `rows = rows[:100]`, where nothing asks how many there were."""
-    taken = node.iter if isinstance(node, ast.For) else node.value
+    """A loop over `rows[:100]`, where nothing asks how many there were."""
+    taken, text = node.iter if isinstance(node, ast.For) else node.value, code.snippet.text
     if not isinstance(taken, ast.Subscript | ast.Call):
         return
-    cut = re.fullmatch(r"(\w+)(?:\[0?:(\w+)\]|\.slice\(0, ?(\w+)\))", code.quote(taken))
-    if not cut:
+    cut = re.fullmatch(r"(.+)(?:\[0?:(\w+)\]|\.slice\(0, ?(\w+)\))", code.quote(taken))
+    if not cut or re.search(_IS_RANKED_OR_TEXT, cut[1]):
         return
-    name, bound = cut[1], cut[2] or cut[3]
+    name, bound = re.escape(cut[1]), cut[2] or cut[3]
     size = code.quote(code.assigned[bound]) if bound in code.assigned else bound
     loops = (s.node for s in code.statements if isinstance(s.node, ast.For))
-    is_list = isinstance(node, ast.For) or (
-        dotted(node.targets[0]) == name and any(dotted(loop.iter) == name for loop in loops)
+    is_list = isinstance(node, ast.For) or any(
+        dotted(loop.iter) == dotted(node.targets[0]) != "" for loop in loops
     )
-    is_told = re.search(
-        rf"len\({name}\)|\b{name}\.length|> ?{bound}\b|(?i:truncat)", code.snippet.text
+    is_list &= not all(called(n) in _PRINTS for n in getattr(node, "body", [node]))  # a preview
+    is_told = rf"len\({name}\)|{name}\.length|>=? ?{bound}\b|(?i:truncat)"
+    is_ranked = rf"{name}(?:\.sort\(| = .*sort)"
+    is_large = size.isdecimal() and int(size[:9]) >= _SMALLEST_CAP
+    if is_list and is_large and not re.search(f"{is_told}|{is_ranked}", text):
+        instead = "read all of it, or say in the result how many were left out"
+        yield _part(code, taken, code.quote(taken), size, instead)
+
+
+def _part(code: PythonCode, node: ast.expr, subject: str, size: str, instead: str) -> TakesPart:
+    return TakesPart(
+        at=code.span(node),
+        block=code.snippet.block,
+        snippet=code.snippet,
+        subject=subject,
+        size=size,
+        instead=instead,
+        as_whole=True,
     )
-    is_ranked = re.search(rf"\b{name}(?:\.sort\(| = .*sort)", code.snippet.text)
-    if (
-        is_list
-        and size.isdecimal()
-        and int(size[:9]) >= _SMALLEST_CAP
-        and not (is_told or is_ranked)
-    ):
-        yield TakesPart(
-            at=code.span(taken),
-            block=code.snippet.block,
-            snippet=code.snippet,
-            subject=code.quote(taken),
-            size=size,
-            instead="read all of it, or say in the result how many were left out",
-            as_whole="line" not in name,
-        )

@@ -16,6 +16,8 @@ _REFUSED = (
     r"(?i)(?:!|not )\w*(?:res|resp|response|reply|\br)\.ok"
     r"|\w+\.status(?:_?code)? (?:!==? 200|>= [34]00)"
 )
+_REQUESTS = r"^fetch$|\.(?:get|post)$"
+_FOUND_ANY = r"\.some\(|\.length|\b(?:any|len|bool)\("
 _TIMED_OUT = 124
 
 
@@ -51,14 +53,21 @@ def _unchecked_process(code: PythonCode, node: ast.AST) -> Iterator[Swallows]:
 def _refused_request(code: PythonCode, statement: Statement, branch: ast.If) -> Iterator[Swallows]:
     """`if (!reply.ok) return []`, or `null` where a request that worked can return that too."""
     test, (response, *more) = code.quote(branch.test).strip("()"), branch.body
-    if more or not re.fullmatch(_REFUSED, test) or not isinstance(response, ast.Return):
+    if more or not re.fullmatch(_REFUSED, test):
         return
-    results = [
-        other.node.value
-        for other in code.statements
-        if other.function == statement.function and isinstance(other.node, ast.Return)
-    ]
-    if is_empty(response.value) or (_is_none(response.value) and _may_be_none(results[-1])):
+    if isinstance(response, ast.Continue):
+        loop = list(ast.walk(statement.loop or response))
+        is_search = any(isinstance(node, ast.Return | ast.Break) for node in loop)
+        is_hidden = not is_search and any(re.search(_REQUESTS, called(node)) for node in loop)
+    elif isinstance(response, ast.Return):
+        nodes = (s.node for s in code.statements if s.function == statement.function)
+        result = [node.value for node in nodes if isinstance(node, ast.Return)][-1]
+        is_no = getattr(response.value, "value", None) is False
+        is_hidden = is_empty(response.value) or (_is_none(response.value) and _may_be_none(result))
+        is_hidden |= is_no and bool(result and re.search(_FOUND_ANY, code.quote(result)))
+    else:
+        return
+    if is_hidden:
         yield code.swallows(branch, "response", test, code.quote(response).rstrip(";"))
 
 

@@ -7,19 +7,19 @@ from dataclasses import replace
 from ....load.settings import Settings
 from ...document import Snippet
 from ...facts import Fact, UsesFile
-from ..facts import Command, Imports, Interface, ReadsBranchName
+from ..facts import Command, Imports, ReadsBranchName
+from ..pages import read_first_pages
 from ..places import read_places
-from ..scripts import module_paths, script_run, words_of
+from ..scripts import module_paths, script_run
 from ..syntax import Call, ShellCode
 from ..table import Table
 from .errors import SwallowReader
-from .pages import read_first_pages
+from .interface import read_interface
 from .parser import parse_shell
 from .prompts import condition_of, read_waits_for_people, sentence_condition
 from .values import read_placeholders, read_variables
 from .waits import read_waits
 
-_HANDS_ON = r"""(?<!main )(?<! in )"\$@"|\+=\("\$\{?(?:1|arg)\b"""
 _ONLY_LOOKS = (
     r"(?i)\b(?:check|confirm|verify|ensure|make sure|show|display|note|context|main|master|empty"
     r"|nothing|blank)\b"
@@ -47,18 +47,7 @@ def read_shell(snippet: Snippet, settings: Settings) -> Iterator[Fact]:
     yield from _branch_names(snippet, code)
     yield from read_first_pages(snippet, code)
     if snippet.origin == "script":
-        yield _interface(snippet)
-
-
-def _interface(script: Snippet) -> Interface:
-    hands_on = re.search(_HANDS_ON, script.text)
-    return Interface(
-        at=script.at,
-        block=script.block,
-        snippet=script,
-        words=words_of(script.text),
-        parses_flags=not hands_on and bool(re.search(r"--(?!help)[\w-]+(?:=\*)?\)", script.text)),
-    )
+        yield from read_interface(snippet, code)
 
 
 def _quoted_scripts(snippet: Snippet, code: ShellCode) -> Iterator[Snippet]:
