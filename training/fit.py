@@ -13,17 +13,23 @@ from torch.nn.functional import embedding_bag
 from asymmetry.read.tagger.acts import ACTS
 
 from .lessons import Lesson
-from .model import Model
+from .model import SCORING_LAYERS, Model
+from .muon import Muon
 from .table import Array, Table
 
-_BATCH, _RATE, _WARM_UP = 128, 3e-3, 0.04
+_BATCH, _WARM_UP = 256, 0.02
 _LEARNT = 0.05
 """A lesson with a greater loss is shown in every pass."""
 
 
 def fit(model: Model, table: Table, lessons: Sequence[Lesson], passes: int, work: Path) -> None:
-    dense = torch.optim.AdamW(model.layers.parameters(), weight_decay=0.1, fused=True)
-    sparse = torch.optim.SparseAdam(list(model.vectors.parameters()))
+    matrices = [model.linear(name).weight for name in model.layers if name not in SCORING_LAYERS]
+    others = {*model.layers.parameters(), *model.norms.parameters()}.difference(matrices)
+    optimizers = {
+        Muon(matrices, weight_decay=0.1): 0.012,
+        torch.optim.AdamW([p for p in model.parameters() if p in others], fused=True): 0.005,
+        torch.optim.SparseAdam(list(model.vectors.parameters())): 0.008,
+    }
     shares = np.array([lesson.share for lesson in lessons])
     losses = np.ones(len(lessons))
     for number in range(passes):
@@ -32,14 +38,13 @@ def fit(model: Model, table: Table, lessons: Sequence[Lesson], passes: int, work
         batches = np.array_split(np.random.permutation(shown), len(shown) // _BATCH)
         for index, batch in enumerate(batches):
             done = (number + index / len(batches)) / passes
-            for optimizer in (dense, sparse):
-                optimizer.param_groups[0]["lr"] = _RATE * min(done / _WARM_UP + 0.01, 1 - done)
+            for optimizer, rate in optimizers.items():
+                optimizer.param_groups[0]["lr"] = rate * min(done / _WARM_UP + 0.01, 1 - done)
                 optimizer.zero_grad()
             loss, gate_loss = _losses(model, table, [lessons[i] for i in batch])
             (loss.mean() + gate_loss).backward()
-            torch.nn.utils.clip_grad_norm_(model.layers.parameters(), 2.0)
-            dense.step()
-            sparse.step()
+            for optimizer in optimizers:
+                optimizer.step()
             losses[batch] = loss.detach().numpy()
         torch.save(model.state_dict(), work / "checkpoint.pt")
         print(

@@ -32,6 +32,7 @@ _FINDINGS: dict[str, tuple[str, dict[str, float]]] = {
     "silent/fallback": ("fallback", {}),
     "silent/guess": ("guess", {}),
 }
+_GATES = (["interactive/approval", "sure"], ["interactive/handoff", "sure"])
 _CODE_FINDINGS = {
     "interactive/command": "waits",
     "input/placeholder": "input",
@@ -44,11 +45,9 @@ FINDING_KINDS = (*_FINDINGS, *_CODE_FINDINGS)
 # rare acts, which were not labelled at all, are almost never there.
 _SILENCE = {
     **dict.fromkeys(("waits", "drifts", "fallback", "guess"), 1.0),
-    **dict.fromkeys(("assumes", "input"), 0.5),
-    **dict.fromkeys(
-        ("go-on", "halt", "mode", "mere-guard", "scattered", "consumed", "scheduled"), 0.1
-    ),
-    **dict.fromkeys(("empty-pass", "quiet-exit", "retry", "narrative"), 0.1),
+    **dict.fromkeys(("assumes", "input", "scattered", "empty-pass", "quiet-exit", "halt"), 0.6),
+    **dict.fromkeys(("go-on", "mode", "retry", "consumed"), 0.3),
+    **dict.fromkeys(("mere-guard", "scheduled", "narrative"), 0.1),
 }
 
 
@@ -140,9 +139,21 @@ def of_skill(table: Table, skill: Row) -> Iterator[Lesson]:
     for (first, last), findings in spans.items():
         rows = table.on_lines(skill["id"], first, last)
         rest = np.setdiff1d(rest, rows)
-        yield _of_findings(rows[:12], findings, silence if first == last else {})
+        lesson = _of_findings(rows[:12], findings, silence if first == last else {})
+        if findings[0] in _GATES and (is_conditional := _are_gates_conditional(skill)) is not None:
+            lesson.targets[COLUMNS["if"]], lesson.weights[COLUMNS["if"]] = is_conditional, 0.6
+        yield lesson
     nothing = _of_findings(rest, [], silence)._replace(share=0.06)
     yield from (nothing._replace(rows=rest[i : i + 1]) for i in range(len(rest)))
+
+
+def _are_gates_conditional(skill: Row) -> bool | None:
+    """The labels do not say of an approval whether every run meets it, but the verdict may."""
+    if skill["verdict"] != "blocked":
+        return True
+    sure = [label["kind"] for label in skill["labels"] if label["certainty"] == "sure"]
+    stops = [kind for kind in sure if kind.startswith("inter") and kind != "interactive/ask-if"]
+    return False if len(stops) == 1 else None
 
 
 def _written_pages(ids: Mapping[str, int]) -> Iterator[tuple[str, Page, list[list[str]]]]:

@@ -19,8 +19,8 @@ SHALLOW, SETTING, DEEP, MIX = 96, 160, 128, 256
 _CEILING = 6.0
 _STEP = _CEILING / TOP
 """What one unit of an integer activation stands for."""
-_SCORING_LAYERS = ("gate", "acts", "whole")
-_DROPOUT = 0.2
+SCORING_LAYERS = ("gate", "acts", "whole")
+_DROPOUT = 0.15
 
 
 class Model(nn.Module):
@@ -39,9 +39,9 @@ class Model(nn.Module):
             sizes[f"deep{depth}"] = (3 * (DEEP if depth else SHALLOW), DEEP)
             sizes[f"told{depth}"] = (DEEP if depth else SETTING, DEEP)
         self.layers = nn.ModuleDict({name: nn.Linear(*size) for name, size in sizes.items()})
-        for depth in range(len(REACHES)):
-            nn.init.kaiming_normal_(self.linear(f"deep{depth}").weight)
-            nn.init.zeros_(self.linear(f"told{depth}").weight)
+        # Without normalisation most units die. The export folds it into the weights.
+        hidden = (name for name in sizes if not name.startswith(("told", *SCORING_LAYERS)))
+        self.norms = nn.ModuleDict({name: nn.BatchNorm1d(sizes[name][1]) for name in hidden})
         nn.init.constant_(self.linear("acts").bias, -3)
 
     def linear(self, name: str) -> nn.Linear:
@@ -57,9 +57,9 @@ class Model(nn.Module):
         for depth, reach in enumerate(REACHES):
             told = self.layers[f"told{depth}"](pooled[-1] if pooled else setting)
             seen = self.layers[f"deep{depth}"](_around(words, sizes, reach))
-            words = _activate(seen + told.index_select(0, owners))
+            words = self._activate(f"deep{depth}", seen + told.index_select(0, owners))
             pooled.append(_strongest(words, sizes))
-        mixed = _activate(self.layers["mix"](self._drop(torch.cat([setting, *pooled], 1))))
+        mixed = self._through("mix", self._drop(torch.cat([setting, *pooled], 1)))
         return self.layers["acts"](mixed), self.layers["gate"](setting)[:, 0]
 
     def setting(self, table: Table, rows: Array) -> tuple[Tensor, Tensor]:
@@ -73,14 +73,30 @@ class Model(nn.Module):
         if self.training:
             noise.forget_words(ids)
         vectors = self.vectors(torch.from_numpy(ids))
-        words = _activate(self.layers["shallow"](_around(vectors, sizes, 1)))
+        words = self._through("shallow", _around(vectors, sizes, 1))
         places = np.where(neighbours < 0, -1, needed.searchsorted(neighbours))
         near = self._drop(_take(_strongest(words, sizes), places))
         inputs = torch.cat([near, torch.from_numpy(traits) * (TRAIT * _STEP)], 1)
         own = ranges((sizes.cumsum() - sizes)[places[:, 0]], sizes[places[:, 0]])
-        return _activate(self.layers["setting"](inputs)), words.index_select(
+        return self._through("setting", inputs), words.index_select(
             0, torch.from_numpy(own)
         )
+
+    def _through(self, name: str, inputs: Tensor) -> Tensor:
+        return self._activate(name, self.layers[name](inputs))
+
+    def _activate(self, name: str, outputs: Tensor) -> Tensor:
+        return functional.hardtanh(self.norms[name](outputs), 0, _CEILING)
+
+    def _folded(self, name: str) -> tuple[Array, Array]:
+        """A layer's weights and bias, with the normalisation that follows it."""
+        weights, bias = self.linear(name).parameters()
+        if name not in SCORING_LAYERS:
+            norm = self.norms[name.replace("told", "deep")].state_dict()
+            gain = norm["weight"] / (norm["running_var"] + 1e-5).sqrt()
+            shift = 0 if name.startswith("told") else norm["bias"] - norm["running_mean"] * gain
+            return (weights * gain[:, None]).detach().numpy(), (bias * gain + shift).detach().numpy()
+        return weights.detach().numpy(), bias.detach().numpy()
 
     def _drop(self, values: Tensor) -> Tensor:
         return functional.dropout(values, _DROPOUT, self.training)
@@ -89,10 +105,10 @@ class Model(nn.Module):
         vectors = self.vectors.weight.detach().numpy() / _STEP
         arrays = {"vectors": vectors.round().clip(-TOP, TOP).astype(np.int8)}
         for name in self.layers:
-            weights, bias = (each.detach().numpy() for each in self.linear(name).parameters())
+            weights, bias = self._folded(name)
             scale = abs(weights).max(axis=1).clip(1e-9) / TOP
             arrays[name] = np.ascontiguousarray((weights.T / scale).round().astype(np.int8))
-            unit = _STEP if name in _SCORING_LAYERS else 1
+            unit = _STEP if name in SCORING_LAYERS else 1
             arrays[f"{name}.affine"] = np.array([scale * unit, bias * unit / _STEP], np.float32)
         return {**arrays, "layers": list(self.layers), "acts.names": list(COLUMNS)}
 
@@ -105,10 +121,6 @@ def _take(rows: Tensor, indexes: Array) -> Tensor:
 
 def _around(words: Tensor, sizes: Array, reach: int) -> Tensor:
     return _take(words, windows(sizes, reach))
-
-
-def _activate(outputs: Tensor) -> Tensor:
-    return functional.hardtanh(outputs, 0, _CEILING)
 
 
 def _strongest(words: Tensor, sizes: Array) -> Tensor:

@@ -21,8 +21,13 @@ NUMBERING = re.compile(
     r"\W*(?:(?:step|phase|stage|part)\s+(\w{1,3}(?:\.\w{1,2})*)\b|(\d+[a-z]?(?:\.\d+)*)(?=[.):\s]))",
     re.I,
 )
+# "When this skill is invoked" is no case among others.
+_ALWAYS = (
+    r"\s+(?:(?:(?:this|the) skill is )?(?:invoked|activated|triggered)\s*(?:[,:]|$)"
+    r"|(?:the |a )?user (?:invokes|triggers|runs) th(?:is|e) skill)"
+)
 _CONDITION = re.compile(
-    r"[\W\d]{0,12}(?:only\s+)?((?:if|when(?!\s+to\b)|whenever|unless|otherwise|else|in\s+case|"
+    rf"[\W\d]{{0,12}}(?:only\s+)?((?:if|when(?!\s+to\b|{_ALWAYS})|whenever|unless|otherwise|else|in\s+case|"
     r"on\s+(?:failure|error|timeout|conflict))\b(?:`[^`]*`|[^,:—→`]){0,160})",
     re.I,
 )

@@ -14,6 +14,7 @@ from .passage import Passage, neighbours, shorten
 from .things import MCP_TOOL, VARIABLE, owners_in, secret_in
 
 _KINDS = frozenset(KINDS["assumes"])
+_CERTAIN = 0.9
 _OUTCOMES = ("fail", "finish", "fallback", "disclose", "waits")
 _NAMED_SERVER = re.compile(r"(?:`[\w-]+`|(?<!^)\b[A-Z][\w.-]*) +MCP\b")
 
@@ -48,8 +49,15 @@ def _assumption(statement: Statement) -> Assumes:
         words=content_words(name) | set(VARIABLE.findall(sentence.plain)),
         owners=owners_in(statement) if kind not in ("conversation", "editor") else frozenset(),
         listed=not sentence.block.topics.isdisjoint(("prerequisites", "set-up")),
-        doubtful=not sentence.does("assumes"),
+        doubtful=not sentence.does("assumes") or _is_an_aside(sentence),
     )
+
+
+def _is_an_aside(sentence: Sentence) -> bool:
+    """Most of what one case needs, or that a fence or a heading names, a run can do without."""
+    block = sentence.block
+    is_aside = block.kind in ("code", "heading") or bool(block.condition)
+    return is_aside and sentence.acts["assumes"] < _CERTAIN
 
 
 def _name(kind: AssumptionKind, text: str) -> str:

@@ -154,6 +154,7 @@ def _lone_word(statement: Statement) -> str | None:
 def _defaults_of_questions(passage: Passage) -> Iterator[Guard]:
     """ "Ask for the tempo. If unspecified, use 90." needs nobody."""
     for sentence in passage.that_do("absence"):
-        follows_question = any(earlier.does("ask") for earlier in neighbours(sentence, 1, 0))
+        before = neighbours(sentence, 1, 0)
+        follows_question = any(earlier.does("ask") and not earlier.may("if") for earlier in before)
         if follows_question and not sentence.may("waits", "fail", "halt"):
             yield Guard(at=sentence.at, block=sentence.block, sentence=sentence, says_when=False)
