@@ -78,9 +78,7 @@ class Model(nn.Module):
         near = self._drop(_take(_strongest(words, sizes), places))
         inputs = torch.cat([near, torch.from_numpy(traits) * (TRAIT * _STEP)], 1)
         own = ranges((sizes.cumsum() - sizes)[places[:, 0]], sizes[places[:, 0]])
-        return self._through("setting", inputs), words.index_select(
-            0, torch.from_numpy(own)
-        )
+        return self._through("setting", inputs), words.index_select(0, torch.from_numpy(own))
 
     def _through(self, name: str, inputs: Tensor) -> Tensor:
         return self._activate(name, self.layers[name](inputs))
@@ -95,7 +93,9 @@ class Model(nn.Module):
             norm = self.norms[name.replace("told", "deep")].state_dict()
             gain = norm["weight"] / (norm["running_var"] + 1e-5).sqrt()
             shift = 0 if name.startswith("told") else norm["bias"] - norm["running_mean"] * gain
-            return (weights * gain[:, None]).detach().numpy(), (bias * gain + shift).detach().numpy()
+            return (weights * gain[:, None]).detach().numpy(), (
+                bias * gain + shift
+            ).detach().numpy()
         return weights.detach().numpy(), bias.detach().numpy()
 
     def _drop(self, values: Tensor) -> Tensor:

@@ -16,6 +16,7 @@ from .model import Model
 from .registry import Row, read_rows
 from .table import Table
 from .vectors import word_vectors
+from .written import passages
 
 WEIGHTS = Path(__file__).parents[1] / "grammars" / "tagger.npz"
 _GATE_LOSES = 0.005
@@ -41,10 +42,20 @@ def main() -> None:
     if args.resume:
         model.load_state_dict(torch.load(args.work / "checkpoint.pt"))
     fit(model, table, lessons, args.passes, args.work)
-    fit_questions(model, table, read_rows("skills"))
+    fit_questions(model, table, [*read_rows("skills"), *written_jobs()])
     open_gate(model, table, read_rows("held-out"))
     vocabulary = np.frombuffer("\n".join(words).encode(), np.uint8)
     np.savez_compressed(args.output, words=vocabulary, **model.as_integers())
+
+
+def written_jobs() -> list[Row]:
+    """Few real skills are short, so some written passages stand for short procedures."""
+    acts = {passage.source: {a for _, own in passage.marks for a in own} for passage in passages()}
+    return [
+        {"id": source, "procedure": True, "has_output_contract": "format" in own}
+        for source, own in acts.items()
+        if not own.isdisjoint(("run", "format", "fail"))
+    ][::6]
 
 
 def fit_questions(model: Model, table: Table, skills: list[Row]) -> None:

@@ -2,12 +2,19 @@
 
 from ..flow.analysis import Analysis
 from ..load.skill import TRUE_WORDS
+from ..read.code.facts import Command
+from ..read.effects.commands import effect_of
 from ..read.prose.facts import Consumer
+
+_LASTING = ("commits", "pushes", "posts", "publishes")
 
 
 def is_reference_material(analysis: Analysis) -> bool:
     """Knowledge to draw on, with no steps to take, input to work on or result to deliver."""
-    return analysis.document.odds.get("procedure", 0) < 0
+    if analysis.document.odds.get("procedure", 0) >= 0:
+        return False
+    steps = (command for command in analysis.facts(Command) if command.snippet.step)
+    return not any(effect_of(command.call) in _LASTING for command in steps)
 
 
 def is_interactive_by_design(analysis: Analysis) -> bool:

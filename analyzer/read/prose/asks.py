@@ -53,9 +53,10 @@ def _ask(sentence: Sentence, passage: Passage) -> Asks:
 
 
 def _plainly_asks(statement: Statement) -> bool:
-    """An order to ask the user, or to call an ask tool, settles the tagger's doubt."""
+    """An order to ask somebody, or to call an ask tool, settles the tagger's doubt."""
     return statement.sentence.block.role is Role.INSTRUCTION and any(
         (clause.orders("ask", "wait") and "person" in tags_of(clause.object[:3]))
+        or (clause.ordered and not clause.negated and clause.text.lower().startswith("ask the "))
         or (clause.orders("run") and clause.has("ask-tool"))
         for clause in statement.clauses
     )
