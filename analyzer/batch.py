@@ -5,14 +5,16 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
 from .errors import InputError
 from .flow.analysis import Analysis
 from .load.discover import problem
 from .load.settings import Settings
+from .load.skill import Skill
 from .load.targets import Target, load_skill
 from .model import Problem, SkillReport
 from .pipeline import analyze_skill
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
 Outcome = SkillReport | Problem
+T = TypeVar("T")
 
 # With fewer skills than this to do, a worker costs more to start than it saves.
 _SKILLS_PER_WORKER = 16
@@ -38,9 +41,13 @@ class Job:
 
 
 def run_job(job: Job) -> Outcome:
+    return attempt(job, partial(analyze_skill, full=job.full))
+
+
+def attempt(job: Job, work: Callable[[Skill, Settings], T]) -> T | Problem:
     """Never raises: one skill's failure must not cost the results of the others."""
     try:
-        return analyze_skill(load_skill(job.target), job.settings, full=job.full)
+        return work(load_skill(job.target), job.settings)
     except InputError as error:
         if error.path == job.target.path:
             return problem(error.path, error.message)

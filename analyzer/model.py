@@ -235,6 +235,8 @@ class SkillReport(Model):
     """Marked as meant for a person: it keeps its verdict but does not fail the default gate."""
     findings: list[Finding]
     suppressed: list[Suppressed] = []
+    answers_used: int = 0
+    """How many stored answers of `asymmetry review` it rests on, in called skills too."""
     notes: list[Entry] = []
     """Remarks on the analysis: bad frontmatter, a script not analysed, an unused suppression."""
     files: list[str] = []

@@ -16,7 +16,7 @@ from .judge.walk import AgentWalk
 from .load.settings import Settings
 from .load.skill import Skill
 from .model import Entry, Mode, ModeVerdict, SkillReport, Verdict
-from .read.language import unreadable_share
+from .read.language import is_readable
 from .read.modes import Selector
 from .read.prose.facts import Shapes
 
@@ -64,7 +64,7 @@ def _brief(analysis: Analysis, values: Mapping[str, str]) -> "Brief":
 
 def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) -> SkillReport:
     skill = analysis.skill
-    readable = unreadable_share(analysis.document) <= 0.5
+    readable = is_readable(analysis.document)
     if not readable:
         results = [r for r in results if r.finding.rule not in _NEED_PROSE]
     results, suppressed, comment_notes = apply_suppressions(analysis, results)
@@ -113,6 +113,7 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
         interactive_by_design=is_interactive_by_design(analysis),
         findings=findings,
         suppressed=suppressed,
+        answers_used=sum(len(a.gathered.answers) for a in {analysis, *calls.reached.values()}),
         notes=_notes(analysis, readable) + comment_notes,
         files=list(analysis.gathered.loaders),
         calls=sorted({call.callee.skill.source.path for call in calls.direct}),
@@ -178,6 +179,10 @@ def _notes(analysis: Analysis, readable: bool) -> list[Entry]:
         texts.append(
             "most of the prose is not in English, so only commands and frontmatter were checked"
         )
+    stored = analysis.settings.answers.about
+    of_sentences = {(p, a) for p in analysis.gathered.sources for a in stored(p) if not a.rule}
+    if lapsed := len(of_sentences - analysis.gathered.answers):
+        texts.append(f"stored answers that no longer match: {lapsed}; run `asymmetry review`")
     return [Entry(text=text, path=skill.source.path, line=1) for text in texts] + list(
         analysis.gathered.notes.values()
     )

@@ -40,6 +40,7 @@ class Plan:
     def inputs(self) -> list[str]:
         """The files that the run is sure to read."""
         files = [job.target.file if job.target.text is None else "/dev/stdin" for job in self.jobs]
+        files.append(self.project.answers_file)
         return [*files, self.project.file] if self.project.file else files
 
     def report(self, outcomes: Iterable[Outcome]) -> Report:

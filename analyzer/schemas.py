@@ -11,6 +11,7 @@ from .judge.baseline import BaselineFile
 from .judge.brief.result import Brief
 from .judge.comparison import Comparison
 from .judge.fixes.document import SuggestReport
+from .load.answers import AnswersFile
 from .load.config_model import Config
 from .model import Problem, Report, SkillReport
 from .runs.repair.result import Proposal
@@ -37,6 +38,7 @@ _PUBLISHED: dict[str, Any] = {
     "repair": Proposal,
     "config": Config,
     "baseline": BaselineFile,
+    "answers": AnswersFile,
 }
 
 

@@ -10,7 +10,7 @@ SOURCE = ROOT / "analyzer"
 ORDER = [
     *("errors", "version", "model", "tables", "redact"),
     *("load", "read", "flow", "checks", "judge", "render"),
-    *("pipeline", "batch", "plan", "history", "api", "runs", "schemas", "cli"),
+    *("pipeline", "batch", "plan", "history", "review", "api", "runs", "schemas", "cli"),
     *("__init__", "__main__"),
 ]
 

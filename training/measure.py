@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import get_args
 
-import asymmetry
+from asymmetry.load.settings import Settings
+from asymmetry.load.targets import skill_from_text
 from asymmetry.model import Category, Finding, SkillReport
+from asymmetry.pipeline import analyze_skill
 from asymmetry.read import tagger
 from asymmetry.read.wordlists import word_lists
 
+from . import second_opinion
 from .lessons import FINDING_KINDS
 from .registry import Row, read_rows, texts
 
@@ -30,9 +33,20 @@ def main() -> None:
         help="list these errors",
     )
     parser.add_argument("--sweep", type=float, nargs="+", help="high thresholds to try")
+    parser.add_argument("--questions", type=Path, help="write a review's questions to this folder")
+    parser.add_argument("--answers", nargs="*", help="score the reviewed skills with these replies")
     args = parser.parse_args()
-    skills = {skill["id"]: skill for skill in read_rows("held-out")}
+    rows = read_rows("held-out")
+    if args.questions or args.answers is not None:
+        rows = second_opinion.sample(rows)
+    skills = {skill["id"]: skill for skill in rows}
     bodies = dict(texts(args.clone, skills))
+    if args.questions:
+        second_opinion.write_questions(bodies, args.questions)
+        return
+    settings = Settings()
+    if args.answers:
+        settings = Settings(answers=second_opinion.stored(bodies, args.answers))
     for threshold in args.sweep or [None]:
         if threshold:
             print(f"\nwith a high threshold of {threshold}")
@@ -40,13 +54,12 @@ def main() -> None:
             tagger.thresholds.cache_clear()
         tally: Tally = defaultdict(Counter)
         for name, text in bodies.items():
-            report = asymmetry.analyze_text(text)
+            report = analyze_skill(skill_from_text(text, name), settings)
             for group, outcome, line, note in outcomes(skills[name], report):
                 tally[group][outcome] += 1
                 if outcome in args.show or (group in args.show and outcome != "same"):
-                    print(
-                        f"{outcome} {name}:{line} [{note}] {text.split(chr(10))[line - 1].strip()[:240]}"
-                    )
+                    quoted = text.split("\n")[line - 1].strip()[:240]
+                    print(f"{outcome} {name}:{line} [{note}] {quoted}")
         print_table(tally)
 
 

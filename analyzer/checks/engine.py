@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -10,6 +11,7 @@ from ..flow.analysis import Analysis, Reach
 from ..load.settings import Settings
 from ..load.source import Span
 from ..model import Finding, Related
+from ..read.answers import quoted_line
 from ..read.facts import Fact
 from . import catalog
 from .catalog import Rule
@@ -55,8 +57,20 @@ def is_selected(rule_id: str, settings: Settings) -> bool:
 def as_results(analysis: Analysis, hits: Iterable[tuple[Rule, Hit]]) -> Iterator[Result]:
     seen: Counter[str] = Counter()
     for rule, hit in hits:
-        if analysis.settings.pedantic or not hit.doubtful:
+        answer = _answer(analysis, rule, hit)
+        hit = replace(hit, doubtful=False) if answer == "fault" else hit
+        if answer != "none" and (analysis.settings.pedantic or not hit.doubtful):
             yield Result(hit, _finding(analysis, rule, hit, _fingerprint(rule, hit, seen)))
+
+
+def _answer(analysis: Analysis, rule: Rule, hit: Hit) -> str | None:
+    """What a reviewer said of this rule at this line."""
+    path = hit.at.source.path
+    for stored in analysis.settings.answers.about(path):
+        if stored.rule == rule.id and stored.id == quoted_line(hit.at, rule.id).id:
+            analysis.gathered.answers.add((path, stored))
+            return stored.answer
+    return None
 
 
 def _finding(analysis: Analysis, rule: Rule, hit: Hit, fingerprint: str) -> Finding:

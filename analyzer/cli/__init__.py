@@ -22,6 +22,7 @@ COMMANDS = (
     "suggest",
     "brief",
     "baseline",
+    "review",
     "explain",
     "audit",
     "repair",

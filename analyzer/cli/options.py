@@ -59,7 +59,7 @@ ConfigOption = Annotated[
     typer.Option("--config", metavar="FILE", help="Use this configuration, not the nearest one."),
 ]
 NoConfigOption = Annotated[
-    bool, typer.Option("--no-config", help="Ignore any configuration and baseline found.")
+    bool, typer.Option("--no-config", help="Ignore any configuration, baseline and answers found.")
 ]
 AlsoOption = Annotated[
     list[str] | None,

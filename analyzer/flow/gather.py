@@ -6,11 +6,13 @@ from functools import partial
 
 from ..errors import InputError
 from ..load import limits
+from ..load.answers import Stored
 from ..load.frontmatter import read_frontmatter
 from ..load.settings import Settings
 from ..load.skill import Frontmatter, Skill
 from ..load.source import Source, Span
 from ..model import Entry
+from ..read.answers import answered_sentences, apply_answer
 from ..read.code import read_code, read_mentions, read_named_scripts
 from ..read.code.facts import Imports, Interface
 from ..read.code.scripts import script_language
@@ -40,6 +42,8 @@ class Gathered:
     notes: dict[str, Entry] = field(default_factory=dict)
     modules: dict[str, set[str]] = field(default_factory=dict)
     """For each file that has only been imported so far, the names read from it."""
+    answers: set[tuple[str, Stored]] = field(default_factory=set)
+    """The stored answers that were used, each with its file's path."""
 
     def note(self, fact: Fact, text: str) -> None:
         """Records that what a fact uses was not read, and why."""
@@ -97,6 +101,9 @@ def _read_markdown(
 ) -> list[Fact]:
     document = read_document(source, frontmatter.body_line)
     tag(document)
+    for sentence, answer in answered_sentences(document, settings.answers.about(source.path)):
+        apply_answer(sentence, answer.answer)
+        found.answers.add((source.path, answer))
     document.snippets = find_snippets(document)
     found.documents.append(document)
     facts = read_prose(document) + read_mentions(document)

@@ -11,8 +11,8 @@ from pydantic import ConfigDict, Field, ValidationError
 from ..checks.engine import fingerprint_key, fingerprint_of, span_words
 from ..errors import InputError
 from ..load import layout
-from ..load.config import describe
 from ..load.decode import decode, open_regular
+from ..load.invalid import describe
 from ..model import Finding, Model, SkillReport
 from ..read.document import Document
 from .former_spans import FormerSpans

@@ -91,9 +91,9 @@ class Changes:
                 found.add_found(Found(path, real, "skill"), folder, boundary)
 
     def change_settings(self) -> bool:
-        """Whether the configuration, a team's rule or the baseline is among the files."""
+        """Whether the configuration, a team's rule, the baseline or the answers changed."""
         project = self.project
-        settings = [project.baseline_file, *project.rule_folders]
+        settings = [project.baseline_file, project.answers_file, *project.rule_folders]
         settings.append(project.file or project.path("asymmetry.toml"))
         return any(os.path.realpath(path) in self._touched for path in settings)
 

@@ -1,21 +1,22 @@
 """Finding and reading the configuration, and the settings that it gives one skill."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from ..errors import InputError
 from ..model import Severity
 from . import layout
+from .answers import ANSWERS_NAME, Answers, read_answers
 from .config_model import Config, SkillSettings
 from .decode import read_source
 from .ignores import is_pattern
-from .near import did_you_mean
+from .invalid import describe
 from .settings import Settings
 from .source import Source
 
@@ -32,6 +33,7 @@ class Project:
     root: str
     config: Config
     file: str | None = None
+    uses_answers: bool = True
 
     def path(self, relative: str) -> str:
         return layout.relative_to(os.path.join(self.root, relative))
@@ -39,6 +41,14 @@ class Project:
     @property
     def baseline_file(self) -> str:
         return self.path(self.config.baseline or BASELINE_NAME)
+
+    @property
+    def answers_file(self) -> str:
+        return self.path(ANSWERS_NAME)
+
+    @cached_property
+    def answers(self) -> Answers:
+        return read_answers(self.answers_file) if self.uses_answers else Answers(self.root)
 
     @cached_property
     def rule_folders(self) -> tuple[str, ...]:
@@ -71,6 +81,7 @@ class Project:
             interactive=bool(last("interactive")),
             rule_folders=self.rule_folders,
             commands=tuple(self.config.commands),
+            answers=self.answers,
         )
 
     def _matches(self, path: str, patterns: list[str]) -> bool:
@@ -107,11 +118,12 @@ def find_project(targets: Sequence[str], config: str | bool = True) -> Project:
             file = os.path.join(folder, name)
             if os.path.lexists(file) and (project := _read_project(layout.relative_to(file))):
                 return project
-    with_baseline = (f for f in folders if os.path.lexists(os.path.join(f, BASELINE_NAME)))
-    root = next(with_baseline, None) or repository
+    kept = (BASELINE_NAME, ANSWERS_NAME)
+    marked = (f for name in kept for f in folders if os.path.lexists(os.path.join(f, name)))
+    root = next(marked, None) or repository
     if root is None:
         root = os.getcwd() if layout.is_within(start, os.getcwd()) else start
-    return Project(root, Config.model_construct())
+    return Project(root, Config.model_construct(), uses_answers=bool(config))
 
 
 def _common_folder(targets: Sequence[str]) -> str:
@@ -157,25 +169,3 @@ def _parse_toml(source: Source) -> Any:
         return tomllib.loads(source.plain)
     except (ValueError, RecursionError) as error:
         raise InputError(source.path, f"is not valid TOML: {error}") from None
-
-
-def describe(error: ValidationError, model: type[BaseModel]) -> str:
-    """The first fault in a validated file, in one line. A misspelt key explains a missing one."""
-    fault: Mapping[str, Any] = min(error.errors(), key=lambda e: e["type"] != "extra_forbidden")
-    parts = (f"[{part}]" if isinstance(part, int) else f".{part}" for part in fault["loc"])
-    key = "".join(parts).lstrip(".")
-    if fault["type"] == "extra_forbidden":
-        *tables, name = fault["loc"]
-        return f"unknown key `{key}`{did_you_mean(str(name), _keys(model, tables))}"
-    if fault["type"] == "missing":
-        return f"`{key}` is missing"
-    problem = str(fault["msg"]).removeprefix("Input ").removeprefix("Value error, ")
-    return f"`{key}` {problem[0].lower()}{problem[1:]}" if key else problem
-
-
-def _keys(model: type[BaseModel], tables: list[str | int]) -> list[str]:
-    fields = {field.alias or name: field for name, field in model.model_fields.items()}
-    if not tables:
-        return list(fields)
-    inner = get_args(fields[str(tables[0])].annotation)[-1]
-    return _keys(inner, tables[2:])

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..model import Host, Severity
+from .answers import Answers
 from .removed import Removed
 
 
@@ -23,4 +24,5 @@ class Settings:
     """Folders of a team's own phrase rules."""
     commands: tuple[Mapping[str, object], ...] = ()
     """A team's own entries for the table of commands, in the form of `rules/commands.toml`."""
+    answers: Answers = field(default_factory=Answers)
     removed: Removed = field(default_factory=Removed)

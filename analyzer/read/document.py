@@ -79,6 +79,8 @@ class Sentence:
     """What the tagger thinks that it may do, each with its probability."""
     sure: frozenset[str] = frozenset()
     """Those of its acts that have high confidence."""
+    answered: bool = False
+    """Whether a reviewer has said what it does."""
 
     def does(self, *acts: str) -> bool:
         return not self.sure.isdisjoint(acts)

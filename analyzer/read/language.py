@@ -18,6 +18,12 @@ def _function_words(language: str) -> frozenset[str]:
     return frozenset(entries(word_lists("titles.toml")["language"][language]))
 
 
+def is_readable(document: Document) -> bool:
+    """Whether its prose is mostly English, or a reviewer has answered for every sentence."""
+    sentences = (sentence for block in document.blocks for sentence in block.sentences)
+    return unreadable_share(document) <= 0.5 or all(s.answered for s in sentences if s.text.strip())
+
+
 def unreadable_share(document: Document) -> float:
     """From 0 to 1, in words. Prose in Latin letters is told apart by its function words."""
     english, foreign = _function_words("english"), _function_words("foreign")

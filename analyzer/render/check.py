@@ -150,12 +150,14 @@ def render_summary(report: Report, *, show_info: bool, color: bool = False) -> s
     ]
     baselined = _distinct(finding for finding in findings if finding.baselined)
     suppressed = _distinct(item.finding for skill in report.skills for item in skill.suppressed)
+    answers = sum(skill.answers_used for skill in report.skills)
     hidden = 0 if show_info else severities["info"]
     aside = [
         text
         for number, text in (
             (hidden, f"{hidden:,} info hidden (--show-info)"),
             (suppressed, f"{suppressed:,} suppressed"),
+            (answers, f"{wording.count(answers, 'stored answer')} used"),
             (baselined, f"{baselined:,} baselined"),
             (len(report.skipped), f"{wording.count(len(report.skipped), 'file')} skipped"),
             (len(report.errors), paint(wording.count(len(report.errors), "error"), "critical")),

@@ -15,7 +15,7 @@ from .terminal import Paint, wrap
 
 _STYLES = {"worse": "blocked", "better": "ready"}
 _MARKS = {"worse": "🔴", "better": "🟢", "added": "🆕", "removed": "🗑️", "same": "⚪"}
-_SETTINGS = "The configuration, a team rule or the baseline changed too."
+_SETTINGS = "The configuration, a team rule, the baseline or the stored answers changed too."
 
 
 class Item(NamedTuple):

@@ -108,6 +108,8 @@ def caveats(readiness: Readiness) -> list[str]:
         texts.append(f"Not counted: {wording.count(reference, 'skill')} of reference material.")
     if readiness.files > len(readiness.groups):
         texts.append(f"{readiness.files:,} files hold {distinct}; copies are counted once.")
+    if used := sum(group.original.answers_used for group in readiness.groups):
+        texts.append(f"{wording.count(used, 'stored answer')} used.")
     return texts
 
 
@@ -132,6 +134,7 @@ def has_own_page(copy: Copy, group: Group) -> bool:
 
 def asides(skill: SkillReport) -> dict[str, list[str]]:
     """What follows the fixes, by heading. Empty headings are left out."""
+    used = f"{wording.count(skill.answers_used, 'stored answer')} used"
     texts = {
         "Modes": wording.modes(skill),
         "Suggested edits": suggested_edits(skill),
@@ -139,6 +142,7 @@ def asides(skill: SkillReport) -> dict[str, list[str]]:
             f"{item.finding.rule} ({wording.place(item.finding, skill)}): {item.reason}"
             for item in skill.suppressed
         ],
+        "Second opinion": [used] if skill.answers_used else [],
         "Notes": [f"{note.text} ({wording.place(note, skill)})" for note in skill.notes],
     }
     return {title: lines for title, lines in texts.items() if lines}

@@ -127,6 +127,7 @@ def test_no_command_changes_a_skill_opens_a_socket_or_starts_a_program(workspace
         *(["check", "--format", f] for f in ("text", "json", "sarif", "github", "markdown")),
         *(["report", "--format", f] for f in ("text", "html")),
         ["baseline", "-o", str(temporary_home / "baseline.json")],
+        ["review"],
         ["explain"],
         *([command, "skills/a"] for command in ("graph", "brief", "suggest")),
         ["audit", transcript],

@@ -10,7 +10,7 @@ from ...flow.calls import Calls
 from ...flow.inputs import is_given
 from ...flow.runner import runner_lacks
 from ...model import Entry, SkillReport
-from ...read.language import unreadable_share
+from ...read.language import is_readable
 from ...read.prose.facts import Asks, Assumes, Invokes, Shapes
 from ...read.prose.lexicon import content_words
 from ...read.prose.passage import shorten
@@ -229,7 +229,7 @@ def _obstacles(results: Sequence[Result]) -> Iterator[Obstacle]:
 
 
 def _not_covered(parts: Sequence[Part], report: SkillReport) -> Iterator[Entry]:
-    if unreadable_share(parts[0].analysis.document) > 0.5:
+    if not is_readable(parts[0].analysis.document):
         yield Entry(text="its prose, which could not be read", path=report.path, line=1)
     calls = parts[0].analysis.result_of(Calls)
     followed = {call.step for first in calls.direct for call, _ in calls.onward(first, sure=False)}

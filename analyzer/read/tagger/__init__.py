@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from ..document import Document
+from ..document import Document, Sentence
 from ..wordlists import word_lists
 from .acts import ACTS, DETAILS, KINDS, QUESTIONS
 from .layout import place_sentences
@@ -34,6 +34,18 @@ def tag(document: Document) -> None:
             if name not in DETAILS or not found.keys().isdisjoint(DETAILS[name])
         }
         sentence.sure = frozenset(name for name in sentence.acts if sure[row, found[name]])
+
+
+def candidates(document: Document) -> set[Sentence]:
+    """The sentences that might be a fault or a guard, however slightly."""
+    placed = place_sentences(document)
+    if not placed:
+        return set()
+    scores, floors = network().score(placed), word_lists("thresholds.toml")["review"]
+    columns = [network().acts.index(act) for act in floors]
+    chances = np.array(list(floors.values()))
+    above = scores.acts[:, columns] > np.log(chances / (1 - chances)).round(3)
+    return {placed[index].sentence for index in scores.read[above.any(axis=1)]}
 
 
 @cache

@@ -1,0 +1,77 @@
+"""`asymmetry review`."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from ..batch import attempt
+from ..errors import InputError
+from ..load.answers import Answers, Reply, read_answers, read_json
+from ..model import Problem
+from ..plan import Plan, make_plan
+from ..render.wording import count
+from ..review import Page, pages_of, questions_json, with_reply
+from . import options as shared
+from .lock import one_writer
+from .output import complain, print_problems, write_output
+
+
+def review(
+    targets: shared.TargetsArgument = None,
+    answers: Annotated[
+        str | None,
+        typer.Option("--answers", metavar="FILE", help="Store these answers; - is standard input."),
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="List every sentence, with any stored answer.")
+    ] = False,
+    output: shared.OutputOption = None,
+    host: shared.HostOption = None,
+    config: shared.ConfigOption = None,
+    no_config: shared.NoConfigOption = False,
+) -> None:
+    """List the doubtful sentences as JSON, for a person or an agent to decide."""
+    if "-" in (targets or ()):
+        raise InputError("-", "pasted text has no path to store answers under")
+    if answers is not None and (no_config or everything or output is not None):
+        raise InputError("--answers", "cannot be used with --all, --output or --no-config")
+    options = shared.analysis_options(host, config=config, no_config=no_config)
+    plan = make_plan(targets or [], options)
+    if answers is None:
+        pages, errors = _read(plan, plan.project.answers)
+        listed = [replace(page, open=page.questions) for page in pages] if everything else pages
+        inputs = [*plan.inputs, *(page.path for page in pages)]
+        write_output(questions_json(listed, errors), output, inputs)
+    else:
+        errors = _store(plan, answers)
+    print_problems(errors, plan.skipped)
+    if errors:
+        raise typer.Exit(2)
+
+
+def _read(plan: Plan, answers: Answers) -> tuple[list[Page], list[Problem]]:
+    pages, errors = [], list(plan.errors)
+    for job in plan.jobs:
+        outcome = attempt(replace(job, settings=replace(job.settings, answers=answers)), pages_of)
+        if isinstance(outcome, Problem):
+            errors.append(outcome)
+        else:
+            pages += outcome
+    return pages, errors
+
+
+def _store(plan: Plan, reply_file: str) -> list[Problem]:
+    reply, path = read_json(reply_file, Reply).answers, plan.project.answers_file
+    with one_writer(path):
+        stored = read_answers(path)  # Another command may have written it since the plan.
+        pages, errors = _read(plan, stored)
+        if not pages:
+            return errors
+        after = with_reply(stored, pages, reply, reply_file)
+        write_output(after.as_json(), path, [reply_file])
+    total = count(sum(map(len, after.files.values())), "answer")
+    pages, _ = _read(plan, after)  # An answer can uncover a finding in code.
+    left = count(sum({page.path: len(page.open) for page in pages}.values()), "question")
+    complain(f"Wrote {path}: {total}, with {left} left open. Commit it.")
+    return errors
