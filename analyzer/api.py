@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from concurrent.futures import Executor
+from typing import TypedDict, Unpack
 
 from .batch import run_jobs
 from .errors import InputError
@@ -12,9 +13,6 @@ from .load.targets import STDIN, Target, load_skill
 from .model import Host, Problem, Report, SkillReport
 from .pipeline import analyze_skill
 from .plan import Options, make_plan, plan_for
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 StrPath = str | os.PathLike[str]
 
@@ -53,7 +51,7 @@ def analyze_text(text: str, path: str = STDIN, **keywords: Unpack[Keywords]) -> 
 def analyze_many(
     targets: Iterable[StrPath],
     *,
-    executor: "Executor | None" = None,
+    executor: Executor | None = None,
     jobs: int | None = None,
     full: bool = False,
     **keywords: Unpack[Keywords],

@@ -6,9 +6,10 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from .errors import InputError
 from .flow.analysis import Analysis
@@ -20,9 +21,7 @@ from .model import Problem, SkillReport
 from .pipeline import analyze_skill
 from .read.document import Document
 from .read.markdown import read_document
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
+from .read.tagger.network import network
 
 Outcome = SkillReport | Problem
 T = TypeVar("T")
@@ -73,7 +72,7 @@ def read_page(job: Job, path: str) -> Document | None:
 
 
 def run_jobs(
-    jobs: Sequence[Job], workers: int | None = 1, executor: "Executor | None" = None
+    jobs: Sequence[Job], workers: int | None = 1, executor: Executor | None = None
 ) -> Generator[Outcome, None, None]:
     """One outcome a job, in order. `workers` is an upper bound; None means every core."""
     workers = workers or available_cores()
@@ -95,9 +94,7 @@ def _run_chunk(jobs: Sequence[Job]) -> list[Outcome]:
     return [run_job(job) for job in jobs]
 
 
-def _run_on(given: "Executor | None", jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
-    from concurrent.futures import BrokenExecutor
-
+def _run_on(given: Executor | None, jobs: Sequence[Job], workers: int) -> Iterator[Outcome]:
     executor = given or _new_pool(workers)
     waiting = deque(jobs[start : start + _CHUNK] for start in range(0, len(jobs), _CHUNK))
     running: deque[tuple[Future[list[Outcome]], Sequence[Job], Executor]] = deque()
@@ -130,8 +127,6 @@ def _run_on(given: "Executor | None", jobs: Sequence[Job], workers: int) -> Iter
 
 def _run_isolated(jobs: Sequence[Job]) -> list[Outcome]:
     """A dead worker fails every job in flight. One at a time shows which of them killed it."""
-    from concurrent.futures import BrokenExecutor
-
     outcomes: list[Outcome] = []
     while len(outcomes) < len(jobs):
         with _new_pool(1) as pool:
@@ -145,14 +140,24 @@ def _run_isolated(jobs: Sequence[Job]) -> list[Outcome]:
     return outcomes
 
 
-def _new_pool(workers: int) -> "Executor":
+def _new_pool(workers: int) -> Executor:
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
     # A forked worker starts with everything imported, but forking is unsafe beside threads.
     can_fork = sys.platform == "linux" and threading.active_count() == 1
+    if can_fork:
+        network()  # Loaded now, the weights are shared.
     context = multiprocessing.get_context("fork" if can_fork else None)
-    return ProcessPoolExecutor(workers, context, initializer=_follow_parent)
+    return ProcessPoolExecutor(workers, context, initializer=_start_worker)
+
+
+def _start_worker() -> None:
+    """Gives the worker one thread for its arithmetic: the other cores have workers of their own."""
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
+    threadpool_limits(1)
+    _follow_parent()
 
 
 def _follow_parent() -> None:

@@ -1,7 +1,7 @@
 """The installed version."""
 
+from importlib import metadata
+
 
 def version() -> str:
-    from importlib import metadata
-
     return metadata.version("skill-asymmetry")

@@ -83,6 +83,8 @@ def run(arguments: list[str]) -> int:
 
 def main() -> None:
     guard_streams()
+    # numpy reads this on import. The tagger's matrices are small, so more threads would only spin.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # Unwinding on SIGTERM too removes a half-written output file.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal, get_args
 import typer
 
 from ..errors import InputError
+from ..runs.audit import audit_runs, transcript_files
+from ..runs.project_docs import document_paths
+from ..runs.render import render_markdown, render_text
 from . import options as shared
 from .output import Output, print_problems
 
@@ -40,10 +43,6 @@ def audit(
     no_config: shared.NoConfigOption = False,
 ) -> None:
     """Say what went wrong in recorded runs, and why."""
-    from ..runs.audit import audit_runs, transcript_files
-    from ..runs.project_docs import document_paths
-    from ..runs.render import render_markdown, render_text
-
     options = shared.analysis_options(host, given, config=config, no_config=no_config)
     skills = _load_skills(skill, options) if skill else []
     inputs = [path for path, _ in transcript_files(transcripts)]

@@ -5,8 +5,10 @@ from typing import Annotated, Literal, get_args
 import typer
 
 from ..errors import InputError
+from ..judge.brief.build import checked_here
 from ..load.targets import load_skill
 from ..pipeline import brief_skill
+from ..render.brief import render_brief, render_brief_json
 from . import options as shared
 from .output import use_color, write_output
 from .running import one_job
@@ -33,9 +35,6 @@ def brief(
     no_config: shared.NoConfigOption = False,
 ) -> None:
     """Say what a caller must supply before delegating a skill."""
-    from ..judge.brief.build import checked_here
-    from ..render.brief import render_brief, render_brief_json
-
     pairs = [item.partition("=") for item in given or ()]
     if any(equals and not (name.strip() and value) for name, equals, value in pairs):
         raise InputError("--given", "takes NAME or NAME=VALUE, and neither may be empty")

@@ -11,6 +11,8 @@ import typer
 from ..batch import Job, Outcome, read_page
 from ..errors import InputError
 from ..judge.gate import Gate
+from ..load import git
+from ..load.changes import Changes
 from ..load.config import Project, find_project
 from ..load.config_model import FailOn
 from ..load.discover import discover
@@ -24,7 +26,6 @@ from .running import outcomes_of
 
 if TYPE_CHECKING:
     from ..judge.baseline import Baseline
-    from ..load.changes import Changes
 
 Format = Literal["text", "concise", "json", "jsonl", "sarif", "github", "markdown"]
 
@@ -125,11 +126,9 @@ def _read_baseline(project: Project, named: str | None, automatic: bool) -> "Bas
 
 def _changes(
     project: Project, targets: list[str], since: str | None, changed: bool
-) -> "Changes | None":
+) -> Changes | None:
     if since is None and not changed:
         return None
-    from ..load import git
-    from ..load.changes import Changes
 
     if since is None:
         repository = repository_root(os.getcwd())
@@ -143,7 +142,7 @@ def _changes(
 def _judged(
     jobs: Iterable[Job],
     outcomes: Iterable[Outcome],
-    changes: "Changes | None",
+    changes: Changes | None,
     known: "Baseline | None",
     gate: Gate,
     failures: list[str],

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ..batch import Outcome
 from ..checks.team import any_rule
@@ -16,11 +15,9 @@ from ..load.near import did_you_mean
 from ..model import Problem, Report
 from ..plan import Plan
 from ..render.json_report import render_json, render_json_line
+from ..render.located import View
 from .options import chosen_format
 from .output import Output, complain, files_read, print_problems
-
-if TYPE_CHECKING:
-    from ..render.located import View
 
 
 @dataclass(frozen=True)
@@ -97,9 +94,7 @@ def deliver(
     return not report.errors
 
 
-def _view(plan: Plan, to: Destinations) -> "View":
-    from ..render.located import View
-
+def _view(plan: Plan, to: Destinations) -> View:
     # A job may check the repository out into a folder, and run beside it.
     root = repository_root(plan.project.root) or boundary_of(os.curdir)
     return View(root, to.gate or Gate(), to.show_info)

@@ -5,8 +5,15 @@ from typing import Annotated, Literal, get_args
 import typer
 
 from ..errors import InputError
+from ..load.targets import load_skill
+from ..pipeline import analyze_skill
+from ..render.escape import diff_for_terminal
+from ..runs.audit import transcript_files
+from ..runs.repair.propose import propose_repair
+from ..runs.repair.render import render_markdown, render_text
 from . import options as shared
 from .output import Output, complain, files_read, print_problems
+from .running import one_job
 
 Format = Literal["text", "markdown", "json", "diff"]
 
@@ -29,14 +36,6 @@ def repair(
     no_config: shared.NoConfigOption = False,
 ) -> None:
     """Propose a repair to a skill from what went wrong in recorded runs. Nothing is changed."""
-    from ..load.targets import load_skill
-    from ..pipeline import analyze_skill
-    from ..render.escape import diff_for_terminal
-    from ..runs.audit import transcript_files
-    from ..runs.repair.propose import propose_repair
-    from ..runs.repair.render import render_markdown, render_text
-    from .running import one_job
-
     if skill == "-" and "-" in transcripts:
         raise InputError("-", "standard input cannot hold both the skill and a transcript")
     job = one_job(skill, shared.analysis_options(host, given, config=config, no_config=no_config))

@@ -1,6 +1,7 @@
 """Finding and reading the configuration, and the settings that it gives one skill."""
 
 import os
+import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -161,8 +162,6 @@ def _read_project(file: str) -> Project | None:
 
 def _parse_toml(source: Source) -> Any:
     """Typographic quotes are read as plain ones only where the file is otherwise invalid."""
-    import tomllib
-
     with suppress(ValueError, RecursionError):
         return tomllib.loads(source.text)
     try:

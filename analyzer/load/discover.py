@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from ..errors import InputError
 from ..model import Problem
 from . import layout
+from .archive import Archive
 from .config import Project
 from .decode import decode, read_limited, unreadable
 from .near import did_you_mean
@@ -107,7 +108,6 @@ class Discovery:
             self.targets.append(Target(path, boundary, search=self._search))
 
     def _add_archive(self, path: str) -> int:
-        from .archive import Archive
 
         if _printable(path) != path:
             raise InputError(path, "has a name that is not valid UTF-8")

@@ -1,12 +1,11 @@
 """The "did you mean" at the end of an error."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A sentence to append, or nothing. A rule may be misspelt, or lack its category."""
-    from difflib import get_close_matches
-
     known = sorted(set(known))
     name = name.lower()[:200]
     near = [other for other in known if other.rpartition("/")[2] == name.rpartition("/")[2]]

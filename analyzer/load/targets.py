@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from . import layout
+from .archive import shared_archive
 from .decode import normalize, read_source
 from .limits import MAX_FILE_BYTES, too_large
 from .skill import Skill
@@ -45,8 +46,6 @@ def load_skill(target: Target) -> Skill:
     if target.text is not None:
         return skill_from_text(target.text, target.file)
     if target.member is not None:
-        from .archive import shared_archive
-
         archive = shared_archive(target.file, target.search)
         member = os.path.normpath(os.path.join(archive.root, target.member))
         return Repository(archive).skill(member)

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+import yaml
+
 from ..errors import InputError
 from ..load.skill import TRUE_WORDS, Skill
 from ..load.source import Span
@@ -102,8 +104,6 @@ def _field(entry: object, key: str) -> str:
 
 
 def _parsed(text: str) -> object:
-    import yaml  # Most skills need no YAML parser, and it is slow to load.
-
     try:
         return yaml.load(text, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError):

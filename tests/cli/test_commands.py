@@ -110,6 +110,7 @@ from asymmetry.cli import run
 events = []
 sys.addaudithook(
     lambda event, _: event.startswith(("socket.", "subprocess.", "os.exec", "os.system"))
+    and event != "socket.gethostname"  # It opens nothing. A lock file names its holder's machine.
     and events.append(event)
 )
 codes = [run(arguments) for arguments in json.loads(sys.argv[1])]

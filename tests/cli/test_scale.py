@@ -158,3 +158,32 @@ def test_the_batch_api_works_only_a_little_ahead(many):
     executor = Counting()
     assert next(asymmetry.analyze_many(["skills"], executor=executor, jobs=1)).name == "s00"
     assert 0 < executor.skills < COUNT / 2
+
+
+THREADS = """
+import os, threadpoolctl
+threads = lambda: [pool["num_threads"] for pool in threadpoolctl.threadpool_info()]
+"""
+
+
+def test_the_command_gives_numpy_one_thread(workspace):
+    workspace.skill("a")
+    code = f"{THREADS}import atexit, asymmetry.cli as c\natexit.register(lambda: print(threads()))"
+    command = [sys.executable, "-c", f"{code}\nc.main()", "check"]
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
+    run = subprocess.run(command, capture_output=True, text=True, env=environment)
+    assert set(json.loads(run.stdout.splitlines()[-1])) <= {1}
+
+
+@needs_fork
+def test_the_api_limits_its_workers_and_leaves_its_caller_alone(many):
+    code = f"""{THREADS}
+import numpy, asymmetry
+before = dict(os.environ), threads()
+from asymmetry import batch
+batch.run_job = lambda job: batch.problem(job.target.path, str(max(threads(), default=1)))
+assert {{each.message for each in asymmetry.analyze_many(["skills"], jobs=2)}} == {{"1"}}
+assert (dict(os.environ), threads()) == before
+"""
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
+    subprocess.run([sys.executable, "-c", code], check=True, env=environment)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
 
 from ..syntax import Assignment, Call, Expansion, Guard, Loop, Place, Redirect, ShellCode
 from .mask import mask
 from .wrappers import program_name, unwrap
-
-if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
 
 _LONGEST_QUOTE = 300
 # A word holds every `$(...)` nested in it, so whole words could take quadratic room.
@@ -18,8 +18,6 @@ _LONGEST_WORD = 2000
 _LEAVES = frozenset({"word", "comment", "raw_string", "string_content", "number", "variable_name"})
 _SEQUENCES = frozenset({"program", "compound_statement", "subshell", "do_group", "else_clause"})
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
-_PLAIN_WORDS = r"[\w \t./:=@,+~-]*"
-_KEYWORDS = "if|then|elif|else|fi|for|while|until|do|done|case|esac|select|export|local|declare"
 
 
 def split_commands(text: str) -> list[Call]:
@@ -28,27 +26,12 @@ def split_commands(text: str) -> list[Call]:
 
 
 def parse_shell(text: str) -> ShellCode:
-    if re.fullmatch(_PLAIN_WORDS, text) and (call := _plain_call(text)):
-        return ShellCode([call])
     return _Walk(text).run()
 
 
 @cache
-def _parser() -> "Parser":
-    import tree_sitter
-    import tree_sitter_bash
-
-    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_bash.language()))
-
-
-def _plain_call(text: str) -> Call | None:
-    """Most inline code is a few bare words, which need no parser."""
-    found = list(re.finditer(r"\S+", text))
-    if not found or "=" in found[0][0] or re.fullmatch(_KEYWORDS, found[0][0]):
-        return None
-    start, end = found[0].start(), found[-1].end()
-    words = [(word[0], word.end()) for word in found]
-    return _call(start, end, words, {}, Place(statement=(start, end)))
+def _parser() -> Parser:
+    return Parser(Language(tree_sitter_bash.language()))
 
 
 def _call(
@@ -68,13 +51,13 @@ def _unquote(word: str) -> str:
 
 
 class _Visit(NamedTuple):
-    node: "Node"
+    node: Node
     place: Place
     call: Call | None = None
     variable: str = ""
     """The variable being assigned."""
     in_test: bool = False
-    trailing: "tuple[Node, ...]" = ()
+    trailing: tuple[Node, ...] = ()
     """Redirections that the grammar hangs on a whole list, but that belong to its last command."""
 
 
@@ -100,7 +83,7 @@ class _Walk:
             stack.extend(reversed(list(step(self, visit))))
         return self.code
 
-    def _source(self, node: "Node") -> str:
+    def _source(self, node: Node) -> str:
         return self.text[node.start_byte : min(node.end_byte, node.start_byte + _LONGEST_WORD)]
 
     def _quote(self, start: int, end: int) -> str:
@@ -111,7 +94,7 @@ class _Walk:
             if child.type not in _LEAVES:
                 yield _Visit(child, *visit[1:])
 
-    def _statements(self, nodes: "list[Node]", place: Place) -> Iterator[_Visit]:
+    def _statements(self, nodes: list[Node], place: Place) -> Iterator[_Visit]:
         for index, node in enumerate(nodes):
             if node.is_named and node.type not in _LEAVES:
                 detached = index + 1 < len(nodes) and nodes[index + 1].type == "&"
@@ -131,7 +114,7 @@ class _Walk:
         yield from self._joined(_Visit(left, visit.place), operator.type, right, visit.trailing)
 
     def _joined(
-        self, left: _Visit, operator: str, right: "Node", trailing: "tuple[Node, ...]" = ()
+        self, left: _Visit, operator: str, right: Node, trailing: tuple[Node, ...] = ()
     ) -> Iterator[_Visit]:
         place = left.place
         if operator == "&&":
@@ -168,7 +151,7 @@ class _Walk:
             if child.type in _REDIRECTS:
                 yield _Visit(child, visit.place)
 
-    def _redirected(self, visit: _Visit, own: "tuple[Node, ...]" = ()) -> Place:
+    def _redirected(self, visit: _Visit, own: tuple[Node, ...] = ()) -> Place:
         redirects = list(visit.place.redirects[-8:])
         for node in (*own, *visit.trailing):
             targets = node.children_by_field_name("destination")
@@ -225,7 +208,7 @@ class _Walk:
         self._assign(visit.node, name, _unquote(value), visit.place)
         return self._descend(_Visit(visit.node, visit.place, variable=name))
 
-    def _assign(self, node: "Node", name: str, value: str, place: Place) -> None:
+    def _assign(self, node: Node, name: str, value: str, place: Place) -> None:
         end = min(node.end_byte, len(self.text))
         self.code.assignments.append(Assignment(node.start_byte, end, name, value, place))
 
