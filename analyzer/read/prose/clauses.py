@@ -215,10 +215,11 @@ def _mark_orders(clauses: list[Clause]) -> None:
             lead = None if clause.ordered else lead
             continue
         passive = action.form == "ed" or any(t.text in _STATES for t in clause.auxiliary)
+        following = clauses[index + 1 : index + 4]
         if _has_actor(clause):
             clause.ordered = _is_agent(clause.actor) and not passive and action.form != "ing"
             lead = clause
-        elif lead and not clause.auxiliary and _continues(clause, lead, clauses[index + 1 :]):
+        elif lead and not clause.auxiliary and _continues(clause, lead, following):
             clause.ordered, clause.negated, clause.actor = lead.ordered, lead.negated, lead.actor
         else:
             describes = action.form == "s" and (
@@ -267,13 +268,13 @@ def _is_agent(actor: list[Token]) -> bool:
     )
 
 
-def _continues(clause: Clause, lead: Clause, rest: list[Clause]) -> bool:
+def _continues(clause: Clause, lead: Clause, following: list[Clause]) -> bool:
     if lead.negated and lead.ordered:  # "never ask, wait or guess", but not "never guess, ask"
         is_one_act = clause.link == "AND" and lead.does("stop", "wait")  # "don't stop and ask"
         return (
             is_one_act
             or clause.link == "OR"
-            or (clause.link == "COMMA" and any(c.link == "OR" for c in rest[:3]))
+            or (clause.link == "COMMA" and any(c.link == "OR" for c in following))
         )
     same_form = lead.action and clause.action and lead.action.form == clause.action.form
     # A bare verb after an unknown actor is more often a new order than that actor's second deed.
