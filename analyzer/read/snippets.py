@@ -14,6 +14,7 @@ from .prose.passage import lead_in
 _SHELLS = {"bash", "sh", "shell", "zsh", "console", "terminal", "shell-session", "shellscript", "!"}
 _PYTHONS = {"python", "py", "python3"}
 _INLINE = re.compile(r"`([^`]+)`")
+_SERIES = re.compile(r"(?:`[^` ][^`]*`(?:,|,? (?:and then|and|then)) )+$")
 _MORE_THAN_A_NAME = re.compile(r"[ /\\]|=\$|^\.")
 _NOT_SHELL = r"[├└│→]|=>|\);\n|\w\(\w.*\{\n"
 _GAP = re.compile("  +")
@@ -111,6 +112,9 @@ def _is_ordered(code: str, offset: int, sentence: Sentence, document: Document) 
     if shapes.is_plainly_command(code) or shapes.is_whole_command(code):
         return sentence.does("run") or is_step(block, document)
     # A path, or a program that we do not know, needs the verb.
+    if series := _SERIES.search(sentence.text, max(offset - _NEAR, 0), offset):
+        offset = series.start()  # "Run `a` and `b`": the verb of the first is that of all
+        clause = _parsed(sentence).clause_at(offset) or clause
     first = next((token for token in clause.object if "code" in token.tags), clause.tokens[0])
     is_object = first.start == offset and (clause.does("run") or " " in code)
     return sentence.does("run") and is_object

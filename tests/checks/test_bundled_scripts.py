@@ -193,3 +193,19 @@ def test_modules_are_followed_as_far_as_they_are_used(workspace, command, files,
     rules = [finding["rule"] for finding in workspace.json()["skills"][0]["findings"]]
     assert rules.count(PROMPT) == asks
     assert "context/missing-file" not in rules
+
+
+@pytest.mark.parametrize(
+    "dispatch",
+    [
+        "a = p.parse_args()\nif a.cmd == 'list':\n    show()\nelif a.cmd == 'wipe':\n    wipe()",
+        "w.set_defaults(func=wipe)\ns.set_defaults(func=show)\np.parse_args().func()",
+    ],
+)
+@pytest.mark.parametrize(("words", "asks"), [("list", False), ("wipe", True), ("$ARGUMENTS", True)])
+def test_a_prompt_belongs_to_its_subcommand(found, dispatch, words, asks):
+    script = (
+        "def sure(): return input('Sure? ')\ndef wipe(): sure()\ndef show(): print(1)\n"
+        f"sub = p.add_subparsers(dest='cmd')\ns = sub.add_parser('list')\nw = sub.add_parser('wipe')\n{dispatch}"
+    )
+    assert (PROMPT in found(f"Run `python3 scripts/job.py {words}`.", "job.py", script)) is asks

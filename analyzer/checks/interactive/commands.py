@@ -112,7 +112,9 @@ class _Runs:
 
 
 def _meets(call: Call, fact: Prompts | Stalls) -> bool:
-    if call.has_flag("--help"):
+    subcommands = fact.subcommands if isinstance(fact, Prompts) else {}
+    gets_there = [subcommands[word] for word in call.arguments if word in subcommands]
+    if call.has_flag("--help") or (gets_there and not any(gets_there)):
         return False
     if call.has_input and isinstance(fact, Prompts) and "getpass" not in fact.name:
         return any(redirect.target == "/dev/null" for redirect in call.place.redirects)

@@ -1,7 +1,7 @@
 """The facts that only code states."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ...load.source import Span
@@ -76,6 +76,8 @@ class Prompts(CodeFact):
     name: str
     skipped_by: frozenset[str] = frozenset()
     """The script's own flags and variables that lead around it."""
+    subcommands: Mapping[str, bool] = field(default_factory=dict)
+    """For each of the script's subcommands, whether it may get here."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)

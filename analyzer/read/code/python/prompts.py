@@ -9,6 +9,7 @@ from functools import cached_property
 from ..escapes import TERMINAL, Escapes, is_consent
 from ..facts import Prompts, Swallows
 from .parser import PythonCode, Statement, called, caught_by, dotted, flags_of, string
+from .subcommands import subcommands_reaching
 
 _PYTHON = (
     r"input|raw_input|(?:getpass\.)?getpass|(?:click|typer)\.(?:confirm|prompt|edit|getchar)"
@@ -50,6 +51,7 @@ class PromptReader:
                     snippet=code.snippet,
                     name=f"{called(call).lstrip('.')}()",
                     skipped_by=ways,
+                    subcommands=subcommands_reaching(code, statement),
                 )
 
     @cached_property
