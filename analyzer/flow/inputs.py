@@ -71,6 +71,9 @@ def _covers(absence: Absence, need: Needs) -> bool:
         return False
     follows = absence.block.section is need.block.section and absence.at.start >= need.at.start
     is_named = not absence.words.isdisjoint(content_words(need.name) - _GIVING)
+    # What happens without `--output` says nothing of the argument itself.
+    if need.kind != "implicit" and "`--" in absence.at.text and not (is_named or absence.stops):
+        return False
     if absence.condition is None:  # a default belongs to one input
         return is_named or (follows and (need.kind != "implicit" or absence.is_bare))
     # "If no tone is given, be plain" says nothing of the draft that the caller must hand over.

@@ -126,3 +126,8 @@ class Document:
     snippets: list[Snippet] = field(default_factory=list)
     odds: Mapping[str, float] = field(default_factory=dict)
     """The tagger's log-odds that it is a `procedure`, and that it `has_output_contract`."""
+
+    @property
+    def is_surely_a_procedure(self) -> bool:
+        """Its code is then there to be run, whether or not the steps are numbered."""
+        return self.odds.get("procedure", 0) > 2

@@ -2,8 +2,11 @@
 
 import pytest
 
+from asymmetry.checks.engine import run_checks
+from asymmetry.flow.analysis import Analysis
+from asymmetry.flow.gather import gather
 from asymmetry.load.settings import Settings
-from asymmetry.load.targets import skill_from_file
+from asymmetry.load.targets import skill_from_file, skill_from_text
 from asymmetry.pipeline import analyze_skill
 
 HINT = '---\nargument-hint: "[name]"\n---\n'
@@ -263,3 +266,81 @@ def test_a_fault_in_a_script(found, rule, text, broken, mended):
 def test_a_prompt_depends_on_the_arguments_passed(found, body, arguments, asks):
     rules = found(f"Run `python3 scripts/job.py {arguments}`.", ASKS + body)
     assert ("interactive/command-prompt" in rules) == asks
+
+
+@pytest.mark.parametrize(
+    ("rule", "broken", "sound"),
+    [
+        (
+            "silent/swallow",
+            fence('OPEN=$(grep -c TODO plan.md 2>/dev/null || echo 0)\necho "$OPEN left"'),
+            fence("OPEN=$(grep TODO plan.md || true)"),
+        ),
+        (
+            "silent/swallow",
+            fence('pytest -q || echo "no tests"'),
+            fence('pytest -q || echo "tests failed"'),
+        ),
+        (
+            "silent/swallow",
+            fence("source .venv/bin/activate 2>/dev/null || true"),
+            fence("source .venv/bin/activate"),
+        ),
+        (
+            "silent/swallow-errors",
+            fence('F=$(git diff --name-only main 2>/dev/null)\n[ -n "$F" ] && lint $F'),
+            fence('F=$(git diff --name-only main)\n[ -n "$F" ] && lint $F'),
+        ),
+        (
+            "interactive/command",
+            "1. Stage the fix.\n2. Run `git commit`.",
+            "1. Stage the fix.\n2. Finish with `git commit`, and a message that says why.",
+        ),
+        (
+            "interactive/command-stdin",
+            "1. Run `.venv/bin/python`.",
+            "1. Use `.venv/bin/python` for the scripts below.",
+        ),
+        (
+            "interactive/command-server",
+            "1. Run `npm run dev`.",
+            "1. Run `npm run dev` or `npm run build`, as the task needs.",
+        ),
+        (
+            "context/machine-path",
+            fence("python /workspaces/ledger/tools/sync.py"),
+            fence("python tools/sync.py"),
+        ),
+        (
+            "input/argument",
+            "Convert $ARGUMENTS to PDF.\n\nIf `--paper` is not given, use A4.",
+            "Convert $ARGUMENTS to PDF.\n\nIf no file is given, use README.md.",
+        ),
+    ],
+)
+def test_a_fault_is_told_from_what_resembles_it(found, rule, broken, sound):
+    assert rule in found(broken)
+    assert rule not in found(sound)
+
+
+@pytest.mark.parametrize(
+    ("page", "run"),
+    [
+        ("Run `./a.sh` and `./b.sh`.", ["./a.sh", "./b.sh"]),
+        ("Run `./a.sh`, `./b.sh`, and then `./c.sh`.", ["./a.sh", "./b.sh", "./c.sh"]),
+        ("Run `./a.sh` on `in/x.csv` and `in/y.csv`.", ["./a.sh"]),
+    ],
+)
+def test_each_command_of_a_series_is_run(page, run):
+    (document,) = gather(skill_from_text(page), Settings()).documents
+    assert [snippet.text for snippet in document.snippets if snippet.runs] == run
+
+
+@pytest.mark.parametrize(("odds", "reported"), [(4.0, True), (-4.0, False)])
+def test_unnumbered_code_counts_only_in_a_procedure(odds, reported):
+    commands = ("npm audit 2>/dev/null", "npm ls", "npm test", "npm pack")
+    skill = skill_from_text("\n".join(f"## The {c.split()[1]}\n\n{fence(c)}" for c in commands))
+    analysis = Analysis(skill, Settings())
+    analysis.document.odds = {"procedure": odds}
+    rules = {finding.rule for _, finding in run_checks(analysis)}
+    assert ("silent/swallow-errors" in rules) is reported

@@ -8,6 +8,7 @@ from ...flow.analysis import Analysis
 from ...flow.runner import runner_lacks, runner_statement
 from ...read.code.facts import CallsServer, Command, ReadsBranchName, UsesPath
 from ...read.permissions import command_prefix
+from ...read.procedure import is_step
 from ..code import once_each, remarks_on
 from ..registry import Hit, rule
 
@@ -18,7 +19,7 @@ _PERSONAL = (
     rf"(?:/Users/|/home/|[A-Z]:\\+Users\\+|/mnt/c/Users/)(?!(?:{_STAND_INS}|linuxbrew)\b)\w"
     r"|~/(?!Library|Applications|bin/|go/|path/|your|my-)\w|/Volumes/\w|[D-Z]:\\+\w"
 )
-_MOUNTED = r"/(?:opt|mnt|srv|data|scratch|nfs|nas|home/user)/(?!homebrew|user-data)."
+_MOUNTED = r"/(?:opt|mnt|srv|data|scratch|nfs|nas|workspaces|home/user)/(?!homebrew|user-data)."
 _INSTALLED = rf"~/(?!\.(?:cache|config|local)/?$)|/Applications/|{_MOUNTED}"
 _SKILLS_FOLDER = r"~/\.[\w/-]+?/skills(?:/([\w.-]*)|$)"
 _HOST_STATE = r"~/\.claude/(?:tasks|teams|plans)\b"
@@ -29,11 +30,11 @@ def path_of_one_machine(analysis: Analysis) -> Iterator[Hit]:
     uses = analysis.facts(UsesPath)
     handled = {_folder(use.path) for use in uses if use.how in ("writes", "probes")}
     hits = once_each(
-        Hit(use, _folder(use.path), {"path": use.path}, doubtful=not _is_sure(use))
+        Hit(use, _folder(use.path), {"path": use.path}, doubtful=not _is_sure(analysis, use))
         for use in uses
         if re.match(_PERSONAL, use.path) or re.match(_INSTALLED, use.path)
         if not _is_the_hosts(analysis, use.path)
-        if _folder(use.path) not in handled or (use.path[0] != "~" and _is_sure(use))
+        if _folder(use.path) not in handled or (use.path[0] != "~" and _is_sure(analysis, use))
     )
     return iter({hit.at: hit for hit in hits}.values())  # one for a command with several paths
 
@@ -49,10 +50,13 @@ def _is_the_hosts(analysis: Analysis, path: str) -> bool:
         return True
 
 
-def _is_sure(use: UsesPath) -> bool:
-    own = (s for s in use.block.sentences if s.at.contains(use.at))
+def _is_sure(analysis: Analysis, use: UsesPath) -> bool:
+    own = [s for s in use.block.sentences if s.at.contains(use.at)]
     if any(s.does("assumes") and s.does("folder") and not s.does("check") for s in own):
         return True
+    is_remark = own and use.block.kind != "code" and not own[0].may("assumes", "run")
+    if is_remark and use.path[0] == "~" and not is_step(use.block, analysis.document):
+        return False
     if use.path[0] == "~" and "{" in use.path and use.block.kind != "code":
         return False  # a path with a slot in it is mostly one that some run has made
     in_synopsis = use.block.kind == "code" and "synopsis" in use.block.topics
@@ -62,7 +66,7 @@ def _is_sure(use: UsesPath) -> bool:
         return use.step or use.how == "runs" or (use.path[0] != "~" and use.block.kind == "code")
     # In a command, such a path is as often inside a container or on a server.
     if re.match(_MOUNTED, use.path):
-        return use.step and use.how == "reads" and " " not in use.at.text
+        return use.step and (use.how == "runs" or (use.how == "reads" and " " not in use.at.text))
     if use.path.startswith("/Applications/"):
         return use.how == "runs" and use.at.source is not use.block.at.source  # in a script
     return use.path[0] == "~" and (use.step or use.how == "runs")

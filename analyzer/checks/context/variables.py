@@ -40,7 +40,7 @@ def unchecked_keys(analysis: Analysis) -> dict[_Key, bool]:
     ]
     stated = [fact for fact in analysis.facts(Assumes) if not fact.doubtful]
     return {
-        use: _is_required(use) and not is_hedged(use.at, use.block)
+        use: _is_required(analysis, use) and not is_hedged(use.at, use.block)
         for use in unchecked
         if not any(_states_first(analysis, fact, use) for fact in stated)
     }
@@ -51,10 +51,13 @@ def _states_first(analysis: Analysis, fact: Assumes, use: _Key) -> bool:
     return use.name in fact.words and is_first
 
 
-def _is_required(use: _Key) -> bool:
+def _is_required(analysis: Analysis, use: _Key) -> bool:
     """Outside a step or a list of prerequisites, code is one sample among many."""
     is_set_up = "set-up" in use.block.topics and is_vendors(use.name)
     if use.snippet.origin == "script" or "prerequisites" in use.block.topics or is_set_up:
+        return True
+    is_read = isinstance(use, UsesVariable) and use.snippet.runs
+    if is_read and analysis.document.is_surely_a_procedure:
         return True
     return use.snippet.step and not use.block.condition
 

@@ -80,16 +80,24 @@ def _is_doubtful(analysis: Analysis, stall: Stalls) -> bool:
         if remarks_on(analysis, "unattended-login"):
             return True
         is_setup_step = snippet.origin == "fence" and "prerequisites" in stall.block.topics
-        return not (snippet.step or told_to_run or is_setup_step)
+        is_run = snippet.step or analysis.document.is_surely_a_procedure
+        return not (is_run or told_to_run or is_setup_step)
     # A note on installing a tool is passed over where the tool is there.
     is_setup = "prerequisites" in stall.block.topics or "nstall" in stall.block.section.title
     if stall.name == "sudo" and is_setup:
         return True
     if entry.needs == "never-exits" and remarks_on(analysis, "background"):
         return True
+    if snippet.sentence is None or not snippet.step:
+        return not snippet.step
+    if entry.needs == "never-exits" and (
+        stall.block.kind == "row" or " or " in snippet.sentence.text
+    ):
+        return True  # one of several ways to start it
     # In a sentence, "open it with `gh pr create`" leaves the arguments to the agent.
     is_shorthand = entry.needs == "never-exits" or stall.name.startswith("gh ")
-    return not snippet.step or (snippet.origin == "inline" and is_shorthand and not told_to_run)
+    is_a_name = snippet.text == "git commit" or (entry.needs == "stdin" and " " not in snippet.text)
+    return (is_shorthand or is_a_name) and not told_to_run
 
 
 class _Runs:

@@ -20,7 +20,7 @@ def hides_errors(analysis: Analysis) -> Iterator[Hit]:
     by_step: dict[Section, list[Hit]] = defaultdict(list)
     for fact in analysis.facts(Swallows):
         if fact.how == "errors":
-            by_step[fact.block.section].append(_hit(fact))
+            by_step[fact.block.section].append(_hit(analysis, fact))
     for hits in by_step.values():
         yield from once_each(hits)
 
@@ -64,8 +64,10 @@ def reports_error_and_succeeds(analysis: Analysis) -> Iterator[Hit]:
 
 
 def _swallows(analysis: Analysis, how: str) -> Iterator[Hit]:
-    return (_hit(fact) for fact in analysis.facts(Swallows) if fact.how == how)
+    return (_hit(analysis, fact) for fact in analysis.facts(Swallows) if fact.how == how)
 
 
-def _hit(fact: Swallows) -> Hit:
-    return Hit(fact, fact.subject, {"means": fact.means}, doubtful=fact.doubtful)
+def _hit(analysis: Analysis, fact: Swallows) -> Hit:
+    snippet = fact.snippet
+    is_run = snippet.step or (snippet.origin == "fence" and analysis.document.is_surely_a_procedure)
+    return Hit(fact, fact.subject, {"means": fact.means}, doubtful=fact.doubtful or not is_run)

@@ -21,6 +21,7 @@ _SAYS_ALL_IS_WELL = (
     r"(?i)\b(?:ok|clean|pass(?:ed)?|success\w*|all good|no \w+(?: \w+)? (?:found|detected))\b"
 )
 _NO_PROBLEMS = r"(?i)\b(?:clean|no (?:\w+ )?(?:issues|problems|errors|vulnerabilities|findings))\b"
+_SAYS_THERE_IS_NONE = r"|^echo \W?no[ _]"
 _GOES_BY_STATUS = (
     r"(?i)\b(?:exit|return)[ -](?:code|status)|\bnon-?zero|\bexit(?:s|ed)? (?:with )?`?\d|\$\?"
     r"|\bif (?:it|that|this|the command) (?:fail|succeed)"
@@ -61,13 +62,16 @@ class SwallowReader:
     def _status(self, call: Call) -> Swallows | None:
         fallback = call.place.fallback
         reassures = _SAYS_ALL_IS_WELL if is_a(call, "verdicts") else _NO_PROBLEMS
+        if is_a(call, "verdicts", "listings"):
+            reassures += _SAYS_THERE_IS_NONE
         lies = fallback.startswith("echo") and re.search(reassures, fallback)
         is_quiet = call.hides_errors or not self.in_script
         skips = fallback == "continue" and is_quiet and not is_a(call, "probes")
         if not (re.match(_AS_IF_EMPTY, fallback) or lies or skips):
             return None
         makes_up_a_value = _reads_data(call) and call.hides_errors and re.search(r"0|\[]", fallback)
-        is_probe = self._is_probe(call) and not (makes_up_a_value and call.program != "grep")
+        may_not_match = call.program == "grep" and not call.has_flag("-c")
+        is_probe = self._is_probe(call) and (may_not_match or not makes_up_a_value)
         if is_probe or self._is_looked_at(call) or call.place.piped_in:
             return None
         saved = any(r.writes_file for r in call.place.redirects) or "--output" in "".join(
@@ -93,7 +97,7 @@ class SwallowReader:
         if not call.program[:1].isalpha():
             return None
         is_shown = place.captured is None and not self.in_script
-        matters = is_shown or _scans(call) or is_a(call, "remote", "verdicts")
+        matters = is_shown or _scans(call) or is_a(call, "remote", "verdicts", "listings")
         # A search for one file by name finds a program to run, and the next command needs it.
         locates = place.captured is not None and place.piped_to.startswith("head")
         return self._fact(
@@ -139,7 +143,7 @@ class SwallowReader:
     def _is_looked_at(self, call: Call) -> bool:
         """Whether the output goes into a variable that is tested, other than to declare success."""
         name = call.place.captured
-        if not name or name not in self._tested:
+        if not name or name not in self._tested or (call.hides_errors and is_a(call, "listings")):
             return False
         return not any(re.search(_SAYS_ALL_IS_WELL, said) for said in self._said_if_empty[name])
 
@@ -147,7 +151,7 @@ class SwallowReader:
         if self.in_script:
             return False
         snippet = self.snippet
-        return not snippet.step or bool(
+        return bool(
             re.search(_TESTS_THE_OUTCOME, snippet.sequel[:200])
             or re.search(_IS_A_PROBE, snippet.lead_in)
         )
@@ -190,7 +194,7 @@ class SwallowReader:
             how=how,
             subject=" ".join([words[0], *(named if words[1:2] == tuple(named[:1]) else [])]),
             means=means,
-            doubtful=doubtful or not self.snippet.step or _is_housekeeping(words),
+            doubtful=doubtful or _is_housekeeping(words),
         )
 
 
