@@ -18,6 +18,8 @@ from .muon import Muon
 from .table import Array, Table
 
 _BATCH, _WARM_UP = 256, 0.02
+_DOUBT = 0.4
+"""Some labels of real sentences are wrong, so each is mixed with what earlier passes made of it."""
 _LEARNT = 0.05
 """A lesson with a greater loss is shown in every pass."""
 
@@ -32,6 +34,9 @@ def fit(model: Model, table: Table, lessons: Sequence[Lesson], passes: int, work
     }
     shares = np.array([lesson.share for lesson in lessons])
     losses = np.ones(len(lessons))
+    labels = torch.from_numpy(np.stack([lesson.targets for lesson in lessons]))
+    beliefs = labels.clone()
+    doubt = _DOUBT * torch.tensor([[not table.written[lesson.rows[0]]] for lesson in lessons])
     for number in range(passes):
         model.train()
         shown = np.flatnonzero((np.random.random(len(shares)) < shares) | (losses > _LEARNT))
@@ -41,7 +46,9 @@ def fit(model: Model, table: Table, lessons: Sequence[Lesson], passes: int, work
             for optimizer, rate in optimizers.items():
                 optimizer.param_groups[0]["lr"] = rate * min(done / _WARM_UP + 0.01, 1 - done)
                 optimizer.zero_grad()
-            loss, gate_loss = _losses(model, table, [lessons[i] for i in batch])
+            targets = labels[batch].lerp(beliefs[batch], doubt[batch])
+            loss, gate_loss, chances = _losses(model, table, [lessons[i] for i in batch], targets)
+            beliefs[batch] = beliefs[batch].lerp(chances, 0.4 if number else 0.0)
             (loss.mean() + gate_loss).backward()
             for optimizer in optimizers:
                 optimizer.step()
@@ -53,17 +60,18 @@ def fit(model: Model, table: Table, lessons: Sequence[Lesson], passes: int, work
         )
 
 
-def _losses(model: Model, table: Table, lessons: Sequence[Lesson]) -> tuple[Tensor, Tensor]:
+def _losses(model: Model, table: Table, lessons: Sequence[Lesson], targets: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Each lesson's loss, the gate's, and what the network made of each lesson."""
     acts, gate = model(table, np.concatenate([lesson.rows for lesson in lessons]))
     sizes = torch.tensor([len(lesson.rows) for lesson in lessons])
     best = embedding_bag(torch.arange(len(acts)), acts, sizes.cumsum(0) - sizes, mode="max")
-    targets = torch.from_numpy(np.stack([lesson.targets for lesson in lessons]))
     weights = torch.from_numpy(np.stack([lesson.weights for lesson in lessons]))
     # The gate learns to foresee the deep layers, since few labels say that a sentence does nothing.
     does_something = acts.detach()[:, : len(ACTS)].amax(1).sigmoid()
     return (
         cross_entropy(best, targets, weights, reduction="none").sum(1),
         cross_entropy(gate, does_something),
+        best.detach().sigmoid(),
     )
 
 

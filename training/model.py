@@ -20,7 +20,7 @@ _CEILING = 6.0
 _STEP = _CEILING / TOP
 """What one unit of an integer activation stands for."""
 SCORING_LAYERS = ("gate", "acts", "whole")
-_DROPOUT = 0.15
+_DROPOUT = 0.2
 
 
 class Model(nn.Module):

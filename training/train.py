@@ -19,7 +19,7 @@ from .vectors import word_vectors
 from .written import passages
 
 WEIGHTS = Path(__file__).parents[1] / "grammars" / "tagger.npz"
-_GATE_LOSES = 0.005
+_GATE_LOSES = 0.01
 _WHOLE_DECAY = 0.03
 
 
@@ -27,7 +27,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clone", type=Path, help="a clone of the registry")
     parser.add_argument("--work", type=Path, default=Path("build/tagger"), help="for caches")
-    parser.add_argument("--passes", type=int, default=10)
+    parser.add_argument("--passes", type=int, default=9)
     parser.add_argument("--resume", action="store_true", help="start from the last checkpoint")
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     args = parser.parse_args()
