@@ -27,7 +27,7 @@ TOP = 127
 """The greatest activation and weight. A layer may then have 1,024 inputs."""
 TRAIT = 32
 """The activation that stands for a trait that holds."""
-_ROWS_AT_ONCE = 8192
+_ROWS_AT_ONCE = 512  # So many stay in the processor's cache.
 
 
 @dataclass(frozen=True)
