@@ -62,6 +62,11 @@ _LABELLED = [
         rf"(?=\S{{0,40}}\d)(?=\S{{6}}){_VALUE}",
     )
 ]
+# Each pattern of `_LABELLED`, and `_ASSIGNED`, needs one of these, so other lines are spared them.
+_LABEL_CUE = re.compile(
+    "secret|token|pass|pwd|_pat|credential|key|auth|sig|bearer|cookie|@"
+    "|curl|redis-cli|mysql|mariadb|login|sudo -s"
+)
 _RANDOM = re.compile(r"(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{40,}={0,2}")
 _EMAIL = re.compile(
     r"(?<![\w.+%-])(?:\w')?[\w.+%-]+(?:@|%40)(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24}\b"
@@ -90,8 +95,9 @@ def candidates(text: str) -> Iterator[tuple[str, bool]]:
     lines = "\n".join(filter(_MAY_HOLD_ONE.search, text.split("\n")))
     yield from ((token, False) for token in _TOKEN.findall(lines))
     yield from ((word, False) for word in _RANDOM.findall(lines) if _looks_random(word))
+    labelled = "\n".join(line for line in lines.split("\n") if _LABEL_CUE.search(line.lower()))
     for pattern in (*_LABELLED, _ASSIGNED):
-        for match in pattern.finditer(lines):
+        for match in pattern.finditer(labelled):
             if not (value := match["value"].strip("\\\"'")).startswith(_PLACEHOLDER):
                 yield value, pattern.pattern == _URL_PASSWORD
 

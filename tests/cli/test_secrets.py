@@ -70,3 +70,31 @@ def test_a_suggested_fix_leaves_the_secret_in_its_place(workspace):
     assert after != before
     assert (after.count(CORE), "redacted" in after) == (before.count(CORE), False)
     assert CORE not in result.err
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "send -H 'Authorization: Basic {}'",
+        "send -H 'X: Bearer {}'",
+        "send -H 'Cookie: {}'",
+        "send '<Credential>{}</Credential>'",
+        "send GH_PAT={}",
+        "send 'Server=db;Pwd={}'",
+        "send 'https://example.com/a?sig={}'",
+        "send https://{}@example.com",
+        "send --api-key {}",
+        "gh secret set NAME --body {}",
+        "redis-cli -a {}",
+        "echo {} | sudo -S ls",
+        "curl -u me:{} example.com",
+        "mysql -p{}",
+        "mariadb -p{}",
+        "docker login -p {}",
+        "sshpass -p {} ls",
+    ],
+)
+def test_each_way_to_label_one_is_known(workspace, command):
+    workspace.skill("a", f"Ask the user whether to run `{command.format(CORE)}`.")
+    out = workspace.run("check").out
+    assert "[redacted]" in out and CORE not in out
