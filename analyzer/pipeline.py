@@ -21,7 +21,7 @@ from .read.modes import Selector
 from .read.prose.facts import Shapes
 
 if TYPE_CHECKING:
-    from .judge.brief.result import Brief
+    from .brief.result import Brief
 
 
 def analyze_skill(skill: Skill, settings: Settings, *, full: bool = False) -> SkillReport:
@@ -32,7 +32,7 @@ def analyze_skill(skill: Skill, settings: Settings, *, full: bool = False) -> Sk
     secrets = analysis.result_of(secrets_of)
     if not full:
         return without_secrets(report, secrets)
-    from .judge.brief.footprint import footprint_of
+    from .brief.footprint import footprint_of
     from .judge.fixes.engine import suggest_fixes  # `check` has no use for it, and must start fast.
 
     fixes = suggest_fixes(analysis, results, report, lambda copy: analyze_skill(copy, settings))
@@ -46,8 +46,8 @@ def brief_skill(skill: Skill, settings: Settings, values: Mapping[str, str]) -> 
 
 
 def _brief(analysis: Analysis, values: Mapping[str, str]) -> "Brief":
-    from .judge.brief.build import make_brief
-    from .judge.brief.start import is_typed
+    from .brief.build import make_brief
+    from .brief.start import is_typed
 
     def met(results: Sequence[Result]) -> list[Result]:
         """A skill that is hidden from the model still starts as a command."""

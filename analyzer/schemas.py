@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter
 
+from .brief.result import Brief
 from .judge.baseline import BaselineFile
-from .judge.brief.result import Brief
 from .judge.comparison import Comparison
 from .judge.fixes.document import SuggestReport
 from .load.answers import AnswersFile

@@ -4,8 +4,8 @@ from typing import Annotated, Literal, get_args
 
 import typer
 
+from ..brief.build import checked_here
 from ..errors import InputError
-from ..judge.brief.build import checked_here
 from ..load.targets import load_skill
 from ..pipeline import brief_skill
 from ..render.brief import render_brief, render_brief_json

@@ -3,8 +3,8 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from ..judge.brief.command import assignments
-from ..judge.brief.result import Brief, CommandLine, Item, Need
+from ..brief.command import assignments
+from ..brief.result import Brief, CommandLine, Item, Need
 from ..model import Entry
 from ..read.hosts import host_profiles
 from .escape import terminal

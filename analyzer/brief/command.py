@@ -5,14 +5,14 @@ import shlex
 from collections.abc import Mapping, Sequence
 from itertools import chain
 
-from ...flow.analysis import Analysis
-from ...model import Host
-from ...read.code.vocabulary import is_secret
-from ...read.effects.commands import uses_network
-from ...read.hosts import host_profiles
-from ...read.prose.lexicon import content_words
-from ..profiles.inputs import ARGUMENTS, ONE_OF, Input, inputs_of
-from ..profiles.machine import commands_of, effects_of
+from ..flow.analysis import Analysis
+from ..judge.profiles.inputs import ARGUMENTS, ONE_OF, Input, inputs_of
+from ..judge.profiles.machine import commands_of, effects_of
+from ..model import Host
+from ..read.code.vocabulary import is_secret
+from ..read.effects.commands import uses_network
+from ..read.hosts import host_profiles
+from ..read.prose.lexicon import content_words
 from .result import Brief, CommandLine
 from .scope import Part
 from .start import is_typed, start_of

@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Iterable
 
-from ...flow.analysis import Analysis
-from ...load.layout import boundary_of
-from ...model import Footprint, Trait
-from ...read.permissions import parse_rules
+from ..flow.analysis import Analysis
+from ..load.layout import boundary_of
+from ..model import Footprint, Trait
+from ..read.permissions import parse_rules
 from .result import Brief, Need
 from .scope import place
 

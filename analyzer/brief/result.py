@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from ...model import Entry, Host, Model, Verdict
-from ...read.effects.facts import EffectKind
+from ..model import Entry, Host, Model, Verdict
+from ..read.effects.facts import EffectKind
 
 
 class Item(Entry):

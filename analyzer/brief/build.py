@@ -4,20 +4,20 @@ import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from ...checks.engine import Result
-from ...flow.analysis import Analysis
-from ...flow.calls import Calls
-from ...flow.inputs import is_given
-from ...flow.runner import runner_lacks
-from ...model import Entry, SkillReport
-from ...read.language import is_readable
-from ...read.prose.facts import Asks, Assumes, Invokes, Shapes
-from ...read.prose.lexicon import content_words
-from ...read.prose.passage import shorten
-from ..profiles import machine
-from ..profiles.findings import retold
-from ..profiles.inputs import asked, flag_place, inputs_of, mode_flags
-from ..profiles.output import is_parseable, shapes_of
+from ..checks.engine import Result
+from ..flow.analysis import Analysis
+from ..flow.calls import Calls
+from ..flow.inputs import is_given
+from ..flow.runner import runner_lacks
+from ..judge.profiles import machine
+from ..judge.profiles.findings import retold
+from ..judge.profiles.inputs import asked, flag_place, inputs_of, mode_flags
+from ..judge.profiles.output import is_parseable, shapes_of
+from ..model import Entry, SkillReport
+from ..read.language import is_readable
+from ..read.prose.facts import Asks, Assumes, Invokes, Shapes
+from ..read.prose.lexicon import content_words
+from ..read.prose.passage import shorten
 from .command import command_line
 from .permissions import permissions_of
 from .result import Brief, Effect, Flag, Input, Need, Obstacle, Output, Question

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple, TypedDict
 
-from ...flow.analysis import Analysis
-from ...flow.calls import Calls
-from ...load.source import Span
+from ..flow.analysis import Analysis
+from ..flow.calls import Calls
+from ..load.source import Span
 
 
 class Part(NamedTuple):

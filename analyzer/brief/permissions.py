@@ -6,18 +6,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Literal
 
-from ...errors import InputError
-from ...flow.analysis import Analysis
-from ...load.source import Span
-from ...model import Host
-from ...read.code.facts import Command
-from ...read.code.scripts import script_run
-from ...read.code.vocabulary import is_a
-from ...read.effects.commands import effect_of, program_of
-from ...read.effects.facts import words as program_words
-from ...read.facts import UsesFile
-from ...read.hosts import host_profiles
-from ...read.permissions import (
+from ..errors import InputError
+from ..flow.analysis import Analysis
+from ..judge.profiles.machine import commands_of, effects_of, requirements
+from ..judge.secrets import secrets_of
+from ..load.source import Span
+from ..model import Host
+from ..read.code.facts import Command
+from ..read.code.scripts import script_run
+from ..read.code.vocabulary import is_a
+from ..read.effects.commands import effect_of, program_of
+from ..read.effects.facts import words as program_words
+from ..read.facts import UsesFile
+from ..read.hosts import host_profiles
+from ..read.permissions import (
     PermissionRule,
     command_prefix,
     is_allowed,
@@ -26,9 +28,7 @@ from ...read.permissions import (
     parse_rules,
     prefix_rule,
 )
-from ...read.prose.facts import Invokes
-from ..profiles.machine import commands_of, effects_of, requirements
-from ..secrets import secrets_of
+from ..read.prose.facts import Invokes
 from .result import Permission
 from .scope import Part, place
 

@@ -4,12 +4,12 @@ import json
 import os
 from typing import NamedTuple
 
-from ...errors import InputError
-from ...load import layout
-from ...load.decode import read_source
-from ...load.skill import Skill
-from ...model import Host
-from ...read.hosts import host_profiles
+from ..errors import InputError
+from ..load import layout
+from ..load.decode import read_source
+from ..load.skill import Skill
+from ..model import Host
+from ..read.hosts import host_profiles
 
 _PLUGIN_FOLDERS = ("skills", "commands")
 
