@@ -12,10 +12,10 @@ from ..load.skill import Skill
 from ..load.source import Span
 from ..read.document import Block, Section
 from ..read.facts import Checks, Defines, Fact, UsesFile
+from ..read.gather import Gathered, gather
 from ..read.hosts import infer_host
 from ..read.modes import Selector, find_selectors
 from ..read.prose.lexicon import content_words, says
-from .gather import Gathered, gather
 from .graph import Flow
 from .steps import Case
 

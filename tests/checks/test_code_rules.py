@@ -4,10 +4,10 @@ import pytest
 
 from asymmetry.checks.engine import run_checks
 from asymmetry.flow.analysis import Analysis
-from asymmetry.flow.gather import gather
 from asymmetry.load.settings import Settings
 from asymmetry.load.targets import skill_from_file, skill_from_text
 from asymmetry.pipeline import analyze_skill
+from asymmetry.read.gather import gather
 
 HINT = '---\nargument-hint: "[name]"\n---\n'
 RUN_SH = 'Call `bash "$HERE/scripts/job.sh" data`.'

@@ -12,22 +12,22 @@ from ..load.settings import Settings
 from ..load.skill import Frontmatter, Skill
 from ..load.source import Source, Span
 from ..model import Entry
-from ..read.answers import answered_sentences, apply_answer
-from ..read.code import read_code, read_mentions, read_named_scripts
-from ..read.code.facts import Imports, Interface
-from ..read.code.scripts import script_language
-from ..read.declared import read_declared
-from ..read.document import Document, Snippet
-from ..read.facts import Fact, UsesFile
-from ..read.links import read_links
-from ..read.markdown import read_document
-from ..read.named_skills import read_named_skills
-from ..read.prose import read_compatibility, read_description, read_prose
-from ..read.prose.arguments import read_hint, read_named_arguments, read_usage
-from ..read.remote import read_remote
-from ..read.snippets import find_snippets
-from ..read.step_files import read_step_files
-from ..read.tagger import tag
+from .answers import answered_sentences, apply_answer
+from .code import read_code, read_mentions, read_named_scripts
+from .code.facts import Imports, Interface
+from .code.scripts import script_language
+from .declared import read_declared
+from .document import Document, Snippet
+from .facts import Fact, UsesFile
+from .links import read_links
+from .markdown import read_document
+from .named_skills import read_named_skills
+from .prose import read_compatibility, read_description, read_prose
+from .prose.arguments import read_hint, read_named_arguments, read_usage
+from .remote import read_remote
+from .snippets import find_snippets
+from .step_files import read_step_files
+from .tagger import tag
 
 
 @dataclass
