@@ -1,24 +1,15 @@
 """One loaded skill in, its report out: read, flow, checks, judge."""
 
-import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from .checks.engine import Result, run_checks
+from .checks.engine import run_checks
 from .flow.analysis import Analysis
-from .flow.calls import Calls
-from .flow.unread import unread_parts
-from .judge.purpose import is_interactive_by_design, is_reference_material
-from .judge.score import score_of, verdict_of
+from .judge.report import judge
 from .judge.secrets import secrets_of, without_secrets
-from .judge.suppress import apply_suppressions
-from .judge.walk import AgentWalk
 from .load.settings import Settings
 from .load.skill import Skill
-from .model import Entry, Mode, ModeVerdict, SkillReport, Verdict
-from .read.language import is_readable
-from .read.modes import Selector
-from .read.prose.facts import Shapes
+from .model import SkillReport
 
 if TYPE_CHECKING:
     from .brief.result import Brief
@@ -32,157 +23,17 @@ def analyze_skill(skill: Skill, settings: Settings, *, full: bool = False) -> Sk
     secrets = analysis.result_of(secrets_of)
     if not full:
         return without_secrets(report, secrets)
+    from .brief.build import make_brief
     from .brief.footprint import footprint_of
     from .judge.fixes.engine import suggest_fixes  # `check` has no use for it, and must start fast.
 
     fixes = suggest_fixes(analysis, results, report, lambda copy: analyze_skill(copy, settings))
-    extras = {"suggestions": fixes, "footprint": footprint_of(analysis, _brief(analysis, {}))}
+    extras = {"suggestions": fixes, "footprint": footprint_of(analysis, make_brief(analysis, {}))}
     return without_secrets(report.model_copy(update=extras), secrets)
 
 
 def brief_skill(skill: Skill, settings: Settings, values: Mapping[str, str]) -> "Brief":
     """`values` holds the inputs to put into the command line, by name."""
-    return _brief(Analysis(skill, settings), values)
-
-
-def _brief(analysis: Analysis, values: Mapping[str, str]) -> "Brief":
     from .brief.build import make_brief
-    from .brief.start import is_typed
 
-    def met(results: Sequence[Result]) -> list[Result]:
-        """A skill that is hidden from the model still starts as a command."""
-        waived = "context/invocation" if is_typed(analysis.skill, analysis.settings.host) else None
-        return [r for r in results if r.finding.rule != waived or r.finding.via]
-
-    def unsuppressed(part: Analysis) -> list[Result]:
-        return met(apply_suppressions(part, part.result_of(run_checks)).kept)
-
-    report = judge(analysis, met(analysis.result_of(run_checks)))
-    brief = make_brief(analysis, report, unsuppressed, values)
-    return without_secrets(brief, analysis.result_of(secrets_of))
-
-
-def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) -> SkillReport:
-    skill = analysis.skill
-    readable = is_readable(analysis.document)
-    if not readable:
-        results = [r for r in results if r.finding.rule not in _NEED_PROSE]
-    results, suppressed, comment_notes = apply_suppressions(analysis, results)
-    active = sorted(
-        (result for result in results if not result.hit.unless_flags),
-        key=lambda r: (r.finding.path != skill.source.path, r.finding.path, r.hit.at.start),
-    )
-    findings = [result.finding for result in active]
-    walk = AgentWalk(analysis, active)
-    verdict = verdict_of(findings, walk.can_finish, readable)
-    unread = unread_parts(analysis) if verdict == "ready" else []
-    verdict = "unknown" if unread else verdict
-    by_mode = _mode_reports(analysis, full and verdict == "ready")
-    modes = [
-        ModeVerdict(
-            argument=s.name, default=s.is_default, verdict=r.verdict, verdict_text=r.verdict_text
-        )
-        for s, r in by_mode.items()
-    ]
-    # A loud stop or an unread script is no fault on one branch, but it is on all of them.
-    if verdict == "ready" and modes and all(m.verdict in ("blocked", "unknown") for m in modes):
-        return next(iter(by_mode.values())).model_copy(update={"modes": modes})
-    mode = _mode(analysis, results, verdict, readable)
-    score, deductions = score_of(verdict, findings, skill.source.path)
-    reference_only = readable and verdict == "ready" and is_reference_material(analysis)
-    human = agent = None
-    if full:
-        from .judge.profiles.sides import profiles
-
-        human, agent = profiles(analysis, results, walk)
-    calls = analysis.result_of(Calls)
-    body = skill.source.plain.encode(errors="replace").translate(None, b" \t\n")
-    return SkillReport(
-        name=skill.name,
-        path=skill.source.path,
-        description=skill.frontmatter.text("description").strip(),
-        host=analysis.host,
-        verdict=verdict,
-        verdict_text=_verdict_text(verdict, mode, reference_only, unread),
-        mode=mode,
-        modes=modes,
-        score=score,
-        deductions=deductions,
-        has_output_contract=bool(analysis.facts(Shapes)),
-        reference_only=reference_only,
-        interactive_by_design=is_interactive_by_design(analysis),
-        findings=findings,
-        suppressed=suppressed,
-        answers_used=sum(len(a.gathered.answers) for a in {analysis, *calls.reached.values()}),
-        notes=_notes(analysis, readable) + comment_notes,
-        files=list(analysis.gathered.loaders),
-        calls=sorted({call.callee.skill.source.path for call in calls.direct}),
-        called_files=sorted({path for c in calls.reached.values() for path in c.gathered.sources}),
-        content_hash=hashlib.sha256(body).hexdigest()[:16],
-        human=human,
-        agent=agent,
-        graph=walk.drawn() if full else None,
-    )
-
-
-# These report what the prose does not say, which cannot be known of prose that was not read.
-_NEED_PROSE = ("output/no-contract", "silent/no-failure-path", "input/argument")
-
-
-def _mode(
-    analysis: Analysis, results: Sequence[Result], verdict: Verdict, readable: bool
-) -> Mode | None:
-    """The flags that the verdict takes for granted, if it would be worse without them."""
-    flags: list[str] = []
-    for hit, _ in results:
-        if hit.unless_flags and set(flags).isdisjoint(hit.unless_flags):
-            flags.append(hit.unless_flags[0])
-    if not flags:
-        return None
-    findings = [result.finding for result in results]
-    without = verdict_of(findings, AgentWalk(analysis, results).can_finish, readable)
-    return None if verdict == "blocked" else Mode(flag=" ".join(flags), verdict_without=without)
-
-
-def _mode_reports(analysis: Analysis, full: bool) -> dict[Selector, SkillReport]:
-    """Each mode is judged as a skill of its own, without the sections of the others."""
-    selectors, reports = [] if analysis.mode else analysis.selectors, {}
-    if selectors and all(selector.is_flag for selector in selectors):
-        selectors = [Selector("", (), is_default=True), *selectors]
-    for selector in selectors:
-        alone = Analysis(analysis.skill, analysis.settings, analysis.gathered, selector)
-        reports[selector] = judge(alone, run_checks(alone), full=full)
-    return reports
-
-
-def _verdict_text(
-    verdict: Verdict, mode: Mode | None, reference_only: bool, unread: Sequence[str]
-) -> str:
-    if unread:
-        more = f" and {len(unread) - 3} more" if unread[3:] else ""
-        text = f"unknown: could not read {', '.join(unread[:3])}{more}, which every run uses"
-        return f"{text}; {mode.verdict_without} without `{mode.flag}`" if mode else text
-    if verdict == "unknown":
-        return "unknown: most of its prose is not in English"
-    if mode and mode.verdict_without != verdict:
-        return f"{verdict} with `{mode.flag}`, {mode.verdict_without} without"
-    if mode:
-        return f"{verdict} with `{mode.flag}`, and asks more without"
-    return f"{verdict} (reference material)" if reference_only else verdict
-
-
-def _notes(analysis: Analysis, readable: bool) -> list[Entry]:
-    skill, texts = analysis.skill, []
-    if skill.frontmatter.problem:
-        texts.append(skill.frontmatter.problem)
-    if not readable:
-        texts.append(
-            "most of the prose is not in English, so only commands and frontmatter were checked"
-        )
-    stored = analysis.settings.answers.about
-    of_sentences = {(p, a) for p in analysis.gathered.sources for a in stored(p) if not a.rule}
-    if lapsed := len(of_sentences - analysis.gathered.answers):
-        texts.append(f"stored answers that no longer match: {lapsed}; run `asymmetry review`")
-    return [Entry(text=text, path=skill.source.path, line=1) for text in texts] + list(
-        analysis.gathered.notes.values()
-    )
+    return make_brief(Analysis(skill, settings), values)

@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from ..checks.engine import Result
+from ..checks.engine import Result, run_checks
 from ..flow.analysis import Analysis
 from ..flow.calls import Calls
 from ..flow.inputs import is_given
@@ -13,6 +13,9 @@ from ..judge.profiles import machine
 from ..judge.profiles.findings import retold
 from ..judge.profiles.inputs import asked, flag_place, inputs_of, mode_flags
 from ..judge.profiles.output import is_parseable, shapes_of
+from ..judge.report import judge
+from ..judge.secrets import secrets_of, without_secrets
+from ..judge.suppress import apply_suppressions
 from ..model import Entry, SkillReport
 from ..read.language import is_readable
 from ..read.prose.facts import Asks, Assumes, Invokes, Shapes
@@ -22,6 +25,7 @@ from .command import command_line
 from .permissions import permissions_of
 from .result import Brief, Effect, Flag, Input, Need, Obstacle, Output, Question
 from .scope import Part, parts_of, place
+from .start import is_typed
 
 _QUESTIONS = ("interactive/ask", "interactive/ask-if")
 # A caller can meet these by preparing the machine or the prompt.
@@ -55,13 +59,20 @@ _DECLARED = {
     "tool": "the host's tool `{}`",
 }
 
-Judged = Callable[[Analysis], Sequence[Result]]
 
+def make_brief(analysis: Analysis, values: Mapping[str, str]) -> Brief:
+    """`values` holds the inputs to put into the command line, by name."""
+    is_command = is_typed(analysis.skill, analysis.settings.host)
 
-def make_brief(
-    analysis: Analysis, report: SkillReport, results_of: Judged, values: Mapping[str, str]
-) -> Brief:
-    """`results_of` gives a skill's unsuppressed results, and `values` the inputs' values."""
+    def met(results: Sequence[Result]) -> list[Result]:
+        """A skill that is hidden from the model still starts as a command."""
+        waived = "context/invocation" if is_command else None
+        return [r for r in results if r.finding.rule != waived or r.finding.via]
+
+    def results_of(part: Analysis) -> list[Result]:
+        return met(apply_suppressions(part, part.result_of(run_checks)).kept)
+
+    report = judge(analysis, met(analysis.result_of(run_checks)))
     parts, results = parts_of(analysis), results_of(analysis)
     active = [result for result in results if not result.hit.unless_flags]
     brief = Brief(
@@ -93,8 +104,8 @@ def make_brief(
         files=list(dict.fromkeys(path for p in parts for path in p.analysis.gathered.sources)),
     )
     if host := analysis.settings.host:
-        return brief.model_copy(update={"command": command_line(brief, parts, host, values)})
-    return brief
+        brief = brief.model_copy(update={"command": command_line(brief, parts, host, values)})
+    return without_secrets(brief, analysis.result_of(secrets_of))
 
 
 def checked_here(brief: Brief) -> Brief:

@@ -1,5 +1,6 @@
 """A decoded text file, and positions in it."""
 
+import hashlib
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
@@ -69,3 +70,9 @@ class Span:
 
     def contains(self, other: "Span") -> bool:
         return self.source is other.source and self.start <= other.start < self.end
+
+
+def content_hash(source: Source) -> str:
+    """A short hash that is equal for copies that differ only in white space."""
+    content = source.plain.encode(errors="replace").translate(None, b" \t\n")
+    return hashlib.sha256(content).hexdigest()[:16]
