@@ -1,8 +1,10 @@
 """Which inputs a skill declares, and which of them nothing stands in for."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from ..read.document import Block
+from ..read.document import Block, Section
 from ..read.prose.facts import Absence, Asks, Needs
 from ..read.prose.lexicon import content_words, says
 from .analysis import Analysis
@@ -53,36 +55,76 @@ class _Absences:
             entry = next((b for b in (each.block, each.block.parent) if b in self._entries), None)
             self._in_entry[entry].append(each)
             last[each.block.section, each.words, each.stops, entry is None] = each
-        self._anywhere = list(last.values())
-        self._outside = list({*self._in_entry[None]}.intersection(self._anywhere))
+        outside = set(self._in_entry[None])
+        self._anywhere = _Index(last.values())
+        self._outside = _Index(each for each in last.values() if each in outside)
 
     def cover(self, need: Needs) -> bool:
         """What one entry in a list of inputs says of itself does not hold for the others."""
         if need.block not in self._entries:
-            return any(_covers(absence, need) for absence in self._anywhere)
+            return self._anywhere.cover(need)
         if any(own.stops or not need.required for own in self._in_entry[need.block]):
             return True
-        others = self._anywhere if need.kind == "argument" else self._outside
-        return any(_covers(absence, need) for absence in others)
+        return (self._anywhere if need.kind == "argument" else self._outside).cover(need)
 
 
-def _covers(absence: Absence, need: Needs) -> bool:
+class _Sort(NamedTuple):
+    """All that matters of an absence, besides its words and its place."""
+
+    stops: bool
+    is_bare: bool
+    is_default: bool
+    is_general: bool
+    of_an_option: bool
+    of_a_setting: bool
+
+
+def _sort_of(absence: Absence) -> _Sort:
+    return _Sort(
+        absence.stops,
+        absence.is_bare,
+        is_default=absence.condition is None,
+        is_general=absence.of_request or absence.of_supply or "inputs" in absence.block.topics,
+        of_an_option="`--" in absence.at.text,
+        of_a_setting=not absence.stops and says(" ".join(absence.words), "side-setting"),
+    )
+
+
+class _Index:
+    """Absences by sort, so that a need is not held against every one of them."""
+
+    def __init__(self, absences: Iterable[Absence]) -> None:
+        self._words: dict[_Sort, set[str]] = defaultdict(set)
+        self._last: dict[tuple[_Sort, Section], int] = {}
+        for each in sorted(absences, key=lambda absence: absence.at.start):
+            sort = _sort_of(each)
+            self._words[sort] |= each.words
+            self._last[sort, each.block.section] = each.at.start
+
+    def cover(self, need: Needs) -> bool:
+        name = content_words(need.name) - _GIVING
+        for sort, words in self._words.items():
+            follows = self._last.get((sort, need.block.section), -1) >= need.at.start
+            if _covers(sort, need, is_named=not words.isdisjoint(name), follows=follows):
+                return True
+        return False
+
+
+def _covers(absence: _Sort, need: Needs, *, is_named: bool, follows: bool) -> bool:
     if need.required and not absence.stops:
         return False
-    follows = absence.block.section is need.block.section and absence.at.start >= need.at.start
-    is_named = not absence.words.isdisjoint(content_words(need.name) - _GIVING)
+    if is_named:
+        return True
+    is_implicit = need.kind == "implicit"
     # What happens without `--output` says nothing of the argument itself.
-    if need.kind != "implicit" and "`--" in absence.at.text and not (is_named or absence.stops):
+    if absence.of_an_option and not (is_implicit or absence.stops):
         return False
-    if absence.condition is None:  # a default belongs to one input
-        return is_named or (follows and (need.kind != "implicit" or absence.is_bare))
-    # "If no tone is given, be plain" says nothing of the draft that the caller must hand over.
-    is_of_a_setting = not absence.stops and says(" ".join(absence.words), "side-setting")
-    if is_of_a_setting and need.kind == "implicit":
-        return is_named
-    is_general = absence.of_request or absence.of_supply or "inputs" in absence.block.topics
     # A token does not say what it stands for, so any case after it may be about it.
-    return is_general or is_named or (follows and (absence.is_bare or need.kind != "implicit"))
+    is_about_it = follows and (absence.is_bare or not is_implicit)
+    if absence.is_default:  # a default belongs to one input
+        return is_about_it
+    # "If no tone is given, be plain" says nothing of the draft that the caller must hand over.
+    return not (absence.of_a_setting and is_implicit) and (absence.is_general or is_about_it)
 
 
 def _is_asked_for(analysis: Analysis, need: Needs) -> bool:
