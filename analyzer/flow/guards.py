@@ -48,6 +48,8 @@ class Guards:
         self._beside: dict[Block, list[Asks]] = defaultdict(list)
         self._at: dict[Block, list[Asks]] = defaultdict(list)
         self._about: dict[str, list[Asks]] = defaultdict(list)
+        self._topical: dict[object, Guard] = {}
+        self._repeats: set[Guard] = set()
         self._firm = [point[0] for point in points if not (point[0].doubtful or point[0].offer)]
         for point in points:
             self._index(point)
@@ -84,8 +86,12 @@ class Guards:
             return self._adjoining(guard.block)
         only = self._firm if len(self._firm) == 1 else []
         is_closing = not guard.block.marker and len(guard.block.section.blocks) > 2
+        adjoining = [] if is_closing else self._adjoining(guard.block)
+        if not adjoining and self._repeats_a_topic(guard):
+            self._repeats.add(guard)
+            return []
         found = (
-            (self._adjoining(guard.block) if not is_closing else [])
+            adjoining
             or self._on_topic(guard)
             or self._adjoining(guard.block)
             or only
@@ -105,6 +111,12 @@ class Guards:
             if not are_two_steps and (found := self._above(other)):
                 return found
         return []
+
+    def _repeats_a_topic(self, guard: Guard) -> bool:
+        """Whether an earlier guard says the same of the same questions, so that it adds nothing."""
+        topic = frozenset(word for word in guard.words - _UNTELLING if word in self._about)
+        key = (topic, guard.flag, guard.callers, guard.approvals_only, guard.then)
+        return bool(topic) and self._topical.setdefault(key, guard) is not guard
 
     def _on_topic(self, guard: Guard) -> list[Asks]:
         shared: dict[Asks, int] = defaultdict(int)
@@ -149,7 +161,8 @@ class Guards:
         for false in self._analysis.facts(FalseGuard)[:1]:
             return false.at, "this does not say what an unattended run does at that point"
         aimed = self._aimed.get(ask, ())
-        others = (g for g in self._analysis.facts(Guard) if g.says_when and g not in aimed)
+        guards = (g for g in self._analysis.facts(Guard) if g not in self._repeats)
+        others = (g for g in guards if g.says_when and g not in aimed)
         return next(((guard.at, "this is about another step") for guard in others), None)
 
 
