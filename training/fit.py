@@ -24,7 +24,9 @@ _LEARNT = 0.05
 """A lesson with a greater loss is shown in every pass."""
 
 
-def fit(model: Model, table: Table, lessons: Sequence[Lesson], passes: int, work: Path) -> None:
+def fit(
+    model: Model, table: Table, lessons: Sequence[Lesson], passes: int, pace: float, work: Path
+) -> None:
     matrices = [model.linear(name).weight for name in model.layers if name not in SCORING_LAYERS]
     others = {*model.layers.parameters(), *model.norms.parameters()}.difference(matrices)
     optimizers = {
@@ -44,7 +46,9 @@ def fit(model: Model, table: Table, lessons: Sequence[Lesson], passes: int, work
         for index, batch in enumerate(batches):
             done = (number + index / len(batches)) / passes
             for optimizer, rate in optimizers.items():
-                optimizer.param_groups[0]["lr"] = rate * min(done / _WARM_UP + 0.01, 1 - done)
+                optimizer.param_groups[0]["lr"] = (
+                    pace * rate * min(done / _WARM_UP + 0.01, 1 - done)
+                )
                 optimizer.zero_grad()
             targets = labels[batch].lerp(beliefs[batch], doubt[batch])
             loss, gate_loss, chances = _losses(model, table, [lessons[i] for i in batch], targets)
@@ -60,7 +64,9 @@ def fit(model: Model, table: Table, lessons: Sequence[Lesson], passes: int, work
         )
 
 
-def _losses(model: Model, table: Table, lessons: Sequence[Lesson], targets: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+def _losses(
+    model: Model, table: Table, lessons: Sequence[Lesson], targets: Tensor
+) -> tuple[Tensor, Tensor, Tensor]:
     """Each lesson's loss, the gate's, and what the network made of each lesson."""
     acts, gate = model(table, np.concatenate([lesson.rows for lesson in lessons]))
     sizes = torch.tensor([len(lesson.rows) for lesson in lessons])

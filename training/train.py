@@ -28,6 +28,7 @@ def main() -> None:
     parser.add_argument("clone", type=Path, help="a clone of the registry")
     parser.add_argument("--work", type=Path, default=Path("build/tagger"), help="for caches")
     parser.add_argument("--passes", type=int, default=9)
+    parser.add_argument("--rate", type=float, default=1.0, help="scales the learning rates")
     parser.add_argument("--resume", action="store_true", help="start from the last checkpoint")
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     args = parser.parse_args()
@@ -41,7 +42,7 @@ def main() -> None:
     model = Model(vectors)
     if args.resume:
         model.load_state_dict(torch.load(args.work / "checkpoint.pt"))
-    fit(model, table, lessons, args.passes, args.work)
+    fit(model, table, lessons, args.passes, args.rate, args.work)
     fit_questions(model, table, [*read_rows("skills"), *written_jobs()])
     open_gate(model, table, read_rows("held-out"))
     vocabulary = np.frombuffer("\n".join(words).encode(), np.uint8)
