@@ -5,6 +5,7 @@ Run it with the Python in which asymmetry is installed. docs/performance.md give
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -62,7 +63,8 @@ def main() -> None:
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
 
-    run(*CHECK, files[0])  # Both sides start with their bytecode cached.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Both sides start with their bytecode cached.
+    run(*CHECK, files[0])
     run(*IMPORT_ONLY)
     one_core, two_cores = [], []
     for _ in range(arguments.rounds):
