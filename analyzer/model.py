@@ -176,6 +176,7 @@ class Fix(Model):
     """Those that only change from a hang into a loud stop, which keeps the skill blocked."""
     score_after: int | None
     verdict_after: Verdict
+    mode_after: Mode | None = None
 
 
 class Decision(Model):
@@ -191,6 +192,7 @@ class Suggestions(Model):
     fixes: list[Fix]
     score_after: int | None
     verdict_after: Verdict
+    mode_after: Mode | None = None
     decisions: list[Decision]
 
 

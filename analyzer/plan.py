@@ -27,6 +27,7 @@ class Options:
     pedantic: bool = False
     config: str | bool = True
     """A configuration file, True for the nearest one, or False for none."""
+    opt_in: str | None = None
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ def _settings(discovery: Discovery, options: Options, path: str) -> Settings:
         select=tuple(options.select) or configured.select,
         ignore=(*ignore, *options.ignore),
         pedantic=options.pedantic or configured.pedantic,
+        opt_in=options.opt_in,
         removed=discovery.removed,
         severities={
             rule: severity

@@ -16,6 +16,7 @@ def once_each(hits: Iterable[Hit]) -> Iterator[Hit]:
     for hit in hits:
         by_subject.setdefault(hit.subject, []).append(hit)
     for same in by_subject.values():
+        same.sort(key=lambda hit: bool(hit.unless_flags))  # A flag must not hide the others.
         first, *others = [hit for hit in same if not hit.doubtful] or same
         yield replace(first, related=[*first.related, *((o.at, "also here") for o in others[:3])])
 

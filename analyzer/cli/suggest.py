@@ -2,15 +2,18 @@
 
 import json
 import os
+import re
 import shlex
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Literal, get_args
 
 import typer
 
 from ..batch import Job
+from ..errors import InputError
 from ..judge.fixes.document import suggest_report
 from ..judge.fixes.offers import Offer, make_offer, reconcile
 from ..judge.fixes.patch import Patch, make_patch
@@ -36,6 +39,13 @@ def suggest(
         Format | None, typer.Option(help="By default diff, or what --output's name implies.")
     ] = None,
     output: shared.OutputOption = None,
+    opt_in: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FLAG",
+            help="Let a caller pass each approval with this argument, such as --yes.",
+        ),
+    ] = None,
     host: shared.HostOption = None,
     given: shared.GivenOption = None,
     select: shared.SelectOption = None,
@@ -47,7 +57,9 @@ def suggest(
 ) -> None:
     """Print fixes as a unified diff for `git apply`. No skill is changed."""
     options = shared.analysis_options(host, given, select, ignore, pedantic, config, no_config)
-    plan = make_plan(targets or [], options, full=True)
+    if opt_in is not None and not re.fullmatch(r"-{0,2}\w[\w:=.-]{0,60}", opt_in, re.ASCII):
+        raise InputError("--opt-in", "must be one word, such as `--yes` or `mode:auto`")
+    plan = make_plan(targets or [], replace(options, opt_in=opt_in), full=True)
     with Output(output, plan.inputs) as out:
         report = run_plan(plan, jobs)
         out.protect(path for skill in report.skills for path in files_read(skill))

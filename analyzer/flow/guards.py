@@ -11,10 +11,13 @@ from ..read.facts import Fact
 from ..read.prose.facts import Asks, DeclaresMode, FalseGuard, Guard
 from ..read.prose.lexicon import content_words
 from .analysis import Analysis
+from .spelled import Waits, is_shown_only, objection
 
 _UNTELLING = content_words(
     "ask asking question answer nobody run step skip default wait confirm approval approve before"
 )
+
+_NOT_A_LINE = "this is quoted, only planned, or does not say what to do in place of waiting"
 
 
 class Aim(IntEnum):
@@ -56,12 +59,31 @@ class Guards:
         self._aimed: dict[Asks, list[Guard]] = defaultdict(list)
         # Skill-wide guards that differ only in their words count once.
         self._general: dict[object, Guard] = {}
+        self._spelled: dict[Asks, list[Guard]] = defaultdict(list)
+        self._missed: dict[Asks, tuple[Span, str]] = {}
+        waits = Waits(points)
+        for false in (fact for fact in analysis.facts(FalseGuard) if fact.spelled):
+            self._missed |= dict.fromkeys(waits.above(false), (false.at, _NOT_A_LINE))
         for guard in analysis.facts(Guard):
+            if guard.spelled and self._place(guard, waits.above(guard)):
+                continue
             for ask in self._targets(guard):
                 self._aimed[ask].append(guard)
             if guard.general and guard.says_when and not guard.steps:
                 key = (guard.flag, guard.callers, guard.approvals_only, guard.then)
                 self._general.setdefault(key, guard)
+
+    def _place(self, line: Guard, above: list[Asks]) -> bool:
+        """Gives an `Unattended:` line to the questions above it. False if it may be for others."""
+        for ask in above:
+            earlier = self._spelled.get(ask)
+            if reason := objection(line, ask):
+                self._missed[ask] = (line.at, reason)
+            elif not earlier or line.flag or line.follows is earlier[0].follows:
+                self._spelled[ask].append(line)
+        in_a_step = any(self._analysis.flow.numbers(self._analysis.anchor(line)))
+        is_for_others = bool(line.steps or line.general or not in_a_step) and not above
+        return not is_for_others or is_shown_only(line.block)
 
     def _index(self, point: Sequence[Asks]) -> None:
         first, analysis = point[0], self._analysis
@@ -132,6 +154,8 @@ class Guards:
         return approvals if guard.approvals_only and len(approvals) == 1 else []
 
     def cover(self, ask: Asks) -> Cover:
+        if lines := self._spelled.get(ask):
+            return self._spelled_cover(lines, ask)
         if ask.attended_only:
             modes = self._analysis.facts(DeclaresMode)
             return Cover(flags=[modes[0].flag]) if modes else Cover(safe=True)
@@ -149,8 +173,16 @@ class Guards:
         # A question may have a default and a stop for the rest. Silence approves nothing.
         if any(guard.then != "halt" and not guard.flag for guard in deciding):
             cover.safe = ask.kind == "ask" or not cover.stop
-        cover.missed_by = cover.missed_by or self._nearest_miss(ask)
+        cover.missed_by = self._missed.get(ask) or cover.missed_by or self._nearest_miss(ask)
         return cover
+
+    def _spelled_cover(self, lines: list[Guard], ask: Asks) -> Cover:
+        """The lines under a question decide alone. Other guards can only add a flag."""
+        others = [g for g, aim in self._reaching(ask) if not _shortfall(g, ask, aim)]
+        flags = [g.flag for g in (*lines, *others) if g.flag and g.then != "halt"]
+        stop = next((line for line in lines if line.then == "halt"), None)
+        goes_on = any(line.then != "halt" and not line.flag for line in lines)
+        return Cover(safe=goes_on and (ask.kind == "ask" or not stop), flags=flags, stop=stop)
 
     def _reaching(self, ask: Asks) -> Iterator[tuple[Guard, Aim]]:
         yield from ((guard, Aim.THIS_ONE) for guard in self._aimed.get(ask, ()))
@@ -170,17 +202,27 @@ def skipping_guard(analysis: Analysis, fact: Fact) -> Guard | None:
     """The guard that keeps an unattended run out of the step in which a command stands."""
     block, flow = analysis.anchor(fact), analysis.flow
     for guard in analysis.facts(Guard):
-        if not guard.says_when or guard.then == "halt" or guard.general or guard.callers:
+        if not guard.says_when or guard.then == "halt" or guard.callers:
             continue
-        is_its_step = guard.block in _ancestors(block) or (
-            guard.block.section is block.section
-            and guard.block.index < block.index
-            and "step" in guard.words
-            and not (guard.steps or guard.block.marker)
+        # A guard that answers a question in the same step does not keep the run from its command.
+        if not guard.skips or is_shown_only(guard.block):
+            continue
+        is_near = guard.block.section is block.section and not guard.steps
+        is_under = guard.spelled and _is_next(guard.block, block)
+        is_its_step = is_near and (
+            guard.block in _ancestors(block)
+            or is_under
+            or ("step" in guard.words and not (guard.block.marker or guard.block.parent))
         )
         if is_its_step or not set(guard.steps).isdisjoint(flow.numbers(block)):
             return guard
     return None
+
+
+def _is_next(line: Block, command: Block) -> bool:
+    """Whether a line comes right after a command, or later in the same list item."""
+    is_inside = line.parent is not None and line.parent in (command, command.parent)
+    return is_inside or (line.index == command.index + 1 and not line.marker[:1].isdigit())
 
 
 def _shortfall(guard: Guard, ask: Asks, aim: Aim) -> str | None:

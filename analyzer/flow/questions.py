@@ -59,6 +59,9 @@ def _grouped(asks: list[Asks]) -> list[list[Asks]]:
 def _continues(previous: Asks, first: Asks, ask: Asks) -> bool:
     if ask.block.section is not previous.block.section:
         return False
+    between = (s for s in ask.block.sentences if previous.at.start < s.at.start < ask.at.start)
+    if ask.kind != first.kind and any(sentence.unattended for sentence in between):
+        return False
     if ask.block is previous.block and ask.block.kind == "code":
         return ask.at.line - previous.at.line <= 1
     return (

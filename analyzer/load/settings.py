@@ -18,6 +18,8 @@ class Settings:
     ignore: tuple[str, ...] = ()
     severities: Mapping[str, Severity] = field(default_factory=dict)
     pedantic: bool = False
+    opt_in: str | None = None
+    """The flag by which suggested edits let a caller approve in advance."""
     interactive: bool = False
     """The configuration marks the skill as interactive on purpose."""
     rule_folders: tuple[str, ...] = ()

@@ -81,6 +81,8 @@ class Sentence:
     """Those of its acts that have high confidence."""
     answered: bool = False
     """Whether a reviewer has said what it does."""
+    unattended: Literal["", "label", "sequel"] = ""
+    """Whether it opens an `Unattended:` line, or continues one."""
 
     def does(self, *acts: str) -> bool:
         return not self.sure.isdisjoint(acts)

@@ -24,10 +24,10 @@ from .markdown import read_document
 from .named_skills import read_named_skills
 from .prose import read_compatibility, read_description, read_prose
 from .prose.arguments import read_hint, read_named_arguments, read_usage
+from .prose.spelling import tag_around_lines
 from .remote import read_remote
 from .snippets import find_snippets
 from .step_files import read_step_files
-from .tagger import tag
 
 
 @dataclass
@@ -100,7 +100,7 @@ def _read_markdown(
     source: Source, frontmatter: Frontmatter, skill: Skill, settings: Settings, found: Gathered
 ) -> list[Fact]:
     document = read_document(source, frontmatter.body_line)
-    tag(document)
+    tag_around_lines(document)
     for sentence, answer in answered_sentences(document, settings.answers.about(source.path)):
         apply_answer(sentence, answer.answer)
         found.answers.add((source.path, answer))

@@ -2,16 +2,18 @@
 
 from collections import Counter
 
-from ..model import Finding, Fix, SkillReport, Verdict
+from ..model import Finding, Fix, SkillReport, Suggestions
 from . import wording
 from .terminal import wrap
 
 
-def prediction(skill: SkillReport, score: int | None, verdict: Verdict) -> str:
+def prediction(skill: SkillReport, after: Fix | Suggestions) -> str:
     """As in "2/10 blocked -> 9/10 ready"."""
+    score, mode = after.score_after, after.mode_after
+    verdict = after.verdict_after + (f" with `{mode.flag}`" if mode else "")
     if skill.score is None or score is None:
         return f"{skill.verdict} -> {verdict}"
-    if (score, verdict) == (skill.score, skill.verdict):
+    if (score, after.verdict_after) == (skill.score, skill.verdict):
         return f"stays {score}/10 {verdict}"
     return f"{skill.score}/10 {skill.verdict} -> {score}/10 {verdict}"
 
@@ -35,7 +37,7 @@ def gain(skill: SkillReport) -> str:
     found = skill.suggestions
     if not (found and found.fixes):
         return ""
-    after = prediction(skill, found.score_after, found.verdict_after)
+    after = prediction(skill, found)
     edits = wording.count(len(found.fixes), "edit")
     return f"`asymmetry suggest` prints {edits} as a diff. Predicted: {after}."
 
@@ -48,7 +50,7 @@ def suggested_edits(skill: SkillReport) -> list[str]:
 
 
 def _headline(skill: SkillReport, fix: Fix, fixes: int) -> str:
-    alone = prediction(skill, fix.score_after, fix.verdict_after)
+    alone = prediction(skill, fix)
     return fix.summary + (f" (alone: {alone})" if fixes > 1 else "")
 
 
@@ -57,7 +59,7 @@ def render_suggestions(skill: SkillReport, no_diff: str | None = None) -> str:
     if skill.suggestions is None:
         return ""
     fixes, after = skill.suggestions.fixes, skill.suggestions
-    together = prediction(skill, after.score_after, after.verdict_after)
+    together = prediction(skill, after)
     state = f"{wording.score(skill)} {skill.verdict}, no edit to suggest"
     lines = wrap(f"{skill.path}: {together + ' (predicted)' if fixes else state}", rest="  ")
     for number, fix in enumerate(fixes, 1):

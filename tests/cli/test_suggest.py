@@ -22,7 +22,7 @@ TEXT = (
     "---\nname: labels\ndescription: Prints the café’s labels.\n---\n\n# Labels\n\n"
     "Sort the café’s addresses.\n\nAsk the user for:\n\n- the printer\n- the size\n"
 )
-ADDED = "\nIf nobody can answer, take these from the request;"
+ADDED = "\nUnattended: take the answer from the request;"
 SCRIPT = "#!/bin/bash\nset -e\nnpm test || true\n"
 RUN_SCRIPT = "1. Run `bash ${CLAUDE_SKILL_DIR}/%s`."
 
@@ -241,3 +241,22 @@ def test_the_full_reports_give_the_predicted_gain(workspace, format):
     assert re.search(
         rf"Predicted: {skill['score']}/10 blocked \S+ {skill['score_after']}/10", report
     )
+
+
+def test_opt_in_writes_the_flag_and_says_that_the_verdict_depends_on_it(workspace):
+    workspace.write("a/SKILL.md", "1. Wait for the user's approval.\n2. Delete the old sheets.\n")
+
+    assert "ready with `--yes`" in workspace.run("suggest", "--opt-in", "--yes").err
+    apply(diff_of(workspace, "--opt-in", "--yes"))
+
+    assert "ready with `--yes`, blocked without" in workspace.run("report", "a").out
+
+
+@pytest.mark.parametrize("flag", ["", "a b", "`x`", "--yes\n"])
+def test_opt_in_takes_one_word(workspace, flag):
+    workspace.write("a/SKILL.md", TEXT)
+
+    result = workspace.run("suggest", "--opt-in", flag)
+
+    assert (result.code, result.out) == (2, "")
+    assert "--opt-in" in result.err

@@ -21,9 +21,9 @@ def skill(body, description="Prints labels.", fields=""):
     return skill_from_text(HEAD.format(description=description, fields=fields) + body, "SKILL.md")
 
 
-def suggest(body, host=None, **head):
+def suggest(body, host=None, opt_in=None, **head):
     """The report, and the body with every fix applied. The prediction is checked on the way."""
-    loaded, settings = skill(body, **head), Settings(host=host)
+    loaded, settings = skill(body, **head), Settings(host=host, opt_in=opt_in)
     report = analyze_skill(loaded, settings, full=True)
     text = edited(loaded.source.text, [e for fix in report.suggestions.fixes for e in fix.edits])
     after = analyze_skill(skill_from_text(text, "SKILL.md"), settings, full=True)
@@ -47,32 +47,32 @@ def step(command):
 @pytest.mark.parametrize(
     ("body", "rule", "expected"),
     [
-        (f"{QUESTION}\n", "interactive/ask", f"{QUESTION} If nobody can answer, take the answer"),
+        (f"{QUESTION}\n", "interactive/ask", f"{QUESTION}\nUnattended: take the answer"),
         (
             "If no file was given, ask the user for one.\n",
             "interactive/ask-if",
-            "for one. If nobody can answer, stop with an error that names what is missing.",
+            "for one.\nUnattended: stop with an error that names what is missing.",
         ),
         (
             "If the size is unclear, ask the user.\n",
             "interactive/ask-if",
-            "stop with an error that says what is unclear.",
+            "stop with an error that names the open question.",
         ),
         (
             "Ask the user for:\n\n- the printer\n- the size (default: A6)\n\nPrint them.\n",
             "interactive/ask",
-            "(default: A6)\n\nIf nobody can answer, use the request and the defaults stated here;",
+            "(default: A6)\n\nUnattended: take the answer from the request, or else",
         ),
         (
             "## Troubleshooting\n\n| Problem | Fix |\n|---|---|\n"
             "| No printer found | Ask the user for its address |\n",
             "interactive/ask-if",
-            "its address. If nobody can answer, stop and report the problem |",
+            "its address. Unattended: stop with an error that names the open question |",
         ),
         (
             "If the tray is empty, ask the user to open it and add paper.\n",
             "interactive/handoff",
-            "If nobody is there to do this, stop",
+            "\nUnattended: stop with an error that says what a person has to do.",
         ),
         (step("git commit --amend"), "interactive/command", "git commit --amend --no-edit\n"),
         (step("git rebase --continue"), "interactive/command", "   GIT_EDITOR=true git rebase"),
@@ -110,7 +110,7 @@ def step(command):
         (
             "## Steps\n\n1. If an address has no postcode, guess it from the town.\n",
             "silent/guess",
-            "Mark each guess as such in the result.",
+            "Mark each guess or estimate as such in the result.",
         ),
         ("Print a label for $ARGUMENTS today.\n", "input/argument", "If no argument was given"),
         (
@@ -170,7 +170,7 @@ def test_a_positional_token_is_respelt_so_that_it_means_the_same():
 def test_an_approval_only_becomes_a_loud_stop(others):
     report, after = suggest(f"## Step 1\n\n{APPROVAL}\n\n{others}")
 
-    (fix,) = report.suggestions.fixes
+    (fix,) = (fix for fix in report.suggestions.fixes if fix.stops)
     approval = next(f for f in report.findings if f.rule == "interactive/approval")
     assert fix.stops == [approval.fingerprint]
     assert fix.verdict_after == report.suggestions.verdict_after == "blocked"
@@ -193,7 +193,7 @@ def test_an_approval_only_becomes_a_loud_stop(others):
 def test_a_question_that_seeks_consent_only_becomes_a_loud_stop(question, others):
     report, after = suggest(f"## Steps\n\n1. {question}\n{others}")
 
-    assert re.search(re.escape(question) + r" If nobody [\w ]+, stop ", after)
+    assert re.search(re.escape(question) + r"\n   Unattended: stop ", after)
     assert report.suggestions.verdict_after == "blocked"
 
 
@@ -201,7 +201,6 @@ def test_a_question_that_seeks_consent_only_becomes_a_loud_stop(question, others
     "body",
     [
         "1. Ask the user which printer to use, or infer it from the paper and confirm.\n",
-        "1. Ask the user to choose:\n   - the laser printer\n   - the thermal printer\n",
         "Ask the user to pick one:\n\n- Add a logo\n- Go on without one\n",
         'Ask the user: "Are there any other addresses to add?"\n',
         "1. Weigh the parcel (ask the user if unknown).\n2. Print.\n",
@@ -217,20 +216,56 @@ def test_no_edit_is_made_where_it_would_work_against_the_author(body):
     assert suggest(body)[1] == body
 
 
-def test_several_questions_share_one_section_in_the_authors_style():
-    body = (
-        "---\n\n## Step 1: Pick the Paper\nSort them.\n\n* by name\n\n---\n\n"
-        f"## Step 2: Pick the Printer\n{QUESTION}\n\n---\n\n"
-        "## Step 3: Pick a Size\nAsk the user which size to print.\n\n---\n\n"
-        f"## Step 4: Print Them\n{APPROVAL}\n"
-    )
+def test_several_questions_share_one_fix_and_each_gets_its_line():
+    body = f"1. {QUESTION}\n2. Ask the user to choose a size:\n   - A5\n   - A6\n3. Print.\n"
 
     report, after = suggest(body)
 
-    assert len(report.suggestions.fixes) == after.count("nobody") == 1
-    assert after.startswith("---\n\n## Unattended Runs\nWhen nobody")
-    assert "\n* Take the answer to each question (as in Steps 2 and 3)" in after
-    assert "approval.\n\n---\n\n## Step 1" in after
+    line = templates()["line"]["answer"]
+    assert after == body.replace("\n2.", f"\n   {line}\n2.").replace("\n3.", f"\n\n   {line}\n\n3.")
+    assert (len(report.suggestions.fixes), report.suggestions.verdict_after) == (1, "ready")
+
+
+@pytest.mark.parametrize("stop", ["", "\n   " + templates()["line"]["approval"]])
+def test_opting_in_keeps_the_gate_for_a_caller_without_the_flag(stop):
+    report, after = suggest(f"1. {QUESTION}\n2. {APPROVAL}{stop}\n3. Print.\n", opt_in="--go")
+
+    assert "Unattended, with `--go`: take this as approved" in after
+    assert after.count("stop with an error that says what needs approval") == 1
+    found = report.suggestions
+    assert (found.verdict_after, found.mode_after.flag) == ("ready", "--go")
+    assert found.mode_after.verdict_without == "blocked"
+
+
+@pytest.mark.parametrize(
+    "wait",
+    [
+        QUESTION,
+        APPROVAL,
+        "If the size is unclear, ask the user.",
+        "If no file was given, ask the user for one.",
+        "Wait for the user's approval before deleting the old sheets.",
+        "Ask the user to load the tray, and wait until they have done so.",
+        f"{APPROVAL} Unattended: stop with an error.",
+    ],
+)
+def test_the_line_that_a_fix_shows_removes_its_finding(wait):
+    def waits(line):
+        report = analyze_skill(skill(f"1. {wait}\n   {line}\n2. Print.\n"), Settings())
+        return [finding for finding in report.findings if finding.severity != "info"]
+
+    [finding] = waits("")
+
+    assert finding.subject not in finding.fix
+    assert waits(finding.fix[finding.fix.index("Unattended") :]) == []
+
+
+def test_a_new_section_is_in_the_authors_style():
+    body = "## Step 1: Sort the Names\nSort them.\n\n---\n\n## Step 2: Drop the Twins\nDrop them.\n"
+
+    _, after = suggest(body, description="Run nightly by the scheduler.")
+
+    assert "Drop them.\n\n---\n\n## Final Status\nEnd the last message" in after
 
 
 def test_new_text_is_wrapped_as_the_page_is():
@@ -239,7 +274,7 @@ def test_new_text_is_wrapped_as_the_page_is():
     _, after = suggest(wrapped * 3 + f"- {QUESTION}\n- Print.\n")
 
     assert max(map(len, after.splitlines())) <= 72
-    assert re.search(r"\n  .*missing\.\n- Print\.", after)
+    assert re.search(r"\n  .*names it\.\n- Print\.", after)
 
 
 @pytest.mark.parametrize(
@@ -338,7 +373,7 @@ def test_the_number_of_trials_is_bounded():
 
 
 def test_what_goes_into_a_skill_is_ascii_and_holds_no_number():
-    for table in ("beside", "section", "check", "code", "result"):
+    for table in ("line", "check", "code", "result"):
         for text in templates()[table].values():
             assert text.isascii()
             assert not re.search(r"\d", text)

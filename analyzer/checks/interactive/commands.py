@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from ...flow.analysis import Analysis
+from ...flow.guards import skipping_guard
 from ...flow.scripts import starts_of
 from ...read.code import split_commands
 from ...read.code.escapes import is_consent
 from ...read.code.facts import Command, Prompts, Stalls
 from ...read.code.syntax import Call
+from ...read.facts import Fact
 from ..code import once_each, remarks_on
 from ..registry import Hit, rule
 
@@ -22,21 +25,37 @@ _NEEDS = {
 
 @rule("interactive/command")
 def needs_a_person(analysis: Analysis) -> Iterator[Hit]:
-    return once_each(_stalls(analysis, lambda need: need in _NEEDS))
+    return once_each(_unless_skipped(analysis, _stalls(analysis, lambda need: need in _NEEDS)))
 
 
 @rule("interactive/command-stdin")
 def reads_open_input(analysis: Analysis) -> Iterator[Hit]:
-    return once_each(_stalls(analysis, lambda need: need == "stdin"))
+    return once_each(_unless_skipped(analysis, _stalls(analysis, lambda need: need == "stdin")))
 
 
 @rule("interactive/command-server")
 def never_exits(analysis: Analysis) -> Iterator[Hit]:
-    return once_each(_stalls(analysis, lambda need: need == "never-exits"))
+    return once_each(
+        _unless_skipped(analysis, _stalls(analysis, lambda need: need == "never-exits"))
+    )
 
 
 @rule("interactive/command-prompt")
 def prompts(analysis: Analysis) -> Iterator[Hit]:
+    return _unless_skipped(analysis, _prompts(analysis))
+
+
+def _unless_skipped(analysis: Analysis, hits: Iterator[Hit]) -> Iterator[Hit]:
+    """Those that an unattended run gets to, or that it passes by only with a flag."""
+    for hit in hits:
+        guard = skipping_guard(analysis, hit.where) if isinstance(hit.where, Fact) else None
+        if guard is None:
+            yield hit
+        elif guard.flag:
+            yield replace(hit, unless_flags=(guard.flag,))
+
+
+def _prompts(analysis: Analysis) -> Iterator[Hit]:
     runs = _Runs(analysis)
     for prompt in analysis.facts(Prompts):
         if runs.reach(prompt):

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from ...flow.analysis import Analysis
 from ...flow.questions import Question, open_questions
+from ...read.prose.facts import Guard
 from ..registry import Hit, rule
 
 
-def _hit(question: Question) -> Hit:
+def _hit(analysis: Analysis, question: Question) -> Hit:
     ask, cover = question.ask, question.cover
     related = [(other.at, "asked again here") for other in question.repeats[:2]]
     if cover.missed_by and not cover.flags:
@@ -16,12 +17,18 @@ def _hit(question: Question) -> Hit:
     return Hit(
         ask,
         ask.subject,
-        fields={"tool": question.tool_note},
+        fields={"tool": question.tool_note, "flag": analysis.result_of(_opt_in_flag)},
         doubtful=ask.doubtful,
         related=related,
         unless_flags=tuple(cover.flags),
         unless_callers=tuple(cover.callers),
     )
+
+
+def _opt_in_flag(analysis: Analysis) -> str:
+    """The flag to show in a fix: the one asked for, or one that the skill's lines already use."""
+    own = (g.flag for g in analysis.facts(Guard) if g.spelled and g.flag and g.then != "halt")
+    return analysis.settings.opt_in or next(own, "--yes")
 
 
 def _waiting(analysis: Analysis, kind: str) -> Iterator[Question]:
@@ -35,30 +42,34 @@ def _waiting(analysis: Analysis, kind: str) -> Iterator[Question]:
 def ask(analysis: Analysis) -> Iterator[Hit]:
     for question in _waiting(analysis, "ask"):
         if not question.condition:
-            yield _hit(question)
+            yield _hit(analysis, question)
 
 
 @rule("interactive/ask-if")
 def ask_if(analysis: Analysis) -> Iterator[Hit]:
     for question in _waiting(analysis, "ask"):
         if question.condition:
-            yield replace(_hit(question), fix="fix-missing" if question.ask.if_missing else "fix")
+            yield replace(
+                _hit(analysis, question), fix="fix-missing" if question.ask.if_missing else "fix"
+            )
 
 
 @rule("interactive/approval")
 def approval(analysis: Analysis) -> Iterator[Hit]:
     for question in _waiting(analysis, "approval"):
-        yield replace(_hit(question), fix="fix-destructive" if question.ask.destructive else "fix")
+        yield replace(
+            _hit(analysis, question), fix="fix-destructive" if question.ask.destructive else "fix"
+        )
 
 
 @rule("interactive/handoff")
 def handoff(analysis: Analysis) -> Iterator[Hit]:
-    return map(_hit, _waiting(analysis, "handoff"))
+    return (_hit(analysis, question) for question in _waiting(analysis, "handoff"))
 
 
 @rule("interactive/closing-offer")
 def closing_offer(analysis: Analysis) -> Iterator[Hit]:
-    return (_hit(q) for q in analysis.result_of(open_questions) if q.is_closing_offer)
+    return (_hit(analysis, q) for q in analysis.result_of(open_questions) if q.is_closing_offer)
 
 
 @rule("interactive/unattended-stop")
@@ -66,4 +77,6 @@ def unattended_stop(analysis: Analysis) -> Iterator[Hit]:
     """A loud stop is no finding, unless every unattended run meets it."""
     for question in analysis.result_of(open_questions):
         if (guard := question.cover.stop) and analysis.reach(question.ask).always:
-            yield replace(_hit(question), related=[(guard.at, "the run stops here instead")])
+            kind, related = question.ask.kind, [(guard.at, "the run stops here instead")]
+            fix = "fix" if kind == "ask" else f"fix-{kind}"
+            yield replace(_hit(analysis, question), related=related, fix=fix)

@@ -58,6 +58,7 @@ def suggest_fixes(
         fixes=fixes,
         score_after=after.score,
         verdict_after=after.verdict,
+        mode_after=after.mode,
         decisions=[
             Decision(fingerprint=f.fingerprint, reason=_reason(case, f, stopped, reasons))
             for f in report.findings
@@ -85,6 +86,7 @@ def as_fix(draft: Draft, trial: Trial) -> Fix:
         stops=[finding.fingerprint for finding in trial.stopped],
         score_after=trial.after.score,
         verdict_after=trial.after.verdict,
+        mode_after=trial.after.mode,
     )
 
 

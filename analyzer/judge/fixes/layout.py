@@ -33,6 +33,16 @@ class Page:
             return self._appended(block, text)
         return self.after(block, text)
 
+    def under(self, block: Block, text: str) -> Edit | None:
+        """A line of its own under a paragraph, or after what the paragraph leads into."""
+        if block.kind != "paragraph" or block.quoted or block.alert:
+            return None
+        indent = self._indent(block)
+        line = self._wrapped(text, indent, indent)
+        if introduces(block) and block.children:
+            return self._lines_after(self._last_under(block), line, gap=True)
+        return inserting(self.source, self.source.line_span(block.at.end_line).end, f"\n{line}")
+
     def after(self, block: Block, text: str) -> Edit | None:
         """A paragraph of its own, after a block and all that stands under it."""
         last = self._last_under(block)
@@ -69,8 +79,8 @@ class Page:
         return inserting(self.source, row.at.start + len(content), added)
 
     def section(self, title: str, paragraphs: Sequence[str], before: Section | None) -> Edit:
-        """A new top-level section. Lines of a paragraph that start with `- ` are its bullets."""
-        body = "\n\n".join(map(self._paragraph, paragraphs))
+        """A new top-level section."""
+        body = "\n\n".join(p if p.startswith("```") else self._wrapped(p) for p in paragraphs)
         heading = f"{'#' * self._level} {title.title() if self._title_case else title}"
         text = heading + ("\n" if self._tight else "\n\n") + body
         rule = "---\n\n" if self._ruled else ""
@@ -83,21 +93,6 @@ class Page:
         rule = "---\n\n" if self._line(line - 2) == "---" and line - 2 > self._first_line else ""
         gap = "\n" if line > 1 and self.source.lines[line - 2].strip() else ""
         return inserting(self.source, self.source.line_starts[line - 1], f"{gap}{text}\n\n{rule}")
-
-    def ahead_of(self, block: Block) -> Section | None:
-        """The top-level section before which a rule about `block` belongs, splitting no series."""
-        parts = self.parts
-        index = max(sum(part.at.start <= block.at.start for part in parts) - 1, 0)
-        if not parts:
-            return None
-        first_numbered = next((i for i, part in enumerate(parts) if _is_numbered(part)), index)
-        if any(map(_is_numbered, parts[index:])):
-            index = min(index, first_numbered)
-        while index and _leads_on(parts[index - 1], parts[index]):
-            index -= 1
-        # "When this skill is invoked:" must stay with the heading that completes it.
-        above = self.source.text[: parts[index].at.start].rstrip("#-*\n ")
-        return self.behind_procedure() if above.endswith(":") else parts[index]
 
     def behind_procedure(self) -> Section | None:
         """The top-level section that follows the last step. None for the end of the page."""
@@ -163,11 +158,6 @@ class Page:
         return self.source.lines[number - 1].strip() if 0 < number <= len(self.source.lines) else ""
 
     @cached_property
-    def _bullet(self) -> str:
-        marks = Counter(b.marker for b in self.document.blocks if b.marker in ("-", "*", "+"))
-        return marks.most_common(1)[0][0] if marks else "-"
-
-    @cached_property
     def _width(self) -> int | None:
         """The column at which the author breaks lines, if they do."""
         broken: list[int] = []
@@ -181,16 +171,6 @@ class Page:
             return None
         width = sorted(broken)[len(broken) * 4 // 5]
         return width if width in _WRAP_WIDTHS else None
-
-    def _paragraph(self, text: str) -> str:
-        if text.startswith("```"):
-            return text
-        return "\n".join(
-            self._wrapped(line[2:], f"{self._bullet} ", "  ")
-            if line.startswith("- ")
-            else self._wrapped(line)
-            for line in text.split("\n")
-        )
 
     def _wrapped(self, text: str, first: str = "", rest: str = "") -> str:
         if self._width is None:
@@ -283,8 +263,3 @@ def _is_numbered(section: Section) -> bool:
 def _is_step(section: Section) -> bool:
     is_work = "procedure" in section.topics or _is_numbered(section)
     return is_work and section.role is Role.INSTRUCTION
-
-
-def _leads_on(section: Section, following: Section) -> bool:
-    """Whether a section only announces the next, as "Workflow" does before "Step 1"."""
-    return "procedure" in section.topics and _is_numbered(following) and len(section.blocks) <= 2

@@ -98,6 +98,7 @@ def _predict(offer: Offer, trial: Trial) -> None:
         offer,
         score_after=trial.after.score,
         verdict_after=trial.after.verdict,
+        mode_after=trial.after.mode,
         decisions=[decision for decision in earlier if decision.fingerprint not in gone],
     )
 

@@ -10,6 +10,7 @@ from ...load.frontmatter import read_frontmatter
 from ...load.skill import Skill, Surroundings
 from ...load.source import Source
 from ...model import Edit, Finding, SkillReport
+from ...read.markdown.unattended import LABEL
 
 Assess = Callable[[Skill], SkillReport]
 
@@ -43,8 +44,18 @@ def try_edits(skill: Skill, before: SkillReport, edits: Sequence[Edit], assess: 
         removed=removed,
         stopped=[finding for key, finding in gone if key[:2] in stops],
         added=[f for key, f in fresh if not (f.rule == LOUD_STOP and key[:2] in stops)],
-        waved_through=[f for f in removed if f.always and f.rule in _NEEDS_A_PERSON],
+        waved_through=[
+            f for f in removed if f.always and f.rule in _NEEDS_A_PERSON and not _opts_in(f, edits)
+        ],
     )
+
+
+def _opts_in(finding: Finding, edits: Sequence[Edit]) -> bool:
+    """Whether the next edit below a finding lets a run go on only with a flag."""
+    below = in_order(e for e in edits if e.path == finding.path and e.line >= finding.line)
+    labels = (LABEL.search(" ".join(edit.new.split())) for edit in below)
+    label = next(filter(None, labels), None)
+    return bool(label and label["code"])
 
 
 _Keyed = list[tuple[tuple[str, int, str, str], Finding]]

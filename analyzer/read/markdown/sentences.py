@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..document import Block, Sentence
 from .inline import Unmarked, without_markup
 from .lines import LIST_MARKER, is_prose
+from .unattended import LABEL, has_label, label_offsets
 
 # Code and quotations are matched first so that a full stop inside them ends nothing.
 _BOUNDARY = re.compile(
@@ -42,9 +44,26 @@ def split_sentences(block: Block) -> list[Sentence]:
         return []
     if block.kind == "code":
         return list(_in_code(block))
+    if block.kind != "heading" and has_label(block.text) and (cuts := [*label_offsets(block)]):
+        return list(_around_labels(block, cuts))
     if block.kind != "paragraph" or not _MAY_SPLIT.search(block.bolded):
         return [Sentence(block.at, block.text, block, block.plain)]
     return list(_split(block, 0, block.text, Unmarked(block.plain, block.bolded)))
+
+
+def _around_labels(block: Block, labels: list[int]) -> Iterator[Sentence]:
+    """An `Unattended:` label starts a sentence, with or without a full stop. Its cell ends it."""
+    bars = [block.plain.find("|", start) for start in labels if block.kind == "row"]
+    cuts = sorted({0, *labels, *(bar for bar in bars if bar > 0), len(block.text)})
+    for start, end in pairwise(cuts):
+        end = start + len(block.text[start:end].rstrip())
+        text, plain = block.text[start:end], block.plain[start:end]
+        if not any(map(str.isalnum, plain)):
+            continue
+        if block.kind == "row" and start not in labels:
+            yield Sentence(block.at.part(start, end), text, block, plain)
+        else:
+            yield from _split(block, start, text, Unmarked(plain, block.bolded[start:end]))
 
 
 def holds_steps(fence: Block) -> bool:
@@ -60,7 +79,7 @@ def _in_code(block: Block) -> Iterator[Sentence]:
     is_pseudocode = block.language in PLAIN_TEXT and _PSEUDOCODE.search(block.text)
     for line in _LINE.finditer(block.text):
         remarked = _REMARKED_HEADING.match(line[0])
-        if is_pseudocode or remarked or is_prose(line[0]):
+        if is_pseudocode or remarked or is_prose(line[0]) or LABEL.search(line[0]):
             marker = remarked or LIST_MARKER.match(line[0])
             skipped = marker.end() if marker else 0
             text = line[0][skipped:].rstrip()

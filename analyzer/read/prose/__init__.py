@@ -9,6 +9,7 @@ from ..tagger import tag
 from .asks import read_asks
 from .assumptions import read_assumptions
 from .control import read_control
+from .facts import Converses
 from .failures import read_failures
 from .guards import read_guards
 from .inputs import read_inputs
@@ -16,10 +17,12 @@ from .labels import read_labels
 from .passage import Passage
 from .references import read_references
 from .results import read_consumers, read_results
+from .spelling import read_spelled
 
 _READERS = (
     read_asks,
     read_guards,
+    read_spelled,
     read_inputs,
     read_assumptions,
     read_failures,
@@ -37,7 +40,9 @@ def read_prose(document: Document) -> list[Fact]:
 
 def read_description(at: Span, document: Document) -> list[Fact]:
     """A description gives no orders, but it may say who starts the skill or reads its result."""
-    return list(read_consumers(_field(at, document, "trigger")))
+    passage = _field(at, document, "trigger")
+    talks = (Converses(at=s.at, block=s.block) for s in passage.that_do("dialogue"))
+    return [*read_consumers(passage), *talks]
 
 
 def read_compatibility(at: Span, document: Document) -> list[Fact]:

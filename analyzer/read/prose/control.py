@@ -39,7 +39,7 @@ def read_control(passage: Passage) -> Iterator[Fact]:
     ending = passage.that_do("fail", "finish", "quiet-exit")
     bare = (s for s in sentences if _is_bare_stop(s))
     for sentence in dict.fromkeys([*ending, *bare]):
-        if not sentence.does("waits", "halt"):
+        if not (sentence.does("waits", "halt") or sentence.unattended):
             yield _exit(passage, sentence)
     for sentence in passage.that_do("retry"):
         yield Repeats(

@@ -47,6 +47,11 @@ class Asks(Fact):
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
+class Converses(Fact):
+    """The description says that the skill is an interview, or another talk of many turns."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
 class Guard(Fact):
     """Says what to do in place of asking, when there is nobody to ask."""
 
@@ -65,11 +70,20 @@ class Guard(Fact):
     words: frozenset[str] = frozenset()
     """What it is about."""
     then: WayOn = "proceed"
+    skips: bool = False
+    """It leaves out a step or command, and not only a question."""
+    spelled: bool = False
+    """It is an `Unattended:` line."""
+    follows: Sentence | None = None
+    """For such a line, the last sentence above it that is not part of one."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
 class FalseGuard(Fact):
     """Looks like a guard, but is a plan, a quotation, or about something other than a question."""
+
+    spelled: bool = False
+    """It holds the label `Unattended:`."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)

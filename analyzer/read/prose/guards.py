@@ -3,17 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from ..document import Role, Sentence
+from ..document import Sentence
 from ..facts import Fact
-from .clauses import Statement
+from .clauses import Clause, Statement
 from .facts import DeclaresMode, FalseGuard, Guard, WayOn
 from .lexicon import content_words
 from .passage import Passage, lead_in, neighbours
 from .tokens import Token
 
-# The one spelling that is read by rule, and so always works: "Unattended, with `--yes`: go on".
-_SPELLED_OUT = re.compile(r"\bUnattended *(?:, *with +`?([^`:\s][^`]*?)`? *)?:(?= )")
-_PLANNED = re.compile(r"\W*(?:$|(?:TODO|TBD|FIXME)\b|<[^<>]*>\W*$)")
 _STEPS = re.compile(
     r"(\w+ +)?\b(?:steps?|phases?) +(\d\w*(?:\.\d+)?(?:(?:,| and| or) +\d\w*(?:\.\d+)?)*)", re.I
 )
@@ -26,11 +23,7 @@ def read_guards(passage: Passage) -> Iterator[Fact]:
     mode = _declared_mode(passage)
     if mode:
         yield mode
-    spelled = {guard.sentence: guard for guard in _spelled_out(passage)}
-    yield from spelled.values()
     for sentence in passage.that_may("go-on", "halt", "mere-guard", "mode"):
-        if sentence in spelled:
-            continue
         if sentence.does("go-on", "halt") and not sentence.does("mere-guard"):
             yield _guard(sentence, passage, mode.flag if mode else None)
         elif sentence.does("mere-guard", "mode") or sentence.may("go-on"):
@@ -40,58 +33,29 @@ def read_guards(passage: Passage) -> Iterator[Fact]:
 
 def _declared_mode(passage: Passage) -> DeclaresMode | None:
     for sentence in passage.that_do("mode"):
-        if flag := _flag_in(passage.statement(sentence)):
+        if flag := flag_in(passage.statement(sentence)):
             return DeclaresMode(at=sentence.at, block=sentence.block, flag=flag)
     return None
-
-
-def _spelled_out(passage: Passage) -> Iterator[Guard]:
-    blocks = passage.document.blocks if "Unattended" in passage.document.source.text else ()
-    for block in (
-        b for b in blocks if b.kind in ("paragraph", "row") and b.role is Role.INSTRUCTION
-    ):
-        for sentence in block.sentences:
-            label = _SPELLED_OUT.search(sentence.plain)
-            if (
-                not label
-                or _PLANNED.match(sentence.plain, label.end())
-                or _is_cited(sentence, label)
-            ):
-                continue
-            statement = passage.statement(sentence)
-            first = statement.clause_at(label.end())
-            if first and not first.orders("ask", "wait"):
-                stops = first.orders("stop") and not _ends_well(sentence)
-                yield _described(statement, label[1], _way_on(sentence, goes_on=not stops))
-
-
-def _is_cited(sentence: Sentence, label: re.Match[str]) -> bool:
-    before = sentence.plain[: label.start()]
-    return bool(before.count('"') % 2 or before.count("`") % 2 or "TODO" in before)
-
-
-def _ends_well(sentence: Sentence) -> bool:
-    return sentence.does("declines", "finish") and not sentence.does("fail")
 
 
 def _guard(sentence: Sentence, passage: Passage, declared: str | None) -> Guard:
     statement = passage.statement(sentence)
     then = _way_on(sentence, sentence.does("go-on"))
     if then == "halt":
-        return _described(statement, None, then)
+        return described(statement, None, then)
     is_alone = sentence.does("alone") and not sentence.does("halt")
-    flag = _flag_in(statement, as_a_case=is_alone)
+    flag = flag_in(statement, as_a_case=is_alone)
     if is_alone and flag and any(case.link == "OR" for case in statement.clauses[:3]):
-        return _described(statement, None, then)  # "With `--ci`, or when nobody answers"
+        return described(statement, None, then)  # "With `--ci`, or when nobody answers"
     # A flag in the title or the lead-in holds for all that stands under it.
     block = sentence.block
     above = [lead_in(block), *block.section.blocks[0].sentences[:1] * bool(block.section.title)]
     above += [] if is_alone else reversed(neighbours(sentence, 2, 0))
     for other in filter(None, above):
-        flag = flag or _flag_in(passage.statement(other))
+        flag = flag or flag_in(passage.statement(other))
     if not (flag or is_alone or statement.has("called")):
         flag = _lone_word(statement) or declared
-    guard = _described(statement, flag, then)
+    guard = described(statement, flag, then)
     guard.says_when = bool(flag or guard.callers or sentence.may("alone"))
     return guard
 
@@ -104,7 +68,7 @@ def _way_on(sentence: Sentence, goes_on: bool) -> WayOn:
     return "defaults" if sentence.does("vague") else "proceed"
 
 
-def _described(statement: Statement, flag: str | None, then: WayOn) -> Guard:
+def described(statement: Statement, flag: str | None, then: WayOn) -> Guard:
     sentence = statement.sentence
     named = [m[2] for m in _STEPS.finditer(sentence.plain) if (m[1] or "").strip() not in _ONWARD]
     callers = (
@@ -121,10 +85,19 @@ def _described(statement: Statement, flag: str | None, then: WayOn) -> Guard:
         steps=tuple(re.findall(r"\d[\w.]*", " ".join(named))),
         words=content_words(sentence.plain[:600]),
         then=then,
+        skips=any(map(_skips_work, statement.clauses)),
     )
 
 
-def _flag_in(statement: Statement, as_a_case: bool = False) -> str | None:
+def _skips_work(clause: Clause) -> bool:
+    leaves_out = clause.orders("skip") and clause.says("skip", "omit")
+    is_wait = any(token.does & {"ask", "wait"} for token in clause.object)
+    is_wait |= clause.says("question", "questions", "confirmation", "approval")
+    leaves_out |= clause.says("instead") or (clause.negated and clause.does("run"))
+    return leaves_out and not is_wait
+
+
+def flag_in(statement: Statement, as_a_case: bool = False) -> str | None:
     """`as_a_case` leaves out a flag that is part of the way on: "if nobody answers, use `-q`"."""
     tokens = statement.tokens
     for index, token in enumerate(tokens):
@@ -154,7 +127,7 @@ def _lone_word(statement: Statement) -> str | None:
 def _defaults_of_questions(passage: Passage) -> Iterator[Guard]:
     """ "Ask for the tempo. If unspecified, use 90." needs nobody."""
     for sentence in passage.that_do("absence"):
-        before = neighbours(sentence, 1, 0)
+        before = [] if sentence.unattended else neighbours(sentence, 1, 0)
         follows_question = any(earlier.does("ask") and not earlier.may("if") for earlier in before)
         if follows_question and not sentence.may("waits", "fail", "halt"):
             yield Guard(at=sentence.at, block=sentence.block, sentence=sentence, says_when=False)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ...document import Snippet
 from ...facts import Fact
+from ...markdown.unattended import LABEL
 from ..escapes import TERMINAL, Escapes
 from ..facts import Prompts, Stalls
 from ..syntax import Call, ShellCode
@@ -86,6 +87,8 @@ def sentence_condition(snippet: Snippet) -> str | None:
 def _has_unattended_way(snippet: Snippet) -> bool:
     """The prose beside the command sets it apart from what an unattended run does."""
     sentences = f"{snippet.lead_in} {snippet.sequel[:250]}".split(". ")
+    # An `Unattended:` line is a guard, and the graph decides what it covers.
+    sentences = [sentence for sentence in sentences if not LABEL.search(sentence.replace("*", ""))]
     return any(re.search(_ONLY_WITH_A_PERSON, s) and re.search(_SETS_APART, s) for s in sentences)
 
 

@@ -1,0 +1,102 @@
+"""Decides which question an `Unattended:` line stands under, by its place alone."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..read.document import Block, Role, Section
+from ..read.facts import Fact
+from ..read.prose.clauses import parse
+from ..read.prose.facts import Asks, Guard
+
+
+class _Wait(NamedTuple):
+    ask: Asks
+    point: Asks
+    """The first sentence of its point, which stands for all of it."""
+
+
+class Waits:
+    """The waits of each section, in order."""
+
+    def __init__(self, points: Sequence[Sequence[Asks]]) -> None:
+        self._in: dict[Section, list[_Wait]] = defaultdict(list)
+        waits = (_Wait(ask, point[0]) for point in points for ask in point)
+        for wait in sorted(waits, key=lambda wait: wait.ask.at.start):
+            self._in[wait.ask.block.section].append(wait)
+
+    def above(self, line: Fact) -> list[Asks]:
+        """The nearest point above a line, with what only echoes it on the way there."""
+        found = []
+        for ask, point in self._upwards(line):
+            if found and not _may_share_a_line(ask.block, line.block):
+                break
+            found.append(point)
+            if not (point.doubtful or _only_waits(point)):
+                break
+        return list(dict.fromkeys(found))
+
+    def _upwards(self, line: Fact) -> Iterator[_Wait]:
+        section = line.block.section
+        # Options may have a heading of their own, under that of their question.
+        if section not in self._in and section.parent and section.parent.level > 1:
+            section = section.parent
+        waits = self._in.get(section, [])
+        index = bisect_left(waits, line.at.start, key=lambda wait: wait.ask.at.start)
+        own = [w for w in waits[index : index + 1] if w.ask.block is line.block]
+        is_first = not index or waits[index - 1].ask.block is not line.block
+        if own and is_first and line.block.kind == "row":
+            return iter(own)
+        return (waits[place] for place in range(index - 1, -1, -1))
+
+
+def objection(guard: Guard, ask: Asks) -> str | None:
+    """Why a line below a question is not for that question."""
+    block = guard.block
+    if block is not ask.block and is_shown_only(block, ask.block):
+        return "this is an example or a quotation, and not an instruction"
+    if not _may_share_a_line(ask.block, block):
+        return "this stands under another step or row"
+    if guard.flag and guard.then == "halt":
+        return "this does not say what happens without the flag"
+    if guard.then == "defaults" and ask.kind == "approval" and not guard.flag:
+        return "no default can approve something that is hard to undo" if ask.destructive else None
+    return None
+
+
+def is_shown_only(block: Block, question: Block | None = None) -> bool:
+    """Whether a line is in a fence, an example, or a quotation that other text introduces."""
+    own = (Role.INSTRUCTION, question.role if question else None)
+    lead = block.parent
+    is_cited = block.quoted and lead and lead is not question and not (lead.quoted or lead.marker)
+    return block.kind == "code" or block.role not in own or bool(is_cited)
+
+
+def _may_share_a_line(question: Block, line: Block) -> bool:
+    """A line inside a later step of the question's own list, or a later row, is about that one."""
+    items = [block for block in _outwards(line) if block.marker or block.kind == "row"]
+    items = [item for item in items if not (item.sentences and item.sentences[0].unattended)]
+    around = set(_outwards(question))
+    return not any(
+        item not in around and item.parent is other.parent and _style(item) == _style(other)
+        for item in items
+        for other in around
+        if _style(other) in ("number", "row")
+    )
+
+
+def _style(block: Block) -> str:
+    return "number" if block.marker[:1].isdigit() else block.marker or block.kind
+
+
+def _outwards(block: Block | None) -> Iterator[Block]:
+    while block:
+        yield block
+        block = block.parent
+
+
+def _only_waits(ask: Asks) -> bool:
+    """ "Wait for the answer" belongs to the question before it."""
+    first = parse(ask.sentence).clauses[:1] if ask.sentence and ask.kind == "ask" else []
+    return any(clause.orders("wait") for clause in first)
