@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from itertools import islice
 
 from ..load.source import Span
 from ..read.document import Block
 from ..read.facts import Fact
 from ..read.prose.facts import Asks, DeclaresMode, FalseGuard, Guard
-from ..read.prose.lexicon import content_words
+from ..read.prose.lexicon import content_words, says
 from .analysis import Analysis
 from .spelled import Waits, is_shown_only, objection
 
@@ -69,7 +70,7 @@ class Guards:
                 continue
             for ask in self._targets(guard):
                 self._aimed[ask].append(guard)
-            if guard.general and guard.says_when and not guard.steps:
+            if guard.general and guard.says_when and not (guard.steps or guard.doubtful):
                 key = (guard.flag, guard.callers, guard.approvals_only, guard.then)
                 self._general.setdefault(key, guard)
 
@@ -98,28 +99,32 @@ class Guards:
 
     def _targets(self, guard: Guard) -> list[Asks]:
         """The questions that a guard singles out by number, place or topic, or the only one."""
-        if numbered := [ask for step in guard.steps for ask in self._in_step.get(step, ())]:
-            return numbered
-        if beside := self._beside.get(guard.block) or self._above(guard.block):
+        numbered = [ask for step in guard.steps for ask in self._in_step.get(step, ())]
+        beside = self._beside.get(guard.block) or self._above(guard.block)
+        if guard.block.kind == "row" and guard.block.parent and not guard.block.marker:
+            beside = self._beside.get(guard.block.parent, [])  # a table of modes
+        # Beside a guard, "sign-off is for live runs" only speaks of a wait that is elsewhere.
+        if numbered or any(ask.ordered for ask in beside):
+            return numbered + [ask for ask in beside if not (numbered and ask.ordered)]
+        if guard.general or guard.doubtful or (guard.steps and guard.then != "decline"):
             return beside
-        if guard.general or (guard.steps and guard.then != "decline"):
-            return []
+        adjoining = [ask for ask in self._adjoining(guard.block) if ask not in beside]
         if not guard.says_when:
-            return self._adjoining(guard.block)
-        only = self._firm if len(self._firm) == 1 else []
+            return beside or adjoining
+        others = list(islice((ask for ask in self._firm if ask not in beside), 2))
         is_closing = not guard.block.marker and len(guard.block.section.blocks) > 2
-        adjoining = [] if is_closing else self._adjoining(guard.block)
-        if not adjoining and self._repeats_a_topic(guard):
+        if (is_closing or not adjoining) and self._repeats_a_topic(guard):
             self._repeats.add(guard)
-            return []
+            return beside
         found = (
-            adjoining
-            or self._on_topic(guard)
-            or self._adjoining(guard.block)
-            or only
-            or self._of_its_kind(guard)
+            (adjoining if not is_closing else [])
+            or self._on_topic(guard, beside)
+            or adjoining
+            or (others if len(others) == 1 else self._of_its_kind(guard))
         )
-        return [ask for ask in found if ask.may_approve or not guard.approvals_only]
+        if beside and guard.block.marker:
+            return beside
+        return beside + [ask for ask in found if _may_be_meant(guard, ask)]
 
     def _above(self, block: Block) -> list[Asks]:
         return next((self._at[above] for above in _ancestors(block) if above in self._at), [])
@@ -140,13 +145,13 @@ class Guards:
         key = (topic, guard.flag, guard.callers, guard.approvals_only, guard.then)
         return bool(topic) and self._topical.setdefault(key, guard) is not guard
 
-    def _on_topic(self, guard: Guard) -> list[Asks]:
+    def _on_topic(self, guard: Guard, others: list[Asks]) -> list[Asks]:
         shared: dict[Asks, int] = defaultdict(int)
         for word in guard.words - _UNTELLING:
             for ask in self._about.get(word, ()):
-                shared[ask] += 1
+                shared[ask] += ask not in others
         most = max(shared.values(), default=0)
-        return [ask for ask, count in shared.items() if count == most]
+        return [ask for ask, count in shared.items() if count == most > 0]
 
     def _of_its_kind(self, guard: Guard) -> list[Asks]:
         """ "Skip the confirmation", where there is but one."""
@@ -157,8 +162,9 @@ class Guards:
         if lines := self._spelled.get(ask):
             return self._spelled_cover(lines, ask)
         if ask.attended_only:
-            modes = self._analysis.facts(DeclaresMode)
-            return Cover(flags=[modes[0].flag]) if modes else Cover(safe=True)
+            flags = [guard.flag for guard in self._aimed.get(ask, ()) if guard.flag]
+            flags += [mode.flag for mode in self._analysis.facts(DeclaresMode)]
+            return Cover(flags=flags, safe=not flags)
         cover, covering = Cover(), []
         for guard, aim in self._reaching(ask):
             if reason := _shortfall(guard, ask, aim):
@@ -225,11 +231,18 @@ def _is_next(line: Block, command: Block) -> bool:
     return is_inside or (line.index == command.index + 1 and not line.marker[:1].isdigit())
 
 
+def _may_be_meant(guard: Guard, ask: Asks) -> bool:
+    """From a distance, what is hard to undo is approved only by a flag, or in so many words."""
+    if ask.kind == "approval" and ask.destructive:
+        return bool(guard.flag or guard.approvals_only) or guard.then in ("decline", "halt")
+    return ask.may_approve or not (guard.approvals_only and says(guard.sentence.plain, "approval"))
+
+
 def _shortfall(guard: Guard, ask: Asks, aim: Aim) -> str | None:
     """Why a guard that reaches a question does not cover it."""
     if ask.insists and guard.then != "halt":
         return "this does not cover a question that is asked in every mode"
-    if aim is Aim.ALL_APPROVALS and not ask.may_approve:
+    if aim is Aim.ALL_APPROVALS and not _may_be_meant(guard, ask) and ask.kind != "approval":
         return "this covers approvals, and no other wait"
     if guard.then == "defaults" and ask.may_approve and ask.destructive:
         return "no default can approve something that is hard to undo"

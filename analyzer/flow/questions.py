@@ -62,6 +62,8 @@ def _continues(previous: Asks, first: Asks, ask: Asks) -> bool:
     between = (s for s in ask.block.sentences if previous.at.start < s.at.start < ask.at.start)
     if ask.kind != first.kind and any(sentence.unattended for sentence in between):
         return False
+    if ask.echoes and ask.block.index == previous.block.index + 1:
+        return True
     if ask.block is previous.block and ask.block.kind == "code":
         return ask.at.line - previous.at.line <= 1
     return (

@@ -28,7 +28,7 @@ class Waits:
 
     def above(self, line: Fact) -> list[Asks]:
         """The nearest point above a line, with what only echoes it on the way there."""
-        found = []
+        found: list[Asks] = []
         for ask, point in self._upwards(line):
             if found and not _may_share_a_line(ask.block, line.block):
                 break

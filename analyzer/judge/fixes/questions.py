@@ -46,8 +46,8 @@ def draft_branches(case: Case) -> Iterator[Draft]:
         if (edit := edits[ask]) and (finding.always or not hangs):
             kind = "opt-in" if flag and ask.kind == "approval" else ask.kind
             by_kind.setdefault(kind, []).append((edit, finding))
-    for kind, found in by_kind.items():
-        summary = words(f"summary.{kind}", flag=flag or "")
+    for name, found in by_kind.items():
+        summary = words(f"summary.{name}", flag=flag or "")
         lines, findings = zip(*found, strict=True)
         yield Draft(summary, lines, findings)
 

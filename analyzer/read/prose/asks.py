@@ -15,6 +15,7 @@ _QUOTED_QUESTION = re.compile(r'(?:^|[\s(*])"([A-Za-z][^"]{10,300}\?)[^"]{0,200}
 _TOOL_CALL = re.compile(r"(?:^[ \t]*(?:Use |Call )?|[=>] )(\w+)[ \t]*[(:]", re.M)
 _MAY_CALL_TOOL = re.compile("Ask|ask_|ASK_|_user|_input")
 _TEXT = ("", "text", "markdown", "md", "yaml", "json", "txt")
+_ON_AN_ANSWER = ("on ", "once ", "after ", "upon ")
 _SHORT = 40  # A subject shorter than this says too little without what follows it.
 
 
@@ -48,6 +49,9 @@ def _ask(sentence: Sentence, passage: Passage) -> Asks:
         offer=kind == "offer",
         destructive=sentence.does("destructive"),
         doubtful=not (sentence.does("waits") or _plainly_asks(statement)),
+        echoes=sentence.plain.lower().lstrip().startswith(_ON_AN_ANSWER)
+        and not statement.uses("ask", "wait"),
+        ordered=block.kind != "row" and statement.orders("ask", "wait") is not None,
         sentence=sentence,
     )
 

@@ -37,6 +37,10 @@ class Asks(Fact):
     """An offer of more work, which needs no answer if the work is done."""
     destructive: bool = False
     doubtful: bool = False
+    echoes: bool = False
+    """It takes a question for granted: "once they agree, save it"."""
+    ordered: bool = True
+    """It is put as an order, and not as a description or a row."""
     sentence: Sentence | None = None
     """None for a call of an ask tool in a fence."""
 
@@ -70,6 +74,8 @@ class Guard(Fact):
     words: frozenset[str] = frozenset()
     """What it is about."""
     then: WayOn = "proceed"
+    doubtful: bool = False
+    """The tagger is unsure of it, so it counts only where its place or a step's number agrees."""
     skips: bool = False
     """It leaves out a step or command, and not only a question."""
     spelled: bool = False

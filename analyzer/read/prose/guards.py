@@ -10,6 +10,7 @@ from .facts import DeclaresMode, FalseGuard, Guard, WayOn
 from .lexicon import content_words
 from .passage import Passage, lead_in, neighbours
 from .tokens import Token
+from .void import is_void
 
 _STEPS = re.compile(
     r"(\w+ +)?\b(?:steps?|phases?) +(\d\w*(?:\.\d+)?(?:(?:,| and| or) +\d\w*(?:\.\d+)?)*)", re.I
@@ -24,11 +25,12 @@ def read_guards(passage: Passage) -> Iterator[Fact]:
     if mode:
         yield mode
     for sentence in passage.that_may("go-on", "halt", "mere-guard", "mode"):
-        if sentence.does("go-on", "halt") and not sentence.does("mere-guard"):
-            yield _guard(sentence, passage, mode.flag if mode else None)
-        elif sentence.does("mere-guard", "mode") or sentence.may("go-on"):
+        guard = _guard(sentence, passage, mode.flag if mode else None)
+        if guard and not is_void(sentence, guard.flag):
+            yield guard
+        elif sentence.does("mere-guard", "mode") or sentence.may("go-on", "halt"):
             yield FalseGuard(at=sentence.at, block=sentence.block)
-    yield from _defaults_of_questions(passage)
+    yield from _stated_with_questions(passage)
 
 
 def _declared_mode(passage: Passage) -> DeclaresMode | None:
@@ -38,26 +40,44 @@ def _declared_mode(passage: Passage) -> DeclaresMode | None:
     return None
 
 
-def _guard(sentence: Sentence, passage: Passage, declared: str | None) -> Guard:
+def _guard(sentence: Sentence, passage: Passage, declared: str | None) -> Guard | None:
     statement = passage.statement(sentence)
-    then = _way_on(sentence, sentence.does("go-on"))
-    if then == "halt":
-        return described(statement, None, then)
+    if sentence.does("halt") and not sentence.does("go-on"):
+        return described(statement, None, "halt")
+    if not sentence.may("go-on") or (sentence.may("waits") and not _has_an_exception(statement)):
+        return None
+    guard = described(statement, _flag_for(statement, passage, declared), _way_on(sentence, True))
+    guard.says_when = bool(guard.flag or guard.callers or sentence.may("alone"))
+    guard.doubtful = not sentence.does("go-on")
+    is_likely = guard.says_when and not sentence.may("mere-guard")
+    return guard if is_likely or not guard.doubtful else None
+
+
+def _has_an_exception(statement: Statement) -> bool:
+    """A question guards itself only with a second case: "ask, or else", "ask (in CI, skip)"."""
+    if statement.has("flag") or not statement.sentence.does("ask", "approval", "handoff"):
+        return True
+    if any(token.text in ("otherwise", "else") for token in statement.tokens[:1]):
+        return False
+    is_case = (c.marker in ("IF", "UNLESS") and not c.ordered for c in statement.clauses)
+    return any(is_case) or any(
+        c.link in ("OR", "OPEN", "COLON", "STOP") for c in statement.clauses[1:]
+    )
+
+
+def _flag_for(statement: Statement, passage: Passage, declared: str | None) -> str | None:
+    sentence, block = statement.sentence, statement.sentence.block
     is_alone = sentence.does("alone") and not sentence.does("halt")
-    flag = flag_in(statement, as_a_case=is_alone)
-    if is_alone and flag and any(case.link == "OR" for case in statement.clauses[:3]):
-        return described(statement, None, then)  # "With `--ci`, or when nobody answers"
-    # A flag in the title or the lead-in holds for all that stands under it.
-    block = sentence.block
+    if flag := flag_in(statement, as_a_case=is_alone):
+        is_one_of_two = is_alone and any(case.link == "OR" for case in statement.clauses[:3])
+        return None if is_one_of_two else flag  # "With `--ci`, or when nobody answers"
+    # A flag holds for the rest of its paragraph, and for what is under its title or lead-in.
+    has_own_case = is_alone and any(c.marker == "IF" for c in statement.clauses[:1])
     above = [lead_in(block), *block.section.blocks[0].sentences[:1] * bool(block.section.title)]
-    above += [] if is_alone else reversed(neighbours(sentence, 2, 0))
-    for other in filter(None, above):
-        flag = flag or flag_in(passage.statement(other))
-    if not (flag or is_alone or statement.has("called")):
-        flag = _lone_word(statement) or declared
-    guard = described(statement, flag, then)
-    guard.says_when = bool(flag or guard.callers or sentence.may("alone"))
-    return guard
+    for other in filter(None, [*([] if has_own_case else neighbours(sentence, 2, 0)), *above]):
+        if not other.does("run") and (flag := flag_in(passage.statement(other))):
+            return flag
+    return None if is_alone or statement.has("called") else _lone_word(statement) or declared
 
 
 def _way_on(sentence: Sentence, goes_on: bool) -> WayOn:
@@ -124,10 +144,16 @@ def _lone_word(statement: Statement) -> str | None:
     return next((statement.sentence.plain[t.start : t.end].strip("`") for t in words), None)
 
 
-def _defaults_of_questions(passage: Passage) -> Iterator[Guard]:
-    """ "Ask for the tempo. If unspecified, use 90." needs nobody."""
-    for sentence in passage.that_do("absence"):
-        before = [] if sentence.unattended else neighbours(sentence, 1, 0)
-        follows_question = any(earlier.does("ask") and not earlier.may("if") for earlier in before)
-        if follows_question and not sentence.may("waits", "fail", "halt"):
-            yield Guard(at=sentence.at, block=sentence.block, sentence=sentence, says_when=False)
+def _stated_with_questions(passage: Passage) -> Iterator[Guard]:
+    """ "Ask, unless `--quick` is passed" and "Ask for the tempo. If unspecified, use 90."."""
+    for sentence in passage.that_may("waits"):
+        clauses = passage.statement(sentence).clauses
+        exceptions = (t for clause in clauses if clause.marker == "UNLESS" for t in clause.tokens)
+        if flag := next(
+            (t.text for t in exceptions if "flag" in t.tags and t.text[0] == "-"), None
+        ):
+            yield Guard(at=sentence.at, block=sentence.block, sentence=sentence, flag=flag)
+        for sequel in neighbours(sentence, 0, 1) if sentence.does("ask") else ():
+            is_default = sequel.does("absence") and not sequel.may("waits", "fail", "halt")
+            if is_default and not (sentence.may("if") or sequel.unattended):
+                yield Guard(at=sequel.at, block=sequel.block, sentence=sequel, says_when=False)

@@ -19,8 +19,9 @@ _DOCUMENT = re.compile(
     re.I,
 )
 _AS_DIRECTED = re.compile(
-    r"\b(?:by following|according to|as (?:described|specified|set out|defined) in|go to"
-    r"|the (?:steps|procedure|instructions) in|continue (?:with|in)|proceed to)\b",
+    r"\b(?:by (?:following|reading)|(?:begin|start) with|according to|go to|proceed to"
+    r"|as (?:described|specified|set out|defined) in|the (?:steps|procedure|instructions) in"
+    r"|continue (?:with|in))\b",
     re.I,
 )
 _SKILL_NAME = re.compile(r"[/$]?(?:[a-z][\w-]*:)?([a-z][a-z0-9]*(?:-[a-z0-9]+)*)(?:\s.*)?$")
