@@ -1,6 +1,5 @@
 """What a run needs of its machine, and what it leaves behind, bundled scripts included."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import get_args
@@ -11,20 +10,29 @@ from ...read.code.facts import Command, Interface, SetsVariable, UsesPath, UsesV
 from ...read.code.syntax import has_flag
 from ...read.code.vocabulary import is_ambient, is_secret
 from ...read.declared import Declares, read_codex_servers
-from ...read.effects.commands import effect_of, login_for, program_of
+from ...read.effects.commands import (
+    effect_of,
+    has_alternative,
+    is_kept_file,
+    is_temporary,
+    login_for,
+    package_name,
+    program_of,
+    quoted_whole,
+    starts_with_a_program,
+)
 from ...read.effects.facts import Changes, EffectKind, Requires, as_code, groups, words
+from ...read.effects.needs import (
+    credential_variable,
+    exits_if_unset,
+    is_called_optional,
+    is_called_required,
+)
 from ...read.effects.prose import read_prose_effects
 from ...read.effects.python import read_python_effects
 from ...read.effects.sql import read_sql_effects
 from ...read.facts import Checks, Fact
 from ...read.prose.facts import Assumes, Handles
-
-_OPTIONAL = r"(?i)\b(?:optional(?:ly)?|defaults?|overrides?|falls? back|if (?:it is )?set)\b"
-_REQUIRED = r"(?i)\b(?:require[sd]?|must|needs?|read|from)\b"
-_HAS_DEFAULT = r"""\$?\{?\w+:?[-=][^}]|[\w.]+\([^(),]+, *(?:[^"' ]|["']\w)"""
-# A slash command, an option, a figure, a label, a capitalised word, a tool or a setting.
-_NO_PROGRAM = r"(?:/[\w:-]+|[-@*]\S*|[\d:.]+\w?|\S*:|[A-Z][\w-]*|mcp__\S+|\S+ =) "
-_SCRATCH = r"/tmp|/dev/|\$\{?(?i:te?mp)"
 
 
 @dataclass(frozen=True)
@@ -69,8 +77,7 @@ def commands_of(analysis: Analysis) -> list[Command]:
     return [
         command
         for command in commands
-        if command.program not in functions
-        and not re.match(_NO_PROGRAM, f"{' '.join(command.words[:2])} ")
+        if command.program not in functions and starts_with_a_program(command)
         if command.program in known
         or command.runs_script
         or command.call.wrappers
@@ -90,7 +97,7 @@ def is_conditional(analysis: Analysis, fact: Fact) -> bool:
 def programs_of(analysis: Analysis) -> list[Need]:
     commands = analysis.result_of(commands_of)
     installed = {
-        re.split(r"[@=<>\[]", word.rpartition("/")[2])[0]
+        package_name(word)
         for command in commands
         if effect_of(command.call) == "installs"
         for word in command.call.operands
@@ -107,9 +114,8 @@ def programs_of(analysis: Analysis) -> list[Need]:
 
 
 def _counts_on(analysis: Analysis, command: Command, fallbacks: set[str]) -> bool:
-    fallback = command.call.place.fallback
-    has_way_round = fallback and not re.search(r"\b(?:exit|return|die|fail|true)\b", fallback)
-    return not (has_way_round or command.program in fallbacks or is_conditional(analysis, command))
+    can_be_replaced = has_alternative(command) or command.program in fallbacks
+    return not (can_be_replaced or is_conditional(analysis, command))
 
 
 def logins_of(analysis: Analysis) -> list[Need]:
@@ -164,34 +170,26 @@ def _variables(analysis: Analysis) -> Iterator[Need]:
                 use.name, use.at, not is_conditional(analysis, use) and use.name not in waived
             )
     for assumed in analysis.facts(Assumes):
-        if assumed.kind == "credential" and re.fullmatch(r"`[A-Z0-9_]+`", assumed.name):
-            yield replace(_stated(analysis, assumed), name=assumed.name.strip("`"))
+        if name := credential_variable(assumed):
+            yield replace(_stated(analysis, assumed), name=name)
     for fact in requirements(analysis, "variable"):
         need = _stated(analysis, fact)
         listed = "prerequisites" in fact.block.topics or is_secret(fact.name)
-        insisted = listed or bool(re.search(_REQUIRED, fact.at.text[:400]))
+        insisted = listed or is_called_required(fact)
         yield replace(need, required=need.required and insisted and fact.name not in waived)
     for check in analysis.facts(Checks):
         in_prose = check.at.source in pages and check.block.kind != "code"
-        demanded = not in_prose and _demands(check)
+        demanded = not in_prose and exits_if_unset(check)
         for name in sorted(check.names):
             if is_secret(name) or (demanded and name.isupper()):
                 stops = demanded or (in_prose and check.block not in spared)
                 yield Need(name, check.at, stops and not check.block.condition)
 
 
-def _demands(check: Checks) -> bool:
-    """Whether code ends the run when a variable is unset, as opposed to giving it a default."""
-    following = check.at.source.plain[check.at.start : check.at.end + 200].split("\n")[:4]
-    if re.match(r"\$?\{?\w+:?\?", following[0]):
-        return True
-    ends = re.search(r"\b(?:exit|raise|die|SystemExit)\b", " ".join(following))
-    return bool(ends) and not re.match(_HAS_DEFAULT, following[0])
-
-
 def _stated(analysis: Analysis, fact: Requires | Assumes) -> Need:
-    optional = re.search(_OPTIONAL, f"{fact.block.section.title} {fact.at.text[:400]}")
-    return Need(fact.name, fact.at, not optional and not is_conditional(analysis, fact))
+    return Need(
+        fact.name, fact.at, not is_called_optional(fact) and not is_conditional(analysis, fact)
+    )
 
 
 def _merged(needs: Iterable[Need]) -> list[Need]:
@@ -209,16 +207,13 @@ def effects_of(analysis: Analysis) -> list[Changes]:
     for command in analysis.result_of(commands_of):
         if kind := effect_of(command.call):
             named.add((command.at.source.path, command.at.start))
-            if kind != "deletes" or not all(re.match(_SCRATCH, w) for w in command.call.operands):
-                is_shell = command.snippet.language == "shell"
-                text = command.at.text[:300] if is_shell else " ".join(command.words[:40])
-                # Whole, since what makes it dangerous may be its last option.
-                found.append(_change(command, kind, as_code(text.replace("\\\n", ""), 300)))
+            if kind != "deletes" or not all(map(is_temporary, command.call.operands)):
+                found.append(_change(command, kind, quoted_whole(command)))
     # A sentence that leads to a command has the command to speak for it.
     said = {(change.kind, change.block.section) for change in found}
     for use in analysis.facts(UsesPath):
         is_new = (use.at.source.path, use.at.start) not in named
-        if use.how == "writes" and is_new and _is_kept_file(use.path):
+        if use.how == "writes" and is_new and is_kept_file(use.path):
             found.append(_change(use, "writes", as_code(use.path, 90), use.path))
     found += [
         fact
@@ -229,11 +224,6 @@ def effects_of(analysis: Analysis) -> list[Changes]:
     for change in found:
         once.setdefault((change.kind, change.subject.lower()), change)
     return sorted(once.values(), key=lambda change: get_args(EffectKind).index(change.kind))
-
-
-def _is_kept_file(path: str) -> bool:
-    """A bare word is more often a format, as in `-o json`, and `/name` a slash command."""
-    return not re.match(_SCRATCH, path) and not re.fullmatch(r"/?[a-z-]+|\.(?!env)\w{1,3}", path)
 
 
 def _change(fact: Fact, kind: EffectKind, subject: str, path: str | None = None) -> Changes:

@@ -3,10 +3,11 @@
 import re
 from typing import cast
 
+from ..code.facts import Command
 from ..code.syntax import Call
 from ..code.vocabulary import command_words, is_a
 from ..permissions import is_read_only
-from .facts import EffectKind, groups, words
+from .facts import EffectKind, as_code, groups, words
 from .sql import sql_effect
 
 _METHOD = r"(?i)(?:^| )(?:-X ?|--request[ =]|--method[ =])([a-z]+)"
@@ -16,6 +17,9 @@ _SENDS_DATA = {
     "gh": ("-f", "-F", "--field", "--raw-field", "--input"),
 }
 _ONLY_TELLS = ("--help", "--version", "--dry-run")
+# A slash command, an option, a figure, a label, a capitalised word, a tool or a setting.
+_NO_PROGRAM = r"(?:/[\w:-]+|[-@*]\S*|[\d:.]+\w?|\S*:|[A-Z][\w-]*|mcp__\S+|\S+ =) "
+_TEMPORARY = r"/tmp|/dev/|\$\{?(?i:te?mp)"
 
 
 def effect_of(call: Call) -> EffectKind | None:
@@ -44,6 +48,37 @@ def program_of(call: Call) -> str | None:
     name = next((w for w in first_words if w in words("programs", "launchers")), call.words[0])
     is_name = re.fullmatch(r"[a-z][\w+-]*(?:\.\d+)?", name)
     return name if is_name and name not in words("programs", "everywhere") else None
+
+
+def starts_with_a_program(command: Command) -> bool:
+    return not re.match(_NO_PROGRAM, f"{' '.join(command.words[:2])} ")
+
+
+def has_alternative(command: Command) -> bool:
+    """Whether another command does its work if it fails, as in `rg x || grep x`."""
+    fallback = command.call.place.fallback
+    return bool(fallback) and not re.search(r"\b(?:exit|return|die|fail|true)\b", fallback)
+
+
+def package_name(operand: str) -> str:
+    """An installer's operand without its scope, version or extras."""
+    return re.split(r"[@=<>\[]", operand.rpartition("/")[2])[0]
+
+
+def quoted_whole(command: Command) -> str:
+    """The command as inline code, with its options: the last may be what makes it dangerous."""
+    is_shell = command.snippet.language == "shell"
+    text = command.at.text[:300] if is_shell else " ".join(command.words[:40])
+    return as_code(text.replace("\\\n", ""), 300)
+
+
+def is_temporary(path: str) -> bool:
+    return bool(re.match(_TEMPORARY, path))
+
+
+def is_kept_file(path: str) -> bool:
+    """Whether it names a file that outlasts the run, not a format (`-o json`) or `/command`."""
+    return not is_temporary(path) and not re.fullmatch(r"/?[a-z-]+|\.(?!env)\w{1,3}", path)
 
 
 def _entry_for(call: Call, group: str) -> str | None:

@@ -1,6 +1,5 @@
 """What the prose takes for granted: earlier turns, an editor, a login, a service."""
 
-import re
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
@@ -8,13 +7,12 @@ from ...flow.assumptions import unchecked_assumptions
 from ...model import Severity
 from ...read.code.facts import CallsServer, Command, SetsVariable, UsesPath
 from ...read.code.vocabulary import is_a
+from ...read.effects.needs import mentions_signing_in
 from ...read.hosts import host_profiles
 from ...read.prose.facts import Assumes
 from ..registry import Hit, rule
 from .machine import starts_a_server
 from .variables import unchecked_keys
-
-_SIGNING_IN = r"(?i)\b(?:log(?:ged)? ?in|sign(?:ed)? in|authenticat|whoami|aws configure)|_TOKEN\b"
 
 
 def _unchecked(analysis: Analysis, kind: str) -> Iterator[Assumes]:
@@ -62,7 +60,7 @@ def _first_to_need_login(analysis: Analysis) -> Command | None:
         is_step = command.snippet.step and command.snippet.origin == "fence"
         if is_step and is_a(command.call, "need_login") and not command.block.condition:
             is_handled = analysis.checked([command.program]) or command.call.place.tested
-            is_mentioned = re.search(_SIGNING_IN, analysis.skill.source.plain)
+            is_mentioned = mentions_signing_in(analysis.skill.source)
             return None if is_handled or is_mentioned else command
     return None
 
