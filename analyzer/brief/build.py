@@ -5,11 +5,13 @@ import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ..checks.engine import Result, run_checks
+from ..flow import needs as machine
 from ..flow.analysis import Analysis
 from ..flow.calls import Calls
+from ..flow.effects import effects_of
 from ..flow.inputs import is_given
 from ..flow.runner import runner_lacks
-from ..judge.profiles import machine
+from ..flow.variables import variables_of
 from ..judge.profiles.findings import retold
 from ..judge.profiles.inputs import asked, flag_place, inputs_of, mode_flags
 from ..judge.profiles.output import is_parseable, shapes_of
@@ -87,7 +89,7 @@ def make_brief(analysis: Analysis, values: Mapping[str, str]) -> Brief:
             for flag, skips in mode_flags(analysis, results).items()
         ],
         questions=list(_questions(active)),
-        variables=_needs(parts, machine.variables_of),
+        variables=_needs(parts, variables_of),
         programs=_needs(parts, machine.programs_of),
         logins=_needs(parts, _logins),
         context=_needs(parts, lambda skill: _context(skill, results_of(skill))),
@@ -178,7 +180,7 @@ def _needs(parts: Sequence[Part], read: Callable[[Analysis], list[machine.Need]]
 
 
 def _logins(analysis: Analysis) -> list[machine.Need]:
-    variables = {f"`{need.name}`" for need in analysis.result_of(machine.variables_of)}
+    variables = {f"`{need.name}`" for need in analysis.result_of(variables_of)}
     return analysis.result_of(machine.logins_of) + [
         machine.Need(fact.name, fact.at, not machine.is_conditional(analysis, fact))
         for fact in analysis.facts(Assumes)
@@ -211,7 +213,7 @@ def _is_context(result: Result) -> bool:
 
 def _effects(parts: Sequence[Part]) -> Iterator[Effect]:
     for part in parts:
-        for change in part.analysis.result_of(machine.effects_of):
+        for change in part.analysis.result_of(effects_of):
             yield Effect(
                 text=change.subject,
                 kind=change.kind,

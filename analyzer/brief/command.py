@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from ..flow.analysis import Analysis
+from ..flow.effects import effects_of
+from ..flow.needs import commands_of
 from ..judge.profiles.inputs import ARGUMENTS, ONE_OF, Input, inputs_of
-from ..judge.profiles.machine import commands_of, effects_of
 from ..model import Host
 from ..read.code.vocabulary import is_secret
 from ..read.effects.commands import uses_network

@@ -8,7 +8,8 @@ from typing import Literal
 
 from ..errors import InputError
 from ..flow.analysis import Analysis
-from ..judge.profiles.machine import commands_of, effects_of, requirements
+from ..flow.effects import effects_of
+from ..flow.needs import commands_of, requirements
 from ..judge.secrets import secrets_of
 from ..load.source import Span
 from ..model import Host

@@ -1,7 +1,9 @@
 import pytest
 
 from asymmetry.flow.analysis import Analysis
-from asymmetry.judge.profiles.machine import effects_of, programs_of, variables_of
+from asymmetry.flow.effects import effects_of
+from asymmetry.flow.needs import programs_of
+from asymmetry.flow.variables import variables_of
 from asymmetry.load.settings import Settings
 from asymmetry.load.targets import skill_from_text
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...flow.assumptions import unchecked_assumptions
+from ...flow.variables import unchecked_keys
 from ...model import Severity
 from ...read.code.facts import CallsServer, Command, SetsVariable, UsesPath
 from ...read.code.vocabulary import is_a
@@ -12,7 +13,6 @@ from ...read.hosts import host_profiles
 from ...read.prose.facts import Assumes
 from ..registry import Hit, rule
 from .machine import starts_a_server
-from .variables import unchecked_keys
 
 
 def _unchecked(analysis: Analysis, kind: str) -> Iterator[Assumes]:

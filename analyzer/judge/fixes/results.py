@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from ...flow.effects import effects_of
 from ...read.document import Role
 from ...read.prose.facts import Consumer, Handles, Shapes
-from ..profiles.machine import effects_of
 from .case import Case
 from .draft import Draft, words
 

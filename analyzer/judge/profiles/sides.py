@@ -6,7 +6,10 @@ from collections.abc import Sequence
 
 from ...checks.engine import Result
 from ...flow.analysis import Analysis
+from ...flow.effects import effects_of
 from ...flow.graph import START
+from ...flow.needs import logins_of, programs_of
+from ...flow.variables import variables_of
 from ...load.source import Span
 from ...model import AgentProfile, Entry, HumanProfile
 from ...read.facts import Fact
@@ -16,7 +19,6 @@ from ..purpose import is_reference_material
 from ..walk import AgentWalk
 from .findings import code_list, place_of, retold
 from .inputs import flag_place, in_full, inputs_of, mode_flags, quoted
-from .machine import effects_of, logins_of, programs_of, variables_of
 from .output import is_parseable, shapes_of
 
 _LONGEST_LIST = 8

@@ -1,38 +1,30 @@
-"""What a run needs of its machine, and what it leaves behind, bundled scripts included."""
+"""The programs, logins and arguments that a run needs, bundled scripts included."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from typing import get_args
+from dataclasses import dataclass
 
-from ...flow.analysis import Analysis
-from ...load.source import Span
-from ...read.code.facts import Command, Interface, SetsVariable, UsesPath, UsesVariable
-from ...read.code.syntax import has_flag
-from ...read.code.vocabulary import is_ambient, is_secret
-from ...read.declared import Declares, read_codex_servers
-from ...read.effects.commands import (
+from ..load.source import Span
+from ..read.code.facts import Command, Interface
+from ..read.code.syntax import has_flag
+from ..read.declared import Declares, read_codex_servers
+from ..read.effects.commands import (
     effect_of,
     has_alternative,
-    is_kept_file,
-    is_temporary,
     login_for,
     package_name,
     program_of,
-    quoted_whole,
     starts_with_a_program,
 )
-from ...read.effects.facts import Changes, EffectKind, Requires, as_code, groups, words
-from ...read.effects.needs import (
-    credential_variable,
-    exits_if_unset,
+from ..read.effects.facts import Requires, groups, words
+from ..read.effects.needs import (
     is_called_optional,
-    is_called_required,
 )
-from ...read.effects.prose import read_prose_effects
-from ...read.effects.python import read_python_effects
-from ...read.effects.sql import read_sql_effects
-from ...read.facts import Checks, Fact
-from ...read.prose.facts import Assumes, Handles
+from ..read.effects.prose import read_prose_effects
+from ..read.effects.python import read_python_effects
+from ..read.effects.sql import read_sql_effects
+from ..read.facts import Fact
+from ..read.prose.facts import Assumes
+from .analysis import Analysis
 
 
 @dataclass(frozen=True)
@@ -110,7 +102,9 @@ def programs_of(analysis: Analysis) -> list[Need]:
         if (name := program_of(command.call))
     ]
     needs += declared(analysis, "program")
-    return _merged(needs + [_stated(analysis, fact) for fact in requirements(analysis, "program")])
+    return merged(
+        needs + [stated_need(analysis, fact) for fact in requirements(analysis, "program")]
+    )
 
 
 def _counts_on(analysis: Analysis, command: Command, fallbacks: set[str]) -> bool:
@@ -129,7 +123,7 @@ def logins_of(analysis: Analysis) -> list[Need]:
         if not words("library_logins", login).isdisjoint(script.names)
     ]
     needs = [Need(login, use.at, not is_conditional(analysis, use)) for login, use in uses if login]
-    return _merged(needs + declared(analysis, "server", "the MCP server `{}`"))
+    return merged(needs + declared(analysis, "server", "the MCP server `{}`"))
 
 
 def script_arguments(analysis: Analysis) -> Iterator[Need]:
@@ -149,86 +143,16 @@ def script_arguments(analysis: Analysis) -> Iterator[Need]:
                     yield Need(fact.name, fact.at, required)
 
 
-def variables_of(analysis: Analysis) -> list[Need]:
-    """The environment variables that must come from outside."""
-    own = {fact.name for fact in analysis.facts(SetsVariable) if not fact.stand_in}
-    return [
-        replace(need, checked=analysis.checked([need.name]))
-        for need in _merged(_variables(analysis))
-        if need.name not in own and not is_ambient(need.name)
-    ]
-
-
-def _variables(analysis: Analysis) -> Iterator[Need]:
-    yield from declared(analysis, "variable")
-    spared = {f.block for f in analysis.facts(Handles) if f.outcome in ("skip", "substitute")}
-    waived = {name for c in analysis.facts(Checks) if c.block in spared for name in c.names}
-    pages = {page.source for page in analysis.gathered.documents}
-    for use in analysis.facts(UsesVariable):
-        if is_secret(use.name) or (use.snippet.origin == "script" and use.name.isupper()):
-            yield Need(
-                use.name, use.at, not is_conditional(analysis, use) and use.name not in waived
-            )
-    for assumed in analysis.facts(Assumes):
-        if name := credential_variable(assumed):
-            yield replace(_stated(analysis, assumed), name=name)
-    for fact in requirements(analysis, "variable"):
-        need = _stated(analysis, fact)
-        listed = "prerequisites" in fact.block.topics or is_secret(fact.name)
-        insisted = listed or is_called_required(fact)
-        yield replace(need, required=need.required and insisted and fact.name not in waived)
-    for check in analysis.facts(Checks):
-        in_prose = check.at.source in pages and check.block.kind != "code"
-        demanded = not in_prose and exits_if_unset(check)
-        for name in sorted(check.names):
-            if is_secret(name) or (demanded and name.isupper()):
-                stops = demanded or (in_prose and check.block not in spared)
-                yield Need(name, check.at, stops and not check.block.condition)
-
-
-def _stated(analysis: Analysis, fact: Requires | Assumes) -> Need:
+def stated_need(analysis: Analysis, fact: Requires | Assumes) -> Need:
     return Need(
         fact.name, fact.at, not is_called_optional(fact) and not is_conditional(analysis, fact)
     )
 
 
-def _merged(needs: Iterable[Need]) -> list[Need]:
+def merged(needs: Iterable[Need]) -> list[Need]:
     """Each once, at the first place that requires it."""
     found: dict[str, Need] = {}
     for need in needs:
         if need.name not in found or need.required > found[need.name].required:
             found[need.name] = need
     return list(found.values())
-
-
-def effects_of(analysis: Analysis) -> list[Changes]:
-    found: list[Changes] = []
-    named: set[tuple[str, int]] = set()
-    for command in analysis.result_of(commands_of):
-        if kind := effect_of(command.call):
-            named.add((command.at.source.path, command.at.start))
-            if kind != "deletes" or not all(map(is_temporary, command.call.operands)):
-                found.append(_change(command, kind, quoted_whole(command)))
-    # A sentence that leads to a command has the command to speak for it.
-    said = {(change.kind, change.block.section) for change in found}
-    for use in analysis.facts(UsesPath):
-        is_new = (use.at.source.path, use.at.start) not in named
-        if use.how == "writes" and is_new and is_kept_file(use.path):
-            found.append(_change(use, "writes", as_code(use.path, 90), use.path))
-    found += [
-        fact
-        for fact in analysis.result_of(extra_facts)
-        if isinstance(fact, Changes) and (fact.kind, fact.block.section) not in said
-    ]
-    once: dict[tuple[str, str], Changes] = {}
-    for change in found:
-        once.setdefault((change.kind, change.subject.lower()), change)
-    return sorted(once.values(), key=lambda change: get_args(EffectKind).index(change.kind))
-
-
-def _change(fact: Fact, kind: EffectKind, subject: str, path: str | None = None) -> Changes:
-    guard = fact.call.place.guard if isinstance(fact, Command) else None
-    condition = fact.condition or (f"depending on {as_code(guard.text, 50)}" if guard else None)
-    return Changes(
-        at=fact.at, block=fact.block, condition=condition, kind=kind, subject=subject, path=path
-    )

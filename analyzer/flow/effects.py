@@ -1,0 +1,48 @@
+"""What a run leaves behind: the files, commits and posts of its commands and sentences."""
+
+from typing import get_args
+
+from ..read.code.facts import Command, UsesPath
+from ..read.effects.commands import (
+    effect_of,
+    is_kept_file,
+    is_temporary,
+    quoted_whole,
+)
+from ..read.effects.facts import Changes, EffectKind, as_code
+from ..read.facts import Fact
+from .analysis import Analysis
+from .needs import commands_of, extra_facts
+
+
+def effects_of(analysis: Analysis) -> list[Changes]:
+    found: list[Changes] = []
+    named: set[tuple[str, int]] = set()
+    for command in analysis.result_of(commands_of):
+        if kind := effect_of(command.call):
+            named.add((command.at.source.path, command.at.start))
+            if kind != "deletes" or not all(map(is_temporary, command.call.operands)):
+                found.append(_change(command, kind, quoted_whole(command)))
+    # A sentence that leads to a command has the command to speak for it.
+    said = {(change.kind, change.block.section) for change in found}
+    for use in analysis.facts(UsesPath):
+        is_new = (use.at.source.path, use.at.start) not in named
+        if use.how == "writes" and is_new and is_kept_file(use.path):
+            found.append(_change(use, "writes", as_code(use.path, 90), use.path))
+    found += [
+        fact
+        for fact in analysis.result_of(extra_facts)
+        if isinstance(fact, Changes) and (fact.kind, fact.block.section) not in said
+    ]
+    once: dict[tuple[str, str], Changes] = {}
+    for change in found:
+        once.setdefault((change.kind, change.subject.lower()), change)
+    return sorted(once.values(), key=lambda change: get_args(EffectKind).index(change.kind))
+
+
+def _change(fact: Fact, kind: EffectKind, subject: str, path: str | None = None) -> Changes:
+    guard = fact.call.place.guard if isinstance(fact, Command) else None
+    condition = fact.condition or (f"depending on {as_code(guard.text, 50)}" if guard else None)
+    return Changes(
+        at=fact.at, block=fact.block, condition=condition, kind=kind, subject=subject, path=path
+    )
