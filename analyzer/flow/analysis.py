@@ -84,7 +84,7 @@ class Analysis:
     def result_of(self, flow_pass: Callable[["Analysis"], T]) -> T:
         """Runs a pass once, however many checks query it."""
         if flow_pass not in self._passes:
-            self._passes[flow_pass] = flow_pass(self)
+            self._passes.setdefault(flow_pass, flow_pass(self))  # another thread may be first
         return cast(T, self._passes[flow_pass])
 
     def order(self, fact: Fact) -> int:

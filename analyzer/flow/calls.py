@@ -1,8 +1,9 @@
 """The graph of calls between skills. The skills of one search share it, so each is read once."""
 
-import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from threading import Lock
 
 import networkx as nx
 
@@ -12,9 +13,7 @@ from ..load.skill import Skill
 from ..read.prose.facts import Invokes
 from .analysis import Analysis
 
-# Both bound memory alone: a graph that is dropped is built again where it is needed.
-_MOST_GRAPHS, _MOST_SKILLS = 4, 2000
-_shared = threading.local()  # a batch may run on threads
+_MOST_SKILLS = 2000  # bounds memory: a graph that is dropped is built again
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,44 +36,44 @@ class _Made:
 class CallGraph:
     """A node is a skill's path. `graph` has every call, and `sure` those that are always made."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self) -> None:
+        self.lock = Lock()  # a batch may run on threads
         self.graph: nx.DiGraph[str] = nx.DiGraph()
         self.sure: nx.DiGraph[str] = nx.DiGraph()
         self.skills: dict[str, Analysis] = {}
         self.made: dict[str, _Made] = {}
         self._unfollowed: list[Analysis] = []
 
-    def follow(self, caller: Analysis) -> _Made:
+    def follow(self, caller: Analysis, settings: Settings) -> _Made:
         """The calls that a skill makes. All that they lead to is then in the graph."""
-        made = self._resolve(caller)
+        made = self._resolve(caller, settings)
         while self._unfollowed:
             callee = self._unfollowed.pop()
             path = callee.skill.source.path
-            self.made[path] = self._resolve(callee)
+            self.made[path] = self._resolve(callee, settings)
             for call in self.made[path].calls:
                 for graph in (self.graph, self.sure)[: 1 + call.always]:
                     graph.add_edge(path, call.callee.skill.source.path, call=call)
         return made
 
-    def _resolve(self, caller: Analysis) -> _Made:
+    def _resolve(self, caller: Analysis, settings: Settings) -> _Made:
         made = _Made()
         for step in caller.facts(Invokes):
             try:
                 skill = None if step.attended_only else caller.skill.surroundings.skill(step.name)
                 if skill and skill.source.path != caller.skill.source.path:
-                    call = Call(step, caller, self._analysis(skill), caller.reach(step).always)
-                    made.calls.append(call)
+                    callee = self._analysis(skill, settings)
+                    made.calls.append(Call(step, caller, callee, caller.reach(step).always))
             except InputError as error:
                 note = f"the skill `{step.name}` was not analysed: {error.message}"
                 made.failed.append((step, note))
                 caller.gathered.unread.add(step)
         return made
 
-    def _analysis(self, skill: Skill) -> Analysis:
+    def _analysis(self, skill: Skill, settings: Settings) -> Analysis:
         path = skill.source.path
         if path not in self.skills:
-            self.skills[path] = Analysis(skill, self._settings)
+            self.skills[path] = Analysis(skill, settings)
             self._unfollowed.append(self.skills[path])
             self.graph.add_node(path)
             self.sure.add_node(path)
@@ -86,8 +85,10 @@ class Calls:
 
     def __init__(self, analysis: Analysis) -> None:
         self._path = analysis.skill.source.path
-        self._shared = _call_graph(analysis)
-        own = self._shared.follow(analysis)
+        settings = replace(analysis.settings, given=())
+        self._shared = _call_graph(analysis, settings)
+        with self._shared.lock:
+            own = self._shared.follow(analysis, settings)
         self.direct = own.calls
         self.reached: dict[str, Analysis] = {}
         """Every skill that its calls lead to, by path."""
@@ -121,14 +122,16 @@ class Calls:
                 yield call, before
 
 
-def _call_graph(analysis: Analysis) -> CallGraph:
-    settings = replace(analysis.settings, given=())
+def _call_graph(analysis: Analysis, settings: Settings) -> CallGraph:
     if not (analysis.skill.search and analysis.facts(Invokes)):
-        return CallGraph(settings)
-    recent: dict[tuple[str, str], CallGraph] = vars(_shared).setdefault("recent", {})
-    key = (analysis.skill.search, repr(settings))
-    graph = recent.pop(key, None)
-    recent[key] = graph if graph and len(graph.skills) <= _MOST_SKILLS else CallGraph(settings)
-    if len(recent) > _MOST_GRAPHS:
-        del recent[next(iter(recent))]
-    return recent[key]
+        return CallGraph()
+    graph = _shared_graph(analysis.skill.search, repr(settings))
+    if len(graph.skills) > _MOST_SKILLS:
+        _shared_graph.cache_clear()
+    return graph
+
+
+@lru_cache(maxsize=4)
+def _shared_graph(search: str, settings: str) -> CallGraph:
+    """The one graph for the skills of a search that have the same settings."""
+    return CallGraph()
