@@ -46,7 +46,7 @@ def schemas() -> dict[str, dict[str, Any]]:
     """By file name."""
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     return {
-        f"{name}.schema.json": dialect | TypeAdapter(model).json_schema()
+        f"{name}.schema.json": dialect | TypeAdapter(model).json_schema(mode="serialization")
         for name, model in _PUBLISHED.items()
     }
 

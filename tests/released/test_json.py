@@ -59,8 +59,7 @@ def assert_as_released(document, fields):
 def test_the_published_schema(released, name):
     now = {}
     for path, word in declared(json.loads((SCHEMAS / f"{name}.schema.json").read_bytes())):
-        # The schemas of 0.1.0 misname this field, which the output has always called `class`.
-        now.setdefault(path.replace(".failure_class", ".class"), []).append(word)
+        now.setdefault(path, []).append(word)
     for path, before in released("fields")[name].items():
         assert set(before.split()) <= set(now.get(path, [])), path
         assert types(before) == types(" ".join(now[path])), path

@@ -6,7 +6,9 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
 
+import jsonschema
 import pytest
 
 from asymmetry.cli import run
@@ -47,6 +49,8 @@ def test_json_has_the_published_fields(cli, session):
     (failure,) = report["failures"]
     assert (failure["class"], failure["layer"]) == ("capability-gap", "tool-transport")
     assert failure["evidence"][0]["position"] == line
+    schema = (files("asymmetry.reports") / "schemas/audit.schema.json").read_text()
+    jsonschema.validate(report, json.loads(schema))
 
 
 def test_a_bad_transcript_exits_2_and_the_rest_are_audited(cli, session, tmp_path):

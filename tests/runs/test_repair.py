@@ -2,7 +2,9 @@
 
 import json
 import subprocess
+from importlib.resources import files
 
+import jsonschema
 import pytest
 
 from asymmetry.judge.fixes.trial import edited
@@ -44,7 +46,10 @@ def repair(workspace, *sessions, options=()):
     paths = [session.path for session in sessions]
     result = workspace.run("repair", "skills/stock", *paths, "--format", "json", *options)
     assert result.code == 0, result.err
-    return json.loads(result.out)
+    proposal = json.loads(result.out)
+    schema = (files("asymmetry.reports") / "schemas/repair.schema.json").read_text()
+    jsonschema.validate(proposal, json.loads(schema))
+    return proposal
 
 
 def apply(proposal):
