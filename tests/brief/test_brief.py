@@ -385,3 +385,12 @@ def test_a_scripts_required_arguments_and_logins_are_listed(workspace):
         "AWS credentials",
     ]
     assert [effect["kind"] for effect in result["effects"]] == ["posts"]
+
+
+@pytest.mark.parametrize(("remark", "required"), [("", True), (" # optional", False)])
+def test_the_brief_and_the_check_agree_on_a_required_variable(workspace, remark, required):
+    skill = workspace.skill("tides", fence(f"tides --key $TIDE_API_KEY{remark}"))
+    (variable,) = brief(workspace, skill)["variables"]
+    rules = [finding["rule"] for finding in workspace.json(skill)["skills"][0]["findings"]]
+    assert variable["required"] is required
+    assert ("context/credential-variable" in rules) is required
