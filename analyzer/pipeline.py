@@ -25,7 +25,7 @@ def analyze_skill(skill: Skill, settings: Settings, *, full: bool = False) -> Sk
         return without_secrets(report, secrets)
     from .brief.build import make_brief
     from .brief.footprint import footprint_of
-    from .judge.fixes.engine import suggest_fixes  # `check` has no use for it, and must start fast.
+    from .fixes.engine import suggest_fixes  # `check` has no use for it, and must start fast.
 
     fixes = suggest_fixes(analysis, results, report, lambda copy: analyze_skill(copy, settings))
     extras = {"suggestions": fixes, "footprint": footprint_of(analysis, make_brief(analysis, {}))}

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, TypeAdapter
 
 from .brief.result import Brief
+from .fixes.document import SuggestReport
 from .judge.baseline import BaselineFile
 from .judge.comparison import Comparison
-from .judge.fixes.document import SuggestReport
 from .load.answers import AnswersFile
 from .load.config_model import Config
 from .model import Problem, Report, SkillReport

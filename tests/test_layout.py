@@ -9,7 +9,7 @@ SOURCE = ROOT / "analyzer"
 # Each may import only those before it.
 ORDER = [
     *("errors", "version", "model", "tables", "redact"),
-    *("load", "read", "flow", "checks", "judge", "brief", "render"),
+    *("load", "read", "flow", "checks", "judge", "fixes", "brief", "render"),
     *("pipeline", "batch", "plan", "history", "review", "api", "runs", "schemas", "cli"),
     *("__init__", "__main__"),
 ]

@@ -14,10 +14,10 @@ import typer
 
 from ..batch import Job
 from ..errors import InputError
-from ..judge.fixes.document import suggest_report
-from ..judge.fixes.offers import Offer, make_offer, reconcile
-from ..judge.fixes.patch import Patch, make_patch
-from ..judge.fixes.trial import Trial, try_edits
+from ..fixes.document import suggest_report
+from ..fixes.offers import Offer, make_offer, reconcile
+from ..fixes.patch import Patch, make_patch
+from ..fixes.trial import Trial, try_edits
 from ..load import layout
 from ..load.targets import Target, load_skill
 from ..model import Edit, SkillReport

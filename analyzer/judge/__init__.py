@@ -1,1 +1,1 @@
-"""Profiles, verdict, score and suggested fixes."""
+"""Verdict, score, profiles, gates, baselines and comparisons."""

@@ -12,9 +12,9 @@ import zipfile
 
 import pytest
 
-from asymmetry.judge.fixes.draft import replacing
-from asymmetry.judge.fixes.patch import make_patch
-from asymmetry.judge.fixes.trial import edited
+from asymmetry.fixes.draft import replacing
+from asymmetry.fixes.patch import make_patch
+from asymmetry.fixes.trial import edited
 from asymmetry.load.decode import read_source
 from asymmetry.load.source import Span
 

@@ -7,7 +7,7 @@ from importlib.resources import files
 import jsonschema
 import pytest
 
-from asymmetry.judge.fixes.trial import edited
+from asymmetry.fixes.trial import edited
 from asymmetry.load.source import Source
 from asymmetry.read.markdown import read_document
 from asymmetry.read.snippets import find_snippets

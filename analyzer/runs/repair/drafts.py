@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from ...judge.fixes.draft import Draft
-from ...judge.fixes.layout import Page
+from ...fixes.draft import Draft
+from ...fixes.layout import Page
 from ...model import Edit, Finding, SkillReport
 from ...read.document import Document
 from ...redact import MASK

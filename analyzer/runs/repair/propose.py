@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterator, Sequence
 
+from ...fixes.engine import objection
+from ...fixes.patch import make_patch, why_no_diff
+from ...fixes.trial import by_file, overlap, try_edits
 from ...flow.analysis import Analysis
-from ...judge.fixes.engine import objection
-from ...judge.fixes.patch import make_patch, why_no_diff
-from ...judge.fixes.trial import by_file, overlap, try_edits
 from ...load import layout
 from ...load.settings import Settings
 from ...load.skill import Skill

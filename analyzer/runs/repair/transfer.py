@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from ...judge.fixes.draft import replacing
+from ...fixes.draft import replacing
 from ...load.source import Span
 from ...model import Edit
 from ...read.code.shell.parser import parse_shell

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from ...checks.engine import Result
-from ...flow.analysis import Analysis
-from ...model import Finding, SkillReport
-from ...read.document import Block
-from ...read.facts import Fact
+from ..checks.engine import Result
+from ..flow.analysis import Analysis
+from ..model import Finding, SkillReport
+from ..read.document import Block
+from ..read.facts import Fact
 from .layout import Page
 
 F = TypeVar("F", bound=Fact)

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ...read.facts import UsesFile
-from ...read.markdown.roles import opening_condition
-from ...read.prose.clauses import parse
-from ...read.prose.facts import Asks, Assumes, Guard, Handles, Needs
+from ..read.facts import UsesFile
+from ..read.markdown.roles import opening_condition
+from ..read.prose.clauses import parse
+from ..read.prose.facts import Asks, Assumes, Guard, Handles, Needs
 from .case import Case
 from .draft import Draft, joined, templates, words
 from .questions import QUESTION_RULES, draft_branches

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-from ...checks.engine import Result
-from ...errors import InputError
-from ...flow.analysis import Analysis
-from ...load.skill import Skill
-from ...model import Decision, Edit, Finding, Fix, SkillReport, Suggestions
-from ..secrets import around_secrets, secrets_of
+from ..checks.engine import Result
+from ..errors import InputError
+from ..flow.analysis import Analysis
+from ..judge.secrets import around_secrets, secrets_of
+from ..load.skill import Skill
+from ..model import Decision, Edit, Finding, Fix, SkillReport, Suggestions
 from .case import Case
 from .commands import draft_commands
 from .draft import Draft, templates, words

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...checks.catalog import fill
-from ...load.source import Source, Span
-from ...model import Edit, Finding
-from ...tables import rule_table
+from ..checks.catalog import fill
+from ..load.source import Source, Span
+from ..model import Edit, Finding
+from ..tables import rule_table
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ...errors import InputError
-from ...load.frontmatter import read_frontmatter
-from ...load.skill import Skill, Surroundings
-from ...load.source import Source
-from ...model import Edit, Finding, SkillReport
-from ...read.markdown.unattended import LABEL
+from ..errors import InputError
+from ..load.frontmatter import read_frontmatter
+from ..load.skill import Skill, Surroundings
+from ..load.source import Source
+from ..model import Edit, Finding, SkillReport
+from ..read.markdown.unattended import LABEL
 
 Assess = Callable[[Skill], SkillReport]
 

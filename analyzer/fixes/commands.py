@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import TypeVar
 
-from ...load.source import Span
-from ...model import Edit, Finding
-from ...read.code import powershell
-from ...read.code.facts import (
+from ..load.source import Span
+from ..model import Edit, Finding
+from ..read.code import powershell
+from ..read.code.facts import (
     CodeFact,
     Command,
     ReadsBranchName,
@@ -17,9 +17,9 @@ from ...read.code.facts import (
     Swallows,
     UsesVariable,
 )
-from ...read.code.syntax import Call
-from ...read.code.vocabulary import is_a
-from ...read.document import Snippet
+from ..read.code.syntax import Call
+from ..read.code.vocabulary import is_a
+from ..read.document import Snippet
 from .case import Case
 from .draft import Draft, inserting, joined, replacing, words
 from .layout import step_name

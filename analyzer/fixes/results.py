@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...flow.effects import effects_of
-from ...read.document import Role
-from ...read.prose.facts import Consumer, Handles, Shapes
+from ..flow.effects import effects_of
+from ..read.document import Role
+from ..read.prose.facts import Consumer, Handles, Shapes
 from .case import Case
 from .draft import Draft, words
 

@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ...load.decode import read_source
-from ...model import Decision, Edit, Fix, SkillReport, Suggestions
+from ..load.decode import read_source
+from ..model import Decision, Edit, Fix, SkillReport, Suggestions
 from .draft import words
 from .engine import objection
 from .patch import why_no_diff

@@ -5,9 +5,9 @@ from functools import partial
 
 import pytest
 
-from asymmetry.judge.fixes import engine
-from asymmetry.judge.fixes.draft import Draft, inserting, templates
-from asymmetry.judge.fixes.trial import edited, try_edits
+from asymmetry.fixes import engine
+from asymmetry.fixes.draft import Draft, inserting, templates
+from asymmetry.fixes.trial import edited, try_edits
 from asymmetry.load.settings import Settings
 from asymmetry.load.targets import skill_from_text
 from asymmetry.pipeline import analyze_skill

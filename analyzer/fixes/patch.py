@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ...errors import InputError
-from ...load import layout
-from ...load.decode import read_source
-from ...load.source import Source
-from ...model import Edit
+from ..errors import InputError
+from ..load import layout
+from ..load.decode import read_source
+from ..load.source import Source
+from ..model import Edit
 from .trial import edited, in_order
 
 _LINE_END = re.compile(r"\r\n|\r|\n|\Z")

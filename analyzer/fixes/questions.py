@@ -5,12 +5,12 @@ An approval gets a stop, and a way on only with the flag that `--opt-in` names.
 
 from collections.abc import Iterator
 
-from ...model import Edit, Finding
-from ...read.document import Block, Role, Sentence
-from ...read.markdown.roles import NUMBERING, opening_condition
-from ...read.prose.clauses import parse
-from ...read.prose.facts import Asks, Converses, Shapes
-from ...read.prose.lexicon import content_words
+from ..model import Edit, Finding
+from ..read.document import Block, Role, Sentence
+from ..read.markdown.roles import NUMBERING, opening_condition
+from ..read.prose.clauses import parse
+from ..read.prose.facts import Asks, Converses, Shapes
+from ..read.prose.lexicon import content_words
 from .case import Case
 from .draft import Draft, words
 from .layout import in_a_step

@@ -4,8 +4,8 @@ import base64
 from collections.abc import Sequence
 from typing import Literal
 
-from ...load import layout
-from ...model import Finding, Model, Problem, Report, Suggestions, Verdict
+from ..load import layout
+from ..model import Finding, Model, Problem, Report, Suggestions, Verdict
 from .offers import Offer
 from .patch import Patch
 

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ...load.source import Span
-from ...model import Edit
-from ...read.document import Block, Document, Role, Section
-from ...read.markdown.blocks import introduces
-from ...read.markdown.roles import NUMBERING
+from ..load.source import Span
+from ..model import Edit
+from ..read.document import Block, Document, Role, Section
+from ..read.markdown.blocks import introduces
+from ..read.markdown.roles import NUMBERING
 from .draft import inserting
 
 _SMALL_WORDS = ("a", "an", "and", "the", "of", "to", "in", "on", "for", "with", "or", "vs")
