@@ -39,11 +39,12 @@ def main() -> None:
 
     words, vectors = word_vectors(args.clone, args.work)
     table, lessons = gather(args.clone, args.work, {word: i for i, word in enumerate(words)})
+    wholes = [*read_rows("skills"), *written_jobs()]
     model = Model(vectors)
     if args.resume:
         model.load_state_dict(torch.load(args.work / "checkpoint.pt"))
     fit(model, table, lessons, args.passes, args.rate, args.work)
-    fit_questions(model, table, [*read_rows("skills"), *written_jobs()])
+    fit_questions(model, table, wholes)
     open_gate(model, table, read_rows("held-out"))
     vocabulary = np.frombuffer("\n".join(words).encode(), np.uint8)
     np.savez_compressed(args.output, words=vocabulary, **model.as_integers())
