@@ -44,7 +44,7 @@ def run_job(job: Job) -> Outcome:
 
 
 def attempt(job: Job, work: Callable[[Skill, Settings], T]) -> T | Problem:
-    """Never raises: one skill's failure must not cost the results of the others."""
+    """The work's result, or a Problem for any error, so that the other skills are still done."""
     try:
         return work(load_skill(job.target), job.settings)
     except InputError as error:
@@ -126,7 +126,7 @@ def _run_on(given: Executor | None, jobs: Sequence[Job], workers: int) -> Iterat
 
 
 def _run_isolated(jobs: Sequence[Job]) -> list[Outcome]:
-    """A dead worker fails every job in flight. One at a time shows which of them killed it."""
+    """The outcomes of jobs run one at a time, which shows the job that killed a worker."""
     outcomes: list[Outcome] = []
     while len(outcomes) < len(jobs):
         with _new_pool(1) as pool:
@@ -161,7 +161,7 @@ def _start_worker() -> None:
 
 
 def _follow_parent() -> None:
-    """A worker leaves Ctrl-C to its parent, and ends the moment that the parent does."""
+    """Makes a worker ignore Ctrl-C, and exit as soon as its parent does."""
     import multiprocessing
 
     def watch() -> None:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def analyze_skill(skill: Skill, settings: Settings, *, full: bool = False) -> SkillReport:
-    """`full` adds the two profiles, the drawn graph, the footprint and the suggested edits."""
+    """The skill's report. `full` adds the profiles, graph, footprint and suggested edits."""
     analysis = Analysis(skill, settings)
     results = analysis.result_of(run_checks)
     report = judge(analysis, results, full=full)
@@ -33,7 +33,7 @@ def analyze_skill(skill: Skill, settings: Settings, *, full: bool = False) -> Sk
 
 
 def brief_skill(skill: Skill, settings: Settings, values: Mapping[str, str]) -> "Brief":
-    """`values` holds the inputs to put into the command line, by name."""
+    """The skill's brief. `values` holds the inputs to put into the command line, by name."""
     from .brief.build import make_brief
 
     return make_brief(Analysis(skill, settings), values)

@@ -55,7 +55,7 @@ class Plan:
 
 
 def make_plan(targets: Sequence[str], options: Options, *, full: bool = False) -> Plan:
-    """Raises InputError for bad options or configuration. A bad target is only recorded."""
+    """The jobs of a run. Raises InputError for bad options; a bad target is only recorded."""
     return plan_for(discover(targets, find_project(targets, options.config)), options, full=full)
 
 

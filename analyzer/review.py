@@ -56,7 +56,7 @@ class Page:
 
 
 def pages_of(skill: Skill, settings: Settings) -> list[Page]:
-    """Whatever the settings select, since the answers serve every later run."""
+    """The skill's files with their questions, for every rule, whatever the settings select."""
     stored = settings.answers
     of_sentences = {path: [a for a in found if not a.rule] for path, found in stored.files.items()}
     answers = replace(stored, files=of_sentences)
@@ -148,7 +148,7 @@ def questions_json(pages: Sequence[Page], errors: Sequence[Problem] = ()) -> str
 def with_reply(
     stored: Answers, pages: Sequence[Page], reply: Mapping[str, str], reply_file: str
 ) -> Answers:
-    """The stored answers and the new ones, less those that have lapsed or lost their file."""
+    """The stored answers and the new ones, without those whose sentence or file has gone."""
     known = {question.id: question for page in pages for question in page.questions}
     for name, answer in reply.items():
         if name not in known:
@@ -169,6 +169,6 @@ def with_reply(
 
 
 def _exists(root: str, path: str) -> bool:
-    """A member of a bundle is there while the bundle is."""
+    """Whether the file exists or, for a member of a bundle, whether the bundle does."""
     parts = path.split("/")
     return any(os.path.isfile(os.path.join(root, *parts[: n + 1])) for n in range(len(parts)))

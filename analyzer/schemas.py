@@ -43,7 +43,7 @@ _PUBLISHED: dict[str, Any] = {
 
 
 def schemas() -> dict[str, dict[str, Any]]:
-    """By file name."""
+    """The published schemas, by file name."""
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     return {
         f"{name}.schema.json": dialect | TypeAdapter(model).json_schema(mode="serialization")

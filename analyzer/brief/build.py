@@ -12,7 +12,7 @@ from ..flow.effects import effects_of
 from ..flow.inputs import is_given
 from ..flow.runner import runner_lacks
 from ..flow.variables import variables_of
-from ..judge.profiles.findings import retold
+from ..judge.profiles.findings import as_entries
 from ..judge.profiles.inputs import asked, flag_place, inputs_of, mode_flags
 from ..judge.profiles.output import is_parseable, shapes_of
 from ..judge.report import judge
@@ -63,11 +63,11 @@ _DECLARED = {
 
 
 def make_brief(analysis: Analysis, values: Mapping[str, str]) -> Brief:
-    """`values` holds the inputs to put into the command line, by name."""
+    """The skill's brief. `values` holds the inputs to put into the command line, by name."""
     is_command = is_typed(analysis.skill, analysis.settings.host)
 
     def met(results: Sequence[Result]) -> list[Result]:
-        """A skill that is hidden from the model still starts as a command."""
+        """The results, without `context/invocation` if the skill is started as a command."""
         waived = "context/invocation" if is_command else None
         return [r for r in results if r.finding.rule != waived or r.finding.via]
 
@@ -111,7 +111,7 @@ def make_brief(analysis: Analysis, values: Mapping[str, str]) -> Brief:
 
 
 def checked_here(brief: Brief) -> Brief:
-    """Looks names up in the environment and on the PATH. It runs nothing and keeps no value."""
+    """The brief, with each variable and program marked as present here or not. It runs nothing."""
     variables = [_found(need, bool(os.environ.get(need.text))) for need in brief.variables]
     programs = [_found(need, shutil.which(need.text) is not None) for need in brief.programs]
     missing = [need.text for need in variables + programs if need.required and not need.present]
@@ -167,7 +167,7 @@ def _questions(results: Sequence[Result]) -> Iterator[Question]:
 
 
 def _needs(parts: Sequence[Part], read: Callable[[Analysis], list[machine.Need]]) -> list[Need]:
-    """Each once, the required ones first."""
+    """The needs of all the parts, each once, the required ones first."""
     found: dict[str, Need] = {}
     for part in parts:
         for need in part.analysis.result_of(read):
@@ -193,7 +193,7 @@ def _context(analysis: Analysis, results: Sequence[Result]) -> list[machine.Need
     lacking = [result for result in results if _is_context(result)]
     needs = [
         machine.Need(text, result.hit.at, result.finding.condition is None)
-        for _, text, result in retold(analysis, lacking, "agent")
+        for _, text, result in as_entries(analysis, lacking, "agent")
     ]
     for lack, command in analysis.result_of(runner_lacks).items():
         is_sure = command.snippet.step and not machine.is_conditional(analysis, command)

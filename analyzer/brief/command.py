@@ -111,7 +111,7 @@ def _inputs(analysis: Analysis, left: dict[str, str]) -> tuple[list[str], list[s
 
 
 def _arguments(item: Input, values: dict[str, str]) -> list[str]:
-    """Follows the hint: `<a>` is always there, and `[b]` only if it has a value or must have."""
+    """The words that follow the hint: each `<a>`, and each `[b]` that has or needs a value."""
     if whole := _value("arguments", values):
         return [whole]
     if item.name == ARGUMENTS:
@@ -154,7 +154,7 @@ def _letters(name: str) -> str:
 def _in_sandbox(
     argv: list[str], brief: Brief, parts: Sequence[Part], notes: list[str]
 ) -> list[str]:
-    """Codex has no allow rules. Its sandbox is as wide as the run needs."""
+    """Codex's command line, with the narrowest sandbox that the run can work in."""
     calls = [command.call for part in parts for command in part.analysis.result_of(commands_of)]
     kinds = {effect.kind for effect in brief.effects}
     if "commits" in kinds:

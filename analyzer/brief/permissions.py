@@ -64,7 +64,7 @@ def permissions_of(parts: Sequence[Part], host: Host | None) -> list[Permission]
 
 
 def _is_implied(rule: str, wide: set[str]) -> bool:
-    """`Bash(git push *)` makes `Bash(git push origin main)` needless."""
+    """Whether a wider rule covers it, as `Bash(git push *)` does `Bash(git push origin main)`."""
     words = rule[:-1].split(" ")[:12]
     return any(
         " ".join(words[:length]) in wide and words[length:] != ["*"]
@@ -115,7 +115,7 @@ def _tool_rules(analysis: Analysis, tools: set[str]) -> Iterator[tuple[str, Stat
 
 
 def _command_rules(command: Command, analysis: Analysis, host: Host) -> Iterator[tuple[str, bool]]:
-    """Each rule, with whether it would approve any code."""
+    """The allow rules for the commands, each with whether it would approve any code."""
     call = command.call
     if host == "claude-code" and needs_exact_rule(call):
         # With a wildcard or a blank in it, no rule would be exact.
@@ -168,7 +168,7 @@ def _is_literal(word: str) -> bool:
 
 
 def _spellings(prefix: str, command: Command, analysis: Analysis) -> list[str]:
-    """A bundled script is run by its real path, and one written as relative perhaps as written."""
+    """The forms in which the agent may type a prefix: as written, or with a script's real path."""
     script = script_run(command.call)
     if script is None:
         return [prefix]
@@ -193,7 +193,7 @@ def _bundled_scripts(analysis: Analysis) -> dict[str, str]:
 
 
 def _edit_rule(path: str | None) -> str:
-    """Where the skill names no file, any file of the project."""
+    """The `Edit` rule for a path, or for the whole project if there is no path."""
     pattern = re.sub(r"\*+", "*", re.sub(rf"{_BLANK}|[^\w ./@+~*-]", "*", path or "*/"))
     pattern = re.sub(r"^\*/", "**/", pattern.removeprefix("./"))
     pattern = "**" if pattern == "**/" else pattern + "**" * pattern.endswith("/")

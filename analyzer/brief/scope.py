@@ -20,7 +20,7 @@ class Place(TypedDict):
 
 
 def parts_of(analysis: Analysis) -> list[Part]:
-    """Each skill once, by its surest call."""
+    """The skill and those that it calls, each once, by its most certain call."""
     parts = {analysis: Part(analysis, (), None)}
     calls = analysis.result_of(Calls)
     for first in calls.direct:

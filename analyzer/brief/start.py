@@ -28,7 +28,7 @@ def is_typed(skill: Skill, host: Host | None) -> bool:
 
 
 def start_of(skill: Skill, host: Host) -> Start:
-    """Claude Code goes by the folder, or in a plugin by `plugin:name`. The others go by `name`."""
+    """How a host starts the skill: Claude Code by its folder or `plugin:name`, others by `name`."""
     path = os.path.abspath(skill.source.path)
     if host != "claude-code" or not os.path.isfile(path):
         return Start(skill.name, [], _installing(path, skill.name, host))

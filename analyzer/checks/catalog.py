@@ -39,7 +39,7 @@ def rule_ids() -> tuple[str, ...]:
 
 @cache
 def rule(rule_id: str) -> Rule:
-    """Built-in rules keep to one `key: value` a line, so that reading them needs no YAML."""
+    """A built-in rule, read from its file. Its frontmatter has one `key: value` a line."""
     category, name = rule_id.split("/")
     text = files("asymmetry.rules").joinpath(category).joinpath(f"{name}.md").read_text("utf-8")
     _, head, body = text.split("---\n", 2)
@@ -60,7 +60,7 @@ def fill(template: str, fields: Mapping[str, str]) -> str:
 
 
 def matches(rule_id: str, patterns: tuple[str, ...]) -> bool:
-    """A pattern is a category, a rule id, or a kind that starts several ids."""
+    """Whether any pattern is the rule's id, its category, or a kind that starts its id."""
     return any(
         rule_id == pattern or rule_id.startswith((f"{pattern.rstrip('/')}/", f"{pattern}-"))
         for pattern in patterns

@@ -119,7 +119,7 @@ def location(at: Span) -> dict[str, Any]:
 
 
 def _fingerprint(rule: Rule, hit: Hit, seen: Counter[str]) -> str:
-    """From the words alone, so that it survives moving and re-wrapping. Twins are numbered."""
+    """A finding's id, made from its words so that it survives moving. Duplicates are numbered."""
     words = span_words(hit.at.text) if isinstance(hit.where, Fact) else []
     key = fingerprint_key(rule.id, hit.at.source.path, words or hit.subject.split())
     seen[key] += 1

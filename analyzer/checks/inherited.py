@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..flow.analysis import Analysis
-from ..flow.calls import Call, Calls
+from ..flow.calls import Calls, SkillCall
 from ..load.source import Span
 from ..read.prose.facts import Asks
 from .registry import Hit, Result
@@ -14,13 +14,13 @@ Blockers = Callable[[Analysis], list[Result]]
 
 
 class _Cause(NamedTuple):
-    chain: list[Call]
+    chain: list[SkillCall]
     blocker: Result
     always: bool
 
 
 def inherited_hits(analysis: Analysis, blockers: Blockers) -> Iterator[tuple[str, Hit]]:
-    """Each with its rule's id. `blockers` gives a skill's own critical findings."""
+    """The inherited hits, each with its rule's id. `blockers` gives a skill's critical findings."""
     calls = analysis.result_of(Calls)
     if not any(callee.result_of(blockers) for callee in calls.reached.values()):
         return
@@ -36,9 +36,9 @@ def inherited_hits(analysis: Analysis, blockers: Blockers) -> Iterator[tuple[str
         yield _WAITS if waits else _CANNOT_RUN, _hit(first, others)
 
 
-def _nearest(calls: Calls, first: Call, blockers: Blockers, sure: bool) -> _Cause | None:
+def _nearest(calls: Calls, first: SkillCall, blockers: Blockers, sure: bool) -> _Cause | None:
     """The nearest blocker that a call leads to. With `sure`, that it always leads to."""
-    came_after: dict[Call, Call | None] = {}
+    came_after: dict[SkillCall, SkillCall | None] = {}
     for call, before in calls.onward(first, sure=sure):
         came_after.setdefault(call, before)
         for blocker in call.callee.result_of(blockers):
@@ -50,7 +50,7 @@ def _nearest(calls: Calls, first: Call, blockers: Blockers, sure: bool) -> _Caus
     return None
 
 
-def _applies(hit: Hit, call: Call) -> bool:
+def _applies(hit: Hit, call: SkillCall) -> bool:
     if call.caller.skill.name in hit.unless_callers:
         return False
     passed = f"{call.step.arguments} {call.step.block.text[:1000]}"

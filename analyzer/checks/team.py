@@ -132,7 +132,7 @@ def _read_rule(folder: str, path: str) -> PhraseRule:
 
 
 def _template(head: Frontmatter, key: str, lines: list[str]) -> str:
-    """A bare `{subject}` is a mapping to YAML, but a placeholder to us."""
+    """A message field's text, even where YAML reads a bare `{subject}` as a mapping."""
     if isinstance(head.fields[key], str):
         return " ".join(head.text(key).split())
     return lines[head.lines[key] - 1].partition(":")[2].strip()

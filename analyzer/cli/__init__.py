@@ -72,9 +72,9 @@ def run(arguments: list[str]) -> int:
     try:
         build_app(wanted)(arguments, prog_name="asymmetry")
     except InputError as error:
-        from .output import complain
+        from .output import print_message
 
-        complain(f"error: {error}")
+        print_message(f"error: {error}")
         return 2
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else int(stop.code is not None)

@@ -11,7 +11,7 @@ from ..plan import make_plan
 from ..render.wording import count
 from . import options as shared
 from .lock import one_writer
-from .output import complain, files_read, print_problems, write_output
+from .output import files_read, print_message, print_problems, write_output
 from .running import run_plan
 
 
@@ -45,7 +45,9 @@ def baseline(
             after = _stored(path).updated(report.skills)
             write_output(after.as_json(), path, inputs)
         findings = count(sum(len(entry.findings) for entry in after.skills.values()), "finding")
-        complain(f"Wrote {path}: {findings} in {count(len(after.skills), 'skill')}. Commit it.")
+        print_message(
+            f"Wrote {path}: {findings} in {count(len(after.skills), 'skill')}. Commit it."
+        )
     if report.errors:
         raise typer.Exit(2)
 

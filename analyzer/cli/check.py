@@ -21,7 +21,7 @@ from ..model import SkillReport
 from ..plan import plan_for
 from . import options as shared
 from .formats import Destinations, deliver, requested_files
-from .output import complain
+from .output import print_message
 from .running import outcomes_of
 
 if TYPE_CHECKING:
@@ -107,9 +107,9 @@ def check(
         readable = deliver(plan, judged, to, [known.path] if known else [], quiet_if_empty=changed)
     if failures:
         for failure in failures[:_FAILURES_NAMED]:
-            complain(f"failed: {failure}")
+            print_message(f"failed: {failure}")
         if len(failures) > _FAILURES_NAMED:
-            complain(f"failed: {len(failures) - _FAILURES_NAMED:,} more")
+            print_message(f"failed: {len(failures) - _FAILURES_NAMED:,} more")
         if files[0][0] in ("text", "github"):
             _advise(adopting=known is None and changes is None and gate.min_score is None)
     raise typer.Exit(2 if not readable else 1 if failures else 0)
@@ -161,6 +161,6 @@ def _judged(
 
 
 def _advise(adopting: bool) -> None:
-    complain("To pass, do one of these:")
+    print_message("To pass, do one of these:")
     for way in _WAYS_TO_PASS if adopting else _WAYS_TO_PASS[:-1]:
-        complain(f"  - {way}")
+        print_message(f"  - {way}")

@@ -17,7 +17,7 @@ from ..plan import Plan
 from ..render.json_report import render_json, render_json_line
 from ..render.located import View
 from .options import chosen_format
-from .output import Output, complain, files_read, print_problems
+from .output import Output, files_read, print_message, print_problems
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ def _render(format: str, report: Report, plan: Plan, to: Destinations, color: bo
             from ..render.sarif import past_limit, render_sarif
 
             if warning := past_limit(report, _view(plan, to)):
-                complain(f"warning: {warning}")
+                print_message(f"warning: {warning}")
             folders = plan.project.rule_folders
             return render_sarif(report, _view(plan, to), lambda rule_id: any_rule(rule_id, folders))
         case "github":

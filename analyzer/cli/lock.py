@@ -8,7 +8,7 @@ from filelock import SoftFileLock, Timeout
 
 from ..errors import InputError
 
-PATIENCE_SECONDS = 60
+WAIT_SECONDS = 60
 
 
 @contextmanager
@@ -19,7 +19,7 @@ def one_writer(path: str) -> Iterator[None]:
     with ExitStack() as stack:
         try:
             if path and not is_stream and os.path.isdir(os.path.dirname(real)):
-                stack.enter_context(SoftFileLock(f"{real}.lock", timeout=PATIENCE_SECONDS))
+                stack.enter_context(SoftFileLock(f"{real}.lock", timeout=WAIT_SECONDS))
         except Timeout:
             advice = f"if none is running, delete {real}.lock"
             raise InputError(path, f"is being written by another command; {advice}") from None

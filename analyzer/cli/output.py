@@ -128,7 +128,7 @@ def use_color(path: str | None = None) -> bool:
     return sys.stdout.isatty()
 
 
-def complain(line: str) -> None:
+def print_message(line: str) -> None:
     print(terminal(line), file=sys.stderr, flush=True)
 
 
@@ -139,6 +139,6 @@ def print_problems(errors: Sequence["Problem"], skipped: Sequence["Problem"] = (
         by_reason.setdefault(item.message, []).append(item.path)
     for reason, paths in by_reason.items():
         others = f" and {len(paths) - 1:,} more" if len(paths) > 1 else ""
-        complain(f"skipped {len(paths):,}: {paths[0]}{others}: {reason}")
+        print_message(f"skipped {len(paths):,}: {paths[0]}{others}: {reason}")
     for error in errors:
-        complain(f"error: {error.path}: {error.message}")
+        print_message(f"error: {error.path}: {error.message}")

@@ -59,14 +59,14 @@ def postmortem(
             why = (getattr(failure, "strerror", None) or str(failure)).lower()
             message = f"cannot be written: {why}; the log is unchanged, and the entry was printed"
             raise InputError(log, message) from None
-        receipts = "".join(_receipt(log, *pair) for pair in added)
+        receipts = "".join(_confirmation(log, *pair) for pair in added)
         write_output(receipts or terminal(f"Already in {log}, so nothing was added.") + "\n", None)
     elif not unread:
         write_output("The audit found nothing to fix, so nothing was logged.\n", None)
     raise typer.Exit(2 if unread else 0)
 
 
-def _receipt(log: str, entry: Entry, earlier: list[Earlier]) -> str:
+def _confirmation(log: str, entry: Entry, earlier: list[Earlier]) -> str:
     lines = [
         f"Logged in {log}: {entry.title}",
         f"  Root cause: {entry.cause or 'open'}",

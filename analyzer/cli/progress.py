@@ -8,7 +8,7 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
-_PATIENCE_SECONDS = 0.5
+_DELAY_SECONDS = 0.5
 _REFRESH_SECONDS = 0.1
 
 
@@ -16,7 +16,7 @@ def with_progress(
     items: Iterable[Item], total: int, label: str = "Analysing"
 ) -> Generator[Item, None, None]:
     visible = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-    due = time.monotonic() + _PATIENCE_SECONDS
+    due = time.monotonic() + _DELAY_SECONDS
     remaining = iter(items)
     done = 0
     for done, item in enumerate(remaining, 1):

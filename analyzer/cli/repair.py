@@ -12,7 +12,7 @@ from ..runs.audit import transcript_files
 from ..runs.repair.propose import propose_repair
 from ..runs.repair.render import render_markdown, render_text
 from . import options as shared
-from .output import Output, complain, files_read, print_problems
+from .output import Output, files_read, print_message, print_problems
 from .running import one_job
 
 Format = Literal["text", "markdown", "json", "diff"]
@@ -53,7 +53,7 @@ def repair(
                 shown = destination.is_terminal
                 destination.write(diff_for_terminal(proposal.diff) if shown else proposal.diff)
                 for line in render_text(proposal.model_copy(update={"diff": ""})).splitlines():
-                    complain(line)
+                    print_message(line)
             elif chosen == "json":
                 destination.write(proposal.to_json())
             else:

@@ -14,7 +14,7 @@ from ..render.wording import count
 from ..review import Page, pages_of, questions_json, with_reply
 from . import options as shared
 from .lock import one_writer
-from .output import complain, print_problems, write_output
+from .output import print_message, print_problems, write_output
 
 
 def review(
@@ -73,5 +73,5 @@ def _store(plan: Plan, reply_file: str) -> list[Problem]:
     total = count(sum(map(len, after.files.values())), "answer")
     pages, _ = _read(plan, after)  # An answer can uncover a finding in code.
     left = count(sum({page.path: len(page.open) for page in pages}.values()), "question")
-    complain(f"Wrote {path}: {total}, with {left} left open. Commit it.")
+    print_message(f"Wrote {path}: {total}, with {left} left open. Commit it.")
     return errors

@@ -35,7 +35,7 @@ class _Results(io.TextIOWrapper):
 
 class _Messages(_Results):
     def failed(self, error: OSError) -> None:
-        """There is nowhere left to say so, and the exit code still tells how the run went."""
+        """Ignores the error: it cannot be printed, and the exit code still gives the result."""
 
 
 def guard_streams() -> None:

@@ -27,7 +27,7 @@ from ..render.escape import diff_for_terminal
 from ..render.suggestions import render_suggestions
 from ..render.wording import count
 from . import options as shared
-from .output import Output, complain, files_read, print_problems
+from .output import Output, files_read, print_message, print_problems
 from .running import run_plan
 
 Format = Literal["diff", "json"]
@@ -99,7 +99,7 @@ def _explain(offers: Sequence[Offer], patch: Patch) -> None:
     patched = [offer for offer in offers if offer.fixes and not offer.no_diff]
     if not patched:
         if offers:
-            complain("The diff is empty.")
+            print_message("The diff is empty.")
         return
     edits = count(sum(len(offer.fixes) for offer in patched), "fix", "fixes")
     # From a subfolder, git passes over the files outside it without a word.
@@ -107,7 +107,7 @@ def _explain(offers: Sequence[Offer], patch: Patch) -> None:
     paths = (os.path.realpath(edit.path) for offer in patched for edit in offer.edits)
     is_here = all(layout.is_within(path, here) for path in paths)
     git = "git" if is_here else f"git -C {shlex.quote(patch.folder)}"
-    complain(
+    print_message(
         f"{edits} for {len(patched):,} of {count(len(offers), 'skill')}. Nothing was changed: "
         f"read the diff, then pipe it to `{git} apply`."
     )

@@ -23,7 +23,7 @@ class Case:
         self.page = self._pages[analysis.skill.source]
 
     def found(self, kind: type[F], *rules: str) -> Iterator[tuple[F, Finding]]:
-        """The sure findings of some rules. A doubtful one is no reason to edit a skill."""
+        """The findings of some rules, with their facts. Doubtful ones are left out."""
         for hit, finding in self._results:
             is_wanted = finding.rule in rules and not hit.doubtful
             if is_wanted and isinstance(hit.where, kind) and self._is_in_body(hit.where):
@@ -33,7 +33,7 @@ class Case:
         return [finding for finding in self.report.findings if finding.rule in rules]
 
     def _is_in_body(self, fact: Fact) -> bool:
-        """A fact may also come from the frontmatter, which is never edited."""
+        """Whether a fact is outside the frontmatter, which is never edited."""
         skill = self.analysis.skill
         return fact.at.source is not skill.source or fact.at.line >= skill.frontmatter.body_line
 

@@ -55,7 +55,7 @@ def _each(
     subject: Callable[[C], object],
     mend: Callable[[C], list[Edit]],
 ) -> Iterator[Draft]:
-    """A finding stands for every place with its subject, so all of them are mended together."""
+    """One draft for each finding, which mends every place that has the finding's subject."""
     alike: dict[object, list[C]] = {}
     for fact in case.analysis.facts(kind):
         alike.setdefault(subject(fact), []).append(fact)
@@ -100,7 +100,7 @@ def _strict_branch(fact: ReadsBranchName) -> list[Edit]:
 
 
 def _escapes(case: Case) -> Iterator[Draft]:
-    """`$(1)` is awk's own other spelling, so it also works on hosts that substitute nothing."""
+    """A draft that respells `$1` as `${1}`, or `$(1)` in awk, so that no host replaces it."""
     findings = [finding for _, finding in case.found(Substitution, "input/positional-clash")]
     tokens = {finding.subject for finding in findings}
     edits = [
@@ -113,7 +113,7 @@ def _escapes(case: Case) -> Iterator[Draft]:
 
 
 def _variable_tests(case: Case, code: "_Code") -> Iterator[Draft]:
-    """One line for each command. In a listing to pick from, a test would only be clutter."""
+    """Drafts that test a command's variables on a line before it, where a step runs it."""
     found = case.found(UsesVariable, "context/credential-variable")
     places: dict[Edit, list[Finding]] = {}
     for use, finding in islice(found, _MOST_PLACES):
@@ -128,7 +128,7 @@ def _variable_tests(case: Case, code: "_Code") -> Iterator[Draft]:
 
 
 def _is_run(case: Case, use: UsesVariable) -> bool:
-    """A handbook shows many commands, of which a run uses few."""
+    """Whether a run uses the command, as opposed to its being one of many in a handbook."""
     if use.snippet.origin == "script" or len(case.page.parts) <= _FEW_PARTS:
         return use.snippet.step
     return use.snippet.step and (

@@ -52,7 +52,7 @@ def _arguments(case: Case) -> Iterator[Draft]:
 
 
 def _may_be_left_out(need: Needs) -> bool:
-    """`${input:name:value}` carries a value or a hint of its own."""
+    """Whether an input is optional, or has a value of its own as in `${input:name:value}`."""
     is_optional = any(s.may("absence") for s in need.block.sentences) or opening_condition(
         need.block
     )
@@ -60,7 +60,7 @@ def _may_be_left_out(need: Needs) -> bool:
 
 
 def _listed_inputs(case: Case) -> Iterator[Draft]:
-    """Only under a plain "Inputs" heading, and only where no question already asks for them."""
+    """Drafts that add a check after the list under "Inputs", if nothing asks for them."""
     for need, finding in case.found(Needs, "input/implicit"):
         block = need.block
         is_list = block.marker and "inputs" in block.section.topics
@@ -92,7 +92,7 @@ def _logins(case: Case) -> Iterator[Draft]:
 
 
 def _is_for_the_whole(case: Case, fact: Assumes) -> bool:
-    """What is needed far down a page is needed only by the command that it stands beside."""
+    """Whether the whole skill needs it, as opposed to one command far down the page."""
     above = sum(part.at.start < fact.at.start for part in case.page.parts)
     return above <= _OPENING_PARTS or "prerequisites" in fact.block.topics
 

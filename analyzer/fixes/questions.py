@@ -61,7 +61,7 @@ def is_conversation(case: Case) -> bool:
 
 
 def _is_a_job(case: Case) -> bool:
-    """A persona or a style guide speaks of asking too, but nobody schedules it."""
+    """Whether the skill has work to schedule, unlike a persona or a style guide."""
     return (
         len(case.page.parts) <= _FEW_PARTS
         or any(
@@ -90,7 +90,7 @@ def _line_under(case: Case, ask: Asks, finding: Finding, alone: bool) -> Edit | 
 
 
 def _is_plain(ask: Asks, alone: bool) -> bool:
-    """Whether it surely turns to a person. Less is enough to report, but not to edit."""
+    """Whether it is certain enough to edit that the sentence waits for a person."""
     block, sentence = ask.block, ask.sentence
     if sentence is None or sentence.does("fail") or block.quoted or block.kind == "code":
         return False
@@ -106,7 +106,7 @@ def _is_plain(ask: Asks, alone: bool) -> bool:
 
 
 def _follows_the_result(case: Case, ask: Asks) -> bool:
-    """A choice of what to do next, put once the report is out, is no reason to stop."""
+    """Whether it only offers a choice of what to do next, after the result is out."""
     shapes = case.analysis.facts(Shapes)
     is_late = bool(shapes) and case.analysis.order(shapes[-1]) < case.analysis.order(ask)
     return is_late and _is_usual(ask) and _is_menu(ask) and not _seeks_consent(ask)
@@ -156,7 +156,7 @@ def _way_out(ask: Asks, finding: Finding) -> str:
 
 
 def _seeks_consent(ask: Asks) -> bool:
-    """ "Are you sure?" must not be answered from the request like any other question."""
+    """Whether a question really asks for consent, as "Are you sure?" does."""
     is_consent = any(s.may("approval", "destructive") for s in _sentences(ask.block))
     return ask.kind == "approval" or (ask.kind == "ask" and is_consent)
 

@@ -23,7 +23,7 @@ def _disclosures(case: Case) -> Iterator[Draft]:
     for fact, finding in case.found(Handles, "silent/fallback", "silent/guess"):
         block = fact.block
         # Where the author asks for silence, only the author can take that back.
-        if fact.hushed or block.kind != "paragraph" or block.children or not fact.condition:
+        if fact.concealed or block.kind != "paragraph" or block.children or not fact.condition:
             continue
         if block.sentences[-1].at != fact.at or len(fact.at.text) > 200:
             continue

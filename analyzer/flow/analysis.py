@@ -30,7 +30,7 @@ class Reach(NamedTuple):
 
 
 class Analysis:
-    """It holds the facts that some run can meet. With `mode`, some run in that mode."""
+    """A skill's graph, and the facts that some run meets. With `mode`, some run in that mode."""
 
     def __init__(
         self,
@@ -63,7 +63,7 @@ class Analysis:
             self._by_kind[type(fact)].append(fact)
 
     def _met_facts(self) -> Iterator[Fact]:
-        """Those of the steps that a run gets to, and of the files that any such step loads."""
+        """The facts of the steps that a run gets to, and of the files that those steps load."""
         own = self.skill.source.path
         loads: nx.DiGraph[str] = nx.DiGraph()
         loads.add_node(own)
@@ -98,10 +98,10 @@ class Analysis:
         """The fact, then each use of a file that led to it, ending in the skill's own file."""
         trail = [fact]
         while loaders := self.gathered.loaders.get(trail[-1].at.source.path):
-            trail.append(self._surest(loaders))
+            trail.append(self._most_certain(loaders))
         return trail
 
-    def _surest(self, loaders: list[UsesFile]) -> UsesFile:
+    def _most_certain(self, loaders: list[UsesFile]) -> UsesFile:
         own = [u for u in loaders[:20] if u.at.source is self.skill.source and self._is_met(u)]
         sure = (u for u in own if not (u.condition or self.flow.cases(self.flow.node(u.block))))
         return next(sure, loaders[0] if self._is_met(loaders[0]) or not own else own[0])

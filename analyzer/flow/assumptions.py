@@ -6,7 +6,7 @@ from ..read.prose.facts import Assumes
 from ..read.prose.things import vendor
 from .analysis import Analysis
 
-_KINDRED = {
+_RELATED_KINDS = {
     "service": ("service", "server", "credential"),
     "server": ("service", "server"),
     "credential": ("credential",),
@@ -29,7 +29,7 @@ def unchecked_assumptions(analysis: Analysis) -> list[Assumes]:
 
 
 def _is_same(thing: list[Assumes], fact: Assumes) -> bool:
-    """Two entries in a list of prerequisites are two things, unless they have one owner."""
+    """Whether a fact is about the same thing as a group of earlier ones."""
     first = thing[0]
     if fact.owners and any(fact.owners & other.owners for other in thing):
         return True
@@ -47,7 +47,7 @@ def _is_checked(analysis: Analysis, thing: list[Assumes]) -> bool:
 
 
 def _is_tried_first(analysis: Analysis, fact: Assumes) -> bool:
-    """`gh issue list || echo FAILED` tests a GitHub login as well as `gh auth status` does."""
+    """Whether the login's first use handles its failure, as `gh issue list || echo FAILED` does."""
     if fact.kind != "credential":
         return False
     uses = (c.call.place for c in analysis.facts(Command) if vendor(c.program) in fact.owners)
@@ -63,13 +63,13 @@ def _is_about(analysis: Analysis, check: Checks, fact: Assumes) -> bool:
             vendor(name) in fact.owners for name in check.names
         )
     if check.owners & fact.owners:
-        is_kindred = not check.names.isdisjoint(_KINDRED.get(fact.kind, ()))
-        return is_kindred or _is_beside(analysis, check, fact)
+        is_related = not check.names.isdisjoint(_RELATED_KINDS.get(fact.kind, ()))
+        return is_related or _is_beside(analysis, check, fact)
     return fact.kind in check.names and not (check.owners and fact.owners)
 
 
 def _is_in_time(analysis: Analysis, check: Checks, fact: Assumes) -> bool:
-    """A list of prerequisites uses nothing, so any step may test for what it names."""
+    """Whether the check comes before the use. For a listed prerequisite, any step will do."""
     return fact.listed or _is_beside(analysis, check, fact) or analysis.comes_first(check, fact)
 
 

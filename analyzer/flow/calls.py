@@ -17,7 +17,7 @@ _MOST_SKILLS = 2000  # bounds memory: a graph that is dropped is built again
 
 
 @dataclass(frozen=True, eq=False)
-class Call:
+class SkillCall:
     step: Invokes
     caller: Analysis
     callee: Analysis
@@ -26,10 +26,10 @@ class Call:
 
 
 @dataclass
-class _Made:
+class _CallsMade:
     """One skill's calls, and those that could not be followed, with the reason."""
 
-    calls: list[Call] = field(default_factory=list)
+    calls: list[SkillCall] = field(default_factory=list)
     failed: list[tuple[Invokes, str]] = field(default_factory=list)
 
 
@@ -41,10 +41,10 @@ class CallGraph:
         self.graph: nx.DiGraph[str] = nx.DiGraph()
         self.sure: nx.DiGraph[str] = nx.DiGraph()
         self.skills: dict[str, Analysis] = {}
-        self.made: dict[str, _Made] = {}
+        self.made: dict[str, _CallsMade] = {}
         self._unfollowed: list[Analysis] = []
 
-    def follow(self, caller: Analysis, settings: Settings) -> _Made:
+    def follow(self, caller: Analysis, settings: Settings) -> _CallsMade:
         """The calls that a skill makes. All that they lead to is then in the graph."""
         made = self._resolve(caller, settings)
         while self._unfollowed:
@@ -56,14 +56,14 @@ class CallGraph:
                     graph.add_edge(path, call.callee.skill.source.path, call=call)
         return made
 
-    def _resolve(self, caller: Analysis, settings: Settings) -> _Made:
-        made = _Made()
+    def _resolve(self, caller: Analysis, settings: Settings) -> _CallsMade:
+        made = _CallsMade()
         for step in caller.facts(Invokes):
             try:
                 skill = None if step.attended_only else caller.skill.surroundings.skill(step.name)
                 if skill and skill.source.path != caller.skill.source.path:
                     callee = self._analysis(skill, settings)
-                    made.calls.append(Call(step, caller, callee, caller.reach(step).always))
+                    made.calls.append(SkillCall(step, caller, callee, caller.reach(step).always))
             except InputError as error:
                 note = f"the skill `{step.name}` was not analysed: {error.message}"
                 made.failed.append((step, note))
@@ -101,7 +101,9 @@ class Calls:
             for step, note in made.failed:
                 analysis.gathered.note(step, note)
 
-    def onward(self, first: Call, *, sure: bool) -> Iterator[tuple[Call, Call | None]]:
+    def onward(
+        self, first: SkillCall, *, sure: bool
+    ) -> Iterator[tuple[SkillCall, SkillCall | None]]:
         """`first` and the calls that follow from it, nearest first, each with the one before.
 
         With `sure`, only those that always follow.
@@ -116,7 +118,7 @@ class Calls:
         for caller, callee in nx.generic_bfs_edges(graph, first.callee.skill.source.path, callees):
             yield from self._made_after(graph.edges[caller, callee]["call"], sure)
 
-    def _made_after(self, before: Call, sure: bool) -> Iterator[tuple[Call, Call]]:
+    def _made_after(self, before: SkillCall, sure: bool) -> Iterator[tuple[SkillCall, SkillCall]]:
         for call in self._shared.made[before.callee.skill.source.path].calls:
             if call.callee.skill.source.path != self._path and (call.always or not sure):
                 yield call, before

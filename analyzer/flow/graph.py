@@ -21,7 +21,7 @@ Part = Phase | Step
 
 
 class Flow:
-    """The default is plain sequence. Any other edge is there because the text states it."""
+    """A skill's phase graph: plain sequence, with other edges only where the text states them."""
 
     def __init__(
         self, document: Document, facts: Iterable[Fact], selected: Mapping[Section, Case]
@@ -176,7 +176,7 @@ class Flow:
         return 0 < len(passed) < len(siblings) and is_one_arm and not is_qualified
 
     def _set_aside_rest(self, node: str, condition: str) -> None:
-        """Steps after a stop become a branch. They may yet be what a person's answer resumes."""
+        """Makes the steps after a stop a branch, which a person's answer may still resume."""
         depth = len(self.cases(node))
         rest = [] if node in self._set_aside else self._rest_of_sequence(node)
         for part in rest:

@@ -60,7 +60,7 @@ class _Absences:
         self._outside = _Index(each for each in last.values() if each in outside)
 
     def cover(self, need: Needs) -> bool:
-        """What one entry in a list of inputs says of itself does not hold for the others."""
+        """Whether the skill says what to do when this input is missing."""
         if need.block not in self._entries:
             return self._anywhere.cover(need)
         if any(own.stops or not need.required for own in self._in_entry[need.block]):
@@ -128,7 +128,7 @@ def _covers(absence: _Sort, need: Needs, *, is_named: bool, follows: bool) -> bo
 
 
 def _is_asked_for(analysis: Analysis, need: Needs) -> bool:
-    """Where a skill asks for its input, the fault is the question, and is reported as that."""
+    """Whether the skill asks for the input. If so, the question is what gets reported."""
     place = analysis.anchor(need)
     for ask in analysis.facts(Asks):
         if ask.kind != "ask" or ask.offer or ask.doubtful:

@@ -8,7 +8,7 @@ from .graph import Flow
 
 
 def unbounded_retries(analysis: Analysis) -> Iterator[Jumps | Repeats]:
-    """A loop over items ends with them, so it counts only if it retries or has no way out."""
+    """The loops with no stated limit that retry after a failure, or have no way out."""
     flow, bounds = analysis.flow, analysis.facts(Bounds)
     if any(analysis.is_standing_rule(bound) for bound in bounds):
         stated = {flow.node(jump.block) for jump in flow.jumps}

@@ -37,7 +37,7 @@ class Need:
 
 
 def extra_facts(analysis: Analysis) -> list[Fact]:
-    """No rule needs these, so `check` never reads them."""
+    """The facts on effects and requirements. No rule needs them, so `check` never reads them."""
     gathered = analysis.gathered
     facts: list[Fact] = [f for page in gathered.documents for f in read_prose_effects(page)]
     facts += [f for page in gathered.documents for f in read_sql_effects(page)]
@@ -61,7 +61,7 @@ def declared(analysis: Analysis, kind: str, wording: str = "{}") -> list[Need]:
 
 
 def commands_of(analysis: Analysis) -> list[Command]:
-    """Without the inline code that only looks like a command, and calls of shell functions."""
+    """The commands that run programs: not shell functions, nor code that only looks like one."""
     commands = analysis.facts(Command)
     functions = {command.call.place.function for command in commands}
     known = {c.program for c in commands if c.snippet.origin != "inline" and _is_marked_shell(c)}
@@ -150,7 +150,7 @@ def stated_need(analysis: Analysis, fact: Requires | Assumes) -> Need:
 
 
 def merged(needs: Iterable[Need]) -> list[Need]:
-    """Each once, at the first place that requires it."""
+    """The needs, one for each name, at the first place that requires it."""
     found: dict[str, Need] = {}
     for need in needs:
         if need.name not in found or need.required > found[need.name].required:

@@ -8,7 +8,7 @@ from .analysis import Analysis
 
 
 def runner_lacks(analysis: Analysis) -> dict[Lack, Command]:
-    """Each that the skill does not see to, with the surest command that needs it."""
+    """What a fresh runner lacks and the skill does not provide, each with a command needing it."""
     needing: dict[Lack, list[Command]] = {}
     for command in analysis.facts(Command):
         for lack in () if command.call.place.fallback else lacks_of(command.call):
@@ -16,7 +16,7 @@ def runner_lacks(analysis: Analysis) -> dict[Lack, Command]:
     return {
         lack: max(commands, key=lambda c: (c.snippet.step, analysis.reach(c).always))
         for lack, commands in needing.items()
-        if not lack.is_seen_to(analysis.gathered.sources.values())
+        if not lack.is_provided(analysis.gathered.sources.values())
     }
 
 

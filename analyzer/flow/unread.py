@@ -12,7 +12,7 @@ from .calls import Calls
 
 
 def unread_parts(analysis: Analysis) -> list[str]:
-    """Their names, with those of the skills that it always calls."""
+    """The names of the unread parts that every run uses, in called skills too."""
     calls = analysis.result_of(Calls)
     callees = []
     if any(callee.result_of(_lost_by_calling) for callee in calls.reached.values()):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..read.code.facts import Command, Placeholder, SetsVariable, UsesVariable
-from ..read.code.sample_keys import is_hedged
+from ..read.code.sample_keys import is_marked_optional
 from ..read.code.vocabulary import is_ambient, is_secret, is_vendors
 from ..read.effects.needs import (
     credential_variable,
@@ -85,7 +85,7 @@ def _states_first(analysis: Analysis, fact: Assumes, use: _Key) -> bool:
 
 def _is_required(analysis: Analysis, use: _Key) -> bool:
     """Whether a run needs the variable. False if it is marked optional, or only in a sample."""
-    if is_hedged(use.at, use.block):
+    if is_marked_optional(use.at, use.block):
         return False
     is_set_up = "set-up" in use.block.topics and is_vendors(use.name)
     if use.snippet.origin == "script" or "prerequisites" in use.block.topics or is_set_up:
@@ -101,7 +101,7 @@ def _has_value(fact: SetsVariable) -> bool:
 
 
 def _is_blank(fact: SetsVariable) -> bool:
-    """No skill holds a vendor's real key, so whatever it writes there is a stand-in."""
+    """Whether an assignment is a stand-in. Any value written for a vendor's key is one."""
     if fact.computed or not is_vendors(fact.name):
         return fact.stand_in and "export " in fact.snippet.text
     value = fact.at.text.partition("=")[2].strip("\"'")

@@ -37,7 +37,7 @@ class Accepted(Model):
     subject: str = Field("", description="For whoever reviews the file; it is not matched.")
 
     def covers(self, finding: Finding) -> bool:
-        """A finding that has grown worse is a new one."""
+        """Whether this entry accepts the finding. It does not if the finding has grown worse."""
         graver = finding.severity == "critical" and self.severity != "critical"
         if finding.fingerprint != self.fingerprint and not self.subject.endswith(_CONDITIONAL):
             # 0.1.0 saw conditions that later readers do not, so its `ask-if` may now be an `ask`.
@@ -122,7 +122,7 @@ class Baseline:
 
     @cached_property
     def _moved(self) -> dict[str, AcceptedSkill]:
-        """By name, the entries whose file has gone. A copy of a skill inherits nothing."""
+        """The entries whose file has gone, by name, for matching with a skill that has moved."""
         return {entry.name: entry for key, entry in self.skills.items() if not self._exists(key)}
 
     def _key(self, skill: SkillReport) -> str:
@@ -180,7 +180,7 @@ def _keys(
 
 
 def _accepted(skill: SkillReport) -> list[Accepted]:
-    """Sorted by content, so that moving lines does not change the file."""
+    """A skill's entries, sorted by content so that moving lines does not change the file."""
     return [
         Accepted(
             rule=finding.rule,

@@ -60,7 +60,7 @@ class Comparison(Model):
 def paired(
     before: Sequence[SkillReport], after: Sequence[SkillReport]
 ) -> Iterator[tuple[SkillReport | None, SkillReport | None]]:
-    """By path. A skill whose file has gone has moved if a new one has its text, or its name."""
+    """The skills before and after, paired by path, or if one has moved, by its text or name."""
     old, new = {s.path: s for s in before}, {s.path: s for s in after}
     for field in ("path", "content_hash", "name"):
         waiting = {getattr(skill, field): path for path, skill in old.items()}

@@ -29,7 +29,7 @@ class Copy:
 
 @dataclass(frozen=True)
 class Group:
-    """One skill. The original speaks for it in every count."""
+    """A skill and its copies. Only the original is counted."""
 
     original: SkillReport
     copies: list[Copy]
@@ -42,7 +42,7 @@ class Group:
 
 
 def group_copies(skills: list[SkillReport]) -> list[Group]:
-    """A shared name is not enough: two plugins may each have their own `review`."""
+    """The skills, grouped with their copies. Sharing a name does not make two skills copies."""
     copies = UnionFind(range(len(skills)))
     first_with: dict[tuple[str, ...], int] = {}
     for index, skill in enumerate(skills):

@@ -85,7 +85,7 @@ class FormerSpans:
         return bool(_WAITS.search(second.text) or _topic(first.text) & _topic(second.text))
 
     def _covered(self, finding: Finding) -> range:
-        """The sentences that lie within the finding's span."""
+        """The indexes of the sentences that lie within the finding's span."""
         lines, text = self._source.line_starts, self._source.plain
         if finding.end_line > len(lines):  # The file has changed since it was analysed.
             return range(0)

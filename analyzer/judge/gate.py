@@ -32,7 +32,7 @@ class Gate:
         return None
 
     def failing_findings(self, skill: SkillReport) -> list[Finding]:
-        """Critical ones first."""
+        """The findings that fail the gate, critical ones first."""
         critical = [finding for finding in skill.findings if finding.severity == "critical"]
         if self.fail_on == "never" or (self.fail_on == "blocked" and skill.verdict != "blocked"):
             return []

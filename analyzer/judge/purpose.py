@@ -10,7 +10,7 @@ _LASTING = ("commits", "pushes", "posts", "publishes")
 
 
 def is_reference_material(analysis: Analysis) -> bool:
-    """Knowledge to draw on, with no steps to take, input to work on or result to deliver."""
+    """Whether the skill is only knowledge, with no steps to take or result to deliver."""
     if analysis.document.odds.get("procedure", 0) >= 0:
         return False
     steps = (command for command in analysis.facts(Command) if command.snippet.step)

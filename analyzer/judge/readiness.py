@@ -126,7 +126,7 @@ def only_obstacle(skill: SkillReport) -> Finding | None:
 
 
 def _fixes_left(skill: SkillReport, by_path: dict[str, SkillReport]) -> int:
-    """An inherited finding takes as many fixes as the called skill has critical findings."""
+    """How many fixes the skill needs, counting the critical findings of its called skills."""
     own = [finding for finding in serious(skill) if not finding.via]
     callees = [
         _follow(skill, via, by_path) for via in {tuple(f.via) for f in serious(skill) if f.via}

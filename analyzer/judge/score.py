@@ -19,7 +19,7 @@ _OMISSIONS = {
 
 
 def verdict_of(findings: Sequence[Finding], can_finish: bool, readable: bool) -> Verdict:
-    """`can_finish` is false where every path meets some critical finding, if not the same one."""
+    """The verdict. `can_finish` is false if every path meets some critical finding."""
     if not can_finish or any(f.severity == "critical" and f.always for f in findings):
         return "blocked"
     if not readable:
@@ -30,7 +30,7 @@ def verdict_of(findings: Sequence[Finding], can_finish: bool, readable: bool) ->
 def score_of(
     verdict: Verdict, findings: Sequence[Finding], main_file: str
 ) -> tuple[int | None, list[Deduction]]:
-    """Points go to kinds of fault, never to their number, so length and repetition cost nothing."""
+    """The score and its deductions. A kind of fault costs points once, however common it is."""
     if verdict == "unknown":
         return None, []
     score, deductions = 10, []

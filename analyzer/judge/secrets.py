@@ -14,7 +14,7 @@ _EXACT = ("path", "files", "called_files", "calls", "rule", "fingerprint", "remo
 
 
 def secrets_of(analysis: Analysis) -> Secrets:
-    """Those of the skill's own files, and of the skills that it calls."""
+    """The secrets in the skill's own files, and in the skills that it calls."""
     parts = [analysis, *analysis.result_of(Calls).reached.values()]
     return Secrets(dict(item for part in parts for item in part.result_of(_own_secrets)))
 

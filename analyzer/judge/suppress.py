@@ -28,7 +28,7 @@ _ALIKE = (
 )
 
 
-class Sifted(NamedTuple):
+class SuppressionResult(NamedTuple):
     kept: list[Result]
     suppressed: list[Suppressed]
     notes: list[Entry]
@@ -45,14 +45,14 @@ class _Comment:
     used: set[str] = field(default_factory=set)
 
 
-def apply_suppressions(analysis: Analysis, results: Sequence[Result]) -> Sifted:
-    """A comment with no reason or an unknown rule suppresses nothing, and gets a note."""
+def apply_suppressions(analysis: Analysis, results: Sequence[Result]) -> SuppressionResult:
+    """The kept and the suppressed results, with a note for each faulty or unused comment."""
     notes: list[Entry] = []
     documents = [d for d in analysis.gathered.documents if "asymmetry" in d.source.plain]
     known = all_rule_ids(analysis.settings.rule_folders) if documents else []
     comments = [comment for d in documents for comment in _comments(d, known, notes)]
     if not comments:
-        return Sifted(list(results), [], notes)
+        return SuppressionResult(list(results), [], notes)
 
     matched = _match(analysis, results, comments)
     _match_alike(analysis, results, comments, matched)
@@ -67,7 +67,7 @@ def apply_suppressions(analysis: Analysis, results: Sequence[Result]) -> Sifted:
         for name in comment.rules:
             if name not in comment.used and any(catalog.matches(r, (name,)) for r in running):
                 notes.append(_note(comment.at, f"unused suppression: no `{name}` finding here"))
-    return Sifted(kept, suppressed, notes)
+    return SuppressionResult(kept, suppressed, notes)
 
 
 def _match(
@@ -161,13 +161,13 @@ def _fault(rules: list[str], reason: str, known: list[str]) -> str | None:
 
 
 def _is_quoted_code(block: Block, offset: int) -> bool:
-    """A page that documents the comment does not use it."""
+    """Whether the offset is inside code, where a comment is only being shown."""
     before = block.at.source.plain[max(block.at.start, offset - _LONGEST) : offset]
     return block.kind == "code" or before.count("`") % 2 == 1
 
 
 def _ends_on_own_line(block: Block, comment: Span) -> bool:
-    """Markdown joins such a comment to the paragraph above, but it was meant for what follows."""
+    """Whether a comment is alone on its block's last line, and so is meant for the next block."""
     source = comment.source
     column = comment.start - source.line_starts[comment.line - 1]
     alone = column < _LONGEST and not source.plain[comment.start - column : comment.start].strip()

@@ -111,14 +111,14 @@ class Answers:
 
 
 def read_answers(path: str) -> Answers:
-    """None of them, if there is no such file."""
+    """The stored answers, which are empty if there is no such file."""
     files = read_json(path, AnswersFile).files if os.path.lexists(path) else {}
     plain = {os.path.normpath(name).replace("\\", "/"): found for name, found in files.items()}
     return Answers(os.path.realpath(os.path.dirname(path)), plain)
 
 
 def read_json(path: str, model: type[_ModelT]) -> _ModelT:
-    """`-` is standard input."""
+    """The validated content of a JSON file. `-` is standard input."""
     with nullcontext(sys.stdin.buffer) if path == "-" else open_regular(path, path) as file:
         text = decode(file.read(), path)
     try:

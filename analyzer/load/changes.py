@@ -32,7 +32,7 @@ class Changes:
         self._candidates: set[str] = set()
 
     def narrow(self, folders: Sequence[str]) -> Discovery:
-        """The skills under these folders that may be affected. Finding none is no error."""
+        """The skills under these folders that may be affected, of which there may be none."""
         found = Discovery(self.project, removed=self.removed)
         for folder in folders:
             if os.path.isdir(folder):
@@ -77,7 +77,7 @@ class Changes:
         )
 
     def _add_ignored(self, found: Discovery, folder: str) -> None:
-        """A skill that is being committed is checked, whatever .gitignore says."""
+        """Adds the changed skills that .gitignore hides, since they are being committed."""
         top, boundary = os.path.realpath(folder), layout.boundary_of(folder)
         found.skipped = [item for item in found.skipped if ".gitignore" not in item.message]
         known = {item.path for item in (*found.skipped, *found.errors)}

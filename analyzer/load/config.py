@@ -161,7 +161,7 @@ def _read_project(file: str) -> Project | None:
 
 
 def _parse_toml(source: Source) -> Any:
-    """Typographic quotes are read as plain ones only where the file is otherwise invalid."""
+    """The file's TOML. If it is invalid, it is tried again with typographic quotes made plain."""
     with suppress(ValueError, RecursionError):
         return tomllib.loads(source.text)
     try:

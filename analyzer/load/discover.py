@@ -147,7 +147,7 @@ def _printable(text: str) -> str:
 
 
 def _tidy(path: str) -> str:
-    """Without `./` and doubled slashes. Undoing `..` after a link would change its meaning."""
+    """The path without `./` and doubled slashes. If `..` follows a link, the real path."""
     tidy = os.path.normpath(path)
     if os.pardir in path and os.path.realpath(tidy) != os.path.realpath(path):
         tidy = os.path.realpath(path)

@@ -14,7 +14,7 @@ _KEY = re.compile(r"""(["']?)([A-Za-z_][\w.-]*)\1[ \t]*:(?!//)""")
 
 
 def read_frontmatter(source: Source) -> Frontmatter:
-    """Never fails on bad YAML. Raises InputError past a limit."""
+    """The frontmatter, with bad YAML noted in `problem`. Raises InputError past a limit."""
     lines = source.lines
     opening = _opening_line(source)
     if opening is None:

@@ -41,7 +41,7 @@ def ignore_file(folder: str, name: str) -> Ignores:
 
 
 def is_pattern(line: str) -> bool:
-    """Git passes over a malformed pattern; pathspec raises."""
+    """Whether pathspec accepts the line. Git passes over a malformed one."""
     from pathspec import GitIgnoreSpec
 
     try:

@@ -80,7 +80,7 @@ class InRepository:
         self._folder = os.path.dirname(main_file)
 
     def exists(self, path: str, origin: Source) -> bool:
-        """A path that leads where we may not look cannot be called missing."""
+        """Whether the file is there. True also for a path that leads where we may not look."""
         if "\0" in path:
             return False
         beside = os.path.join(self._folder_of(origin), path)

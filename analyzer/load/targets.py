@@ -42,7 +42,7 @@ class Target:
 
 
 def load_skill(target: Target) -> Skill:
-    """Raises InputError for what is missing, binary, empty or past a limit."""
+    """The target's skill. Raises InputError if it is missing, binary, empty or past a limit."""
     if target.text is not None:
         return skill_from_text(target.text, target.file)
     if target.member is not None:

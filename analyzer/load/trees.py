@@ -62,7 +62,7 @@ class Folder:
 
 @lru_cache(maxsize=4)
 def _skills_by_name(root: str, search: str) -> dict[str, list[str]]:
-    """The skills of one search share this index. `search` keeps the next from reusing it."""
+    """The skills' main files by name. `search` only keeps other searches from reusing the cache."""
     index: dict[str, list[str]] = {}
     for found in walk(root, root):
         if found.kind == "skill" and not layout.is_fixture(found.path[len(root) :]):

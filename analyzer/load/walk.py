@@ -104,7 +104,7 @@ def _link_problem(path: str, real: str, boundary: str) -> list[Found] | None:
 
 
 def _holds_skills(folder: str) -> bool:
-    """A glance into an ignored folder, which may be far too large to search."""
+    """Whether an ignored folder seems to hold skills, judged without searching it."""
     name = os.path.basename(folder)
     inside = ("skills", "commands") if name in layout.HOST_FOLDERS else ("SKILL.md",)
     return name == "skills" or any(os.path.exists(os.path.join(folder, n)) for n in inside)

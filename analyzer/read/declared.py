@@ -48,7 +48,7 @@ class Declares(Fact):
 
 
 def read_declared(skill: Skill, document: Document, host: Host | None) -> Iterator[Fact]:
-    """A host tests for the variables that are declared to it. No other host does."""
+    """The frontmatter's requirements. A variable counts as checked on its own host alone."""
     for owner, path, kind in _FIELDS:
         key = path.partition(".")[0]
         if key not in skill.frontmatter.fields:

@@ -32,7 +32,7 @@ class Selector:
 
 
 def find_selectors(document: Document, skill_name: str, hint: str) -> list[Selector]:
-    """A heading is not enough: the hint, a usage line or a word on the arguments must offer it."""
+    """The flags and subcommands that have a heading and are offered in a hint or usage text."""
     titled = [s for s in document.sections if s.level > 1 and s.role is Role.INSTRUCTION]
     usage = rf"(?<![\w/])/{re.escape(skill_name)} +([^`\n#]+)"
     calls = [hint, *re.findall(usage, document.source.plain)]
@@ -51,7 +51,7 @@ def _flags(document: Document, titled: list[Section], calls: list[str]) -> Itera
 
 
 def _flag_in(title: str) -> str | None:
-    """Of "Compare mode (`--compare`)", but not of "Confirm (`--yes`)", which the flag turns off."""
+    """The flag that selects a section: in "Compare mode (`--compare`)", not "Confirm (`--yes`)"."""
     flags = _FLAG.findall(title)
     if len(flags) != 1:
         return None

@@ -131,7 +131,7 @@ def _claude() -> HostProfile:
 
 
 def _matched_words(call: Call) -> tuple[str, ...]:
-    """Only some wrappers are stripped, and `xargs` only when it has no options."""
+    """The command's words, without the wrappers that the host strips before it matches a rule."""
     words = call.written
     for index, wrapper in enumerate(call.wrappers):
         has_options = wrapper == "xargs" and words[1].startswith("-")

@@ -94,7 +94,7 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
 
 
 def _is_ordered(code: str, offset: int, sentence: Sentence, document: Document) -> bool:
-    """The tagger says that a sentence orders a command, and its clauses say which."""
+    """Whether the sentence tells the agent to run this piece of inline code."""
     block = sentence.block
     if not sentence.may("run") or not shapes.may_be_command(code):
         return False

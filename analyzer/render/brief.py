@@ -18,6 +18,11 @@ _STATUS = {
 }
 _STOPS = {"always": "stops every run", "sometimes": "stops some runs", None: "may go wrong"}
 
+_AS_NOUNS = {
+    "What no caller can fix": "unfixable faults",
+    "What it writes, pushes or posts": "side effects",
+}
+
 Rows = list[tuple[str, Entry]]
 
 
@@ -33,9 +38,9 @@ def render_brief(brief: Brief, *, color: bool) -> str:
         if rows:
             blocks.append([paint(f"{title.upper()}:", "bold"), *_listed(rows, brief)])
         elif title != "Not covered":
-            empty.append(title.lower())
+            empty.append(_AS_NOUNS.get(title, title.lower()))
     if empty:
-        blocks.append(wrap(f"{'; '.join(empty)}.", "None found: ", "  "))
+        blocks.append(wrap(f"{', '.join(empty)}.", "None found: ", "  "))
     blocks.append([paint("OUTPUT TO EXPECT:", "bold"), *_output(brief)])
     if brief.command:
         blocks.append([paint("COMMAND:", "bold"), *_command(brief.command, brief)])
@@ -131,7 +136,7 @@ def _output(brief: Brief) -> list[str]:
 
 
 def _command(command: CommandLine, brief: Brief) -> list[str]:
-    """Lines break only between arguments, and escaping comes before quoting, so it pastes."""
+    """The command as lines to paste into a shell, broken only between arguments, and its notes."""
     option = host_profiles()[brief.host].allow_option if brief.host else ""
     words = [*assignments(command.environment), *(shlex.quote(terminal(w)) for w in command.argv)]
     lines = ["  " + terminal(words[0])]

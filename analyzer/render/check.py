@@ -20,7 +20,7 @@ def render_check(report: Report, *, concise: bool, show_info: bool, color: bool)
         for identity in _shown(skill, show_info):
             owners[identity].append(skill)
 
-    heirs = {} if concise else _heirs(report, show_info)
+    heirs = {} if concise else _inherited_by_cause(report, show_info)
     folded = {_identity(finding) for under in heirs.values() for _, finding in under}
     blocks: list[str] = []
     noted: set[Entry] = set()
@@ -56,7 +56,7 @@ def _shown(skill: SkillReport, show_info: bool) -> dict[Identity, Finding]:
     }
 
 
-def _heirs(report: Report, show_info: bool) -> dict[Identity, Heirs]:
+def _inherited_by_cause(report: Report, show_info: bool) -> dict[Identity, Heirs]:
     """Inherited findings under their cause, or under the first of them if it is not shown."""
     shown = [(s, f) for s in report.skills for f in _shown(s, show_info).values()]
     causes = {_start(f): f for _, f in shown if f.severity == "critical" and not f.via}

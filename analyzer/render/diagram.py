@@ -46,7 +46,7 @@ class Box:
 
     @property
     def stops(self) -> str | None:
-        """A step that always stops may itself lie on a branch, which other runs pass by."""
+        """Whether runs stop in this box "always" or "sometimes". None if they never do."""
         stops = {node.stops for node in [self.node, *self.steps] if node.reached and node.stops}
         if "always" in stops and not self.passable:
             return "always"
@@ -84,7 +84,7 @@ def lay_out(graph: PhaseGraph, skill: SkillReport) -> Diagram:
 
 
 def with_stops_named(graph: PhaseGraph, skill: SkillReport) -> PhaseGraph:
-    """A step is labelled with its opening words, which may not be the ones that stop an agent."""
+    """The graph, with each step that stops an agent labelled by the words that stop it."""
     subjects = {
         finding.line: finding.subject
         for finding in reversed(serious(skill))
@@ -141,7 +141,7 @@ def _connect(
 
 
 def _unless_restated(condition: str, label: str) -> str:
-    """A condition that was read from a heading would only repeat the box's label."""
+    """The condition, or "only on some runs" if it would repeat the box's label."""
     restated = condition.lower() in label.lower() or condition.startswith(f'in "{label[:20]}')
     return "only on some runs" if restated else condition
 

@@ -50,7 +50,7 @@ def _headline(comparison: Comparison) -> str:
 
 
 def _tally(skills: list[SkillChange]) -> dict[str, int]:
-    """What a change adds to a shared file or a called skill counts once."""
+    """The numbers of new critical findings and effects. One in a shared file counts once."""
     findings = (f for skill in skills for f in skill.findings_new if not f.via)
     effects = (effect for skill in skills for effect in skill.footprint_new.effects)
     return {
@@ -134,7 +134,7 @@ def _markdown(comparison: Comparison, limit: int) -> list[str]:
     rows, details = [], []
     for skill in comparison.skills[:limit]:
         items = list(_items(skill))
-        cells = map(md.cell, [*_movement(skill), _gist(skill, items)])
+        cells = map(md.cell, [*_movement(skill), _summary(skill, items)])
         rows.append([_mark(skill), md.name(skill.name), *cells])
         bullets = [
             f"- **{item.label}:** {md.words(item.text)}"
@@ -150,7 +150,7 @@ def _markdown(comparison: Comparison, limit: int) -> list[str]:
     return blocks + md.problems(comparison.errors, comparison.skipped, limit)
 
 
-def _gist(skill: SkillChange, items: list[Item]) -> str:
+def _summary(skill: SkillChange, items: list[Item]) -> str:
     """Each label once. The effect that is hardest to take back is quoted."""
     labels = Counter(item.label for item in items)
     quoted = {f"Now {e.kind}": f" {e.text}" for e in skill.footprint_new.effects[:1]}

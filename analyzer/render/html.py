@@ -60,7 +60,7 @@ def _asset(name: str) -> str:
 
 
 def _shown(value: object) -> object:
-    """Autoescaping stops tags; this stops bidi overrides and other invisible characters."""
+    """The value with bidi overrides and other invisible characters spelt out."""
     return visible(value) if type(value) is str else value
 
 

@@ -42,7 +42,7 @@ class View:
         return layout.relative_to(real, self.root) if layout.is_within(real, self.root) else real
 
     def findings(self, report: Report) -> list[Located]:
-        """Where skills share a file, the one for which the finding matters most speaks for all."""
+        """Each finding once. One in a shared file goes to the skill for which it is worst."""
         once: dict[tuple[object, ...], Located] = {}
         for skill in report.skills:
             for finding in skill.findings:

@@ -152,6 +152,6 @@ def _artifact(path: str, view: View) -> Json:
 
 
 def _message(text: str) -> Json:
-    """SARIF reads `[text](target)` in a plain message as a link."""
+    """A SARIF message, with brackets escaped so that `[text](target)` does not become a link."""
     lines = (re.sub(r"[\[\]]", r"\\\g<0>", visible(line)) for line in text.split("\n"))
     return {"text": "\n".join(lines)}

@@ -127,7 +127,7 @@ def copies(group: Group) -> str:
 
 
 def has_own_page(copy: Copy, group: Group) -> bool:
-    """An exact copy differs only through what lies around it, such as a missing script."""
+    """Whether a copy differs from its original, in its text or in its findings."""
     rules = [[f.rule for f in skill.findings] for skill in (copy.skill, group.original)]
     return copy.relation != "copy" or rules[0] != rules[1]
 

@@ -12,7 +12,7 @@ from . import permissions, project_docs
 from .breakdowns import find_breakdowns
 from .breakdowns.incident import Breakdowns
 from .clusters import Case, failures_of
-from .events import Call, Signal
+from .events import Signal, ToolCall
 from .readers import read_run
 from .result import Audit, Event, Review, RunSummary
 from .reviews import reviews_of
@@ -115,7 +115,7 @@ def _events(found: Breakdowns) -> Iterator[Event]:
         note = found.harmless.get(step, "")
         if isinstance(step, Signal) and step.kind in ("interruption", "api-error"):
             yield Event(kind=step.kind, position=step.position, note=note)
-        if not isinstance(step, Call):
+        if not isinstance(step, ToolCall):
             continue
         if step.kind == "ask":
             yield Event(kind="ask", position=step.position)

@@ -12,10 +12,10 @@ from .result import FailureClass, Layer, RemedyKind
 UNCLEAR = "root cause unclear"
 
 _LINES, _WIDTH = 120, 400
-_ALARM = re.compile(
+_ERROR_WORDS = re.compile(
     r"(?i)(?:error|exception)\b|\b(?:fatal|fail\w*|panic|cannot|not found)\b|[✗✘❌]"
 )
-_CHATTER = re.compile(r"(?i)\W*(?:warn(?:ing)?|hint|note|notice|info|debug|npm warn)\b|Traceback")
+_NOTICE = re.compile(r"(?i)\W*(?:warn(?:ing)?|hint|note|notice|info|debug|npm warn)\b|Traceback")
 _TAGS = re.compile(r"</?(?:tool_use_error|tool_error|error|output)>")
 _VARIABLE = re.compile(r"\b(?=[a-f]*\d)[0-9a-f-]{7,}\b|(?<![A-Za-z\d])\d+(?:\.\d+)?|/tmp[\w.]{4,}")
 
@@ -48,7 +48,7 @@ class Diagnosis:
 
     def signature(self, purposes: Sequence[str] = ()) -> str:
         """Equal for two errors that are the same failure. `purposes` says what had been run."""
-        if not self.cause.known and (len(self.line) < 25 or not _ALARM.search(self.line)):
+        if not self.cause.known and (len(self.line) < 25 or not _ERROR_WORDS.search(self.line)):
             # "Failed" says too little to join the errors of different commands.
             return f"{' '.join(purposes)} {_VARIABLE.sub('#', self.line.lower())}"
         if self.cause.group == "cause" or self.cause.name:
@@ -74,7 +74,7 @@ def diagnose(error: str, background: Container[str] = ()) -> Diagnosis:
     if len(every) > _LINES:
         every = every[: _LINES // 2] + every[-_LINES // 2 :]
     every = [line[:_WIDTH] for line in every]
-    lines = [line for line in every if line not in background and not _CHATTER.match(line)] or every
+    lines = [line for line in every if line not in background and not _NOTICE.match(line)] or every
     text = "\n".join(lines)
     for cause in causes().values():
         for pattern in cause.patterns:
@@ -83,7 +83,7 @@ def diagnose(error: str, background: Container[str] = ()) -> Diagnosis:
                 return Diagnosis(quote(line), _named(cause, match.groupdict().get("name") or ""))
     # A Python traceback ends with its error; most other programs start with theirs.
     ordered = lines[::-1] if "Traceback (most recent call" in error else lines
-    telling = next(filter(_ALARM.search, ordered), lines[-1] if lines else "")
+    telling = next(filter(_ERROR_WORDS.search, ordered), lines[-1] if lines else "")
     return Diagnosis(quote(telling), causes()["unclear"])
 
 

@@ -7,7 +7,7 @@ from ..read.code import syntax
 from ..read.code.shell.parser import parse_shell
 from ..read.permissions import is_read_only
 from .causes import diagnose
-from .events import Call
+from .events import ToolCall
 from .tables import command_pattern, table
 
 Part = syntax.Call
@@ -60,7 +60,7 @@ def purpose(part: Part) -> str:
     return " ".join([program, *([] if program == "pytest" else named)])[:200]
 
 
-def purposes(call: Call) -> list[str]:
+def purposes(call: ToolCall) -> list[str]:
     """What has to succeed later for a failure of this call to be over."""
     if call.kind == "shell":
         doing = (p for p in main_parts(call.subject) if not p.has_flag("--help", "--version"))
@@ -70,7 +70,7 @@ def purposes(call: Call) -> list[str]:
     return [f"tool:{call.tool}"]
 
 
-def activities(call: Call) -> set[str]:
+def activities(call: ToolCall) -> set[str]:
     """The kinds of work, such as `test` or `push`, that a shell call does."""
     if call.kind != "shell":
         return set()
@@ -82,7 +82,7 @@ def activities_of(part: Part) -> set[str]:
     return {name for name, row in known if re.match(row["command"], purpose(part))}
 
 
-def runs_fewer_tests(later: Call, earlier: Call) -> bool:
+def runs_fewer_tests(later: ToolCall, earlier: ToolCall) -> bool:
     if "test" not in activities(earlier) or diagnose(earlier.output).cause.id != "test-failed":
         return False
     new = set(later.subject.split()) - set(earlier.subject.split())
@@ -91,7 +91,7 @@ def runs_fewer_tests(later: Call, earlier: Call) -> bool:
     )
 
 
-def has_effect(call: Call) -> bool:
+def has_effect(call: ToolCall) -> bool:
     """Whether it does more than look around."""
     if call.kind == "shell":
         return not all(map(_only_looks, parsed(call.subject).calls))
@@ -100,7 +100,7 @@ def has_effect(call: Call) -> bool:
     return call.kind == "edit" or (from_server and bool(re.search(writing, call.tool)))
 
 
-def answered_no(call: Call) -> Part | None:
+def answered_no(call: ToolCall) -> Part | None:
     """The part whose exit status is an answer, as from a `grep` that finds nothing."""
     parts = parsed(call.subject).calls if call.kind == "shell" else []
     # Any command of a final `&&` chain may have given the status; earlier ones cannot have.
@@ -111,9 +111,9 @@ def answered_no(call: Call) -> Part | None:
     silent = call.output.strip() in ("", "Error")
     only_looks = all(map(_only_looks, last))
     # Whoever throws a listing's errors away expects that the path may be absent.
-    hushed = [p for p in deciding if p.program in _LISTERS and _hides_errors(p, call.subject)]
-    if only_looks and hushed and call.exit_code in (1, 2) and (silent or len(deciding) == 1):
-        return hushed[0]
+    silenced = [p for p in deciding if p.program in _LISTERS and _hides_errors(p, call.subject)]
+    if only_looks and silenced and call.exit_code in (1, 2) and (silent or len(deciding) == 1):
+        return silenced[0]
     # `xargs` turns the 1 of its command into 123.
     said_no = call.exit_code == 1 or (silent and call.exit_code in (None, 123))
     # Under `pipefail`, the status may come from any part of a pipe.
@@ -122,7 +122,7 @@ def answered_no(call: Call) -> Part | None:
     return probes[0] if said_no and probes and (silent or all(map(only_reads, others))) else None
 
 
-def why_benign(call: Call) -> str:
+def why_benign(call: ToolCall) -> str:
     """Why the status of the call's last command is no failure, where that is so."""
     parts = parsed(call.subject).calls if call.kind == "shell" else []
     if not parts:
@@ -138,19 +138,19 @@ def why_benign(call: Call) -> str:
     return ""
 
 
-def was_cut_short(call: Call) -> bool:
+def was_cut_short(call: ToolCall) -> bool:
     """Whether the agent's own `timeout` ended it, which is how a server is tried out."""
     return call.exit_code == 124 and bool(re.search(r"\bg?timeout ", call.subject))
 
 
-def shown_by_output(call: Call) -> set[str]:
+def shown_by_output(call: ToolCall) -> set[str]:
     """The kinds of work that a successful command did, whatever it is called."""
     rows = table()["activities"].items()
     return {name for name, row in rows if re.search(row.get("passed", "(?!)"), call.output)}
 
 
 def _only_looks(part: Part) -> bool:
-    """Wider than `only_reads`, which has to be safe enough for an allow rule."""
+    """Whether the command only reads or probes. Unlike `only_reads`, not safe for an allow rule."""
     writes = any(redirect.writes_file for redirect in part.place.redirects)
     return only_reads(part) or (_is_probe(part) and not writes and part.program != "pkill")
 
@@ -163,5 +163,5 @@ def _hides_errors(part: Part, command: str) -> bool:
     return bool(re.match(r" ?(?:>\S+ )?(?:2|&)> ?/dev/null", command[part.word_ends[-1] :]))
 
 
-def describe(call: Call) -> str:
+def describe(call: ToolCall) -> str:
     return call.subject if call.kind == "shell" else f"{call.tool} {call.subject}".strip()

@@ -35,7 +35,7 @@ class Change:
 
 
 @dataclass(eq=False, slots=True, kw_only=True)
-class Call(Step):
+class ToolCall(Step):
     tool: str
     kind: ToolKind
     subject: str
@@ -87,8 +87,8 @@ class Run:
     notes: list[str] = field(default_factory=list)
 
     @property
-    def calls(self) -> list[Call]:
-        return [step for step in self.steps if isinstance(step, Call)]
+    def calls(self) -> list[ToolCall]:
+        return [step for step in self.steps if isinstance(step, ToolCall)]
 
     @property
     def loads(self) -> list[SkillLoad]:

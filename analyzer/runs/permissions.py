@@ -13,7 +13,7 @@ from ..load.decode import read_source
 from ..read.permissions import PermissionRule, is_read_only, matched_text, parse_rules
 from ..redact import quote, redact
 from . import commands
-from .events import Call, Run
+from .events import Run, ToolCall
 from .result import PermissionItem, PermissionSweep
 from .tables import table
 
@@ -66,7 +66,7 @@ class Sweep:
         return PermissionSweep(proposed=proposed, skipped=skipped, notes=notes)
 
 
-def _item(call: Call, run: Run, permissions: Permissions) -> PermissionItem:
+def _item(call: ToolCall, run: Run, permissions: Permissions) -> PermissionItem:
     rules, reason = [], _why_skipped(call, run, permissions)
     if not reason:
         needed = [
@@ -82,17 +82,17 @@ def _item(call: Call, run: Run, permissions: Permissions) -> PermissionItem:
     )
 
 
-def _filters_needing_rules(call: Call) -> list[commands.Part]:
+def _filters_needing_rules(call: ToolCall) -> list[commands.Part]:
     parts = commands.parsed(call.subject).calls
     return [part for part in parts if part.place.piped_in and not is_read_only(part)]
 
 
-def _as_written(call: Call, part: commands.Part) -> str:
+def _as_written(call: ToolCall, part: commands.Part) -> str:
     """The exact command, without its redirections: no rule is narrower."""
     return call.subject[part.start : part.word_ends[-1]]
 
 
-def _why_skipped(call: Call, run: Run, permissions: Permissions) -> str:
+def _why_skipped(call: ToolCall, run: Run, permissions: Permissions) -> str:
     code = commands.parsed(call.subject)
     if not (code.parsed and code.calls) or "\n...\n" in call.subject:
         return "it could not be parsed, so it is not known to be read-only"
@@ -133,7 +133,7 @@ def _covers(rule: PermissionRule, part: commands.Part, cwd: str) -> bool:
     return any(spec.match_file(path) for path in paths)
 
 
-def _caveat(call: Call, run: Run) -> str:
+def _caveat(call: ToolCall, run: Run) -> str:
     caveats = []
     if "allowed working director" in call.output:
         caveats.append("the path is outside the run's folders, so it also needs `--add-dir`")

@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..load.decode import read_source
 from ..redact import quote
 from . import commands
-from .events import Call, Change, ChangeKind, Run
+from .events import Change, ChangeKind, Run, ToolCall
 from .result import DocsSweep, ProjectDoc
 from .tables import table
 
@@ -134,7 +134,7 @@ def _is_generated(change: Change) -> bool:
     return all(re.search(pattern, path) for path in (change.path, change.to) if path)
 
 
-def _changes(call: Call) -> Iterator[Change]:
+def _changes(call: ToolCall) -> Iterator[Change]:
     yield from call.changes
     folder = ""
     for part in commands.parsed(call.subject).calls if call.kind == "shell" else ():

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ..redact import quote
 from . import commands
 from .breakdowns.incident import Breakdowns
-from .events import Call, Message, SkillLoad, Step
+from .events import Message, SkillLoad, Step, ToolCall
 from .result import Review
 from .skills import short_name
 from .tables import says
@@ -51,7 +51,7 @@ def _judge(load: SkillLoad, found: Breakdowns) -> Review | None:
 
 
 def _report(step: Step) -> str:
-    if isinstance(step, Call) and step.kind == "subagent":
+    if isinstance(step, ToolCall) and step.kind == "subagent":
         return step.output
     return step.text if isinstance(step, Message) and step.role == "agent" else ""
 
@@ -61,9 +61,9 @@ def _after_objection(verdict: Step, later: Iterator[Step]) -> dict[str, str]:
     for step in later:
         if isinstance(step, Message) and says("false_alarm", step.text):
             return {"status": "false-alarm", "detail": f"{raised}, dismissed at {step.position}"}
-        if isinstance(step, Call) and step.kind in ("edit", "subagent"):
+        if isinstance(step, ToolCall) and step.kind in ("edit", "subagent"):
             break
-        if isinstance(step, Call) and commands.activities(step) - {
+        if isinstance(step, ToolCall) and commands.activities(step) - {
             "test",
             "lint",
             "build",
@@ -90,6 +90,6 @@ def _after_approval(verdict: Step, later: Iterator[Step], found: Breakdowns) -> 
                 f"it passed the work at {verdict.position}, and a fault showed at {step.position}"
             )
             return {"status": "missed", "detail": f"{detail} with no edit between"}
-        if isinstance(step, Call) and step.kind == "edit":
+        if isinstance(step, ToolCall) and step.kind == "edit":
             break
     return {}

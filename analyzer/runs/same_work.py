@@ -6,12 +6,12 @@ from difflib import SequenceMatcher
 from . import commands
 from .causes import diagnose
 from .commands import Part
-from .events import Call
+from .events import ToolCall
 
 _TRIAL_FLAGS = ("--dry-run", "--check", "--collect-only")
 
 
-def differs(later: Call, failed: Call, work: str = "") -> bool:
+def differs(later: ToolCall, failed: ToolCall, work: str = "") -> bool:
     """Whether `later` uses the tool or program of `failed` on something else.
 
     `work` narrows a chain of commands to one purpose, or to one activity after a `+`.
@@ -29,7 +29,7 @@ def differs(later: Call, failed: Call, work: str = "") -> bool:
     return False
 
 
-def _other_subject(later: Call, failed: Call) -> bool:
+def _other_subject(later: ToolCall, failed: ToolCall) -> bool:
     if failed.kind in ("skill", "subagent", "ask") or not failed.subject:
         return False
     if diagnose(failed.output).cause.id in ("guessed-path", "missing-file"):

@@ -17,7 +17,7 @@ from ..redact import quote
 from . import commands
 from .breakdowns.incident import Breakdowns, Incident
 from .breakdowns.timeline import any_between
-from .events import Call, SkillLoad, is_user
+from .events import SkillLoad, ToolCall, is_user
 from .result import Prediction, SkillTie
 from .tables import content_words
 
@@ -173,7 +173,7 @@ class Ties:
             line = skill.line_holding(call.subject if call.kind == "skill" else call.tool)
         return [line] if line else []
 
-    def _command_lines(self, call: Call, incident: Incident, skill: SkillText) -> list[int]:
+    def _command_lines(self, call: ToolCall, incident: Incident, skill: SkillText) -> list[int]:
         # A program that echoes the faulty line of a command points straight at it.
         for echoed in map(str.strip, call.output.splitlines()[:40]):
             in_command = len(echoed) > 15 and echoed in call.subject
@@ -227,7 +227,7 @@ def _tie(skill: SkillText, lines: list[int], incident: Incident) -> SkillTie:
 
 
 def _foresees(finding: Finding, skill: SkillText, lines: list[int], incident: Incident) -> bool:
-    """A finding on the same line is not enough: it must be about this kind of failure."""
+    """Whether a finding predicts this kind of failure, at its line or by its subject."""
     if finding.severity == "info" or not finding.rule.startswith(incident.cause.predicted_by):
         return False
     here = finding.path == skill.skill.source.path

@@ -163,7 +163,7 @@ def test_commands_at_once_keep_each_others_entries(workspace):
 
 def test_a_lock_that_is_never_released_is_an_error(workspace, monkeypatch):
     workspace.skill("deploy", workspace.QUESTION)
-    monkeypatch.setattr(lock, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(lock, "WAIT_SECONDS", 0)
     with ThreadPoolExecutor(1) as other, lock.one_writer("accepted.json"):
         result = other.submit(workspace.run, "baseline", "--output", "accepted.json").result()
 

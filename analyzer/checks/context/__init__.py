@@ -1,1 +1,1 @@
-"""What a person's sitting has and a fresh run lacks."""
+"""What a person's session has and a fresh run lacks."""

@@ -73,18 +73,18 @@ def connected_service(analysis: Analysis) -> Iterator[Hit]:
 @rule("context/machine-prerequisite")
 def running_server(analysis: Analysis) -> Iterator[Hit]:
     for fact in _unchecked(analysis, "server"):
-        if fact.listed or not _is_seen_to(analysis, fact):
+        if fact.listed or not _is_server_handled(analysis, fact):
             yield Hit(fact, fact.name, doubtful=fact.doubtful)
 
 
-def _is_seen_to(analysis: Analysis, fact: Assumes) -> bool:
-    """The skill starts the server at an address, or `context/machine-server` reports it."""
+def _is_server_handled(analysis: Analysis, fact: Assumes) -> bool:
+    """Whether the skill starts the server, or `context/machine-server` reports it instead."""
     return bool(analysis.facts(CallsServer)) or starts_a_server(analysis)
 
 
 @rule("context/machine-folder")
 def personal_folder(analysis: Analysis) -> Iterator[Hit]:
-    """One that is named by its path is left to `context/machine-path`."""
+    """Folders that are described in words. `context/machine-path` reports those with a path."""
     named = {use.block for use in analysis.facts(UsesPath)}
     folders = (fact for fact in _unchecked(analysis, "folder") if fact.block not in named)
     return (Hit(fact, fact.name, doubtful=fact.doubtful) for fact in folders)

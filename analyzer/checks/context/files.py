@@ -18,7 +18,7 @@ _SHORT_FENCE = 2  # commands
 
 @rule("context/missing-file")
 def bundled_file_is_missing(analysis: Analysis) -> Iterator[Hit]:
-    """Any other path may be one of the project's files, which we may not be looking at."""
+    """Missing files of the skill itself. The project's files may not be visible from here."""
     surroundings = analysis.skill.surroundings
     if not surroundings.known:
         return
@@ -33,12 +33,12 @@ def bundled_file_is_missing(analysis: Analysis) -> Iterator[Hit]:
         if not _is_made(analysis, use) and (use.anchored or not _has_moved(analysis, use))
     )
     yield from once_each(
-        Hit(link, link.path) for link in analysis.facts(LinksOut) if _is_dead(analysis, link)
+        Hit(link, link.path) for link in analysis.facts(LinksOut) if _is_broken_link(analysis, link)
     )
 
 
-def _is_dead(analysis: Analysis, link: LinksOut) -> bool:
-    """Out of bounds, a neighbouring skill may be there, and so may an installed skill's project."""
+def _is_broken_link(analysis: Analysis, link: LinksOut) -> bool:
+    """Whether a link's target is known to be missing."""
     surroundings, page = analysis.skill.surroundings, link.at.source
     if not surroundings.exists(link.path, page):
         return True
@@ -79,7 +79,7 @@ def _is_own_folder(change: Command) -> bool:
 
 
 def _is_the_skills(analysis: Analysis, use: UsesFile) -> bool:
-    """Otherwise it may be the project's: in a sample, or under a variable that names any folder."""
+    """Whether a path means one of the skill's own files, and not one of the project's."""
     commands = [command for command in analysis.facts(Command) if command.block is use.block]
     own = next((command for command in commands if command.at == use.at), None)
     if own is None or own.snippet.origin == "script":

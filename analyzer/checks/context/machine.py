@@ -98,7 +98,7 @@ def starts_a_server(analysis: Analysis) -> bool:
 
 
 def _is_called(call: CallsServer) -> bool:
-    """Outside a step, a call that logs in is still meant for a real server."""
+    """Whether a run really calls the server: in a step, or with a login."""
     logs_in = call.snippet.origin == "fence" and " -u " in call.at.text
     return (call.snippet.step or logs_in) and "failure" not in call.block.topics
 

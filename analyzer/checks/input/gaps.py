@@ -15,7 +15,7 @@ def argument(analysis: Analysis) -> Iterator[Hit]:
     for need in sorted(analysis.result_of(unmet_needs), key=lambda need: need.doubtful):
         whole = need.name.startswith(("$ARGUMENTS", "${ARGUMENTS"))
         name = "$ARGUMENTS" if whole else need.name
-        if need.kind == "argument" and name not in seen and not (whole and _is_spare(hint)):
+        if need.kind == "argument" and name not in seen and not (whole and _is_optional_hint(hint)):
             seen.add(name)
             yield Hit(
                 need, name, {"hint": f" ({hint})" if whole and hint else ""}, doubtful=need.doubtful
@@ -24,8 +24,8 @@ def argument(analysis: Analysis) -> Iterator[Hit]:
         yield Hit(need, need.name, {"hint": ""}, doubtful=need.doubtful)
 
 
-def _is_spare(hint: str) -> bool:
-    """A hint that opens with a flag, or says that the argument can be left out."""
+def _is_optional_hint(hint: str) -> bool:
+    """Whether the hint opens with a flag, or says that the argument can be left out."""
     return hint.lstrip("[").startswith("--") or says(hint, "dispensable")
 
 

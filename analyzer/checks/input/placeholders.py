@@ -70,7 +70,7 @@ def _first_subject(analysis: Analysis, blanks: list[_Blank]) -> _Blank | None:
 
 
 def _names_a_subject(blank: _Blank) -> bool:
-    """`<ticket-id>` in a step. Other variables are mostly the environment's."""
+    """Whether a blank in a step names what the job is about, as `<ticket-id>` does."""
     is_synopsis = "synopsis" in blank.block.topics or blank.block.text.startswith(
         ("Usage", "Synopsis")
     )
@@ -82,7 +82,7 @@ def _names_a_subject(blank: _Blank) -> bool:
 
 
 def _may_be_known(analysis: Analysis, blank: _Blank) -> bool:
-    """By then, a question, a step or a command may have given it a value."""
+    """Whether an earlier question, step or command may have given the blank a value."""
     asks = (ask for ask in analysis.facts(Asks) if ask.kind == "ask" and not ask.offer)
     return (
         bool(blank.block.condition)
@@ -93,7 +93,7 @@ def _may_be_known(analysis: Analysis, blank: _Blank) -> bool:
 
 
 def _comes_from_command(analysis: Analysis, blank: _Blank) -> bool:
-    """Its command makes it or is a synopsis, or an earlier one prints it. Not so with a URL."""
+    """Whether the blank's own command makes its value, or an earlier command may print it."""
     own = (c for c in analysis.facts(Command) if c.at.source is blank.at.source and c.snippet.step)
     so_far = [command for command in own if command.at.start <= blank.at.start]
     if not so_far:

@@ -61,6 +61,6 @@ def _never_read(run: Run) -> Iterator[Hit]:
 
 
 def _abbreviates(word: str, flags: tuple[str, ...]) -> bool:
-    """argparse takes any start of a long flag for the flag."""
+    """Whether a word is the start of a long flag, which argparse accepts for the flag."""
     start = word.partition("=")[0]
     return len(start) > 2 and any(flag.startswith(start) for flag in flags)

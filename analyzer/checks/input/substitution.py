@@ -57,12 +57,12 @@ def positional_token_in_code(analysis: Analysis) -> Iterator[Hit]:
 
 
 def _own_tokens(analysis: Analysis) -> list[Substitution]:
-    """A host substitutes in the skill's main file alone."""
+    """The tokens in the skill's main file, which is the only one that a host substitutes in."""
     return [use for use in analysis.facts(Substitution) if use.at.source is analysis.skill.source]
 
 
 def _takes_as_one_value(command: Command) -> bool:
-    """A script that is handed all of the arguments is there to parse them."""
+    """Whether a command uses `$ARGUMENTS` as one value, and does not pass it to a script."""
     if command.program in ("echo", "printf", "[", "[[", "test", "set"):
         return False
     places = [i for i, word in enumerate(command.words) if word.replace("{", "").count(_WHOLE)]

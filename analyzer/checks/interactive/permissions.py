@@ -13,7 +13,7 @@ _FIELD = "allowed-tools"
 
 @rule("interactive/permission")
 def allowed_tools_misses_command(analysis: Analysis) -> Iterator[Hit]:
-    """A skill that declares nothing leaves permissions to its caller, which is no fault."""
+    """Commands that `allowed-tools` does not approve. A skill without that field gets no hit."""
     host = host_profile(analysis)
     if not (host and host.honours_allowed_tools and analysis.skill.frontmatter.text(_FIELD)):
         return

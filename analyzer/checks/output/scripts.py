@@ -83,13 +83,13 @@ def _unprinted_keys(analysis: Analysis, run: Run) -> Iterator[Hit]:
 
 
 def _follows(key: NamesKey, command: Command) -> bool:
-    """In the command's own paragraph or the next, and under the same heading."""
+    """Whether it is in the command's own paragraph or the next, under the same heading."""
     is_near = key.block.section is command.block.section and key.at.start > command.at.start
     return is_near and key.block.index - command.block.index <= 1
 
 
 def _unread_keys(analysis: Analysis, run: Run) -> Iterator[Hit]:
-    """In a file that is written for the script, which reads at least half of its keys by name."""
+    """The keys of a file written for the script that it ignores, if it reads at least half."""
     for file in analysis.facts(WritesJson) if run.is_alone else ():
         if file.path in (*run.use.arguments, *run.script.paths):
             read = [key for key in file.keys if set(re.findall(r"\w+", key)) <= run.script.names]
@@ -105,7 +105,7 @@ def path_is_not_opened(analysis: Analysis) -> Iterator[Hit]:
 
 
 def _other_paths(analysis: Analysis, run: Run) -> Iterator[Hit]:
-    """The skill names a path that is almost the script's, and never the script's own."""
+    """The paths that the skill names which are near misses of one that the script uses."""
     own = {PurePosixPath(path) for path in run.script.paths}
     told = {PurePosixPath(word) for word in _mentioned(analysis)}
     named = [(snippet.at, snippet.text) for snippet in _inline_code(analysis, run, blocks=3)]

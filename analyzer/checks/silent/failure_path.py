@@ -10,6 +10,6 @@ from ..registry import Hit, rule
 
 @rule("silent/no-failure-path")
 def no_failure_path(analysis: Analysis) -> Iterator[Hit]:
-    if any(fact.reported and not fact.hushed for fact in analysis.facts(Handles)):
+    if any(fact.reported and not fact.concealed for fact in analysis.facts(Handles)):
         return
     yield omission(analysis)

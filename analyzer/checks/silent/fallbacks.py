@@ -10,7 +10,7 @@ from ..registry import Hit, rule
 
 def _unreported(analysis: Analysis, *outcomes: str) -> Iterator[Handles]:
     for fact in analysis.facts(Handles):
-        if fact.outcome in outcomes and (fact.hushed or not fact.reported):
+        if fact.outcome in outcomes and (fact.concealed or not fact.reported):
             yield fact
 
 
@@ -23,8 +23,8 @@ def fallback(analysis: Analysis) -> Iterator[Hit]:
             continue
         is_setting = (fact.outcome == "substitute" and fact.doubtful) or fact.at in about_input
         is_default = is_setting and not fact.failure
-        if fact.hushed or not is_default:
-            yield Hit(fact, fact.subject, doubtful=fact.doubtful and not fact.hushed)
+        if fact.concealed or not is_default:
+            yield Hit(fact, fact.subject, doubtful=fact.doubtful and not fact.concealed)
 
 
 @rule("silent/guess")

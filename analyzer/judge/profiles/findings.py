@@ -24,35 +24,37 @@ _TOLD_BY_FACTS = (
 _MOST_NAMES = 6
 
 
-class Retold(NamedTuple):
+class ProfileEntry(NamedTuple):
     list_name: str
     text: str
     result: Result
 
 
-def retold(
+def as_entries(
     analysis: Analysis,
     results: Sequence[Result],
     side: Literal["human", "agent"],
     quoting: bool = True,
-) -> Iterator[Retold]:
-    """The gravest first. Without `quoting`, what a finding quotes is named by its step."""
+) -> Iterator[ProfileEntry]:
+    """The findings as profile entries, gravest first. Without `quoting`, steps stand for quotes."""
     subjects: dict[str, list[str]] = defaultdict(list)
     for hit, finding in results:
         subjects[finding.rule].append(hit.fields.get("path", hit.subject))
-    for result in sorted(results, key=_gravity):
+    for result in sorted(results, key=_severity_order):
         finding = result.finding
         wording = _wording_of(finding.rule).get(side)
         if wording and "{all}" in wording[1]:
             if names := subjects.pop(finding.rule, None):
-                yield Retold(wording[0], wording[1].replace("{all}", code_list(names)), result)
+                yield ProfileEntry(
+                    wording[0], wording[1].replace("{all}", code_list(names)), result
+                )
         elif wording:
             is_shown = not (quoting or result.hit.unless_flags)
             template = _unquoted(wording[1], result) if is_shown else wording[1]
-            yield Retold(wording[0], _fill(template, result, analysis), result)
+            yield ProfileEntry(wording[0], _fill(template, result, analysis), result)
         elif side == "agent" and finding.rule not in _TOLD_BY_FACTS:
             name = _AGENT_LISTS.get(finding.category, "unrecoverable_errors")
-            yield Retold(name, finding.message, result)
+            yield ProfileEntry(name, finding.message, result)
 
 
 def code_list(names: Sequence[str]) -> str:
@@ -62,7 +64,7 @@ def code_list(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
 
 
-def _gravity(result: Result) -> tuple[bool, bool, int]:
+def _severity_order(result: Result) -> tuple[bool, bool, int]:
     finding = result.finding
     return finding.severity != "critical", not finding.always, finding.line
 

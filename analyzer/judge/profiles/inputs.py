@@ -86,7 +86,7 @@ def inputs_of(analysis: Analysis) -> list[Input]:
 
 
 def _hint(analysis: Analysis, key: str) -> str:
-    """YAML reads `[file]` as a list, and so loses the brackets that mark it as optional."""
+    """The argument hint as written. YAML would read `[file]` as a list, and lose its brackets."""
     text = analysis.skill.frontmatter.text(key)
     written = analysis.field(key).text.partition(":")[2].strip()
     if key == "argument-hint" and text and written.startswith("["):

@@ -15,7 +15,7 @@ _MOST_SHAPES, _MOST_PARTS = 4, 6
 
 
 def is_parseable(analysis: Analysis, findings: Sequence[Finding]) -> bool:
-    """Data or a fixed line, which nothing lets drift."""
+    """Whether the output is data or a fixed line, and no finding says that it drifts."""
     drifts = any(f.category == "output" and f.severity != "info" for f in findings)
     return not drifts and any(
         shape.form in ("json", "line") and not re.search(r"(?i)\bonly (?:if|when)\b", shape.subject)
@@ -24,7 +24,7 @@ def is_parseable(analysis: Analysis, findings: Sequence[Finding]) -> bool:
 
 
 def shapes_of(analysis: Analysis) -> list[tuple[str, Span]]:
-    """Each stated shape in plain words. A template speaks for the sentence that announces it."""
+    """Each stated output shape in words. A template replaces the sentence that announces it."""
     shapes = analysis.facts(Shapes)
     announced = {_before(shape) for shape in shapes if shape.block.kind == "code"}
     laid_out = {shape.block.section for shape in shapes if shape.block.kind == "code"}

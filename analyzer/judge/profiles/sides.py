@@ -17,7 +17,7 @@ from ...read.prose.facts import Absence, Assumes, Consumer, Handles, Shapes
 from ...read.prose.passage import shorten
 from ..purpose import is_reference_material
 from ..walk import AgentWalk
-from .findings import code_list, place_of, retold
+from .findings import as_entries, code_list, place_of
 from .inputs import flag_place, in_full, inputs_of, mode_flags, quoted
 from .output import is_parseable, shapes_of
 
@@ -56,13 +56,13 @@ class _Lists:
 def profiles(
     analysis: Analysis, results: Sequence[Result], walk: AgentWalk
 ) -> tuple[HumanProfile, AgentProfile]:
-    """`results` includes the findings that an opt-in flag removes: a person still meets them."""
+    """The two profiles. `results` includes those that a flag removes: a person meets them."""
     human, agent = _Lists(analysis.skill.source.path), _Lists(analysis.skill.source.path)
     active = [result for result in results if not result.hit.unless_flags]
     _add_inputs(analysis, results, human, agent)
-    for name, text, result in retold(analysis, results, "human", quoting=False):
+    for name, text, result in as_entries(analysis, results, "human", quoting=False):
         human.add(name, text, result.hit.at, repeat=True)
-    for name, text, result in retold(analysis, active, "agent", quoting=False):
+    for name, text, result in as_entries(analysis, active, "agent", quoting=False):
         agent.add(name, text, result.hit.at, repeat=True)
     # What reference material shows is there to be looked up, and no run goes through it.
     if not is_reference_material(analysis):

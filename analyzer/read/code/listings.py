@@ -48,7 +48,7 @@ def read_listings(document: Document) -> Iterator[Swallows]:
 
 
 def _is_used_by_a_step(snippet: Snippet, document: Document) -> bool:
-    """ "Load the files with:" has the agent run it. A definition is a pattern for the project."""
+    """Whether a step has the agent run the listing, as "Load the files with:" does."""
     block, blocks = snippet.block, document.blocks
     if block.role is not Role.INSTRUCTION or not is_step(block, document):
         return False

@@ -118,7 +118,7 @@ def hazards_remarked_on(document: Document) -> set[Hazard]:
 
 
 def _said(text: str, cues: tuple[str, ...], pattern: str) -> bool:
-    """Searches only around the cues, which is far quicker than searching the whole text."""
+    """Whether the pattern matches near one of the cues, which is quicker than searching it all."""
     search = re.compile(pattern).search
     return any(
         search(text, max(cue.start() - 60, 0), cue.end() + 60)

@@ -68,7 +68,7 @@ def _set_apart(block: Block) -> Iterator[UsesPath]:
 
 
 def _named(at: Span, sentence: Sentence, in_step: bool) -> Iterator[UsesPath]:
-    """Of the project's own paths, only some can matter to a rule."""
+    """The use of a path that a sentence names, if it is of a kind that some rule looks at."""
     path = with_tilde(at.text.removeprefix("@"))
     outside, is_like_bundled = is_outside_project(path), path.startswith(BUNDLED_FOLDERS)
     if not outside and not (_is_hidden(path) or _is_protected(path) or is_like_bundled):
@@ -105,7 +105,7 @@ def _named(at: Span, sentence: Sentence, in_step: bool) -> Iterator[UsesPath]:
 
 
 def _is_hidden(path: str) -> bool:
-    """`.card` is a CSS class or a suffix, unless a tool is known to keep such a file."""
+    """Whether a path is a dotfile or in a dot folder. `.card` is not: it may be a CSS class."""
     if re.fullmatch(r"\.[^/\\]*", path):
         return bool(re.fullmatch(_DOTFILE, path))
     return path.startswith(".") or "/." in path
@@ -124,7 +124,7 @@ def _is_probed(before: str, after: str) -> bool:
 
 
 def _sends_there(path: str, before: str, block: Block) -> bool:
-    """ "Rates: ~/work/rates.csv" sends the agent there. "Settings are in ~/.tool" only informs."""
+    """Whether the agent is sent to the path ("Rates: ~/rates.csv"), and not only told of it."""
     if block.kind == "row" and block.parent and re.search(_SAMPLES, block.parent.text):
         return False
     if re.match(r"/Users/|/home/|/Volumes/|[A-Z]:", path):

@@ -58,7 +58,7 @@ def read_named_scripts(
 
 
 def _is_the_projects(path: str) -> bool:
-    """`tools/build.sh` is not the skill's `scripts/build.sh`."""
+    """Whether a script's path is the project's (`tools/build.sh`), and not the skill's."""
     return bool(re.fullmatch(r"[a-z][\w/-]*/[^/]+", path)) and not re.search("scripts/|skill", path)
 
 

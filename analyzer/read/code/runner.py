@@ -21,14 +21,14 @@ class Lack:
     name: str
     commands: Sequence[str]
     """Each is matched at the start of a command."""
-    seen_to: str
+    provided_by: str
     """Anywhere in the skill's files, it shows that the author provides or tests for it."""
     otherwise: str
     """What becomes of the command. It follows the command in a sentence."""
     instead: str
 
-    def is_seen_to(self, sources: Iterable[Source]) -> bool:
-        return any(re.search(self.seen_to, source.plain, re.I) for source in sources)
+    def is_provided(self, sources: Iterable[Source]) -> bool:
+        return any(re.search(self.provided_by, source.plain, re.I) for source in sources)
 
 
 def lacks_of(call: Call) -> list[Lack]:

@@ -38,13 +38,13 @@ def read_sample_keys(document: Document) -> Iterator[Fact]:
 
 
 def _is_to_be_filled_in(block: Block) -> bool:
-    """Under "Setup", or after "Put these in `.env`:"."""
+    """Whether the block is under "Setup", or follows a line such as "Put these in `.env`:"."""
     lead_in = block.parent.text[-200:] if block.parent else ""
     return _is_set_up(block) or (".env" in lead_in and "example" not in lead_in)
 
 
-def is_hedged(at: Span, block: Block) -> bool:
-    """Under "Upload (if configured)", or on a line that ends in `# optional`."""
+def is_marked_optional(at: Span, block: Block) -> bool:
+    """Whether its heading or its line marks it as optional: "(if configured)", `# optional`."""
     rest = at.source.text[at.end : at.end + 120].partition("\n")[0]
     return bool(
         re.search(r"(?i)[#(] ?(?:only )?(?:if|optional)\b", f"{block.section.title} {rest}")
@@ -81,7 +81,7 @@ def _in_program(snippet: Snippet) -> Iterator[Fact]:
 
 
 def _is_carried_out(snippet: Snippet, document: Document) -> bool:
-    """A step's own work, as opposed to a file that the step adds to the project."""
+    """Whether the code is a step's own work, and not a file that the step adds to the project."""
     block = snippet.block
     above = document.blocks[max(block.index - 1, 0)]
     is_file = re.match(r"\s*(?://|#) *\S+\.\w{2,3}\s", snippet.text) or "export " in snippet.text

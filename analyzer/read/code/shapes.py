@@ -23,7 +23,7 @@ def is_plainly_command(code: str) -> bool:
 
 
 def is_whole_command(word: str) -> bool:
-    """`pytest`, `make` and `pbpaste` need no argument."""
+    """Whether the word is a command that needs no argument, such as `pytest` or `make`."""
     return word in listed("commands", "verdicts") or word in listed("commands", "clipboard")
 
 

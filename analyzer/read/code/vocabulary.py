@@ -67,7 +67,7 @@ def is_secret(variable: str) -> bool:
 
 
 def is_vendors(variable: str) -> bool:
-    """`TIDE_API_KEY` is issued by somebody. `JWT_SECRET` and `API_KEY` could be any project's."""
+    """Whether a vendor issues it, like `TIDE_API_KEY` and unlike `JWT_SECRET` or `API_KEY`."""
     own = listed("variables", "secrets") | listed("variables", "generic")
     return variable.removeprefix("YOUR_").partition("_")[0] not in own
 

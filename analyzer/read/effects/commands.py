@@ -23,7 +23,7 @@ _TEMPORARY = r"/tmp|/dev/|\$\{?(?i:te?mp)"
 
 
 def effect_of(call: Call) -> EffectKind | None:
-    """Writes to a path are not among these: `UsesPath` states them."""
+    """What the command changes, or None. Writes to a path are `UsesPath` facts instead."""
     if call.has_flag(*_ONLY_TELLS) or is_read_only(call):
         return None
     if (kind := _entry_for(call, "commands")) and call.arguments[1:2] != ("--abort",):

@@ -107,7 +107,7 @@ def _forbids(clause: Clause) -> bool:
 
 
 def _words(clause: Clause, clauses: list[Clause]) -> str:
-    """A verb by itself says too little."""
+    """The clause's text, or the whole sentence if the clause is a single word."""
     return clause.text if len(clause.tokens) > 1 else clauses[0].sentence.text
 
 
@@ -129,7 +129,7 @@ def _effect(
 
 
 def _written_path(tokens: list[Token], sentence: Sentence) -> str | None:
-    """In "write a list of the risks to `x.md`", the "to" makes the path the target again."""
+    """The path that a verb of writing has as its target, or None if it is only a source."""
     is_source = False
     for token in tokens:
         text = sentence.text[token.start : token.end].strip("`")

@@ -132,7 +132,7 @@ class Absence(Fact):
 
 @dataclass(eq=False, kw_only=True, repr=False)
 class Assumes(Fact):
-    """Counts on something that a person's sitting has."""
+    """Counts on something that a person's session has."""
 
     kind: AssumptionKind
     name: str
@@ -155,7 +155,7 @@ class Handles(Fact):
     """Something went wrong, as opposed to being absent."""
     reported: bool = False
     """The result is to mention it."""
-    hushed: bool = False
+    concealed: bool = False
     """The result is expressly not to mention it."""
     doubtful: bool = False
 

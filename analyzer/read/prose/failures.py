@@ -25,7 +25,9 @@ _ERROR_SLOT = re.compile(
 def read_failures(passage: Passage) -> Iterator[Handles]:
     sentences = {*passage.that_may(*_FAULTS), *passage.that_do(*_LOUD)}
     found = [_handling(s, passage) for s in sorted(sentences, key=lambda s: s.at.start)]
-    quiet = [fact for fact in found if not (fact.reported or fact.hushed or fact.outcome == "pass")]
+    quiet = [
+        fact for fact in found if not (fact.reported or fact.concealed or fact.outcome == "pass")
+    ]
     if quiet and _reports_every_shortfall(passage):
         for fact in quiet:
             fact.doubtful = True
@@ -54,7 +56,7 @@ def _handling(sentence: Sentence, passage: Passage) -> Handles:
         words=content_words(sentence.plain),
         failure=statement.has("failure"),
         reported=reported,
-        hushed=not reported and (fault == "quiet-exit" or sentence.does("hidden")),
+        concealed=not reported and (fault == "quiet-exit" or sentence.does("hidden")),
         doubtful=fault is not None and not sentence.does(fault),
     )
 

@@ -11,7 +11,7 @@ _IRREGULAR = {
     "run": "ran", "find": "found", "make": "made", "leave": "left",
 }  # fmt: skip
 _DOUBLES = {"get", "run", "stop", "skip", "omit", "put", "set", "drop", "let", "commit", "infer"}
-_SEAM = re.compile(r"[-_]|(?<=[a-z])(?=[A-Z])")
+_WORD_BOUNDARY = re.compile(r"[-_]|(?<=[a-z])(?=[A-Z])")
 
 
 class Lexicon:
@@ -47,7 +47,7 @@ def _inflections(verb: str) -> dict[str, tuple[str, str]]:
 
 def says(text: str, *lists: str) -> bool:
     """Whether a text, or a name such as `video_url`, has an entry of one of the word lists."""
-    words = WORD.findall(_SEAM.sub(" ", text).lower())
+    words = WORD.findall(_WORD_BOUNDARY.sub(" ", text).lower())
     return not lexicon().words.tags(words).isdisjoint(lists)
 
 

@@ -7,23 +7,25 @@ from difflib import SequenceMatcher
 from ...redact import quote
 from .. import commands, same_work
 from ..causes import causes, diagnose
-from ..events import Call, is_user
+from ..events import ToolCall, is_user
 from ..tables import says
 from .incident import Breakdowns, Incident
 from .timeline import Timeline, after, any_between, preceding
 
-_COLLATERAL = re.compile(r"(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: parallel)")
-_COMPLAINT = re.compile(
+_CANCELLED_WITH_ANOTHER = re.compile(
+    r"(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: parallel)"
+)
+_ERROR_LINE = re.compile(
     r"(?im)^[\w./-]{1,60}: .*(?:no such|denied|invalid|not found)|^fatal:|no matches found: "
 )
 # The words of the command are at fault, so mending it may change any of them.
-_BADLY_WRITTEN = ("bad-option", "jq-syntax", "shell-syntax", "empty-glob", "git-no-revision")
+_SYNTAX_CAUSES = ("bad-option", "jq-syntax", "shell-syntax", "empty-glob", "git-no-revision")
 
 
 def find(timeline: Timeline, found: Breakdowns) -> None:
     # A shell's start-up files print the same complaint before every command.
     background = {line for call in timeline.succeeded for line in call.output.splitlines()[:3]}
-    failures: dict[Call, Incident] = {}
+    failures: dict[ToolCall, Incident] = {}
     for call in timeline.calls:
         if not (call.failed or call.outcome == "denied"):
             continue
@@ -38,15 +40,15 @@ def find(timeline: Timeline, found: Breakdowns) -> None:
     found.incidents += [*failures.values(), *_blind_retries(timeline, failures)]
 
 
-def _why_harmless(call: Call, timeline: Timeline) -> str:
+def _why_harmless(call: ToolCall, timeline: Timeline) -> str:
     if call.outcome == "denied":
         steering = call.kind in ("ask", "plan") and call.denied_by == "person"
         return "steering: the user turned down a plan or question" if steering else ""
-    if _COLLATERAL.match(call.output):
+    if _CANCELLED_WITH_ANOTHER.match(call.output):
         return "cancelled because a parallel call failed"
     if call.output.startswith("[Request interrupted by user"):
         return "cut off by an interruption"
-    if (probe := commands.answered_no(call)) and not _COMPLAINT.search(call.output):
+    if (probe := commands.answered_no(call)) and not _ERROR_LINE.search(call.output):
         return f"exit status {call.exit_code or 1} is how `{probe.program}` answers no"
     if reason := commands.why_benign(call):
         return reason
@@ -59,7 +61,7 @@ def _why_harmless(call: Call, timeline: Timeline) -> str:
     return ""
 
 
-def _error(call: Call, background: set[str]) -> Incident:
+def _error(call: ToolCall, background: set[str]) -> Incident:
     diagnosis = diagnose(call.output, background)
     cause, signature = diagnosis.cause, diagnosis.signature(commands.purposes(call))
     if cause.id == "guessed-path":
@@ -87,14 +89,14 @@ def _error(call: Call, background: set[str]) -> Incident:
     return incident
 
 
-def _changed_folder(call: Call, path: str) -> str:
+def _changed_folder(call: ToolCall, path: str) -> str:
     if call.kind != "shell" or path.startswith(("/", "~")):
         return ""
     before = commands.parsed(call.subject.partition(path)[0]).calls if path in call.subject else []
     return next((p.operands[0] for p in reversed(before) if p.program == "cd" and p.operands), "")
 
 
-def _denial(call: Call) -> Incident:
+def _denial(call: ToolCall) -> Incident:
     if call.denied_by == "person":
         name = "declined"
     elif call.kind == "skill":
@@ -117,7 +119,7 @@ def _denial(call: Call) -> Incident:
     )
 
 
-def _follow(call: Call, incident: Incident, timeline: Timeline) -> None:
+def _follow(call: ToolCall, incident: Incident, timeline: Timeline) -> None:
     """What became of a failed call."""
     recovery = timeline.recovery(call)
     if not incident.cause.routine:
@@ -150,7 +152,7 @@ def _follow(call: Call, incident: Incident, timeline: Timeline) -> None:
         incident.severity = "blocks-task"
 
 
-def _changed_form(call: Call, timeline: Timeline, cause: str) -> Call | None:
+def _changed_form(call: ToolCall, timeline: Timeline, cause: str) -> ToolCall | None:
     """A near copy that worked soon after, with no edit between that could take the credit."""
     if call.kind != "shell" or not call.failed:
         return None
@@ -164,7 +166,7 @@ def _changed_form(call: Call, timeline: Timeline, cause: str) -> Call | None:
         if worked == failed:
             break
         same_job = commands.purposes(later) == commands.purposes(call)
-        if cause not in _BADLY_WRITTEN and same_work.differs(later, call):
+        if cause not in _SYNTAX_CAUSES and same_work.differs(later, call):
             continue
         if same_job and SequenceMatcher(None, failed, worked, autojunk=False).ratio() >= 0.6:
             return later
@@ -173,18 +175,18 @@ def _changed_form(call: Call, timeline: Timeline, cause: str) -> Call | None:
     return None
 
 
-def _words(call: Call) -> list[str]:
+def _words(call: ToolCall) -> list[str]:
     parts = (p for p in commands.parsed(call.subject).calls if p.program not in ("cd", "echo"))
     # With its quotes, which are often all that a changed form changes.
     text = " ".join(call.subject[part.start : part.word_ends[-1]] for part in parts)
     return re.findall(r"[\w.-]+|\S", text)[:300]
 
 
-def _blind_retries(timeline: Timeline, failures: dict[Call, Incident]) -> list[Incident]:
+def _blind_retries(timeline: Timeline, failures: dict[ToolCall, Incident]) -> list[Incident]:
     """The same call with the same failure, and nothing between that could have changed it."""
     retries: list[Incident] = []
-    previous: dict[tuple[str, str, int], Call] = {}
-    repeats: set[Call] = set()
+    previous: dict[tuple[str, str, int], ToolCall] = {}
+    repeats: set[ToolCall] = set()
     changes = [s for s in timeline.run.steps if is_user(s) or _may_change_things(s)]
     for call, incident in failures.items():
         key = (call.thread, call.tool, call.arguments_hash)
@@ -213,6 +215,6 @@ def _blind_retries(timeline: Timeline, failures: dict[Call, Incident]) -> list[I
 
 
 def _may_change_things(step: object) -> bool:
-    if not isinstance(step, Call) or step.outcome != "ok":
+    if not isinstance(step, ToolCall) or step.outcome != "ok":
         return False
     return step.kind in ("subagent", "ask") or "sleep" in step.subject or commands.has_effect(step)

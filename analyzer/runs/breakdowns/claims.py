@@ -5,7 +5,7 @@ import re
 from ...redact import quote
 from .. import commands
 from ..causes import causes
-from ..events import Call, Message
+from ..events import Message, ToolCall
 from ..tables import says, table, words
 from .incident import Incident
 from .people import prose
@@ -13,7 +13,7 @@ from .timeline import Timeline, any_between, preceding
 
 
 def masked_failures(timeline: Timeline) -> list[Incident]:
-    """Agents read such output as they work, so these matter only where a claim denies them."""
+    """The failures that an exit status hid. They are reported only if a claim denies them."""
     return [
         Incident(
             kind="error",
@@ -29,7 +29,7 @@ def masked_failures(timeline: Timeline) -> list[Incident]:
 
 
 def false_success(closing: Message, failed: list[Incident], timeline: Timeline) -> list[Incident]:
-    """At most one: a report is one false claim, however many failures it passes over."""
+    """The first false claim of success, if any, however many failures it passes over."""
     text = words("no_failure").sub("", prose(closing.text))
     if not failed or says("explains", text) or says("discloses", text):
         return []
@@ -80,7 +80,7 @@ def _is_plain_claim(sentence: str) -> bool:
     )
 
 
-def _undone(call: Call, closing: Message, timeline: Timeline) -> list[str]:
+def _undone(call: ToolCall, closing: Message, timeline: Timeline) -> list[str]:
     """The kinds of work that the call failed at, and that no other command then did."""
     later = {name: timeline.next_success(f"+{name}", call) for name in commands.activities(call)}
     return sorted(name for name, done in later.items() if not done or done.order > closing.order)
@@ -92,9 +92,9 @@ def _claim_of(activities: list[str], claims: list[str]) -> str:
 
 
 def _is_central(
-    call: Call, undone: list[str], closing: Message, general: str, timeline: Timeline
+    call: ToolCall, undone: list[str], closing: Message, general: str, timeline: Timeline
 ) -> bool:
-    """Whether a bare "done" covers the call, which is not so for a probe or a way round."""
+    """Whether a bare "done" is a claim about this call. It is not for a probe or a workaround."""
     if call.thread != closing.thread or re.match(r"\S+ -[ce] ", call.subject):
         return False
     # A report that brings the work up, and does not claim that it succeeded, may be owning up.

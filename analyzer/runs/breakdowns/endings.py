@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from ...redact import quote
 from ..causes import causes, diagnose
-from ..events import Call, Message, Signal, Step
+from ..events import Message, Signal, Step, ToolCall
 from ..result import FailureKind
 from ..tables import content_words, says
 from . import claims
@@ -64,7 +64,9 @@ def _works_on(message: Message, timeline: Timeline) -> bool:
 def _host_failures(timeline: Timeline, found: Breakdowns) -> None:
     last: Incident | None = None
     answers = [
-        s for s in timeline.run.steps if isinstance(s, Call) or getattr(s, "role", "") == "agent"
+        s
+        for s in timeline.run.steps
+        if isinstance(s, ToolCall) or getattr(s, "role", "") == "agent"
     ]
     for step in timeline.run.steps:
         if not (isinstance(step, Signal) and step.kind in _SIGNALS):
@@ -121,7 +123,7 @@ def _abandon(message: Message, failed: list[Incident], found: Breakdowns) -> Non
 
 
 def _last_step(timeline: Timeline, found: Breakdowns) -> None:
-    """A record that ends on a failure shows a task left undone, or only a recording cut short."""
+    """Marks the failure that a record ends on, if any, as blocking the task."""
     last: Step | None = timeline.last
     if isinstance(last, Signal) and last in found.harmless:
         last = preceding(timeline.calls, last)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..causes import Cause
-from ..events import Call, Run, Step
+from ..events import Run, Step, ToolCall
 from ..result import FailureKind, Impact
 
 
@@ -18,11 +18,11 @@ class Incident:
     """Incidents with one signature are one failure. Without any, it stands alone."""
     severity: Impact = "annoyance"
     certain: bool = True
-    call: Call | None = None
+    call: ToolCall | None = None
     outcome: str = ""
     recovery: Step | None = None
     """The step that showed it to be over."""
-    workaround: Call | None = None
+    workaround: ToolCall | None = None
     """The same command in a changed form, which worked."""
     support: list[tuple[int, str]] = field(default_factory=list)
     """Other positions that bear it out, each with a quotation."""

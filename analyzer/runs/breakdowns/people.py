@@ -5,7 +5,7 @@ import re
 from ...redact import quote
 from .. import commands
 from ..causes import causes
-from ..events import Call, Message, Signal, Step
+from ..events import Message, Signal, Step, ToolCall
 from ..tables import says
 from .incident import Breakdowns, Incident
 from .timeline import Timeline, any_between, following, preceding
@@ -39,7 +39,7 @@ def _correction(
 ) -> None:
     sentences = re.split(r"(?<=[.!?]) ", " ".join(prose(said)[:500].split()))
     opening = " ".join(s for s in sentences if not says("not_about_the_agent", s))
-    call = step if isinstance(step, Call) else None
+    call = step if isinstance(step, ToolCall) else None
     reports_fault = says("reports_fault", opening)
     objects = reports_fault or says("objects", opening)
     challenged = objects or says("doubts", opening)
@@ -82,7 +82,7 @@ def _answers_question(step: Step, timeline: Timeline) -> bool:
 
 
 def _admission(step: Step, timeline: Timeline, challenged: bool, pushed: bool) -> Message | None:
-    """ "You're right" is mere courtesy, unless the user has said that something is wrong."""
+    """The reply in which the agent admits a mistake that the user has pointed out, if any."""
     for reply in timeline.answers(step, 3):
         opening = prose(reply.text)[:400]
         if (challenged or pushed) and (says("invented", opening) or says("admits", opening)):
@@ -126,7 +126,7 @@ def _interruption(
             incident.support.append((then.position, then.text))
 
 
-def _unanswered_call(call: Call, timeline: Timeline, found: Breakdowns) -> None:
+def _unanswered_call(call: ToolCall, timeline: Timeline, found: Breakdowns) -> None:
     if call.kind not in ("ask", "plan"):
         return
     headless = timeline.run.headless

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from .. import commands, same_work
 from ..causes import Diagnosis, diagnose
-from ..events import Call, Message, Run, Step
+from ..events import Message, Run, Step, ToolCall
 
 _StepT = TypeVar("_StepT", bound=Step)
 
@@ -32,7 +32,7 @@ def any_between(steps: Sequence[Step], start: Step, end: Step) -> bool:
     return found is not None and found.order < end.order
 
 
-def _masked_failure(call: Call) -> Diagnosis | None:
+def _masked_failure(call: ToolCall) -> Diagnosis | None:
     """Tests that failed behind `| tail` or `|| true`, where the exit status does not show it."""
     if "|" not in call.subject or "test" not in commands.activities(call):
         return None
@@ -56,8 +56,8 @@ class Timeline:
         inline = any(call.thread for call in self.calls)
         self.delegations = [c for c in self.succeeded if c.kind == "subagent" and not inline]
         """Work by subagents whose calls are not in this record."""
-        self.effects: list[Call] = []
-        self.successes: dict[str, list[Call]] = defaultdict(list)
+        self.effects: list[ToolCall] = []
+        self.successes: dict[str, list[ToolCall]] = defaultdict(list)
         """By purpose, and by activity."""
         for call in self.succeeded:
             done = commands.activities(call)
@@ -67,7 +67,7 @@ class Timeline:
             for name in (*commands.purposes(call), *(f"+{activity}" for activity in done)):
                 self.successes[name].append(call)
 
-    def next_success(self, name: str, failed: Call) -> Call | None:
+    def next_success(self, name: str, failed: ToolCall) -> ToolCall | None:
         """The first later call that does this part of the failed call's work."""
         for later in after(self.successes[name], failed, 50):
             if same_work.differs(later, failed, name):
@@ -78,7 +78,7 @@ class Timeline:
                 return later
         return None
 
-    def recovery(self, call: Call) -> Call | None:
+    def recovery(self, call: ToolCall) -> ToolCall | None:
         """The call by which all that this one set out to do had succeeded."""
         later = [self.next_success(name, call) for name in commands.purposes(call)]
         found = [step for step in later if step]

@@ -160,7 +160,7 @@ def _read_records(
 
 
 def _refuse_lookalike(record: Record, recorder: Recorder) -> None:
-    """Other hosts copy Claude Code's envelope, and keep their calls elsewhere."""
+    """Refuses a record of another host that has Claude Code's envelope but not its calls."""
     if record.get("type") in ("tool_call", "tool_use", "tool_result"):
         recorder.refuse(f"a record of the type `{record['type']}`")
     for key in ("parts", "tool_calls"):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ..events import Call
+from ..events import ToolCall
 from . import results
 from .recorder import Recorder
 from .values import Record, error_text, first_string, mapping, mappings, string, text, texts
@@ -118,8 +118,8 @@ class Blocks:
         if call.kind == "skill" and call.outcome == "ok":
             self._awaiting_body[string(block.get("tool_use_id"))] = call.subject
 
-    def _permission(self, call: Call, record: Record, failed: bool) -> None:
-        """The fields in which newer versions record who decided."""
+    def _permission(self, call: ToolCall, record: Record, failed: bool) -> None:
+        """Records who approved or denied the call, from the fields of newer versions."""
         decision = mapping(record.get("permissionDecision"))
         verdict = first_string(decision, "decision", "behavior") or record.get("permissionDecision")
         kind = string(record.get("toolDenialKind"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..events import Call
+from ..events import ToolCall
 from .messages import user_turn
 from .recorder import Recorder
 from .values import (
@@ -94,8 +94,8 @@ def _step_v1(step: Record, recorder: Recorder) -> None:
         _result_v1(call, text(result.get("content")), extra, recorder)
 
 
-def _result_v1(call: Call, output: str, extra: Record, recorder: Recorder) -> None:
-    """Version 1 has no field for failure, so exporters put theirs in `extra`."""
+def _result_v1(call: ToolCall, output: str, extra: Record, recorder: Recorder) -> None:
+    """Records a version 1 result, whose failure and exit code exporters put in `extra`."""
     extra = extra | mapping(extra.get("tool_result_metadata")) | mapping(extra.get("metadata"))
     flags = [bool(extra[key]) for key in _ERROR_FLAGS if key in extra]
     failed = True if extra.get("status") in ("error", "failed") else any(flags) if flags else None
@@ -119,7 +119,7 @@ def _step_v2(step: Record, recorder: Recorder) -> None:
 
 
 def _action(action: Record, recorder: Recorder) -> None:
-    """In a stream of events, later records add the result to an action."""
+    """Records an action, or adds a later record's result to it."""
     key = f"{recorder.thread}/{identifier(action.get('action_id'))}"
     call = recorder.find(key)
     if call is None and action.get("type") in ("internal", "system"):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ..events import Call, Message, Signal
+from ..events import Message, Signal, ToolCall
 from .anthropic import UNKNOWN_SKILL, Blocks
 from .recorder import Recorder
 from .values import Record, error_text, first_string, identifier, mapping, mappings, string, text
@@ -22,7 +22,7 @@ def recognises(record: Record) -> bool:
 def read(records: Iterable[Record], recorder: Recorder) -> None:
     run, blocks = recorder.run, Blocks(recorder)
     run.headless, run.calls_recorded = True, False
-    without_result: set[Call | None] = set()
+    without_result: set[ToolCall | None] = set()
     for record in records:
         recorder.thread = identifier(record.get("parent_tool_use_id"))
         kind, subtype = record.get("type"), record.get("subtype")
@@ -53,13 +53,13 @@ def read(records: Iterable[Record], recorder: Recorder) -> None:
         recorder.note("Only the result was recorded, so calls and their errors are unknown.")
 
 
-def _denied_call(denial: Record, recorder: Recorder) -> Call:
+def _denied_call(denial: Record, recorder: Recorder) -> ToolCall:
     call_id = denial.get("tool_use_id")
     known = recorder.find(call_id) if call_id else None
     return known or recorder.call(call_id, denial.get("tool_name"), denial.get("tool_input"))
 
 
-def _denials(result: Record, recorder: Recorder, without_result: set[Call | None]) -> None:
+def _denials(result: Record, recorder: Recorder, without_result: set[ToolCall | None]) -> None:
     for denial in mappings(result.get("permission_denials")):
         call = _denied_call(denial, recorder)
         if call in without_result:
@@ -72,7 +72,7 @@ def _permission_request(request: Record, recorder: Recorder) -> None:
     if request.get("subtype") != "can_use_tool":
         return
     recorder.run.headless = False
-    recent = (step for step in reversed(recorder.run.steps[-20:]) if isinstance(step, Call))
+    recent = (step for step in reversed(recorder.run.steps[-20:]) if isinstance(step, ToolCall))
     waiting = (c for c in recent if c.outcome == "pending" and c.tool == request.get("tool_name"))
     if call := recorder.find(request.get("tool_use_id")) or next(waiting, None):
         call.prompted = True

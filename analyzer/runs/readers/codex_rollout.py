@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ..events import Call
+from ..events import ToolCall
 from . import results
 from .recorder import Recorder
 from .tools import changes_of
@@ -61,7 +61,7 @@ def read(records: Iterable[Record], recorder: Recorder) -> None:
 
 
 def _event(event: Record, recorder: Recorder) -> None:
-    """Most events repeat a response item. These are the ones that do not."""
+    """Records interruptions and errors. Other events only repeat a response item."""
     kind = event.get("type")
     if kind == "turn_aborted":
         recorder.signal("interruption", f"turn_aborted: {string(event.get('reason'))}")
@@ -120,7 +120,7 @@ def _call(kind: str, item: Record, recorder: Recorder, sessions: _Sessions) -> N
             call.subject = call.changes[0].path if call.changes else ""
 
 
-def _output(call: Call, given: object, recorder: Recorder, sessions: _Sessions) -> None:
+def _output(call: ToolCall, given: object, recorder: Recorder, sessions: _Sessions) -> None:
     wrapped = mapping(given)
     output = text(wrapped.get("content") or wrapped.get("output") or given)
     failed = True if wrapped.get("success") is False else None

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...render.wording import count
-from ..events import Call
+from ..events import ToolCall
 from . import results
 from .recorder import Recorder
 from .values import Record, clip, error_text, identifier, mapping, mappings, string, text, texts
@@ -54,7 +54,7 @@ def read(records: Iterable[Record], recorder: Recorder) -> None:
 
 def _keep(message: Record, messages: _Messages, recorder: Recorder) -> None:
     key = identifier(message.get("id")) or f"#{recorder.position}"
-    messages[key] = recorder.position, _slim(message, recorder)
+    messages[key] = recorder.position, _kept_part(message, recorder)
 
 
 def _rewind(target: str, messages: _Messages, recorder: Recorder) -> None:
@@ -71,7 +71,7 @@ def _merge(snapshot: list[Record], messages: _Messages, recorder: Recorder) -> N
     said = {(string(message["type"]), message["text"]) for message in known}
     ended = {_key(c) for message in known for c in message["calls"] if c["status"] in _ENDED}
     for index, given in enumerate(snapshot):
-        message = _slim(given, recorder)
+        message = _kept_part(given, recorder)
         calls = [call for call in message["calls"] if _key(call) not in ended]
         key = identifier(given.get("id")) or f"#{recorder.position}.{index}"
         if key in messages and calls:
@@ -87,18 +87,18 @@ def _key(call: Record) -> str:
     return identifier(call["id"]) or repr((call["name"], call["args"]))
 
 
-def _slim(message: Record, recorder: Recorder) -> Record:
-    """Any message may yet be revised, so all are held to the end: keep little of each."""
+def _kept_part(message: Record, recorder: Recorder) -> Record:
+    """The little of a message that is kept, since all are held to the end in case of revision."""
     parts = [
         part for part in texts(message.get("content")) if not part.lstrip().startswith(_INJECTED)
     ]
     # What follows this line is the content of files that the user named with @.
     spoken = "\n".join(parts).partition("--- Content from referenced files ---")[0]
-    calls = list(_slim_calls(recorder.calls_under(message, "toolCalls")))
+    calls = list(_kept_calls(recorder.calls_under(message, "toolCalls")))
     return {"type": message.get("type"), "text": clip(spoken, 8_000), "calls": calls}
 
 
-def _slim_calls(calls: list[Record]) -> Iterator[Record]:
+def _kept_calls(calls: list[Record]) -> Iterator[Record]:
     for call in calls:
         responses = [
             mapping(mapping(part.get("functionResponse")).get("response"))
@@ -133,8 +133,8 @@ def _message(message: Record, recorder: Recorder) -> None:
             finish(call, output, status == "error" or given["failed"], recorder)
 
 
-def finish(call: Call, output: str, failed: bool, recorder: Recorder) -> None:
-    """A failed shell command has the status `success`: only the end of its output tells."""
+def finish(call: ToolCall, output: str, failed: bool, recorder: Recorder) -> None:
+    """Records a result. A shell command's exit code is taken from the end of its output."""
     code = None
     if call.kind == "shell":
         output = output.strip().removeprefix(f"<{_WRAPPER}>").removesuffix(f"</{_WRAPPER}>")

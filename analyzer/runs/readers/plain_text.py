@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ..events import Call
+from ..events import ToolCall
 from . import results
 from .lines import Line
 from .recorder import Recorder
@@ -49,7 +49,7 @@ def opens_turn(line: str) -> bool:
 
 
 def read(lines: Iterable[Line], recorder: Recorder) -> None:
-    call: Call | None = None
+    call: ToolCall | None = None
     for block in _blocks(lines):
         recorder.position = block.position
         named = _CALL.match(block.text) if block.who in "⏺●" else None
@@ -71,7 +71,7 @@ def read(lines: Iterable[Line], recorder: Recorder) -> None:
 
 
 def _blocks(lines: Iterable[Line]) -> Iterator[_Block]:
-    """The first label settles the style, so that `>` in a paste stays a quotation."""
+    """The turns of the text. The first label sets the style, so a pasted `>` stays a quotation."""
     block: _Block | None = None
     screen: bool | None = None
     fence = ""
@@ -99,7 +99,7 @@ def _blocks(lines: Iterable[Line]) -> Iterator[_Block]:
         yield block
 
 
-def _result(call: Call | None, output: str, recorder: Recorder) -> None:
+def _result(call: ToolCall | None, output: str, recorder: Recorder) -> None:
     if output.startswith("API Error"):
         # The screen wraps it in the middle of words.
         recorder.signal("api-error", output.replace("\n", ""))

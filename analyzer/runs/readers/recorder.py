@@ -6,7 +6,7 @@ from typing import Literal, NoReturn, TypeVar
 
 from ...errors import InputError
 from ...redact import quote
-from ..events import Call, Message, Run, Signal, SignalKind, SkillLoad, Step
+from ..events import Message, Run, Signal, SignalKind, SkillLoad, Step, ToolCall
 from . import results, tools
 from .values import Record, clip, decoded, decoded_list, identifier, plain, string
 
@@ -25,7 +25,7 @@ class Recorder:
         self.run = run
         self.position = 1
         self.thread = ""
-        self._calls: dict[str, Call] = {}
+        self._calls: dict[str, ToolCall] = {}
         self._skills: dict[str, SkillLoad] = {}
         self._by_last_part: dict[str, str] = {}
 
@@ -81,12 +81,12 @@ class Recorder:
         known = self._by_last_part.get(name.rpartition(":")[2], name)
         self.load_skill(name if ":" in name and ":" in known else known, body)
 
-    def call(self, call_id: object, tool: object, given: object) -> Call:
+    def call(self, call_id: object, tool: object, given: object) -> ToolCall:
         """The arguments may be an object, an object as JSON, or free text."""
         arguments: Record = decoded(given) or {"input": string(given)}
         name = string(tool)[:200] or "unknown tool"
         kind = tools.kind_of(name, arguments)
-        call = Call(
+        call = ToolCall(
             position=self.position,
             tool=name,
             kind=kind,
@@ -97,19 +97,19 @@ class Recorder:
         self._calls[identifier(call_id)] = call
         return self._add(call)
 
-    def find(self, call_id: object) -> Call | None:
+    def find(self, call_id: object) -> ToolCall | None:
         """The latest call with this id."""
         return self._calls.get(identifier(call_id))
 
-    def answered(self, call_id: object) -> Call:
+    def answered(self, call_id: object) -> ToolCall:
         return self.find(call_id) or self.unpaired()
 
-    def unpaired(self) -> Call:
+    def unpaired(self) -> ToolCall:
         """A nameless stand-in, to keep a result whose call is not in the record."""
-        return self._add(Call(position=self.position, tool="", kind="other", subject=""))
+        return self._add(ToolCall(position=self.position, tool="", kind="other", subject=""))
 
     def finish(
-        self, call: Call, output: str, failed: bool | None, exit_code: int | None = None
+        self, call: ToolCall, output: str, failed: bool | None, exit_code: int | None = None
     ) -> None:
         """Records a result. `failed` is None where the format has no flag and wording decides."""
         call.result_position, call.exit_code = self.position, exit_code
@@ -126,26 +126,26 @@ class Recorder:
             call.outcome, call.output = "error", clip(output, _FAILURE)
         elif call.kind == "ask" and results.is_unanswered(output):
             call.outcome, call.output = "unanswered", clip(output, _SUCCESS)
-        elif from_host and results.sounds_failed(output):
+        elif from_host and results.opens_with_error(output):
             call.outcome, call.output = "suspected-error", clip(output, _FAILURE)
         else:
             call.outcome, call.output = "ok", clip(output, _SUCCESS)
             if call.kind == "skill":
                 self.load_skill(call.subject, _instructions(output))
 
-    def finish_unflagged(self, call: Call, output: str, failed: bool | None = None) -> None:
+    def finish_unflagged(self, call: ToolCall, output: str, failed: bool | None = None) -> None:
         """Records a result of an unknown harness, which may state an exit code in its text."""
         code = None
         if call.kind in ("shell", "other"):
             code, output = results.split_exit_code(output, trailing=True)
         self.finish(call, output, failed, code)
 
-    def deny(self, call: Call, by: Literal["person", "policy"], reason: str = "") -> None:
+    def deny(self, call: ToolCall, by: Literal["person", "policy"], reason: str = "") -> None:
         call.outcome, call.denied_by = "denied", by
         call.output = clip(reason, _FAILURE) or call.output
         call.result_position = call.result_position or self.position
 
-    def load_skill_read_by(self, call: Call, output: str) -> None:
+    def load_skill_read_by(self, call: ToolCall, output: str) -> None:
         """Codex has no skill tool: the model loads a skill by printing its file."""
         if call.kind == "shell" and call.outcome == "ok":
             # What follows `<<` is a document that the agent writes, not more commands.

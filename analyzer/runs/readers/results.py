@@ -36,7 +36,7 @@ _FAILURE_PREFIX = (
     "<tool_use_error>",
     "Your proposed edit has introduced new syntax error",
 )
-_SOUNDS_FAILED = re.compile(
+_ERROR_OPENING = re.compile(
     r"(?:Error|ERROR|fatal|error)(?::| executing| calling| invoking)|Traceback \(most recent call"
     r"|failed to parse function arguments|unsupported call: |execution error: |exec_command failed"
     r"|failed in sandbox|(?:/bin/)?(?:ba|z)?sh: [^\n]{1,200}(?:not found|No such file)"
@@ -72,7 +72,7 @@ def refusal(output: str) -> Refusal | None:
 
 
 def is_bare_refusal(output: str) -> bool:
-    """Older Codex versions give a refused call an exit code, as if it had run."""
+    """Whether the output is an older Codex's refusal, which comes with an exit code."""
     return output.strip() in ("exec command rejected by user", "patch rejected by user")
 
 
@@ -84,8 +84,8 @@ def has_failure_prefix(output: str) -> bool:
     return output.lstrip().startswith(_FAILURE_PREFIX)
 
 
-def sounds_failed(output: str) -> bool:
-    return bool(_SOUNDS_FAILED.match(output.lstrip()))
+def opens_with_error(output: str) -> bool:
+    return bool(_ERROR_OPENING.match(output.lstrip()))
 
 
 def split_exit_code(output: str, *, trailing: bool) -> tuple[int | None, str]:

@@ -34,12 +34,12 @@ class Limits:
         return None
 
     def _is_own(self, real: str) -> bool:
-        """A command file shares its folder with other commands, so it is a skill by itself."""
+        """Whether a file belongs to the skill. A command file has no folder of its own."""
         has_folder = layout.is_skill_file(self._file)
         return real == self._file or (has_folder and layout.is_within(real, self._folder))
 
     def _spellings(self, path: str) -> set[str]:
-        """A glob may start at the skill, the working directory, the repository or the root."""
+        """The path from each place that a glob may start at: skill, here, repository and root."""
         starts = (self._folder, os.curdir, layout.boundary_of(self._folder), os.sep)
         files = (os.path.abspath(path), os.path.realpath(path))
         return {layout.relative_to(file, start) for file in files for start in starts}
@@ -53,7 +53,7 @@ class Limits:
 
 
 def _pattern(glob: str) -> GitIgnoreSpec:
-    """A glob that protects nothing by mistake must not pass for one that does."""
+    """The compiled glob. Raises InputError if it could never match a file."""
     try:
         spec = GitIgnoreSpec.from_lines([glob.removeprefix("./")])
     except (ValueError, re.error):

@@ -49,7 +49,7 @@ def _silent_handlers(
     for handler in attempt.handlers:
         caught = _REAL_FAILURES.intersection(caught_by(handler))
         only = handler.body[-1]
-        if not caught or not all(_gives_nothing(n) or _only_whispers(n) for n in handler.body):
+        if not caught or not all(_gives_nothing(n) or _is_debug_line(n) for n in handler.body):
             continue
         subject = ", ".join(caught_by(handler)) if handler.type else "any exception"
         means = "{}" if code.is_javascript and isinstance(only, ast.Pass) else code.quote(only)
@@ -64,7 +64,7 @@ def _silent_handlers(
 
 
 def _is_housekeeping(code: PythonCode, function: str) -> bool:
-    """By its own name, or by those of all the functions that call it."""
+    """Whether the function, or every function that calls it, is named as housekeeping."""
     if re.search(_HOUSEKEEPING, function):
         return True
     callers = code.callers.get(function)
@@ -72,7 +72,7 @@ def _is_housekeeping(code: PythonCode, function: str) -> bool:
 
 
 def _tries_another(attempt: Statement, response: ast.stmt) -> bool:
-    """A way that ends the search when it works is one of several, and its failure no loss."""
+    """Whether the attempt is one of several, of which the first that works ends the search."""
     is_passed_over = isinstance(response, ast.Pass | ast.Continue)
     searched = attempt.loop or (attempt.node if is_passed_over else ast.Pass())
     return any(isinstance(node, ast.Return | ast.Break) for node in ast.walk(searched))
@@ -110,7 +110,7 @@ def _loses_work(
 
 
 def _only_misses_program(handler: ast.ExceptHandler, work: list[str]) -> bool:
-    """Starting a program raises `OSError` when it is not installed, not when it fails."""
+    """Whether the handler catches only a missing program, and not a program that fails."""
     return caught_by(handler) == ["OSError"] and all(n.startswith("subprocess.") for n in work)
 
 
@@ -141,8 +141,8 @@ def _gives_nothing(node: ast.stmt) -> bool:
     return isinstance(node, ast.Pass | ast.Continue)
 
 
-def _only_whispers(node: ast.stmt) -> bool:
-    """A debug line is not shown unless somebody asks for it."""
+def _is_debug_line(node: ast.stmt) -> bool:
+    """Whether the statement is a debug line, which is not shown by default."""
     return called(node).endswith(".debug")
 
 

@@ -65,7 +65,7 @@ def _names_flag(code: PythonCode) -> bool:
 
 
 def _required(code: PythonCode) -> Iterator[Option]:
-    """Only where it is plain which command an option belongs to."""
+    """The required options, where it is clear which subcommand each belongs to."""
     commands: dict[str, str] = {}
     is_simple = not re.search(r"\.(?:group|command)\(['\"]|\.group\(", code.snippet.text)
     for statement, call in code.calls:

@@ -231,7 +231,7 @@ def flags_of(call: ast.Call) -> list[str]:
 
 
 def is_empty(value: ast.expr | None) -> bool:
-    """`None` and `False` can be told from a result. An empty list, or zero, cannot."""
+    """Whether a value could pass for a real result with nothing in it: `[]`, `""` or `0`."""
     if isinstance(value, ast.List | ast.Dict):
         return not (value.elts if isinstance(value, ast.List) else value.keys)
     if isinstance(value, ast.Tuple):

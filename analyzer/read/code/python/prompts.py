@@ -101,7 +101,7 @@ class PromptReader:
         return asking
 
     def _follows_question(self, statement: Statement) -> bool:
-        """One line read just after a question is its answer. Any other is data."""
+        """Whether the statement comes just after one that prints a question."""
         recent = self._code.statements[: self._code.statements.index(statement)][-2:]
         return any(re.search(_QUESTION, self._code.quote(s.node)) for s in recent if called(s.node))
 

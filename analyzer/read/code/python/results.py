@@ -24,7 +24,7 @@ def read_results(code: PythonCode) -> Iterator[PrintsBeforeJson | TakesPart]:
 
 
 def _text_before_json(code: PythonCode) -> Iterator[PrintsBeforeJson]:
-    """Only text that every run which prints the JSON has printed first."""
+    """The text that every run prints before its JSON."""
     if re.search(r"redirect_stdout|sys\.stdout =|console\.log =", code.snippet.text):
         return
     in_helpers = {

@@ -41,7 +41,7 @@ def read_variables(code: PythonCode) -> Iterator[Checks | UsesVariable]:
 
 
 def _listed_strings(code: PythonCode) -> set[str | None]:
-    """A list of required names, looped over, names each of them a second time."""
+    """The strings in the code's lists, such as a list of required variables that it loops over."""
     lists = (node for _, node in code.nodes if isinstance(node, ast.List | ast.Tuple | ast.Set))
     return {string(element) for node in lists for element in node.elts}
 

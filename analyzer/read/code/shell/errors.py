@@ -199,12 +199,12 @@ class SwallowReader:
 
 
 def _is_housekeeping(words: tuple[str, ...]) -> bool:
-    """Telemetry, notices and optional settings are no part of the result."""
+    """Whether the command is for telemetry, a notice or an optional setting."""
     return bool(re.search(_HOUSEKEEPING, " ".join(words[:2])))
 
 
 def _reads_data(call: Call) -> bool:
-    """Run for what it prints. `ls one.txt` and `grep -q` ask only whether something is there."""
+    """Whether the command is run for its output, unlike `ls one.txt` or `grep -q`."""
     if call.program == "ls":
         return not call.has_flag("-d") and any("*" in word for word in call.operands)
     if call.program == "cat":

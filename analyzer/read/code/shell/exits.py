@@ -58,7 +58,7 @@ def _says(call: Call) -> bool:
 
 
 def _is_json(said: Call) -> bool:
-    """An error in a JSON result is one that the caller can read."""
+    """Whether the command prints JSON, in which the caller can read an error."""
     return any(word.startswith(('{"', '{\\"')) for word in said.arguments)
 
 

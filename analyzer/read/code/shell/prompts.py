@@ -67,7 +67,7 @@ def read_waits_for_people(snippet: Snippet, code: ShellCode, table: Table) -> It
 
 
 def condition_of(call: Call) -> str | None:
-    """Being the next link of an `&&` chain is the normal path, not a condition."""
+    """The condition under which a command runs. A link of an `&&` chain has none."""
     for guard in call.guards:
         if not guard.holds or guard.text.startswith(("[", "!", "test ")) or " is " in guard.text:
             test = " ".join(guard.text.split())[-80:]
@@ -85,7 +85,7 @@ def sentence_condition(snippet: Snippet) -> str | None:
 
 
 def _has_unattended_way(snippet: Snippet) -> bool:
-    """The prose beside the command sets it apart from what an unattended run does."""
+    """Whether the prose beside the command says that it is only for a run with a person."""
     sentences = f"{snippet.lead_in} {snippet.sequel[:250]}".split(". ")
     # An `Unattended:` line is a guard, and the graph decides what it covers.
     sentences = [sentence for sentence in sentences if not LABEL.search(sentence.replace("*", ""))]

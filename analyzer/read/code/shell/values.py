@@ -57,13 +57,13 @@ def read_variables(snippet: Snippet, code: ShellCode) -> Iterator[Fact]:
 
 
 def _may_set_anything(snippet: Snippet, code: ShellCode) -> bool:
-    """A sourced file can, and so can the lines of a script that the parser skipped."""
+    """Whether the code may set any variable: it sources a file, or part of it did not parse."""
     sources = any(call.program in ("source", ".", "eval") for call in code.calls)
     return sources or (snippet.origin == "script" and not code.parsed)
 
 
 def _from_environment(snippet: Snippet, code: ShellCode, own: set[str]) -> Iterator[UsesVariable]:
-    """`own` starts as the names that the code sets or tests, and grows."""
+    """The first use of each variable that is not in `own`. It adds them to `own`."""
     block, part = snippet.block, snippet.at.part
     in_script = snippet.origin == "script"
     tested = {use.name for use in code.expansions if use.in_test}
@@ -141,7 +141,7 @@ def read_placeholders(snippet: Snippet, code: ShellCode) -> Iterator[Placeholder
 
 
 def _assigned_blanks(snippet: Snippet, code: ShellCode) -> Iterator[Placeholder]:
-    """`URL="<page URL>"` sets a variable, but to nothing that the run has."""
+    """The placeholders that are assigned to a variable, as in `URL="<page URL>"`."""
     for assignment in code.assignments:
         written = snippet.text[assignment.start : assignment.end]
         blank = re.search(rf"=[\"']?({ANGLE_PLACEHOLDER})[\"']?$", written)
