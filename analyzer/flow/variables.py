@@ -11,6 +11,7 @@ from ..read.effects.needs import (
     credential_variable,
     exits_if_unset,
     is_called_required,
+    is_left_blank,
 )
 from ..read.facts import Checks
 from ..read.prose.facts import Assumes, Handles
@@ -97,17 +98,7 @@ def _is_required(analysis: Analysis, use: _Key) -> bool:
 
 
 def _has_value(fact: SetsVariable) -> bool:
-    return not (fact.stand_in or _is_blank(fact))
-
-
-def _is_blank(fact: SetsVariable) -> bool:
-    """Whether an assignment is a stand-in. Any value written for a vendor's key is one."""
-    if fact.computed or not is_vendors(fact.name):
-        return fact.stand_in and "export " in fact.snippet.text
-    value = fact.at.text.partition("=")[2].strip("\"'")
-    is_key_shaped = "$" not in value and not value.isalpha()
-    is_set_up = "export " in fact.snippet.text or "set-up" in fact.block.topics
-    return is_set_up and (fact.stand_in or (is_secret(fact.name) and is_key_shaped))
+    return not (fact.stand_in or is_left_blank(fact))
 
 
 def _read_by_code(analysis: Analysis) -> list[UsesVariable]:
@@ -122,7 +113,9 @@ def _read_by_code(analysis: Analysis) -> list[UsesVariable]:
 def _needed_variables(analysis: Analysis) -> list[_Key]:
     """Those that code reads, and keys that it leaves for a person to fill in: `KEY="your key"`."""
     blank = [
-        fact for fact in analysis.facts(SetsVariable) if is_secret(fact.name) and _is_blank(fact)
+        fact
+        for fact in analysis.facts(SetsVariable)
+        if is_secret(fact.name) and is_left_blank(fact)
     ]
     unfilled = [
         fact

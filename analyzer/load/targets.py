@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from ..errors import InputError
 from . import layout
@@ -53,10 +52,6 @@ def load_skill(target: Target) -> Skill:
     boundary = target.boundary or layout.boundary_of(os.path.dirname(real))
     tree = Folder(boundary, target.file, target.search)
     return Repository(tree).skill(real, read_source(target.file))
-
-
-def skill_from_file(path: Path) -> Skill:
-    return load_skill(Target(path.as_posix()))
 
 
 def skill_from_text(text: str, path: str = STDIN) -> Skill:

@@ -6,9 +6,7 @@ from textwrap import dedent
 
 import pytest
 
-from asymmetry.load.settings import Settings
-from asymmetry.load.targets import skill_from_file
-from asymmetry.pipeline import analyze_skill
+from asymmetry import analyze_many
 
 PROMPT, VARIABLE = "interactive/command-prompt", "context/credential-variable"
 STATUS, ERRORS, PIPE = "silent/swallow", "silent/swallow-errors", "silent/swallow-pipe"
@@ -21,7 +19,7 @@ def found(tmp_path):
         (tmp_path / "scripts").mkdir(exist_ok=True)
         (tmp_path / "SKILL.md").write_text(page, encoding="utf-8")
         (tmp_path / "scripts" / name).write_text(script, encoding="utf-8")
-        report = analyze_skill(skill_from_file(tmp_path / "SKILL.md"), Settings())
+        (report,) = analyze_many(tmp_path / "SKILL.md", config=False)
         return {finding.rule for finding in report.findings if finding.path.endswith(name)}
 
     return run

@@ -2,11 +2,11 @@
 
 import pytest
 
+from asymmetry import analyze_many
 from asymmetry.checks.engine import run_checks
 from asymmetry.flow.analysis import Analysis
 from asymmetry.load.settings import Settings
-from asymmetry.load.targets import skill_from_file, skill_from_text
-from asymmetry.pipeline import analyze_skill
+from asymmetry.load.targets import skill_from_text
 from asymmetry.read.gather import gather
 
 HINT = '---\nargument-hint: "[name]"\n---\n'
@@ -24,7 +24,7 @@ def found(tmp_path):
         (tmp_path / "scripts").mkdir(exist_ok=True)
         for name in ("SKILL.md", "scripts/job.sh", "scripts/job.py"):
             (tmp_path / name).write_text(text if name == "SKILL.md" else script, encoding="utf-8")
-        report = analyze_skill(skill_from_file(tmp_path / "SKILL.md"), Settings(host=host))
+        (report,) = analyze_many(tmp_path / "SKILL.md", host=host, config=False)
         return {finding.rule for finding in report.findings}
 
     return run

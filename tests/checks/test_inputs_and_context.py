@@ -2,15 +2,13 @@
 
 import pytest
 
-from asymmetry.load.settings import Settings
-from asymmetry.load.targets import skill_from_text
-from asymmetry.pipeline import analyze_skill
+from asymmetry import analyze_text
 
 CHOICE = "## Inputs\n\nOne of:\n\n- A tide table\n- A port name\n"
 
 
 def subjects(text, category, **settings):
-    report = analyze_skill(skill_from_text(text), Settings(**settings))
+    report = analyze_text(text, **settings)
     return [finding.subject for finding in report.findings if finding.category == category]
 
 

@@ -18,7 +18,7 @@ from asymmetry.checks.inherited import INHERITED_RULES
 from asymmetry.checks.registry import checks
 from asymmetry.load.removed import Removed
 from asymmetry.load.settings import Settings
-from asymmetry.load.targets import skill_from_file
+from asymmetry.load.targets import Target, load_skill
 from asymmetry.pipeline import analyze_skill
 
 EXAMPLE = re.compile(r"^~~~markdown(?: host=(\S+))?([^\n]*)\n(.*?)^~~~$", re.M | re.S)
@@ -59,7 +59,7 @@ def test_example(tmp_path, rule_id, host, info, text, fires):
         (folder / name).write_text(content, encoding="utf-8")
 
     settings = Settings(host=host, removed=Removed(frozenset(removed)))
-    report = analyze_skill(skill_from_file(folder / "SKILL.md"), settings)
+    report = analyze_skill(load_skill(Target((folder / "SKILL.md").as_posix())), settings)
 
     found = [finding for finding in report.findings if finding.rule == rule_id]
     assert [(Path(finding.path).resolve(), finding.line) for finding in found] == [

@@ -1,9 +1,7 @@
-from pathlib import Path
-
 import pytest
 
 from asymmetry.load.settings import Settings
-from asymmetry.load.targets import skill_from_file
+from asymmetry.load.targets import Target, load_skill
 from asymmetry.pipeline import analyze_skill
 
 
@@ -18,7 +16,7 @@ def analyze(tmp_path, monkeypatch):
             path = tmp_path / "skills" / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(content, encoding="utf-8")
-        skill = skill_from_file(Path("skills/main/SKILL.md"))
+        skill = load_skill(Target("skills/main/SKILL.md"))
         return analyze_skill(skill, Settings(**settings), full=True)
 
     return run

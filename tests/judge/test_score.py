@@ -1,8 +1,6 @@
 import pytest
 
-from asymmetry.load.settings import Settings
-from asymmetry.load.targets import skill_from_text
-from asymmetry.pipeline import analyze_skill
+from asymmetry import analyze_text
 
 SOUND = (
     "Total the receipts in `till.csv`. If it cannot be read, reply `ERROR: ` and the reason.\n\n"
@@ -13,7 +11,7 @@ FALLBACK = "If the upload fails, carry on with the next step.\n\n"
 
 
 def report(text, **settings):
-    return analyze_skill(skill_from_text(text), Settings(**settings))
+    return analyze_text(text, **settings)
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,6 @@
-from pathlib import Path
-
 import pytest
 
-from asymmetry.load.targets import Target, load_skill, skill_from_file, skill_from_text
+from asymmetry.load.targets import Target, load_skill, skill_from_text
 
 
 def opened(skill, path):
@@ -15,7 +13,7 @@ def test_a_path_is_tried_under_the_skill_the_plugin_and_the_repository(workspace
     for path in ("plugins/p/skills/a/own.md", "plugins/p/plugin.md", "top.md", "own.md"):
         workspace.write(path, "text")
     workspace.commit()
-    skill = skill_from_file(Path("plugins/p/skills/a/SKILL.md"))
+    skill = load_skill(Target("plugins/p/skills/a/SKILL.md"))
     assert opened(skill, "own.md") == "plugins/p/skills/a/own.md"
     assert opened(skill, "plugin.md") == opened(skill, "../../plugin.md") == "plugins/p/plugin.md"
     assert opened(skill, "top.md") == "top.md"
@@ -26,7 +24,7 @@ def test_a_path_is_tried_under_the_skill_the_plugin_and_the_repository(workspace
 
 
 def test_a_path_is_tried_beside_the_file_that_names_it_first(workspace):
-    skill = skill_from_file(workspace.skill("a").relative_to(workspace.root))
+    skill = load_skill(Target(workspace.skill("a").relative_to(workspace.root).as_posix()))
     for path in ("references/one.md", "references/two.md", "two.md"):
         workspace.write(f"skills/a/{path}", "text")
     one = skill.surroundings.open("references/one.md", skill.source)
@@ -55,7 +53,7 @@ def test_a_name_resolves_in_the_callers_own_folder_first(workspace):
     workspace.skill("far", folder="one/skills")
     workspace.skill("caller", folder="two/skills")
     workspace.commit()
-    caller = skill_from_file(Path("two/skills/caller/SKILL.md"))
+    caller = load_skill(Target("two/skills/caller/SKILL.md"))
     find = caller.surroundings.skill
     assert find("helper").source.path == "two/skills/helper/SKILL.md"
     assert find("one:helper").source.path == "one/skills/helper/SKILL.md"

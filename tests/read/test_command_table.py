@@ -1,6 +1,6 @@
 import pytest
 
-from asymmetry.errors import InputError
+from asymmetry import InputError
 from asymmetry.read.code import split_commands
 from asymmetry.read.code.table import Table, built_in_entries
 

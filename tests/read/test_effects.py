@@ -1,19 +1,17 @@
 import pytest
 
-from asymmetry.flow.analysis import Analysis
-from asymmetry.flow.effects import effects_of
-from asymmetry.flow.needs import programs_of
-from asymmetry.flow.variables import variables_of
 from asymmetry.load.settings import Settings
 from asymmetry.load.targets import skill_from_text
+from asymmetry.pipeline import brief_skill
 
 
-def analysis(body):
-    return Analysis(skill_from_text(f"---\nname: job\n---\n\n# Steps\n\n{body}\n"), Settings())
+def brief(body):
+    skill = skill_from_text(f"---\nname: job\n---\n\n# Steps\n\n{body}\n")
+    return brief_skill(skill, Settings(), {})
 
 
 def shell(code):
-    return analysis(f"```bash\n{code}\n```")
+    return brief(f"```bash\n{code}\n```")
 
 
 @pytest.mark.parametrize(
@@ -43,7 +41,7 @@ def shell(code):
     ],
 )
 def test_commands(code, kinds):
-    assert [change.kind for change in effects_of(shell(code))] == kinds
+    assert [change.kind for change in shell(code).effects] == kinds
 
 
 @pytest.mark.parametrize(
@@ -65,7 +63,8 @@ def test_commands(code, kinds):
     ],
 )
 def test_sentences(text, found):
-    assert [(change.kind, change.path) for change in effects_of(analysis(text))] == found
+    paths = [(e.kind, e.text.strip("`") if e.text[0] == "`" else None) for e in brief(text).effects]
+    assert paths == found
 
 
 @pytest.mark.parametrize(
@@ -81,7 +80,7 @@ def test_sentences(text, found):
     ],
 )
 def test_programs(code, needs):
-    assert {need.name: need.required for need in programs_of(shell(code))} == needs
+    assert {need.text: need.required for need in shell(code).programs} == needs
 
 
 @pytest.mark.parametrize(
@@ -98,4 +97,4 @@ def test_programs(code, needs):
     ],
 )
 def test_variables(body, needs):
-    assert {need.name: need.required for need in variables_of(analysis(body))} == needs
+    assert {need.text: need.required for need in brief(body).variables} == needs

@@ -1,7 +1,7 @@
 import pytest
 
 from asymmetry.load.settings import Settings
-from asymmetry.load.targets import skill_from_file
+from asymmetry.load.targets import Target, load_skill
 
 FRONTMATTER = "---\nname: ship\ndescription: Ships a release.\n---\n"
 BODY = """# Ship
@@ -24,7 +24,7 @@ def on_disk(tmp_path):
     path = tmp_path / "ship" / "SKILL.md"
     path.parent.mkdir()
     path.write_text(FRONTMATTER + BODY)
-    return [(skill_from_file(path), Settings())]
+    return [(load_skill(Target(path.as_posix())), Settings())]
 
 
 def test_a_command_that_failed_and_then_worked_keeps_both_forms(session, on_disk):

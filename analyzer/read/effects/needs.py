@@ -3,6 +3,8 @@
 import re
 
 from ...load.source import Source
+from ..code.facts import SetsVariable
+from ..code.vocabulary import is_secret, is_vendors
 from ..facts import Checks, Fact
 from ..prose.facts import Assumes
 
@@ -27,6 +29,16 @@ def exits_if_unset(check: Checks) -> bool:
         return True
     ends = re.search(r"\b(?:exit|raise|die|SystemExit)\b", " ".join(following))
     return bool(ends) and not re.match(_HAS_DEFAULT, following[0])
+
+
+def is_left_blank(fact: SetsVariable) -> bool:
+    """Whether an assignment is a stand-in. Any value written for a vendor's key is one."""
+    if fact.computed or not is_vendors(fact.name):
+        return fact.stand_in and "export " in fact.snippet.text
+    value = fact.at.text.partition("=")[2].strip("\"'")
+    is_key_shaped = "$" not in value and not value.isalpha()
+    is_set_up = "export " in fact.snippet.text or "set-up" in fact.block.topics
+    return is_set_up and (fact.stand_in or (is_secret(fact.name) and is_key_shaped))
 
 
 def credential_variable(fact: Assumes) -> str | None:
