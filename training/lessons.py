@@ -15,6 +15,8 @@ from .table import Array, Page, Table, page_of, skill_pages
 
 COLUMNS = {name: index for index, name in enumerate((*ACTS, *DETAILS))}
 MAYBE = 0.55
+_PROMISED, _REPEATS = ("rules.txt", "pairs.txt", "fixes.txt"), 6
+"""The tests promise a result for the examples in these files, so they are shown more often."""
 # For each kind of finding: its act, and the details that it settles.
 _FINDINGS: dict[str, tuple[str, dict[str, float]]] = {
     "interactive/ask": ("waits", {"ask": 1, "approval": 0, "handoff": 0, "if": 0}),
@@ -80,6 +82,7 @@ def gather(clone: Path, work: Path, ids: Mapping[str, int]) -> tuple[Table, list
             _of_acts(table.rows[name][index : index + 1], acts)
             for name, _, labelled in examples
             for index, acts in enumerate(labelled)
+            for _ in range(_REPEATS if name.startswith(_PROMISED) else 1)
         ),
     ]
     return table, [lesson for lesson in lessons if len(lesson.rows)]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..flow.effects import effects_of
 from ..read.document import Role
 from ..read.prose.facts import Consumer, Handles, Shapes
+from ..read.prose.lexicon import says
 from .case import Case
 from .draft import Draft, words
 
@@ -74,7 +75,8 @@ def _has_an_ending(case: Case) -> bool:
     if len(case.page.parts) > _MOST_PARTS or "output" in _topics(case):
         return True
     sentences = (s for block in case.analysis.document.blocks for s in block.sentences)
-    return any(sentence.may("format", "narrative", "drifts", "disclose") for sentence in sentences)
+    acts = ("format", "narrative", "drifts", "disclose")
+    return any(sentence.may(*acts) or says(sentence.plain, "reply") for sentence in sentences)
 
 
 def _ends_in_a_file(case: Case) -> bool:

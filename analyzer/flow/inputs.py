@@ -105,7 +105,10 @@ class _Index:
         name = content_words(need.name) - _GIVING
         for sort, words in self._words.items():
             follows = self._last.get((sort, need.block.section), -1) >= need.at.start
-            if _covers(sort, need, is_named=not words.isdisjoint(name), follows=follows):
+            # A token is known by the words around it: "the scope", and later "Default scope: all".
+            is_its_default = need.kind == "argument" and sort.is_default and sort.is_bare
+            is_named = not words.isdisjoint(need.words if is_its_default else name)
+            if _covers(sort, need, is_named=is_named, follows=follows):
                 return True
         return False
 

@@ -6,12 +6,18 @@ from ..read.code.facts import Command
 from ..read.effects.commands import effect_of
 from ..read.prose.facts import Consumer
 
+_FEW_SECTIONS = 4
 _LASTING = ("commits", "pushes", "posts", "publishes")
 
 
 def is_reference_material(analysis: Analysis) -> bool:
     """Whether the skill is only knowledge, with no steps to take or result to deliver."""
-    if analysis.document.odds.get("procedure", 0) >= 0:
+    document = analysis.document
+    is_only_topics = len(document.sections) > _FEW_SECTIONS and not any(
+        block.marker or any(sentence.acts for sentence in block.sentences)
+        for block in document.blocks
+    )
+    if document.odds.get("procedure", 0) >= 0 and not is_only_topics:
         return False
     steps = (command for command in analysis.facts(Command) if command.snippet.step)
     return not any(effect_of(command.call) in _LASTING for command in steps)

@@ -96,7 +96,11 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
 def _is_ordered(code: str, offset: int, sentence: Sentence, document: Document) -> bool:
     """Whether the sentence tells the agent to run this piece of inline code."""
     block = sentence.block
-    if not sentence.may("run") or not shapes.may_be_command(code):
+    if (
+        not sentence.may("run")
+        or sentence.plain.rstrip().endswith("?")
+        or not shapes.may_be_command(code)
+    ):
         return False
     if _only_shows(sentence) or _only_shows(lead_in(block)):
         return False
@@ -115,7 +119,7 @@ def _is_ordered(code: str, offset: int, sentence: Sentence, document: Document) 
     if series := _SERIES.search(sentence.text, max(offset - _NEAR, 0), offset):
         offset = series.start()  # "Run `a` and `b`": the verb of the first is that of all
         clause = _parsed(sentence).clause_at(offset) or clause
-    first = next((token for token in clause.object if "code" in token.tags), clause.tokens[0])
+    first = next((token for token in clause.tokens if "code" in token.tags), clause.tokens[0])
     is_object = first.start == offset and (clause.does("run") or " " in code)
     return sentence.does("run") and is_object
 

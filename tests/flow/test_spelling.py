@@ -106,9 +106,9 @@ def test_a_general_guard_does_not_take_a_flag_away(analyze):
     ("line", "expected"),
     [
         ("Unattended: skip this step.", "ready"),
-        ("Unattended, with `--ci`: skip this step.", "ready with `--ci`, blocked without"),
-        ("Unattended: use port 3000.", "blocked"),
-        ("Unattended: skip the confirmation.", "blocked"),
+        ("Unattended, with `--ci`: skip this step.", "ready with `--ci`, risky without"),
+        ("Unattended: use port 3000.", "risky"),
+        ("Unattended: skip the confirmation.", "risky"),
     ],
 )
 def test_a_line_can_skip_a_command(analyze, line, expected):

@@ -80,7 +80,7 @@ def test_no_sum_can_outgrow_the_exact_range_of_a_float():
 def test_the_weights_are_small_and_know_every_act():
     assert len(files("asymmetry.grammars").joinpath("tagger.npz").read_bytes()) < 8_000_000
     assert network().acts == [*ACTS, *DETAILS]
-    assert word_lists("thresholds.toml").keys() <= {"others", *network().acts}
+    assert word_lists("thresholds.toml").keys() <= {"others", "review", *network().acts}
 
 
 def test_every_written_example_names_known_acts():

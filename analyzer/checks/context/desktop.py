@@ -18,7 +18,7 @@ def command_needs_desktop(analysis: Analysis) -> Iterator[Hit]:
         if is_a(command.call, "clipboard", "opens_window") and not _is_guarded(analysis, command)
     ]
     if commands:
-        said = {fact.block for fact in analysis.result_of(unchecked_assumptions)}
+        said = {f.block for f in analysis.result_of(unchecked_assumptions) if not f.doubtful}
         yield from once_each(
             Hit(command, command.program, doubtful=not _is_needed(command))
             for command in commands

@@ -83,7 +83,9 @@ def _names_a_subject(blank: _Blank) -> bool:
 
 def _may_be_known(analysis: Analysis, blank: _Blank) -> bool:
     """Whether an earlier question, step or command may have given the blank a value."""
-    asks = (ask for ask in analysis.facts(Asks) if ask.kind == "ask" and not ask.offer)
+    asks = (
+        ask for ask in analysis.facts(Asks) if ask.kind == "ask" and not (ask.offer or ask.doubtful)
+    )
     return (
         bool(blank.block.condition)
         or any(analysis.anchor(ask).index <= blank.block.index + 2 for ask in asks)

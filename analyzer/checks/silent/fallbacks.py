@@ -8,6 +8,10 @@ from ...read.prose.facts import Absence, Handles
 from ..registry import Hit, rule
 
 
+def _hit(fact: Handles) -> Hit:
+    return Hit(fact, fact.subject, doubtful=fact.doubtful)
+
+
 def _unreported(analysis: Analysis, *outcomes: str) -> Iterator[Handles]:
     for fact in analysis.facts(Handles):
         if fact.outcome in outcomes and (fact.concealed or not fact.reported):
@@ -24,24 +28,22 @@ def fallback(analysis: Analysis) -> Iterator[Hit]:
         is_setting = (fact.outcome == "substitute" and fact.doubtful) or fact.at in about_input
         is_default = is_setting and not fact.failure
         if fact.concealed or not is_default:
-            yield Hit(fact, fact.subject, doubtful=fact.doubtful and not fact.concealed)
+            yield _hit(fact)
 
 
 @rule("silent/guess")
 def guess(analysis: Analysis) -> Iterator[Hit]:
-    return (
-        Hit(fact, fact.subject, doubtful=fact.doubtful) for fact in _unreported(analysis, "guess")
-    )
+    return map(_hit, _unreported(analysis, "guess"))
 
 
 @rule("silent/empty-passes")
 def empty_passes(analysis: Analysis) -> Iterator[Hit]:
-    return (Hit(fact, fact.subject) for fact in analysis.facts(Handles) if fact.outcome == "pass")
+    return (_hit(fact) for fact in analysis.facts(Handles) if fact.outcome == "pass")
 
 
 @rule("silent/quiet-exit")
 def quiet_exit(analysis: Analysis) -> Iterator[Hit]:
-    return (Hit(fact, fact.subject) for fact in _unreported(analysis, "stop"))
+    return map(_hit, _unreported(analysis, "stop"))
 
 
 @rule("silent/unbounded-retry")

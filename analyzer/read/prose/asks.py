@@ -16,6 +16,7 @@ _TOOL_CALL = re.compile(r"(?:^[ \t]*(?:Use |Call )?|[=>] )(\w+)[ \t]*[(:]", re.M
 _MAY_CALL_TOOL = re.compile("Ask|ask_|ASK_|_user|_input")
 _TEXT = ("", "text", "markdown", "md", "yaml", "json", "txt")
 _ON_AN_ANSWER = ("on ", "once ", "after ", "upon ")
+_NOT_ORDERS = (Role.EXAMPLE, Role.FOR_OTHERS, Role.REFERENCE)
 _SHORT = 40  # A subject shorter than this says too little without what follows it.
 
 
@@ -48,7 +49,8 @@ def _ask(sentence: Sentence, passage: Passage) -> Asks:
         insists=sentence.does("insists"),
         offer=kind == "offer",
         destructive=sentence.does("destructive"),
-        doubtful=not (sentence.does("waits") or _plainly_asks(statement)),
+        doubtful=block.role in _NOT_ORDERS
+        or not (sentence.does("waits") or _plainly_asks(statement)),
         echoes=sentence.plain.lower().lstrip().startswith(_ON_AN_ANSWER)
         and not statement.uses("ask", "wait"),
         ordered=block.kind != "row" and statement.orders("ask", "wait") is not None,

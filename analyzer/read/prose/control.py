@@ -55,7 +55,7 @@ def _exit(passage: Passage, sentence: Sentence) -> Exits:
     block = sentence.block
     shown = " ".join(part.text for part in (block, *block.children))
     in_words = says(block.plain, "reply") and not _NAMES_DATA.search(shown)
-    is_normal = sentence.does("finish") and not says(sentence.plain, "failure")
+    is_normal = (sentence.does("finish") or in_words) and not says(sentence.plain, "failure")
     return Exits(
         at=sentence.at,
         block=block,

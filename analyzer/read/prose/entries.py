@@ -41,6 +41,11 @@ def _is_required_by_tag(block: Block) -> bool:
     return block is section.blocks[0] and bool(re.match(_REQUIRED_TAG, section.at.text[:200]))
 
 
+def _is_tagged(block: Block) -> bool:
+    """Inside a tag that says whether it is required."""
+    return block.section.level == 0 and "required" in block.section.at.text[:200]
+
+
 def _entry(block: Block) -> Needs:
     named, lead = _NAME.match(block.bolded), lead_in(block)
     marked = [cell for head, cell in _cells(block) if "required" in head]
@@ -55,7 +60,7 @@ def _entry(block: Block) -> Needs:
         name=shorten(named[named.lastindex or 0] if named else block.plain, 50),
         words=content_words(block.plain[:300]),
         required=required,
-        optional=not required and (is_spare or "optional" in block.topics),
+        optional=not required and (is_spare or "optional" in block.topics or _is_tagged(block)),
         choice=block.parent if block.marker and lead and re.search(_ANY_OF, lead.plain) else None,
         doubtful=not (required or any(s.does("input", "absence") for s in block.sentences)),
     )

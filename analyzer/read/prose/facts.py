@@ -75,7 +75,7 @@ class Guard(Fact):
     """What it is about."""
     then: WayOn = "proceed"
     doubtful: bool = False
-    """The tagger is unsure of it, so it counts only where its place or a step's number agrees."""
+    """The tagger is unsure of it, so it counts only beside a question, or for a named step."""
     skips: bool = False
     """It leaves out a step or command, and not only a question."""
     spelled: bool = False

@@ -54,7 +54,7 @@ def _handling(sentence: Sentence, passage: Passage) -> Handles:
         outcome=outcome,
         subject=shorten(sentence.plain),
         words=content_words(sentence.plain),
-        failure=statement.has("failure"),
+        failure=any(clause.has("failure") and not clause.ordered for clause in statement.clauses),
         reported=reported,
         concealed=not reported and (fault == "quiet-exit" or sentence.does("hidden")),
         doubtful=fault is not None and not sentence.does(fault),

@@ -49,7 +49,9 @@ def _guard(sentence: Sentence, passage: Passage, declared: str | None) -> Guard 
     guard = described(statement, _flag_for(statement, passage, declared), _way_on(sentence, True))
     guard.says_when = bool(guard.flag or guard.callers or sentence.may("alone"))
     guard.doubtful = not sentence.does("go-on")
-    is_likely = guard.says_when and not sentence.may("mere-guard")
+    is_likely = (
+        guard.says_when and bool(guard.flag or guard.steps) and not sentence.may("mere-guard")
+    )
     return guard if is_likely or not guard.doubtful else None
 
 

@@ -42,7 +42,7 @@ def _is_form(block: Block, is_announced: bool) -> bool:
     layout, slots = len(_LAYOUT.findall(block.text)), len(_SLOT.findall(block.text))
     if is_announced:
         return layout + slots > 1
-    return layout >= 3 and (slots >= 2 or "layout" in block.topics)
+    return layout + slots >= 4 if "layout" in block.topics else layout >= 3 and slots >= 2
 
 
 def _outline(section: Section) -> Shapes | None:
