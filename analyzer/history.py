@@ -9,7 +9,7 @@ from .errors import InputError
 from .judge.comparison import Comparison, SkillChange, compare, paired
 from .judge.gate import Gate
 from .load import git, layout
-from .load.changes import Changes
+from .load.changes import ChangedFiles
 from .load.config import find_project
 from .load.discover import Discovery, problem
 from .load.snapshot import write_snapshot
@@ -28,7 +28,7 @@ def compare_with(
     top = git.repository_of(targets[0] if targets else os.curdir, "diff")
     base = git.merge_base(ref, top, "diff")
     names = [_path_in(top, target) for target in targets or [os.curdir]]
-    changes = Changes(git.changed_since(base, top), find_project(names, options.config))
+    changes = ChangedFiles(git.changed_since(base, top), find_project(names, options.config))
     found = changes.narrow([name for name in names if not changes.removes(name)])
     after = run(plan_for(found, options, full=True))
     # A skill that reaches a changed file, on either side, has a page that leads to it on this one.
@@ -71,7 +71,7 @@ def _before(
     base: str,
     names: list[str],
     options: Options,
-    changes: Changes,
+    changes: ChangedFiles,
     wanted: set[str],
     run: Run,
 ) -> Report:

@@ -12,7 +12,7 @@ from ..batch import Job, Outcome, read_page
 from ..errors import InputError
 from ..judge.gate import Gate
 from ..load import git
-from ..load.changes import Changes
+from ..load.changes import ChangedFiles
 from ..load.config import Project, find_project
 from ..load.config_model import FailOn
 from ..load.discover import discover
@@ -126,23 +126,23 @@ def _read_baseline(project: Project, named: str | None, automatic: bool) -> "Bas
 
 def _changes(
     project: Project, targets: list[str], since: str | None, changed: bool
-) -> Changes | None:
+) -> ChangedFiles | None:
     if since is None and not changed:
         return None
 
     if since is None:
         repository = repository_root(os.getcwd())
         deleted = git.deletions(repository) if repository else []
-        return Changes([*targets, *deleted], project)
+        return ChangedFiles([*targets, *deleted], project)
     tops = {git.repository_of(target, "--since") for target in targets or [os.curdir]}
     bases = {top: git.merge_base(since, top, "--since") for top in tops}
-    return Changes([f for top in tops for f in git.changed_since(bases[top], top)], project)
+    return ChangedFiles([f for top in tops for f in git.changed_since(bases[top], top)], project)
 
 
 def _judged(
     jobs: Iterable[Job],
     outcomes: Iterable[Outcome],
-    changes: Changes | None,
+    changes: ChangedFiles | None,
     known: "Baseline | None",
     gate: Gate,
     failures: list[str],

@@ -10,7 +10,7 @@ from ..render.escape import terminal
 from ..runs.audit import audit_runs
 from ..runs.postmortem import (
     Earlier,
-    Entry,
+    LogEntry,
     append,
     describe_earlier,
     entry_of,
@@ -66,7 +66,7 @@ def postmortem(
     raise typer.Exit(2 if unread else 0)
 
 
-def _confirmation(log: str, entry: Entry, earlier: list[Earlier]) -> str:
+def _confirmation(log: str, entry: LogEntry, earlier: list[Earlier]) -> str:
     lines = [
         f"Logged in {log}: {entry.title}",
         f"  Root cause: {entry.cause or 'open'}",

@@ -8,7 +8,7 @@ from ..read.facts import UsesFile
 from .analysis import Analysis
 
 
-class Run(NamedTuple):
+class ScriptRun(NamedTuple):
     use: UsesFile
     command: Command
     script: Interface
@@ -18,7 +18,7 @@ class Run(NamedTuple):
     """It imports and runs no other file."""
 
 
-def script_runs(analysis: Analysis) -> list[Run]:
+def script_runs(analysis: Analysis) -> list[ScriptRun]:
     scripts = {script.at.source.path: script for script in analysis.facts(Interface)}
     commands = {command.at: command for command in analysis.facts(Command)}
     used: dict[str, set[str]] = defaultdict(set)
@@ -33,7 +33,7 @@ def script_runs(analysis: Analysis) -> list[Run]:
         words = frozenset().union(*(scripts[file].words for file in files if file in scripts))
         for use in analysis.gathered.loaders[path]:
             if use.at in commands and commands[use.at].program not in ("source", "."):
-                runs.append(Run(use, commands[use.at], script, words, len(files) == 1))
+                runs.append(ScriptRun(use, commands[use.at], script, words, len(files) == 1))
     return runs
 
 

@@ -19,7 +19,7 @@ from .walk import Found
 _ABSENT = "this submodule changed, but is not checked out; run `git submodule update --init`"
 
 
-class Changes:
+class ChangedFiles:
     def __init__(self, files: Iterable[str], project: Project) -> None:
         self.project = project
         self.files = {_place(file) for file in files}

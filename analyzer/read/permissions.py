@@ -107,11 +107,11 @@ def command_prefix(call: Call) -> str:
     return " ".join([*(f"{name}=*" for name in call.assignments), *words[:end]])
 
 
-def allow_rule(call: Call, host: Host = "claude-code") -> str | None:
-    """The narrowest useful rule for a command, or None if the host's syntax is not known."""
-    if host == "claude-code" and needs_exact_rule(call):
+def allow_rule(call: Call) -> str:
+    """Claude Code's narrowest useful rule for a command."""
+    if needs_exact_rule(call):
         return f"Bash({shlex.join(call.written)})"
-    return prefix_rule(command_prefix(call), host) or None
+    return prefix_rule(command_prefix(call), "claude-code")
 
 
 def prefix_rule(prefix: str, host: Host) -> str:

@@ -14,7 +14,7 @@ _LONGEST_LIST = 15
 _STATUS = {
     "needed": "",
     "declared": ": in its `allowed-tools`",
-    "too-broad": ": too broad to grant unread",
+    "too-broad": ": too broad to grant without reading the skill",
 }
 _STOPS = {"always": "stops every run", "sometimes": "stops some runs", None: "may go wrong"}
 

@@ -11,7 +11,7 @@ from ..redact import quote
 from . import permissions, project_docs
 from .breakdowns import find_breakdowns
 from .breakdowns.incident import Breakdowns
-from .clusters import Case, failures_of
+from .clusters import LocatedIncident, failures_of
 from .events import Signal, ToolCall
 from .readers import read_run
 from .result import Audit, Event, Review, RunSummary
@@ -38,7 +38,7 @@ def audit_runs(
     rules = permissions.load_permissions(settings_files) if settings_files else None
     permission_sweep, docs_sweep = permissions.Sweep(rules), project_docs.Sweep(project)
     runs: list[RunSummary] = []
-    cases: list[Case] = []
+    cases: list[LocatedIncident] = []
     reviews: list[Review] = []
     errors: list[Problem] = []
     skipped: list[Problem] = []
@@ -51,7 +51,9 @@ def audit_runs(
         run.headless = headless or run.headless
         found = find_breakdowns(run)
         ties = Ties(found, given)
-        cases += [Case(run.path, incident, ties.tie(incident)) for incident in found.incidents]
+        cases += [
+            LocatedIncident(run.path, incident, ties.tie(incident)) for incident in found.incidents
+        ]
         reviews += reviews_of(found, [skill.name for skill in given])
         permission_sweep.add(run)
         docs_sweep.add(run)

@@ -27,7 +27,7 @@ _COMPARED = 200
 
 
 @dataclass(frozen=True)
-class Case:
+class LocatedIncident:
     """An incident with its run and its skill."""
 
     path: str
@@ -35,7 +35,7 @@ class Case:
     tie: SkillTie | None
 
 
-def failures_of(cases: Sequence[Case], runs: Sequence[RunSummary]) -> list[Failure]:
+def failures_of(cases: Sequence[LocatedIncident], runs: Sequence[RunSummary]) -> list[Failure]:
     users = Counter(name for run in runs for name in set(map(short_name, run.skills)))
     return sorted((_failure(group, len(runs), users) for group in _groups(cases)), key=_rank)
 
@@ -46,8 +46,8 @@ def _rank(failure: Failure) -> tuple[bool, int, bool, int]:
     return not trusted, -weight, not failure.certain, -failure.occurrences
 
 
-def _groups(cases: Sequence[Case]) -> list[list[Case]]:
-    groups: dict[object, list[Case]] = {}
+def _groups(cases: Sequence[LocatedIncident]) -> list[list[LocatedIncident]]:
+    groups: dict[object, list[LocatedIncident]] = {}
     worded: list[tuple[str, frozenset[str]]] = []
     by_line: dict[tuple[str, int], object] = {}
     for case in cases:
@@ -68,7 +68,7 @@ def _groups(cases: Sequence[Case]) -> list[list[Case]]:
     return list(groups.values())
 
 
-def _failure(group: list[Case], all_runs: int, users: Counter[str]) -> Failure:
+def _failure(group: list[LocatedIncident], all_runs: int, users: Counter[str]) -> Failure:
     lead = max((case.incident for case in group), key=lambda i: _IMPACT[i.severity])
     cause, tie = lead.cause, _common_tie(group)
     paths = {case.path for case in group}
@@ -105,7 +105,7 @@ def _failure(group: list[Case], all_runs: int, users: Counter[str]) -> Failure:
     )
 
 
-def _common_tie(group: list[Case]) -> SkillTie | None:
+def _common_tie(group: list[LocatedIncident]) -> SkillTie | None:
     """The tie that most incidents share, less the lines that some of them rule out."""
     ties = [case.tie for case in group if case.tie]
     lined = [tie for tie in ties if tie.line]
@@ -118,7 +118,7 @@ def _common_tie(group: list[Case]) -> SkillTie | None:
     return best.model_copy(update={"other_lines": others})
 
 
-def _evidence(case: Case) -> list[Evidence]:
+def _evidence(case: LocatedIncident) -> list[Evidence]:
     incident, recovery = case.incident, case.incident.recovery
     own = Evidence(
         path=case.path,
@@ -135,7 +135,7 @@ def _evidence(case: Case) -> list[Evidence]:
     return [own, *support]
 
 
-def _workaround(case: Case) -> Workaround | None:
+def _workaround(case: LocatedIncident) -> Workaround | None:
     failed, worked = case.incident.call, case.incident.workaround
     if not (failed and worked):
         return None

@@ -27,7 +27,7 @@ _LONGEST = 8_000
 
 
 @dataclass(frozen=True)
-class Entry:
+class LogEntry:
     """Its text is redacted. A cause or rule of None is open."""
 
     title: str
@@ -50,12 +50,12 @@ class Earlier:
 
 def new_entry(
     command: str, error: str, context: str = "", cause: str | None = None, rule: str | None = None
-) -> Entry:
+) -> LogEntry:
     command, error = (redact(clip(plain(text), _LONGEST)).strip() for text in (command, error))
     found = diagnose(error)
     known = found.cause.known
     signature = found.signature([commands.purpose(part) for part in commands.main_parts(command)])
-    return Entry(
+    return LogEntry(
         title=quote(found.line or command, 100),
         context=quote(context, _LONGEST),
         command=command,
@@ -70,7 +70,7 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
 
 
-def entry_of(failure: Failure, runs: Sequence[RunSummary], context: str = "") -> Entry:
+def entry_of(failure: Failure, runs: Sequence[RunSummary], context: str = "") -> LogEntry:
     ids = {run.path: run.id for run in runs}
     places = {
         _digest(
@@ -90,7 +90,7 @@ def entry_of(failure: Failure, runs: Sequence[RunSummary], context: str = "") ->
     return replace(entry, cause=cause, rule=failure.prevention, places=places)
 
 
-def render_entry(entry: Entry, earlier: Sequence[Earlier] = ()) -> str:
+def render_entry(entry: LogEntry, earlier: Sequence[Earlier] = ()) -> str:
     time = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     lines = [
         f"## {time} {escape.markdown(entry.title)} <!-- postmortem v1 {entry.fingerprint} -->",
@@ -124,7 +124,7 @@ def _block(text: str) -> str:
     return "\n" + textwrap.indent(escape.markdown_block(text.splitlines()), "  ")
 
 
-def append(path: str, entries: Sequence[Entry]) -> list[tuple[Entry, list[Earlier]]]:
+def append(path: str, entries: Sequence[LogEntry]) -> list[tuple[LogEntry, list[Earlier]]]:
     """Adds all that is not yet in the log or, raising OSError, nothing.
 
     Returns each entry that was added, with the earlier ones like it.

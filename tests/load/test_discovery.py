@@ -137,7 +137,7 @@ def test_linked_skills_count_once_under_their_real_path(workspace):
     assert workspace.json(".claude")["skills"][0]["path"] == ".claude/skills/a/SKILL.md"
 
 
-def test_links_that_leave_or_loop_are_skipped_aloud(workspace):
+def test_links_that_leave_or_loop_are_skipped_with_a_message(workspace):
     workspace.skill("a")
     os.symlink(workspace.skill("far", folder="../outside").parent, "skills/far")
     os.symlink("loop", "skills/loop")

@@ -60,7 +60,7 @@ def test_a_bad_transcript_exits_2_and_the_rest_are_audited(cli, session, tmp_pat
     assert "1 input could not be read" in out
 
 
-def test_a_folder_is_searched_and_strangers_are_skipped_aloud(cli, session, tmp_path):
+def test_a_folder_is_searched_and_strangers_are_skipped_with_a_message(cli, session, tmp_path):
     (tmp_path / "package.json").write_text("{}")
     code, out, err = cli("audit", tmp_path)
     assert (code, session.path.name in out, "package.json" in err) == (0, True, True)

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from itertools import takewhile
 
 from ...flow.analysis import Analysis
-from ...flow.scripts import Run, script_runs
+from ...flow.scripts import ScriptRun, script_runs
 from ...read.code.scripts import plain_word
 from ...read.code.syntax import has_flag
 from ..code import once_each
@@ -21,7 +21,7 @@ def required_option_left_out(analysis: Analysis) -> Iterator[Hit]:
     return once_each(hit for run in analysis.result_of(script_runs) for hit in _left_out(run))
 
 
-def _left_out(run: Run) -> Iterator[Hit]:
+def _left_out(run: ScriptRun) -> Iterator[Hit]:
     given, snippet = run.use.arguments, run.command.snippet
     # A sentence names a script or a flag, and leaves the rest to the agent.
     is_shorthand = snippet.origin == "inline" and (not given or not snippet.step)
@@ -43,7 +43,7 @@ def option_never_read(analysis: Analysis) -> Iterator[Hit]:
     return once_each(hit for run in analysis.result_of(script_runs) for hit in _never_read(run))
 
 
-def _never_read(run: Run) -> Iterator[Hit]:
+def _never_read(run: ScriptRun) -> Iterator[Hit]:
     script = run.script
     own = takewhile(lambda word: word != "--", run.use.arguments if script.parses_flags else ())
     for flag in (word.partition("=")[0] for word in own):

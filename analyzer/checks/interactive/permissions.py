@@ -39,7 +39,7 @@ def load_time_command_not_approved(analysis: Analysis) -> Iterator[Hit]:
             Hit(
                 command,
                 command_prefix(command.call),
-                {"rule": allow_rule(command.call) or ""},
+                {"rule": allow_rule(command.call)},
                 severity=None if analysis.settings.host else "warning",
                 always=True,
             )

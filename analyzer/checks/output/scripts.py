@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pathlib import PurePosixPath
 
 from ...flow.analysis import Analysis
-from ...flow.scripts import Run, script_runs
+from ...flow.scripts import ScriptRun, script_runs
 from ...load.source import Span
 from ...read.code.facts import Command, Contradicts, NamesKey, PrintsBeforeJson, WritesJson
 from ...read.code.scripts import plain_word
@@ -36,7 +36,7 @@ def text_before_json(analysis: Analysis) -> Iterator[Hit]:
             yield Hit(fact, run.use.path, doubtful=not parsed, related=related)
 
 
-def _is_parsed(run: Run) -> bool:
+def _is_parsed(run: ScriptRun) -> bool:
     call = run.command.call
     is_told = re.search(r"(?i)\bpars(?:e|ing)\b[^.]{0,40}JSON", run.command.snippet.sequel[:200])
     is_piped = call.place.piped_to.startswith("jq") or "json" in call.place.piped_to
@@ -44,7 +44,7 @@ def _is_parsed(run: Run) -> bool:
     return bool(is_told) or is_piped or is_saved or call.has_flag("--json")
 
 
-def _saved_in(run: Run) -> set[str]:
+def _saved_in(run: ScriptRun) -> set[str]:
     return {r.target for r in run.command.call.place.redirects if r.operator in (">", "1>")}
 
 
@@ -56,7 +56,7 @@ def key_is_not_printed(analysis: Analysis) -> Iterator[Hit]:
     yield from once_each(hit for run in runs for hit in _unread_keys(analysis, run))
 
 
-def _unprinted_keys(analysis: Analysis, run: Run) -> Iterator[Hit]:
+def _unprinted_keys(analysis: Analysis, run: ScriptRun) -> Iterator[Hit]:
     keys, command = run.script.keys, run.command
     fields = {"script": run.use.path, "verb": "prints", "keys": _listed(sorted(keys))}
     filters = [(command, command.call.place.piped_to)]
@@ -88,7 +88,7 @@ def _follows(key: NamesKey, command: Command) -> bool:
     return is_near and key.block.index - command.block.index <= 1
 
 
-def _unread_keys(analysis: Analysis, run: Run) -> Iterator[Hit]:
+def _unread_keys(analysis: Analysis, run: ScriptRun) -> Iterator[Hit]:
     """The keys of a file written for the script that it ignores, if it reads at least half."""
     for file in analysis.facts(WritesJson) if run.is_alone else ():
         if file.path in (*run.use.arguments, *run.script.paths):
@@ -104,7 +104,7 @@ def path_is_not_opened(analysis: Analysis) -> Iterator[Hit]:
     return once_each(hit for run in runs for hit in _other_paths(analysis, run))
 
 
-def _other_paths(analysis: Analysis, run: Run) -> Iterator[Hit]:
+def _other_paths(analysis: Analysis, run: ScriptRun) -> Iterator[Hit]:
     """The paths that the skill names which are near misses of one that the script uses."""
     own = {PurePosixPath(path) for path in run.script.paths}
     told = {PurePosixPath(word) for word in _mentioned(analysis)}
@@ -129,7 +129,7 @@ def _other_paths(analysis: Analysis, run: Run) -> Iterator[Hit]:
                 yield Hit(at, word, {"script": run.use.path, "actual": str(actual)})
 
 
-def _inline_code(analysis: Analysis, run: Run, blocks: int) -> list[Snippet]:
+def _inline_code(analysis: Analysis, run: ScriptRun, blocks: int) -> list[Snippet]:
     """What stands in the command's block, and in so many on either side of it."""
     at, index = run.command.at, run.command.block.index
     pages = (page for page in analysis.gathered.documents if page.source is at.source)
