@@ -117,7 +117,7 @@ def _offers_a_way(ask: Asks) -> bool:
     block = ask.block
     last = block.children[-1] if block.children else block
     later = [other for other in block.section.blocks if other.index == last.index + 1]
-    if any(s.may("go-on", "guess", "fallback") for s in _sentences(block, *later)):
+    if any(s.does("go-on") or s.may("guess", "fallback") for s in _sentences(block, *later)):
         return True
     sequel = [sentence for sentence in block.sentences if sentence.at.start >= ask.at.end]
     if ask.kind != "ask":

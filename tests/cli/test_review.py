@@ -123,7 +123,7 @@ def test_a_finding_in_code_can_be_rejected_until_its_line_changes(workspace):
 
 
 def test_a_doubtful_finding_in_code_can_be_confirmed(workspace):
-    workspace.skill("build", "Run this:\n\n```bash\n/opt/reports/bin/export --all\n```")
+    workspace.skill("build", "Run this:\n\n```bash\nexport-reports --from /opt/reports/all\n```")
     (doubtful,) = rules(workspace, "--pedantic")
     assert rules(workspace) == []
     reply(workspace, {q["id"]: "fault" for q in questions(workspace) if "rule" in q})

@@ -1,6 +1,7 @@
 """The trained reader: it says what each sentence does. docs/tagger.md describes it."""
 
 import math
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -8,8 +9,11 @@ import numpy as np
 from ..document import Document, Sentence
 from ..wordlists import word_lists
 from .acts import ACTS, DETAILS, KINDS, QUESTIONS
-from .layout import place_sentences
-from .network import Floats, network
+from .layout import Placed, place_sentences
+from .network import Floats, Scores, network
+
+_MARGIN = 1.0
+"""The log-odds that a guard may owe to its question."""
 
 
 def tag(document: Document) -> None:
@@ -20,6 +24,7 @@ def tag(document: Document) -> None:
     scores, names = network().score(placed), network().acts
     document.odds = dict(zip(QUESTIONS, scores.whole.tolist(), strict=True))
     low, high = thresholds()
+    _check_guards(placed, scores)
     possible, sure = scores.acts > low, scores.acts > high
     for row in np.flatnonzero(possible[:, : len(ACTS)].any(axis=1)):
         odds = scores.acts[row].tolist()
@@ -34,6 +39,25 @@ def tag(document: Document) -> None:
             if name not in DETAILS or not found.keys().isdisjoint(DETAILS[name])
         }
         sentence.sure = frozenset(name for name in sentence.acts if sure[row, found[name]])
+
+
+def _check_guards(placed: list[Placed], scores: Scores) -> None:
+    """Lowers the score of a guard that reads as one only because it stands next to a question."""
+    waits, goes_on = map(network().acts.index, ("waits", "go-on"))
+    asking = set(scores.read[scores.acts[:, waits] > 0].tolist())
+    for row in np.flatnonzero(scores.acts[:, goes_on] > thresholds()[0, goes_on]):
+        own, *others = placed[scores.read[row]].neighbours
+        if asking.isdisjoint(others):
+            continue
+        kept = [own, *(index for index in others if index >= 0 and index not in asking)]
+        places = {index: place for place, index in enumerate(kept)}
+        apart = [
+            replace(each, neighbours=tuple(places.get(index, -1) for index in each.neighbours))
+            for each in map(placed.__getitem__, kept)
+        ]
+        again = network().score(apart)
+        score = again.acts[0, goes_on] if 0 in again.read else -np.inf
+        scores.acts[row, goes_on] = min(scores.acts[row, goes_on], score + _MARGIN)
 
 
 def candidates(document: Document) -> set[Sentence]:
