@@ -12,6 +12,7 @@ from ...read.effects.needs import mentions_signing_in
 from ...read.hosts import host_profiles
 from ...read.prose.facts import Assumes
 from ..registry import Hit, rule
+from .desktop import desktop_commands, is_needed
 from .machine import starts_a_server
 
 
@@ -37,7 +38,9 @@ def conversation(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("context/editor")
 def editor(analysis: Analysis) -> Iterator[Hit]:
-    return (Hit(f, f.name, doubtful=f.doubtful) for f in _unchecked(analysis, "editor"))
+    named = {command.block for command in desktop_commands(analysis) if is_needed(command)}
+    facts = (fact for fact in _unchecked(analysis, "editor") if fact.block not in named)
+    return (Hit(fact, fact.name, doubtful=fact.doubtful) for fact in facts)
 
 
 @rule("context/credential")

@@ -12,18 +12,22 @@ from ..registry import Hit, rule
 
 @rule("context/editor-command")
 def command_needs_desktop(analysis: Analysis) -> Iterator[Hit]:
-    commands = [
+    if commands := desktop_commands(analysis):
+        facts = analysis.result_of(unchecked_assumptions)
+        said = {fact.block for fact in facts if not fact.doubtful and fact.kind != "editor"}
+        yield from once_each(
+            Hit(command, command.program, doubtful=not is_needed(command))
+            for command in commands
+            if command.block not in said
+        )
+
+
+def desktop_commands(analysis: Analysis) -> list[Command]:
+    return [
         command
         for command in analysis.facts(Command)
         if is_a(command.call, "clipboard", "opens_window") and not _is_guarded(analysis, command)
     ]
-    if commands:
-        said = {f.block for f in analysis.result_of(unchecked_assumptions) if not f.doubtful}
-        yield from once_each(
-            Hit(command, command.program, doubtful=not _is_needed(command))
-            for command in commands
-            if command.block not in said
-        )
 
 
 def _is_guarded(analysis: Analysis, command: Command) -> bool:
@@ -31,7 +35,7 @@ def _is_guarded(analysis: Analysis, command: Command) -> bool:
     return bool(place.tested or place.fallback or analysis.checked([command.program]))
 
 
-def _is_needed(command: Command) -> bool:
+def is_needed(command: Command) -> bool:
     """A step that every run takes, as opposed to a tip or one of several routes."""
     is_bullet = command.snippet.origin == "inline" and command.block.marker in ("-", "*")
     return command.snippet.step and not command.block.condition and not is_bullet

@@ -26,7 +26,7 @@ def read_entries(passage: Passage) -> Iterator[Needs]:
 def _is_entry(block: Block) -> bool:
     if "inputs" not in block.topics or not block.sentences:
         return False
-    if _is_required_by_tag(block):
+    if _is_tagged(block) and block is block.section.blocks[0]:
         return True
     if block.kind == "row":
         is_item = block.parent is not None and block.parent.kind == "row"

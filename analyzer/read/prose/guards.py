@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..document import Sentence
 from ..facts import Fact
+from ..markdown.roles import topics_of
 from .clauses import Clause, Statement
 from .facts import DeclaresMode, FalseGuard, Guard, WayOn
 from .lexicon import content_words
@@ -48,10 +49,10 @@ def _guard(sentence: Sentence, passage: Passage, declared: str | None) -> Guard 
         return None
     guard = described(statement, _flag_for(statement, passage, declared), _way_on(sentence, True))
     guard.says_when = bool(guard.flag or guard.callers or sentence.may("alone"))
+    guard.says_when |= "unattended" in topics_of(statement.clauses[0].text)  # "In headless mode"
     guard.doubtful = not sentence.does("go-on")
-    is_likely = (
-        guard.says_when and bool(guard.flag or guard.steps) and not sentence.may("mere-guard")
-    )
+    is_specific = bool(guard.flag or guard.steps) or sentence.does("alone")
+    is_likely = guard.says_when and is_specific and not sentence.may("mere-guard")
     return guard if is_likely or not guard.doubtful else None
 
 
@@ -61,7 +62,10 @@ def _has_an_exception(statement: Statement) -> bool:
         return True
     if any(token.text in ("otherwise", "else") for token in statement.tokens[:1]):
         return False
-    is_case = (c.marker in ("IF", "UNLESS") and not c.ordered for c in statement.clauses)
+    # An opening "if" belongs to the likelier act.
+    acts = statement.sentence.acts
+    cases = statement.clauses[acts["waits"] > acts["go-on"] :]
+    is_case = (c.marker in ("IF", "UNLESS") and not c.ordered for c in cases)
     return any(is_case) or any(
         c.link in ("OR", "OPEN", "COLON", "STOP") for c in statement.clauses[1:]
     )
@@ -74,7 +78,9 @@ def _flag_for(statement: Statement, passage: Passage, declared: str | None) -> s
         is_one_of_two = is_alone and any(case.link == "OR" for case in statement.clauses[:3])
         return None if is_one_of_two else flag  # "With `--ci`, or when nobody answers"
     # A flag holds for the rest of its paragraph, and for what is under its title or lead-in.
-    has_own_case = is_alone and any(c.marker == "IF" for c in statement.clauses[:1])
+    has_own_case = is_alone and any(
+        c.marker == "IF" and not c.says("it", "so") for c in statement.clauses[:1]
+    )
     above = [lead_in(block), *block.section.blocks[0].sentences[:1] * bool(block.section.title)]
     for other in filter(None, [*([] if has_own_case else neighbours(sentence, 2, 0)), *above]):
         if not other.does("run") and (flag := flag_in(passage.statement(other))):

@@ -55,10 +55,14 @@ def _in_its_sentence(use: Needs, passage: Passage) -> Needs:
         is_sample = block.language in ("markdown", "md", "yaml") and "{input" not in use.at.text
         return replace(use, optional=optional, doubtful=is_sample)
     sentence = statement.sentence
+    lets_off = sentence.does("absence")
+    # "When there is a question, it is: $ARGUMENTS" says nothing of a call without one.
+    is_one_sided = statement.clauses[0].marker == "IF" and not statement.has("lack")
+    is_one_sided &= sentence.text.rstrip(".`").endswith(use.at.text)
     return replace(
         use,
-        optional=optional or sentence.may("conversation") or sentence.does("absence"),
-        doubtful=not sentence.may("input") or _is_tested(use, statement),
+        optional=optional or sentence.may("conversation") or (lets_off and not is_one_sided),
+        doubtful=not (sentence.may("input") or lets_off) or _is_tested(use, statement),
     )
 
 
