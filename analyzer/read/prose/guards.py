@@ -51,7 +51,8 @@ def _guard(sentence: Sentence, passage: Passage, declared: str | None) -> Guard 
     guard.says_when = bool(guard.flag or guard.callers or sentence.may("alone"))
     guard.says_when |= "unattended" in topics_of(statement.clauses[0].text)  # "In headless mode"
     guard.doubtful = not sentence.does("go-on")
-    is_specific = bool(guard.flag or guard.steps) or sentence.does("alone")
+    states_a_case = sentence.does("alone") and len(statement.clauses) > 1
+    is_specific = bool(guard.flag or guard.steps) or states_a_case
     is_likely = guard.says_when and is_specific and not sentence.may("mere-guard")
     return guard if is_likely or not guard.doubtful else None
 
