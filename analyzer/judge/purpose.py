@@ -17,7 +17,11 @@ def is_reference_material(analysis: Analysis) -> bool:
         block.marker or any(sentence.acts for sentence in block.sentences)
         for block in document.blocks
     )
-    if document.odds.get("procedure", 0) >= 0 and not is_only_topics:
+    # The tagger learnt this from long skills, and a short one gives it little to go on.
+    is_only_steps = len(document.sections) <= _FEW_SECTIONS and any(
+        block.marker[:1].isdigit() and "procedure" in block.topics for block in document.blocks
+    )
+    if is_only_steps or (document.odds.get("procedure", 0) >= 0 and not is_only_topics):
         return False
     steps = (command for command in analysis.facts(Command) if command.snippet.step)
     return not any(effect_of(command.call) in _LASTING for command in steps)
