@@ -3,6 +3,7 @@
 An approval gets a stop, and a way on only with the flag that `--opt-in` names.
 """
 
+import re
 from collections.abc import Iterator
 
 from ..model import Edit, Finding
@@ -26,6 +27,7 @@ QUESTION_RULES = (
 )
 _MOST_ROUNDS = 2  # A skill that every run returns to the user more often is a dialogue.
 _FEW_PARTS = 3
+_INVITES_MORE = re.compile(r"\bany(?:thing)? (?:other|else)\b", re.I)
 _PLAIN, _PLAIN_ALONE = 0.8, 0.6
 """How sure the tagger must be of a wait, among others and as the only one."""
 
@@ -117,7 +119,7 @@ def _offers_a_way(ask: Asks) -> bool:
     block = ask.block
     last = block.children[-1] if block.children else block
     later = [other for other in block.section.blocks if other.index == last.index + 1]
-    if any(s.does("go-on") or s.may("guess", "fallback") for s in _sentences(block, *later)):
+    if any(s.may("go-on", "guess", "fallback") for s in _sentences(block, *later)):
         return True
     sequel = [sentence for sentence in block.sentences if sentence.at.start >= ask.at.end]
     if ask.kind != "ask":
@@ -125,7 +127,7 @@ def _offers_a_way(ask: Asks) -> bool:
     if any(sentence.may("absence") or parse(sentence).condition for sentence in sequel):
         return True
     next_step = [s for b in later if not b.marker for s in b.sentences[:1]]
-    if any(s.may("absence", "disclose") or s.does("fail") for s in next_step):
+    if any(s.may("absence", "disclose") or s.does("fail") or parse(s).condition for s in next_step):
         return True
     clauses = parse(ask.sentence).clauses if ask.sentence else []
     if any(clause.link == "OR" and clause.ordered for clause in clauses):
@@ -134,9 +136,10 @@ def _offers_a_way(ask: Asks) -> bool:
     openings = [parse(sentence).tokens[:2] for sentence in next_step]
     if any(token.text in ("this", "these") for tokens in openings for token in tokens):
         return True
-    if any(clause.says("any", "anything") and clause.says("other", "else") for clause in clauses):
+    if _INVITES_MORE.search(ask.subject):
         return True
-    options = (parse(s) for child in block.children if _is_menu(ask) for s in child.sentences)
+    under = (child for child in block.children if _is_menu(ask) or child.quoted)
+    options = (parse(sentence) for child in under for sentence in child.sentences)
     return any(
         option.orders("skip") or any(clause.marker == "WITHOUT" for clause in option.clauses)
         for option in options

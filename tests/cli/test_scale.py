@@ -41,6 +41,8 @@ def many(workspace):
 def start(statement, *arguments, **keywords):
     command = [sys.executable, "-c", PATCHED.format(statement), "check", "--jobs", "2", *arguments]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    # A shell starts a background job with Ctrl-C ignored, and children inherit that.
+    keywords["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     return subprocess.Popen(command, text=True, start_new_session=True, **pipes | keywords)
 
 

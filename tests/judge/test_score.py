@@ -37,7 +37,7 @@ def test_neither_length_nor_restating_a_gate_moves_the_score():
 
 
 def test_a_doubtful_finding_counts_only_when_pedantic():
-    text = SOUND + "If no crest is found, skip this step."
+    text = SOUND + "Run `till-sync --shop <shop-colour>`."
     assert (report(text).score, report(text, pedantic=True).score) == (10, 7)
 
 

@@ -71,11 +71,20 @@ def _plainly_asks(statement: Statement) -> bool:
 def _condition(sentence: Sentence, passage: Passage) -> str | None:
     """The tagger tells a case from the "if" of "ask if they agree". The grammar words it."""
     stated = passage.condition(sentence) if sentence.may("if") else None
-    if stated or sentence.block.condition or not sentence.does("if"):
+    is_waived = any(_waives_it(passage.statement(s)) for s in neighbours(sentence, 0, 1))
+    if stated or sentence.block.condition or not (sentence.does("if") or is_waived):
         return stated
-    if sentence.does("missing"):
+    if sentence.does("missing") or is_waived:
         return "when the request does not answer it"
     return "when that action is needed" if sentence.does("approval") else "when the need arises"
+
+
+def _waives_it(sequel: Statement) -> bool:
+    """ "If they have already said, skip this"."""
+    return sequel.sentence.may("absence") and any(
+        clause.orders("skip") and clause.says("skip") and clause.conditions
+        for clause in sequel.clauses
+    )
 
 
 def _subject(statement: Statement) -> str:
