@@ -7,7 +7,7 @@ import typer
 
 from ..errors import InputError
 from ..judge.baseline import Baseline
-from ..plan import make_plan
+from ..plan import Options, make_plan
 from ..render.wording import count
 from . import options as shared
 from .lock import one_writer
@@ -15,25 +15,20 @@ from .output import files_read, print_message, print_problems, write_output
 from .running import run_plan
 
 
+@shared.with_options()
 def baseline(
     targets: shared.TargetsArgument = None,
     output: Annotated[
         str | None,
         typer.Option("--output", "-o", metavar="FILE", help="Write here, not to the usual file."),
     ] = None,
-    host: shared.HostOption = None,
-    given: shared.GivenOption = None,
-    select: shared.SelectOption = None,
-    ignore: shared.IgnoreOption = None,
-    pedantic: shared.PedanticOption = False,
-    config: shared.ConfigOption = None,
-    no_config: shared.NoConfigOption = False,
+    *,
+    options: Options,
     jobs: shared.JobsOption = None,
 ) -> None:
     """Accept today's findings, so that `check` fails only on new ones."""
     if "-" in (targets or ()):
         raise InputError("-", "pasted text has no path to record in a baseline")
-    options = shared.analysis_options(host, given, select, ignore, pedantic, config, no_config)
     plan = make_plan(targets or [], options)
     path = plan.project.baseline_file if output is None else output
     _stored(path)  # A file that is no baseline is refused before the long part.

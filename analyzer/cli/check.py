@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -18,7 +18,7 @@ from ..load.config_model import FailOn
 from ..load.discover import discover
 from ..load.layout import boundary_of, relative_to, repository_root
 from ..model import SkillReport
-from ..plan import plan_for
+from ..plan import Options, plan_for
 from . import options as shared
 from .formats import Destinations, deliver, requested_files
 from .output import print_message
@@ -38,11 +38,10 @@ _WAYS_TO_PASS = (
 )
 
 
+@shared.with_options()
 def check(
     targets: shared.TargetsArgument = None,
-    format: Annotated[
-        Format | None, typer.Option(help="By default text, or what --output's name implies.")
-    ] = None,
+    format: Annotated[Format | None, shared.format_option()] = None,
     output: shared.OutputOption = None,
     also: shared.AlsoOption = None,
     show_info: Annotated[
@@ -54,10 +53,7 @@ def check(
     min_score: Annotated[
         int | None, typer.Option(min=0, max=10, metavar="N", help="Exit 1 for a lower score.")
     ] = None,
-    gate_interactive: Annotated[
-        bool,
-        typer.Option("--gate-interactive", help="Let skills that are meant for a person fail too."),
-    ] = False,
+    gate_interactive: shared.GateInteractiveOption = False,
     since: Annotated[
         str | None, typer.Option(metavar="REF", help="Check only what changed since a git ref.")
     ] = None,
@@ -71,13 +67,8 @@ def check(
     no_baseline: Annotated[
         bool, typer.Option("--no-baseline", help="Treat every finding as new.")
     ] = False,
-    host: shared.HostOption = None,
-    given: shared.GivenOption = None,
-    select: shared.SelectOption = None,
-    ignore: shared.IgnoreOption = None,
-    pedantic: shared.PedanticOption = False,
-    config: shared.ConfigOption = None,
-    no_config: shared.NoConfigOption = False,
+    *,
+    options: Options,
     jobs: shared.JobsOption = None,
 ) -> None:
     """Lint skills: findings with their source, one summary line, and an exit code."""
@@ -85,8 +76,7 @@ def check(
         raise InputError("--since", "cannot be used with --changed")
     if baseline is not None and no_baseline:
         raise InputError("--baseline", "cannot be used with --no-baseline")
-    files = requested_files(format, output, also, get_args(Format))
-    options = shared.analysis_options(host, given, select, ignore, pedantic, config, no_config)
+    files = requested_files(format, output, also, Format)
     names = [] if changed else targets or []
     project = find_project(names, options.config)
     gate = Gate(
@@ -95,7 +85,7 @@ def check(
         gate_interactive or project.config.gate_interactive,
     )
     to = Destinations(files, gate, show_info)
-    known = _read_baseline(project, baseline, automatic=not (no_baseline or no_config))
+    known = _read_baseline(project, baseline, automatic=bool(options.config) and not no_baseline)
     changes = _changes(project, targets or [], since, changed)
     searched = [relative_to(boundary_of(os.curdir))] if changed else names or [os.curdir]
     found = changes.narrow(searched) if changes else discover(names, project)

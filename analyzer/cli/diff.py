@@ -1,7 +1,7 @@
 """`asymmetry diff`."""
 
 from contextlib import ExitStack
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 import typer
 
@@ -9,7 +9,7 @@ from ..history import compare_with
 from ..judge.gate import Gate
 from ..load.config import find_project
 from ..model import Report
-from ..plan import Plan
+from ..plan import Options, Plan
 from ..render.diff import render_diff
 from . import options as shared
 from .formats import requested_files
@@ -19,36 +19,26 @@ from .running import run_plan
 Format = Literal["text", "markdown", "json"]
 
 
+@shared.with_options()
 def diff(
     ref: Annotated[str, typer.Argument(metavar="REF", help="A branch, tag or commit.")],
     targets: Annotated[
         list[str] | None,
         typer.Argument(metavar="PATH", help="Where the skills are. By default, this folder."),
     ] = None,
-    format: Annotated[
-        Format | None, typer.Option(help="By default text, or what --output's name implies.")
-    ] = None,
+    format: Annotated[Format | None, shared.format_option()] = None,
     output: shared.OutputOption = None,
     also: shared.AlsoOption = None,
-    gate_interactive: Annotated[
-        bool,
-        typer.Option("--gate-interactive", help="Let skills that are meant for a person fail too."),
-    ] = False,
-    host: shared.HostOption = None,
-    given: shared.GivenOption = None,
-    select: shared.SelectOption = None,
-    ignore: shared.IgnoreOption = None,
-    pedantic: shared.PedanticOption = False,
-    config: shared.ConfigOption = None,
-    no_config: shared.NoConfigOption = False,
+    gate_interactive: shared.GateInteractiveOption = False,
+    *,
+    options: Options,
     jobs: shared.JobsOption = None,
 ) -> None:
     """Show what has changed in each skill's readiness since a git ref.
 
     It exits 1 when a verdict gets worse or a critical finding is new.
     """
-    files = requested_files(format, output, also, get_args(Format))
-    options = shared.analysis_options(host, given, select, ignore, pedantic, config, no_config)
+    files = requested_files(format, output, also, Format)
     configured = find_project(targets or [], options.config).config
     gate = Gate(gate_interactive=gate_interactive or configured.gate_interactive)
     inputs: list[str] = []

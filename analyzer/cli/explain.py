@@ -7,22 +7,22 @@ import typer
 from ..checks import catalog
 from ..checks.team import all_rule_ids, any_rule
 from ..load.config import find_project
-from ..plan import unknown_rule
+from ..plan import Options, unknown_rule
 from ..render.explain import render_rule, render_rule_list
 from . import options as shared
 from .output import use_color, write_output
 
 
+@shared.with_options("config", "no_config")
 def explain(
     rule: Annotated[
         str | None, typer.Argument(metavar="RULE", help="A rule, or a kind or category to list.")
     ] = None,
     output: shared.OutputOption = None,
-    config: shared.ConfigOption = None,
-    no_config: shared.NoConfigOption = False,
+    *,
+    options: Options,
 ) -> None:
     """Say why a rule exists, with examples; or list the rules."""
-    options = shared.analysis_options(config=config, no_config=no_config)
     project = find_project([], options.config)
     known = all_rule_ids(project.rule_folders)
     color = use_color(output)

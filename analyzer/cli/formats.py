@@ -2,9 +2,10 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
+from typing import get_args
 
 from ..batch import Outcome
 from ..checks.team import any_rule
@@ -39,9 +40,10 @@ class Destinations:
 
 
 def requested_files(
-    format: str | None, output: str | None, also: list[str] | None, offered: Sequence[str]
+    format: str | None, output: str | None, also: list[str] | None, formats: object
 ) -> list[tuple[str, str | None]]:
-    files = [(chosen_format(format, output, offered), None if output == "-" else output)]
+    offered = get_args(formats)
+    files = [(chosen_format(format, output, formats), None if output == "-" else output)]
     for request in also or ():
         name, _, path = request.partition("=")
         if not path:

@@ -1,9 +1,8 @@
 """`asymmetry graph`."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
-import typer
-
+from ..plan import Options
 from ..render.graph import render_dot, render_mermaid
 from . import options as shared
 from .output import files_read, write_output
@@ -12,23 +11,16 @@ from .running import one_report
 Format = Literal["mermaid", "dot"]
 
 
+@shared.with_options()
 def graph(
     target: shared.TargetArgument,
-    format: Annotated[
-        Format | None, typer.Option(help="By default mermaid, or what --output's name implies.")
-    ] = None,
+    format: Annotated[Format | None, shared.format_option("mermaid")] = None,
     output: shared.OutputOption = None,
-    host: shared.HostOption = None,
-    given: shared.GivenOption = None,
-    select: shared.SelectOption = None,
-    ignore: shared.IgnoreOption = None,
-    pedantic: shared.PedanticOption = False,
-    config: shared.ConfigOption = None,
-    no_config: shared.NoConfigOption = False,
+    *,
+    options: Options,
 ) -> None:
     """Draw a skill's phases, marking where an unattended run stops."""
-    options = shared.analysis_options(host, given, select, ignore, pedantic, config, no_config)
     skill = one_report(target, options)
-    as_dot = shared.chosen_format(format, output, get_args(Format)) == "dot"
+    as_dot = shared.chosen_format(format, output, Format) == "dot"
     text = render_dot(skill) if as_dot else render_mermaid(skill)
     write_output(text, output, [target, *files_read(skill)])

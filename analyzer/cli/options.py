@@ -1,19 +1,21 @@
 """The arguments and options that mean the same in every command."""
 
 import os
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated, Literal
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
+from typing import Annotated, Any, get_args
 
 import typer
 
 from ..errors import InputError
+from ..model import Host
+from ..plan import Options
 
-if TYPE_CHECKING:
-    from ..plan import Options
+Command = Callable[..., None]
 
 _TARGET = "A file, a folder, a bundle, an installed skill's name, or - for standard input."
 _TRANSCRIPT = "A recorded run, a folder of them, or - for standard input."
-_RULES = "a rule, kind or category. Repeat it, or separate with commas."
 
 TargetArgument = Annotated[str, typer.Argument(metavar="TARGET", help=_TARGET)]
 TargetsArgument = Annotated[
@@ -30,23 +32,9 @@ OutputOption = Annotated[
     str | None,
     typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
 ]
-HostOption = Annotated[
-    Literal["claude-code", "codex", "gemini", "copilot", "cursor", "opencode", "openclaw", "hermes"]
-    | None,
-    typer.Option("--host", help="The agent that runs the skill. By default it is inferred."),
-]
-GivenOption = Annotated[
-    list[str] | None,
-    typer.Option("--given", metavar="NAME", help="An input that the caller supplies. Repeatable."),
-]
-SelectOption = Annotated[
-    list[str] | None, typer.Option("--select", metavar="RULE", help=f"Run only {_RULES}")
-]
-IgnoreOption = Annotated[
-    list[str] | None, typer.Option("--ignore", metavar="RULE", help=f"Leave out {_RULES}")
-]
-PedanticOption = Annotated[
-    bool, typer.Option("--pedantic", help="Show and count low-confidence findings too.")
+GateInteractiveOption = Annotated[
+    bool,
+    typer.Option("--gate-interactive", help="Let skills that are meant for a person fail too."),
 ]
 JobsOption = Annotated[
     int | None,
@@ -54,17 +42,18 @@ JobsOption = Annotated[
         "--jobs", "-j", min=1, metavar="N", help="The most processes. By default, one a core."
     ),
 ]
-ConfigOption = Annotated[
-    str | None,
-    typer.Option("--config", metavar="FILE", help="Use this configuration, not the nearest one."),
-]
-NoConfigOption = Annotated[
-    bool, typer.Option("--no-config", help="Ignore any configuration, baseline and answers found.")
-]
 AlsoOption = Annotated[
     list[str] | None,
     typer.Option("--also", metavar="FORMAT=FILE", help="Write another format too. Repeatable."),
 ]
+
+_HOST = "The agent that runs the skill. By default it is inferred."
+_GIVEN = "An input that the caller supplies. Repeatable."
+_SELECT = "Run only a rule, kind or category. Repeat it, or separate with commas."
+_IGNORE = "Leave out a rule, kind or category. Repeat it, or separate with commas."
+_PEDANTIC = "Show and count low-confidence findings too."
+_CONFIG = "Use this configuration, not the nearest one."
+_NO_CONFIG = "Ignore any configuration, baseline and answers found."
 
 _FORMAT_BY_SUFFIX = {
     ".diff": "diff",
@@ -80,36 +69,62 @@ _FORMAT_BY_SUFFIX = {
 }
 
 
-def analysis_options(
-    host: HostOption = None,
-    given: GivenOption = None,
-    select: SelectOption = None,
-    ignore: IgnoreOption = None,
-    pedantic: bool = False,
-    config: str | None = None,
-    no_config: bool = False,
-) -> "Options":
-    from ..plan import Options
+def with_options(*names: str) -> Callable[[Command], Command]:
+    """Gives a command the flags of `_options`, all or those named, as its `options` parameter."""
+    flags = [p for p in signature(_options).parameters.values() if not names or p.name in names]
 
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**values: Any) -> None:
+            options = _options(**{flag.name: values.pop(flag.name) for flag in flags})
+            command(options=options, **values)
+
+        # Typer builds the command line from the signature.
+        own = signature(command).parameters.values()
+        shown = [each for p in own for each in (flags if p.name == "options" else [p])]
+        vars(run)["__signature__"] = Signature(
+            [p.replace(kind=Parameter.KEYWORD_ONLY) for p in shown]
+        )
+        return run
+
+    return decorate
+
+
+def _options(
+    host: Annotated[Host | None, typer.Option(help=_HOST)] = None,
+    given: Annotated[list[str] | None, typer.Option(metavar="NAME", help=_GIVEN)] = None,
+    select: Annotated[list[str] | None, typer.Option(metavar="RULE", help=_SELECT)] = None,
+    ignore: Annotated[list[str] | None, typer.Option(metavar="RULE", help=_IGNORE)] = None,
+    pedantic: Annotated[bool, typer.Option("--pedantic", help=_PEDANTIC)] = False,
+    config: Annotated[str | None, typer.Option(metavar="FILE", help=_CONFIG)] = None,
+    no_config: Annotated[bool, typer.Option("--no-config", help=_NO_CONFIG)] = False,
+) -> Options:
     if config is not None and no_config:
         raise InputError("--config", "cannot be used with --no-config")
     return Options(
         host=host,
-        given=_split(given),
-        select=_split(select),
-        ignore=_split(ignore),
+        given=split_names(given),
+        select=split_names(select),
+        ignore=split_names(ignore),
         pedantic=pedantic,
         config=not no_config if config is None else config,
     )
 
 
-def _split(values: list[str] | None) -> tuple[str, ...]:
+def split_names(values: list[str] | None) -> tuple[str, ...]:
     names = (name.strip() for value in values or () for name in value.split(","))
     return tuple(filter(None, names))
 
 
-def chosen_format(format: str | None, output: str | None, offered: Iterable[str]) -> str:
-    """The format asked for; else the one that the output's name implies; else the first."""
-    offered = list(offered)
+def format_option(default: str = "text") -> Any:
+    return typer.Option(help=f"By default {default}, or what --output's name implies.")
+
+
+def chosen_format(format: str | None, output: str | None, formats: object) -> str:
+    """The format asked for; else the one that the output's name implies; else the first.
+
+    `formats` is the command's `Literal` of formats.
+    """
+    offered: tuple[str, ...] = get_args(formats)
     implied = _FORMAT_BY_SUFFIX.get(os.path.splitext(output or "")[1].lower())
     return format or (implied if implied in offered else offered[0])

@@ -5,16 +5,13 @@ import stat
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from types import TracebackType
-from typing import TYPE_CHECKING, Self, TextIO
+from typing import Self, TextIO
 
 from ..errors import InputError
 from ..load.layout import CONFIG_FILES, is_command_file, is_skill_file
+from ..model import Problem, SkillReport
 from ..render.escape import terminal
 from .streams import PipeClosed, discard
-
-if TYPE_CHECKING:
-    from ..model import Problem, SkillReport
 
 
 class Output:
@@ -88,9 +85,7 @@ class Output:
                 discard(sys.stdout)
             raise self._failure(error) from None
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: object, traceback: TracebackType | None
-    ) -> None:
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         if self.path is None:
             return
         try:
@@ -117,7 +112,7 @@ def write_output(text: str, path: str | None, inputs: Iterable[str] = ()) -> Non
         output.write(text)
 
 
-def files_read(skill: "SkillReport") -> list[str]:
+def files_read(skill: SkillReport) -> list[str]:
     """What an output must not replace."""
     return [skill.path, *skill.files, *skill.calls, *(finding.path for finding in skill.findings)]
 
@@ -132,7 +127,7 @@ def print_message(line: str) -> None:
     print(terminal(line), file=sys.stderr, flush=True)
 
 
-def print_problems(errors: Sequence["Problem"], skipped: Sequence["Problem"] = ()) -> None:
+def print_problems(errors: Sequence[Problem], skipped: Sequence[Problem] = ()) -> None:
     """Every error, and one line for each reason that something was skipped."""
     by_reason: dict[str, list[str]] = {}
     for item in skipped:

@@ -1,12 +1,13 @@
 """`asymmetry repair`."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 import typer
 
 from ..errors import InputError
 from ..load.targets import load_skill
 from ..pipeline import analyze_skill
+from ..plan import Options
 from ..render.escape import diff_for_terminal
 from ..runs.audit import transcript_files
 from ..runs.repair.propose import propose_repair
@@ -21,24 +22,21 @@ _SKILL = "The skill to repair: a file, a folder or an installed skill's name."
 _PROTECT = "Reject a candidate that touches a path matching this. Repeatable."
 
 
+@shared.with_options("host", "given", "config", "no_config")
 def repair(
     skill: Annotated[str, typer.Argument(metavar="SKILL", help=_SKILL)],
     transcripts: shared.TranscriptsArgument,
-    format: Annotated[
-        Format | None, typer.Option(help="By default text, or what --output's name implies.")
-    ] = None,
+    format: Annotated[Format | None, shared.format_option()] = None,
     output: shared.OutputOption = None,
     protect: Annotated[list[str] | None, typer.Option(metavar="GLOB", help=_PROTECT)] = None,
     headless: shared.HeadlessOption = False,
-    host: shared.HostOption = None,
-    given: shared.GivenOption = None,
-    config: shared.ConfigOption = None,
-    no_config: shared.NoConfigOption = False,
+    *,
+    options: Options,
 ) -> None:
     """Propose a repair to a skill from what went wrong in recorded runs. Nothing is changed."""
     if skill == "-" and "-" in transcripts:
         raise InputError("-", "standard input cannot hold both the skill and a transcript")
-    job = one_job(skill, shared.analysis_options(host, given, config=config, no_config=no_config))
+    job = one_job(skill, options)
     loaded = load_skill(job.target)
     inputs = [job.target.file, *files_read(analyze_skill(loaded, job.settings))]
     destination = Output(output, [*inputs, *(path for path, _ in transcript_files(transcripts))])
@@ -46,7 +44,7 @@ def repair(
         loaded, job.settings, transcripts, protect=protect or (), headless=headless
     )
     print_problems(proposal.errors, proposal.skipped)
-    chosen = shared.chosen_format(format, output, get_args(Format))
+    chosen = shared.chosen_format(format, output, Format)
     if proposal.runs or chosen == "json":
         with destination:
             if chosen == "diff":

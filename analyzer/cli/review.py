@@ -9,7 +9,7 @@ from ..batch import attempt
 from ..errors import InputError
 from ..load.answers import Answers, Reply, read_answers, read_json
 from ..model import Problem
-from ..plan import Plan, make_plan
+from ..plan import Options, Plan, make_plan
 from ..render.wording import count
 from ..review import Page, pages_of, questions_json, with_reply
 from . import options as shared
@@ -17,6 +17,7 @@ from .lock import one_writer
 from .output import print_message, print_problems, write_output
 
 
+@shared.with_options("host", "config", "no_config")
 def review(
     targets: shared.TargetsArgument = None,
     answers: Annotated[
@@ -27,16 +28,14 @@ def review(
         bool, typer.Option("--all", help="List every sentence, with any stored answer.")
     ] = False,
     output: shared.OutputOption = None,
-    host: shared.HostOption = None,
-    config: shared.ConfigOption = None,
-    no_config: shared.NoConfigOption = False,
+    *,
+    options: Options,
 ) -> None:
     """List the doubtful sentences as JSON, for a person or an agent to decide."""
     if "-" in (targets or ()):
         raise InputError("-", "pasted text has no path to store answers under")
-    if answers is not None and (no_config or everything or output is not None):
+    if answers is not None and (not options.config or everything or output is not None):
         raise InputError("--answers", "cannot be used with --all, --output or --no-config")
-    options = shared.analysis_options(host, config=config, no_config=no_config)
     plan = make_plan(targets or [], options)
     if answers is None:
         pages, errors = _read(plan, plan.project.answers)

@@ -20,15 +20,21 @@ def run_plan(plan: Plan, jobs: int | None) -> Report:
     return plan.report(outcomes_of(plan, jobs))
 
 
-def one_job(target: str, options: Options) -> Job:
-    """For a command that takes a single skill. `load_skill(job.target)` gives its text."""
-    plan = make_plan([target], options, full=True)
+def jobs_for(targets: list[str], options: Options) -> list[Job]:
+    """For a command that cannot go on without every target. The first bad one raises InputError."""
+    plan = make_plan(targets, options, full=True)
     if plan.errors:
         raise InputError(plan.errors[0].path, plan.errors[0].message)
-    if len(plan.jobs) > 1:
-        example = plan.jobs[0].target.file
-        raise InputError(target, f"holds {len(plan.jobs):,} skills; name one, such as {example}")
-    return plan.jobs[0]
+    return plan.jobs
+
+
+def one_job(target: str, options: Options) -> Job:
+    """For a command that takes a single skill. `load_skill(job.target)` gives its text."""
+    jobs = jobs_for([target], options)
+    if len(jobs) > 1:
+        example = jobs[0].target.file
+        raise InputError(target, f"holds {len(jobs):,} skills; name one, such as {example}")
+    return jobs[0]
 
 
 def one_report(target: str, options: Options) -> SkillReport:

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 import typer
 
@@ -22,7 +22,7 @@ from ..load import layout
 from ..load.targets import Target, load_skill
 from ..model import Edit, SkillReport
 from ..pipeline import analyze_skill
-from ..plan import make_plan
+from ..plan import Options, make_plan
 from ..render.escape import diff_for_terminal
 from ..render.suggestions import render_suggestions
 from ..render.wording import count
@@ -33,11 +33,10 @@ from .running import run_plan
 Format = Literal["diff", "json"]
 
 
+@shared.with_options()
 def suggest(
     targets: shared.TargetsArgument = None,
-    format: Annotated[
-        Format | None, typer.Option(help="By default diff, or what --output's name implies.")
-    ] = None,
+    format: Annotated[Format | None, shared.format_option("diff")] = None,
     output: shared.OutputOption = None,
     opt_in: Annotated[
         str | None,
@@ -46,17 +45,11 @@ def suggest(
             help="Let a caller pass each approval with this argument, such as --yes.",
         ),
     ] = None,
-    host: shared.HostOption = None,
-    given: shared.GivenOption = None,
-    select: shared.SelectOption = None,
-    ignore: shared.IgnoreOption = None,
-    pedantic: shared.PedanticOption = False,
-    config: shared.ConfigOption = None,
-    no_config: shared.NoConfigOption = False,
+    *,
+    options: Options,
     jobs: shared.JobsOption = None,
 ) -> None:
     """Print fixes as a unified diff for `git apply`. No skill is changed."""
-    options = shared.analysis_options(host, given, select, ignore, pedantic, config, no_config)
     if opt_in is not None and not re.fullmatch(r"-{0,2}\w[\w:=.-]{0,60}", opt_in, re.ASCII):
         raise InputError("--opt-in", "must be one word, such as `--yes` or `mode:auto`")
     plan = make_plan(targets or [], replace(options, opt_in=opt_in), full=True)
@@ -67,7 +60,7 @@ def suggest(
         offers = [make_offer(s, _not_on_disk(by_path[s.path].target)) for s in report.skills]
         reconcile(offers, partial(_retry, by_path))
         patch = make_patch(edit for o in offers if not o.no_diff for edit in o.edits)
-        if shared.chosen_format(format, output, get_args(Format)) == "json":
+        if shared.chosen_format(format, output, Format) == "json":
             out.write(
                 json.dumps(suggest_report(report, offers, patch).model_dump(), indent=2) + "\n"
             )

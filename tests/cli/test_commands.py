@@ -3,12 +3,10 @@ import os
 import subprocess
 import sys
 from importlib.metadata import version
-from typing import get_args
 
 import pytest
 
-from asymmetry.cli import COMMANDS, options
-from asymmetry.model import Host
+from asymmetry.cli import COMMANDS
 
 
 def test_version(workspace):
@@ -19,10 +17,6 @@ def test_version(workspace):
 def test_help(workspace, command):
     assert f"  {command} " in workspace.run("--help").out
     assert workspace.run(command, "--help").out.startswith(f"Usage: asymmetry {command} ")
-
-
-def test_every_host_is_offered():
-    assert get_args(get_args(get_args(options.HostOption)[0])[0]) == get_args(Host)
 
 
 @pytest.mark.parametrize(
