@@ -240,7 +240,7 @@ def _may_be_meant(guard: Guard, ask: Asks) -> bool:
 
 def _shortfall(guard: Guard, ask: Asks, aim: Aim) -> str | None:
     """Why a guard that reaches a question does not cover it."""
-    if ask.insists and guard.then != "halt":
+    if ask.insists and guard.then != "halt" and guard.sentence is not ask.sentence:
         return "this does not cover a question that is asked in every mode"
     if aim is Aim.ALL_APPROVALS and not _may_be_meant(guard, ask) and ask.kind != "approval":
         return "this covers approvals, and no other wait"

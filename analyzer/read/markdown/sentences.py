@@ -34,6 +34,8 @@ _PSEUDOCODE = re.compile(r"^[ \t]*(?:\d\. )?(?:IF|WHEN|BEFORE|STOP|ASK|Ask (?:th
 _ITEM = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)]) ", re.M)
 # In a template, "## Refunds (only if there are any)" speaks to the agent.
 _REMARKED_HEADING = re.compile(r"#{2,4} +(?=[^(]{1,80}\([a-z]+ )")
+# "--yes   Skip the question", or "/tidy --yes  # no question"
+_USAGE = re.compile(r"(?:/?[\w:-]+ +){0,3}?--?[A-Za-z]\S*(?: \S+)?(?:  +(?:# *)?| # *)\w+ +\w")
 _LINE = re.compile(r"\S[^\n]*")
 PLAIN_TEXT = ("", "text", "txt", "plaintext")
 _MARKDOWN = ("markdown", "md")
@@ -73,13 +75,15 @@ def holds_steps(fence: Block) -> bool:
 
 
 def _in_code(block: Block) -> Iterator[Sentence]:
-    """The lines that read as prose, or all the lines of pseudocode, without list markers."""
-    if block.language not in PLAIN_TEXT + _MARKDOWN:
+    """The lines of prose, of usage text or of pseudocode, without list markers."""
+    if block.language not in PLAIN_TEXT + _MARKDOWN and not block.text.startswith("/"):
         return
     is_pseudocode = block.language in PLAIN_TEXT and _PSEUDOCODE.search(block.text)
     for line in _LINE.finditer(block.text):
         remarked = _REMARKED_HEADING.match(line[0])
-        if is_pseudocode or remarked or is_prose(line[0]) or LABEL.search(line[0]):
+        if _USAGE.match(line[0]):
+            yield Sentence(block.at.part(*line.span()), line[0], block, line[0])
+        elif is_pseudocode or remarked or is_prose(line[0]) or LABEL.search(line[0]):
             marker = remarked or LIST_MARKER.match(line[0])
             skipped = marker.end() if marker else 0
             text = line[0][skipped:].rstrip()

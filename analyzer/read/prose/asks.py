@@ -50,12 +50,19 @@ def _ask(sentence: Sentence, passage: Passage) -> Asks:
         offer=kind == "offer",
         destructive=sentence.does("destructive"),
         doubtful=block.role in _NOT_ORDERS
+        or (block.role is Role.ANTI_PATTERN and not _forbids_going_on(statement))
         or not (sentence.does("waits") or _plainly_asks(statement)),
         echoes=sentence.plain.lower().lstrip().startswith(_ON_AN_ANSWER)
         and not statement.uses("ask", "wait"),
         ordered=block.kind != "row" and statement.orders("ask", "wait") is not None,
         sentence=sentence,
     )
+
+
+def _forbids_going_on(statement: Statement) -> bool:
+    """Among things to avoid, "pushing without a yes" is a gate, and "asking for a yes" is none."""
+    is_gate = any(clause.marker in ("WITHOUT", "TIME", "UNLESS") for clause in statement.clauses)
+    return is_gate or statement.uses("skip") or statement.orders("ask", "wait") is not None
 
 
 def _plainly_asks(statement: Statement) -> bool:

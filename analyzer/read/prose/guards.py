@@ -10,14 +10,13 @@ from .clauses import Clause, Statement
 from .facts import DeclaresMode, FalseGuard, Guard, WayOn
 from .lexicon import content_words
 from .passage import Passage, lead_in, neighbours
+from .step_numbers import steps_in
 from .tokens import Token
 from .void import is_void
 
-_STEPS = re.compile(
-    r"(\w+ +)?\b(?:steps?|phases?) +(\d\w*(?:\.\d+)?(?:(?:,| and| or) +\d\w*(?:\.\d+)?)*)", re.I
-)
-_ONWARD = ("to", "at", "from")
 _BEFORE_A_FLAG = frozenset({"with", "given", "if", "when", "under", "unless", "pass", "passing"})
+# "/tidy notes --yes", or "/tidy quick"
+_USAGE = re.compile(r"/[\w:-]+ (?:.*?(?P<option>--[\w=-]+).*|(?P<word>[a-z]+))")
 _CI = ("ci", "$ci")
 
 
@@ -46,6 +45,8 @@ def _guard(sentence: Sentence, passage: Passage, declared: str | None) -> Guard 
     if sentence.does("halt") and not sentence.does("go-on"):
         return described(statement, None, "halt")
     if not sentence.may("go-on") or (sentence.may("waits") and not _has_an_exception(statement)):
+        return None
+    if sentence.does("waits") and not (sentence.does("go-on") or statement.has("flag")):
         return None
     guard = described(statement, _flag_for(statement, passage, declared), _way_on(sentence, True))
     guard.says_when = bool(guard.flag or guard.callers or sentence.may("alone"))
@@ -99,7 +100,6 @@ def _way_on(sentence: Sentence, goes_on: bool) -> WayOn:
 
 def described(statement: Statement, flag: str | None, then: WayOn) -> Guard:
     sentence = statement.sentence
-    named = [m[2] for m in _STEPS.finditer(sentence.plain) if (m[1] or "").strip() not in _ONWARD]
     callers = (
         t for c in statement.clauses if c.has("called") for t in c.tokens if "code" in t.tags
     )
@@ -111,7 +111,7 @@ def described(statement: Statement, flag: str | None, then: WayOn) -> Guard:
         callers=() if flag else tuple(token.text.lstrip("/") for token in callers),
         general=sentence.does("every"),
         approvals_only=sentence.does("of-approval"),
-        steps=tuple(re.findall(r"\d[\w.]*", " ".join(named))),
+        steps=steps_in(sentence.plain),
         words=content_words(sentence.plain[:600]),
         then=then,
         skips=any(map(_skips_work, statement.clauses)),
@@ -141,15 +141,16 @@ def _as_flag(token: Token, statement: Statement) -> str | None:
     written = statement.sentence.plain[token.start : token.end].strip("`")
     if "code" in token.tags and token.text in _CI:
         return "CI=true"
-    if written.startswith("/") and (option := re.search(r"--[\w=-]+", written)):
-        return option[0]  # a usage line
+    if usage := _USAGE.fullmatch(written):
+        return usage["option"] or usage["word"]
     return written if "flag" in token.tags else None
 
 
 def _lone_word(statement: Statement) -> str | None:
-    """ "If the first argument is `autopilot`"."""
+    """ "If the first argument is `autopilot`", or "`quick` gets you the defaults"."""
     cases = (t for clause in statement.clauses if clause.marker == "IF" for t in clause.tokens)
-    words = (t for t in cases if "code" in t.tags and t.text.isidentifier())
+    early = statement.tokens[:3] if not statement.clauses[0].ordered else []
+    words = (t for t in (*cases, *early) if "code" in t.tags and t.text.isidentifier())
     return next((statement.sentence.plain[t.start : t.end].strip("`") for t in words), None)
 
 

@@ -14,12 +14,13 @@ def is_void(sentence: Sentence, flag: str | None) -> bool:
     block, lead = sentence.block, lead_in(sentence.block)
     if sentence.acts.get("mere-guard", 0) > max(sentence.acts.get(a, 0) for a in ("go-on", "halt")):
         return True
-    if block.role in _SPOKEN_FOR_OTHERS or _STRUCK_OUT.search(block.text[:2000]):
+    is_usage = block.kind == "code" and sentence.text.startswith("/")
+    if (block.role in _SPOKEN_FOR_OTHERS and not is_usage) or _STRUCK_OUT.search(block.text[:2000]):
         return True
     if block.quoted and lead and not (lead.block.quoted or lead.may("waits")):
         return True
     near = [sentence, *neighbours(sentence, 1, 1), *filter(None, [lead])]
-    if says(block.section.title, "planned") or any(says(s.plain, "planned") for s in near):
+    if "planned" in block.topics or any(says(s.plain, "planned") for s in near):
         return True
     # The `-y` of `npm init -y`.
     option = rf"`[a-z][^`]* {re.escape(flag or '')}[ `]"

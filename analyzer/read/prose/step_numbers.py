@@ -1,0 +1,22 @@
+"""The steps that a sentence singles out by number or letter."""
+
+import re
+
+_NUMBER = r"(?:\d\w*(?:\.\d+)?|[A-H]\b)"
+_NAMED = re.compile(
+    rf"(\w+ +)?\b(?i:steps?|phases?) +({_NUMBER}(?:(?:,| and| or) +{_NUMBER})*)( +only\b)?"
+)
+_JUMP = re.compile(r"\bfrom +(?:step +)?(\d\d?) +(?:\w+ +)?to +(?:step +)?(\d\d?)\b")
+_ONWARD = ("to", "at", "from", "only", "after")
+
+
+def steps_in(text: str) -> tuple[str, ...]:
+    """Those that it names or jumps over, but not those that a run keeps to or goes on at."""
+    if jump := _JUMP.search(text):
+        return tuple(map(str, range(int(jump[1]) + 1, int(jump[2]))))
+    named = (
+        found[2]
+        for found in _NAMED.finditer(text)
+        if (found[1] or "").strip().lower() not in _ONWARD and not found[3]
+    )
+    return tuple(number.lower() for number in re.findall(_NUMBER, " ".join(named)))
