@@ -1,5 +1,6 @@
 """The command line. Argument handling only."""
 
+import atexit
 import os
 import signal
 import sys
@@ -82,6 +83,9 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    # Freeing every module takes a fifth of a short run. As the first exit handler, this runs last.
+    code = 1
+    atexit.register(lambda: os._exit(code))
     guard_streams()
     # numpy reads this on import. The tagger's matrices are small, so more threads would only spin.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
