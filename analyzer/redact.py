@@ -34,34 +34,32 @@ _NAME = (
     r"|(?-i:_KEY)|(?<=_)auth|(?<=[?&])(?:key|sig)|(?<=amz-)signature)"
     r"(?:[_-](?:id|base|value|\d)|(?-i:_(?!FILE|PATH|DIR|URL|NAME)[A-Z\d]{1,20}){1,3})?"
 )
-_ASSIGNED = re.compile(rf"""{_NAME}\\?["']?[ \t]{{0,3}}(?P<sign>=>?|:)[ \t]{{0,3}}{_VALUE}""", re.I)
+_ASSIGNED = rf"""{_NAME}\\?["']?[ \t]{{0,3}}(?P<sign>=>?|:)[ \t]{{0,3}}{_VALUE}"""
 # A password may hold `/` and `@`. In `host:8080/@me` and `git@host:a/b@v1` there is none.
 _URL_PASSWORD = (
     r"://(?!git@|\[|(?:localhost|[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}):\d{1,5}[/?#])"
     r"[^\s/:]{0,200}:(?P<value>[^\s\"`]{1,200})@"
 )
-_LABELLED = [
-    re.compile(pattern, re.I)
-    for pattern in (
-        r"\bauthorization\\?[\"']?[:=] ?\\?[\"']?(?:\w{1,12} )?(?P<value>[^\s\"'\\]{6,})",
-        r"\bbearer (?P<value>(?=[a-z]{0,40}[\d_.=-]\w)[\w.~+/=-]{8,})",
-        rf"<\w{{0,30}}?{_NAME}>(?P<value>[^<\n]{{1,500}})</",
-        rf"\b(?:configure|config) set [\w./:-]{{0,80}}?{_NAME} {_VALUE}",
-        rf"\bgh secret set\b[^\n|]{{0,200}}? (?:-b|--body)[ =]{_VALUE}",
-        rf"\bredis-cli\b[^\n|]{{0,200}}? -a {_VALUE}",
-        rf"\b(?:echo|printf) (?:-n |'%s' )?{_VALUE} ?\|"
-        r"(?=[^\n|]{0,200}?(?:--password-stdin|--with-token|sudo -S|secret set))",
-        r"\bcookie: ?(?P<value>[^\n\"']+)",
-        _URL_PASSWORD,
-        r"https?://(?P<value>[^\s/:@]{16,200})@",
-        rf"(?<![\w-])--[a-z-]{{0,30}}?{_NAME} (?!-){_VALUE}",
-        r"\bcurl\b[^\n|]{0,300}? (?:-u|--user)[ =]?[\"']?[^\s:]{0,100}:(?P<value>[^\s\"']+)",
-        rf"\b(?:mysql\w{{0,10}}|mariadb)\b[^\n|]{{0,200}}? (?-i:-p){_VALUE}",
-        rf"\b(?:sshpass|login)\b[^\n|]{{0,200}}? (?-i:-p) ?{_VALUE}",
-        rf"\b(?:password|passphrase|token|secret|api key)(?: is| provided)?:?[ \t]"
-        rf"(?=\S{{0,40}}\d)(?=\S{{6}}){_VALUE}",
-    )
-]
+# These are slow to compile, and most runs never need them.
+_LABELLED = (
+    r"\bauthorization\\?[\"']?[:=] ?\\?[\"']?(?:\w{1,12} )?(?P<value>[^\s\"'\\]{6,})",
+    r"\bbearer (?P<value>(?=[a-z]{0,40}[\d_.=-]\w)[\w.~+/=-]{8,})",
+    rf"<\w{{0,30}}?{_NAME}>(?P<value>[^<\n]{{1,500}})</",
+    rf"\b(?:configure|config) set [\w./:-]{{0,80}}?{_NAME} {_VALUE}",
+    rf"\bgh secret set\b[^\n|]{{0,200}}? (?:-b|--body)[ =]{_VALUE}",
+    rf"\bredis-cli\b[^\n|]{{0,200}}? -a {_VALUE}",
+    rf"\b(?:echo|printf) (?:-n |'%s' )?{_VALUE} ?\|"
+    r"(?=[^\n|]{0,200}?(?:--password-stdin|--with-token|sudo -S|secret set))",
+    r"\bcookie: ?(?P<value>[^\n\"']+)",
+    _URL_PASSWORD,
+    r"https?://(?P<value>[^\s/:@]{16,200})@",
+    rf"(?<![\w-])--[a-z-]{{0,30}}?{_NAME} (?!-){_VALUE}",
+    r"\bcurl\b[^\n|]{0,300}? (?:-u|--user)[ =]?[\"']?[^\s:]{0,100}:(?P<value>[^\s\"']+)",
+    rf"\b(?:mysql\w{{0,10}}|mariadb)\b[^\n|]{{0,200}}? (?-i:-p){_VALUE}",
+    rf"\b(?:sshpass|login)\b[^\n|]{{0,200}}? (?-i:-p) ?{_VALUE}",
+    rf"\b(?:password|passphrase|token|secret|api key)(?: is| provided)?:?[ \t]"
+    rf"(?=\S{{0,40}}\d)(?=\S{{6}}){_VALUE}",
+)
 # Each pattern of `_LABELLED`, and `_ASSIGNED`, needs one of these, so other lines are spared them.
 _LABEL_CUE = re.compile(
     "secret|token|pass|pwd|_pat|credential|key|auth|sig|bearer|cookie|@"
@@ -74,7 +72,9 @@ _EMAIL = re.compile(
 _NOT_AN_ADDRESS = re.compile(r"git@.*|.*@\dx\.\w+")
 # A variable or a placeholder names a secret without holding it.
 _PLACEHOLDER = ("$", "<", "{", MASK)
-_MAY_HOLD_ONE = re.compile(r"\d[A-Za-z]|[A-Za-z][\W_]?\d|@|[A-Za-z\d]{16}")
+# A line with a secret has one of these two. A search is quick if it knows the first character.
+_MIXED = re.compile(r"[\d@](?:(?<=@)|[A-Za-z]|\d{15}|(?<=[A-Za-z]\d)|(?<=[A-Za-z][\W_]\d))")
+_LONG_WORD = re.compile("[A-Za-z]{16}")
 
 
 def redact(text: str) -> str:
@@ -82,8 +82,8 @@ def redact(text: str) -> str:
     text = text.encode(errors="replace").decode()
     text = _TOKEN.sub(MASK, _KEY_BLOCK.sub(MASK, text))
     for pattern in _LABELLED:
-        text = pattern.sub(_mask_value, text)
-    text = _ASSIGNED.sub(_mask_assignment, text)
+        text = re.sub(pattern, _mask_value, text, flags=re.I)
+    text = re.sub(_ASSIGNED, _mask_assignment, text, flags=re.I)
     text = _RANDOM.sub(lambda match: MASK if _looks_random(match[0]) else match[0], text)
     return _EMAIL.sub(lambda m: m[0] if _NOT_AN_ADDRESS.fullmatch(m[0]) else "[e-mail]", text)
 
@@ -92,14 +92,14 @@ def candidates(text: str) -> Iterator[tuple[str, bool]]:
     """What `redact` would take for a secret, each with whether it is the password of a URL."""
     for block in _KEY_BLOCK.findall(text):
         yield from ((line.strip(), False) for line in block.splitlines()[1:])
-    lines = "\n".join(filter(_MAY_HOLD_ONE.search, text.split("\n")))
+    lines = "\n".join(x for x in text.split("\n") if _MIXED.search(x) or _LONG_WORD.search(x))
     yield from ((token, False) for token in _TOKEN.findall(lines))
     yield from ((word, False) for word in _RANDOM.findall(lines) if _looks_random(word))
     labelled = "\n".join(line for line in lines.split("\n") if _LABEL_CUE.search(line.lower()))
-    for pattern in (*_LABELLED, _ASSIGNED):
-        for match in pattern.finditer(labelled):
+    for pattern in (*_LABELLED, _ASSIGNED) if labelled else ():
+        for match in re.finditer(pattern, labelled, re.I):
             if not (value := match["value"].strip("\\\"'")).startswith(_PLACEHOLDER):
-                yield value, pattern.pattern == _URL_PASSWORD
+                yield value, pattern == _URL_PASSWORD
 
 
 def quote(text: str, limit: int = 240) -> str:

@@ -11,7 +11,6 @@ from ..model import Entry, Mode, ModeVerdict, SkillReport, Verdict
 from ..read.language import is_readable
 from ..read.modes import Selector
 from ..read.prose.facts import Shapes
-from .profiles.sides import profiles
 from .purpose import is_interactive_by_design, is_reference_material
 from .score import score_of, verdict_of
 from .suppress import apply_suppressions
@@ -49,6 +48,8 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
     reference_only = readable and verdict == "ready" and is_reference_material(analysis)
     human = agent = None
     if full:
+        from .profiles.sides import profiles
+
         human, agent = profiles(analysis, results, walk)
     calls = analysis.result_of(Calls)
     return SkillReport(

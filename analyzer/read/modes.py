@@ -34,8 +34,9 @@ class Selector:
 def find_selectors(document: Document, skill_name: str, hint: str) -> list[Selector]:
     """The flags and subcommands that have a heading and are offered in a hint or usage text."""
     titled = [s for s in document.sections if s.level > 1 and s.role is Role.INSTRUCTION]
-    usage = rf"(?<![\w/])/{re.escape(skill_name)} +([^`\n#]+)"
-    calls = [hint, *re.findall(usage, document.source.plain)]
+    calls = [hint]
+    if f"/{skill_name} " in (text := document.source.plain):
+        calls += re.findall(rf"(?<![\w/])/{re.escape(skill_name)} +([^`\n#]+)", text)
     return [*_flags(document, titled, calls), *_subcommands(document, titled, calls)]
 
 

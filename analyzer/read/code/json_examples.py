@@ -21,7 +21,8 @@ _FILE = r"`([\w./-]+\.json)`[^`]*$"
 
 def read_json_examples(document: Document) -> Iterator[Contradicts | NamesKey | WritesJson]:
     for block in document.blocks:
-        for key in re.finditer(_KEY, block.text) if "`" in block.text else ():
+        may_name = "key" in block.text or "field" in block.text or "property" in block.text
+        for key in re.finditer(_KEY, block.text) if may_name and "`" in block.text else ():
             yield NamesKey(at=block.at.part(*key.span()), block=block, name=key[1] or key[2])
         is_shown = block.kind == "code" and block.role is not Role.ANTI_PATTERN
         if is_shown and block.language in ("json", "") and (example := _parsed(block.text)):

@@ -11,9 +11,11 @@ _EMOJI = (
     "[\U0001f000-\U0001faff\u2600-\u2793\u27b0\u27bf\u2b00-\u2bff\u231a\u231b\u23e9-\u23fa"
     "\u2139\u203c\u2049\u25b6\u200b-\u200d\ufe0f\u20e3]|[\u2190-\u2bff](?=\ufe0f)"
 )
-_MAY_HAVE_MARKUP = re.compile(r"[*_~&<\\\[\u200b-\u200d\u203c-\U0001faff]|:[a-z_]+:")
+_MAY_HAVE_MARKUP = re.compile(
+    r"[*_~&<\\\[\u200b-\u200d\u203c-\u2bff\ufe0f\U0001f000-\U0001faff]|:[a-z_]+:"
+)
 _MARKUP = re.compile(
-    rf"""(?=[`*_~&<\\\[\]!:\u200b-\U0001faff])(?:
+    rf"""(?=[`*_~&<\\\[\]!:\u200b-\u2bff\ufe0f\U0001f000-\U0001faff])(?:
         (?P<code>(?P<ticks>`{{1,3}}+).+?(?P=ticks))
       | (?P<emphasis>\*++|~~|(?<!\w)_++|(?<!_)_++(?!\w))
       | (?P<escaped>(?:(?:{_ESCAPE})[^\W_]*+)++)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, fence, hr, table
+from markdown_it.rules_block import StateBlock, fence, hr, lheading, table
 from markdown_it.token import Token
 
 from ...load import limits
@@ -18,6 +18,7 @@ from .fences import mend_fences
 from .indented import admonition, indented_text
 
 _LONE_TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)(\s[^<>]*)?>\s*$")
+_UNDERLINE = re.compile(r"\n(?<!\n\n)[ \t>]*+(?:-++|=++)[ \t]*+$", re.M)
 _LONGEST_RULE = 1000
 _DEEPEST_LEVEL = 2 * limits.MAX_NESTING  # a list and its item are a level each
 
@@ -36,6 +37,7 @@ class _Notes:
     comment_ends: list[int]
     lazy_lines_left: int
     """How many more times a quote may try to take in a line that has no `>`."""
+    has_underline: bool
     text_starts: dict[int, int] = field(default_factory=dict)
 
 
@@ -43,7 +45,8 @@ def parse_blocks(text: str) -> tuple[list[Token], dict[int, int]]:
     """The block tokens, and for each line that starts a block, the offset after its markers."""
     text, early_ends = mend_fences(text)
     comment_ends = [*(found.start() for found in re.finditer("-->", text)), len(text)]
-    notes = _Notes(early_ends, comment_ends, lazy_lines_left=1000 + 4 * text.count("\n"))
+    lazy_lines = 1000 + 4 * text.count("\n")
+    notes = _Notes(early_ends, comment_ends, lazy_lines, bool(_UNDERLINE.search(text)))
     return _parser().parse(text, {"notes": notes}), notes.text_starts
 
 
@@ -58,6 +61,7 @@ def _parser() -> MarkdownIt:
     rules.at("table", _table, {"alt": ["paragraph"]})
     rules.at("fence", _fence, {"alt": [*ends_text, "list"]})
     rules.at("hr", _hr, {"alt": [*ends_text, "list"]})
+    rules.at("lheading", _lheading)
     rules.before("table", "note_start", _note_start)
     rules.before("code", "indented_text", indented_text)
     rules.before("lheading", "tag_or_comment", _tag_or_comment, {"alt": ends_text})
@@ -95,6 +99,11 @@ def _hr(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     if last - first > _LONGEST_RULE or state.src[first:last].lstrip("-*_ \t"):
         return False
     return hr(state, line, end, silent)
+
+
+def _lheading(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """Looking for an underline reads every paragraph twice, and few files have one."""
+    return _notes(state).has_underline and lheading(state, line, end, silent)
 
 
 def _fence(state: StateBlock, line: int, end: int, silent: bool) -> bool:

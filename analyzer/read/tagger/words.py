@@ -4,9 +4,11 @@ import re
 
 # Case and punctuation are dropped, so they cannot change a reading. The marks that are kept say
 # what a word is: a question, a quotation, code, a flag, a variable, a path or a blank to fill.
+# The first line is only a quick way through ordinary words.
 _WORD = re.compile(
-    r"""[^\W\d_]+(?:'[a-z]+)? | (?<!\d)\d | [`"?$~<{\[@=] | (?<![\w-])--(?=[a-z])
-      | [/_](?=\w) | \.(?=[a-z]{2})""",
+    r"""\ ?+ ( [a-z]++(?=[\ ,.:])
+      | [^\W\d_]+(?:'[a-z]+)? | (?<!\d)\d | [`"?$~<{\[@=] | (?<![\w-])--(?=[a-z])
+      | [/_](?=\w) | \.(?=[a-z]{2}) )""",
     re.X,
 )
 
