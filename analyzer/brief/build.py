@@ -251,7 +251,8 @@ def _not_covered(parts: Sequence[Part], report: SkillReport) -> Iterator[Entry]:
         yield from part.analysis.gathered.notes.values()
         names |= {f.name for f in part.analysis.gathered.unread if isinstance(f, Invokes)}
         for call in part.analysis.facts(Invokes):
-            if call not in followed and not call.attended_only and call.name not in names:
+            is_made = not (call.attended_only or call.doubtful)
+            if is_made and call not in followed and call.name not in names:
                 names.add(call.name)
                 yield Entry(
                     text=f"the skill `{call.name}` was not found in its repository",

@@ -71,6 +71,7 @@ def _hit(cause: _Cause, others: list[_Cause]) -> Hit:
             "blocker": f"{finding.rule} at {finding.path}:{finding.line}",
             "flag": hit.unless_flags[0] if hit.unless_flags else "",
         },
+        doubtful=hit.doubtful or any(call.step.doubtful for call in cause.chain),
         fix="fix-flag" if hit.unless_flags else "fix",
         related=[
             (hit.at, f"`{names[-1]}` stops here"),

@@ -59,8 +59,10 @@ class CallGraph:
     def _resolve(self, caller: Analysis, settings: Settings) -> _CallsMade:
         made = _CallsMade()
         for step in caller.facts(Invokes):
+            if step.attended_only or (step.doubtful and not settings.pedantic):
+                continue
             try:
-                skill = None if step.attended_only else caller.skill.surroundings.skill(step.name)
+                skill = caller.skill.surroundings.skill(step.name)
                 if skill and skill.source.path != caller.skill.source.path:
                     callee = self._analysis(skill, settings)
                     made.calls.append(SkillCall(step, caller, callee, caller.reach(step).always))

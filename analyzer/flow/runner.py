@@ -25,4 +25,5 @@ def runner_statement(analysis: Analysis) -> Span | None:
     if is_a_scheduled_job(analysis.skill.frontmatter.text("description")):
         return analysis.field("description")
     starters = (fact.at for fact in analysis.facts(Consumer) if not fact.reads)
-    return next(filter(names_a_runner, starters), None)
+    own = (at for at in starters if at.source is analysis.skill.source)
+    return next(filter(names_a_runner, own), None)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..read.code.facts import Command, Placeholder, SetsVariable, UsesVariable
-from ..read.code.sample_keys import is_marked_optional
+from ..read.code.sample_keys import PROGRAMS, is_marked_optional
 from ..read.code.vocabulary import is_ambient, is_secret, is_vendors
 from ..read.effects.needs import (
     credential_variable,
@@ -14,6 +14,7 @@ from ..read.effects.needs import (
     is_left_blank,
 )
 from ..read.facts import Checks
+from ..read.procedure import is_numbered
 from ..read.prose.facts import Assumes, Handles
 from .analysis import Analysis
 from .needs import Need, declared, is_conditional, merged, requirements, stated_need
@@ -88,6 +89,11 @@ def _is_required(analysis: Analysis, use: _Key) -> bool:
     """Whether a run needs the variable. False if it is marked optional, or only in a sample."""
     if is_marked_optional(use.at, use.block):
         return False
+    if use.snippet.language in PROGRAMS and not use.snippet.runs and is_vendors(use.name):
+        # A listing that uses some other product than the skill's own is a sample for the project.
+        about = f"{analysis.skill.name} {analysis.skill.frontmatter.text('description')}"
+        if use.name.partition("_")[0].lower() not in about.lower() and not is_numbered(use.block):
+            return False
     is_set_up = "set-up" in use.block.topics and is_vendors(use.name)
     if use.snippet.origin == "script" or "prerequisites" in use.block.topics or is_set_up:
         return True

@@ -1,7 +1,11 @@
 """Where hosts and authors keep skills, and which files are skills."""
 
+import json
 import os
 from collections.abc import Callable, Iterator
+
+from ..errors import InputError
+from .decode import read_source
 
 PROJECT_LOCATIONS = (
     ".claude/skills",
@@ -52,9 +56,9 @@ def is_skill_file(path: str) -> bool:
 
 
 def is_command_file(path: str, exists: Exists = os.path.lexists) -> bool:
-    """Claude Code runs each Markdown file under its own or a plugin's `commands` as a skill."""
+    """Claude Code runs each Markdown file among its own or a plugin's commands as a skill."""
     lower = path.replace(os.sep, "/").lower()
-    if "/commands/" not in f"/{lower}" or not lower.endswith(".md") or lower.endswith("/readme.md"):
+    if not lower.endswith(".md") or lower.endswith("/readme.md"):
         return False
     if "/.claude/commands/" in f"/{lower}":
         return True
@@ -64,7 +68,22 @@ def is_command_file(path: str, exists: Exists = os.path.lexists) -> bool:
             return False
         if name == "commands" and is_plugin(parent, exists):
             return True
+        if any(is_within(os.path.abspath(path), listed) for listed in _listed_commands(folder)):
+            return True
     return False
+
+
+def _listed_commands(folder: str) -> list[str]:
+    """The files and folders inside a plugin that its manifest names under `commands`."""
+    manifest = os.path.join(folder, ".claude-plugin", "plugin.json")
+    if not os.path.isfile(manifest):
+        return []
+    try:
+        listed = json.loads(read_source(manifest, manifest).text)["commands"]
+    except (InputError, ValueError, RecursionError, KeyError, TypeError):
+        return []  # The host loads no commands from a manifest that it cannot read.
+    paths = listed if isinstance(listed, list) else [listed]
+    return [os.path.abspath(os.path.join(folder, p)) for p in paths if isinstance(p, str)]
 
 
 def is_plugin(folder: str, exists: Exists = os.path.lexists) -> bool:

@@ -8,6 +8,7 @@ from .facts import Fact
 from .procedure import is_step
 from .prose.clauses import Clause, parse
 from .prose.facts import Invokes
+from .prose.references import is_handed_work
 
 # One plain word, as in "run tests", would meet a skill's name by chance.
 _NAMED = re.compile(
@@ -37,6 +38,7 @@ def read_named_skills(
                     name=name,
                     arguments=sentence.text[named.start("name") :][:400],
                     passes_input=order.says("with", "on", "passing"),
+                    doubtful=not (order.says(*_AGENTS) or is_handed_work(order, document)),
                 )
 
 

@@ -32,11 +32,8 @@ def is_step(block: Block, document: Document) -> bool:
         return False
     if is_simple(document) and not re.search(_LISTING_TITLE, title):
         return True
-    item: Block | None = block
-    for _ in range(4):
-        if item and item.marker[:1].isdigit():
-            return True
-        item = item.parent if item else None
+    if is_numbered(block):
+        return True
     section: Section | None = block.section
     numbered = False
     while section and section.parent:
@@ -48,6 +45,16 @@ def is_step(block: Block, document: Document) -> bool:
         numbered |= bool(number)
         section = section.parent
     return numbered or "procedure" in block.topics
+
+
+def is_numbered(block: Block) -> bool:
+    """Whether it is, or belongs to, an item of a numbered list."""
+    item: Block | None = block
+    for _ in range(4):
+        if item and item.marker[:1].isdigit():
+            return True
+        item = item.parent if item else None
+    return False
 
 
 def _is_menu(block: Block) -> bool:

@@ -19,7 +19,10 @@ _MORE_THAN_A_NAME = re.compile(r"[ /\\]|=\$|^\.")
 _NOT_SHELL = r"[├└│→]|=>|\);\n|\w\(\w.*\{\n"
 _GAP = re.compile("  +")
 _NEAR = 400
-_SPOKEN_OF = ("the", "a", "an", "any", "every", "each", "to", "for", "by", "like", "than")
+_SPOKEN_OF = (
+    *("the", "a", "an", "any", "every", "each", "no"),
+    *("to", "for", "by", "like", "than", "before", "after"),
+)
 """After one of these a command is named, as in "pass the paths to `git commit`", and not given."""
 
 

@@ -221,6 +221,24 @@ def test_a_plugins_commands_are_skills(workspace):
     assert workspace.run("check", "--changed", "cli/commands/init.md").code == 0
 
 
+@pytest.mark.parametrize(
+    ("listed", "names"),
+    [
+        ('"./tasks"', ["seed", "ship"]),
+        ('["./tasks/ship.md", "docs/help.md", 3]', ["help", "ship"]),
+        ('["../other"]', []),
+        ("{", []),
+    ],
+)
+def test_a_manifest_names_more_commands(workspace, listed, names):
+    workspace.write("kit/.claude-plugin/plugin.json", f'{{"commands": {listed}}}')
+    for path in ("kit/tasks/ship", "kit/tasks/db/seed", "kit/docs/help", "other/x"):
+        workspace.write(f"{path}.md", workspace.QUESTION)
+    assert workspace.names(".") == names
+    changed = workspace.run("check", "--changed", "kit/tasks/ship.md")
+    assert changed.code == ("ship" in names)
+
+
 def test_a_bundle_holds_its_plugins_commands(workspace):
     with zipfile.ZipFile("kit.zip", "w") as bundle:
         bundle.writestr(".claude-plugin/plugin.json", "{}")

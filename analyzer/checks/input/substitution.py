@@ -1,5 +1,6 @@
 """`$ARGUMENTS` and `$1`, which some hosts replace as plain text and others leave alone."""
 
+import re
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
@@ -8,6 +9,7 @@ from ..code import host_profile, once_each, remarks_on
 from ..registry import Hit, rule
 
 _WHOLE = "$ARGUMENTS"
+_SLOT = r"<[^<>]+>|\[[^\[\]]+\]"
 
 
 @rule("input/unsubstituted")
@@ -54,6 +56,18 @@ def positional_token_in_code(analysis: Analysis) -> Iterator[Hit]:
             for use in tokens
             if use.owner
         )
+
+
+@rule("input/positional-shift")
+def positions_counted_from_one(analysis: Analysis) -> Iterator[Hit]:
+    """`$2` in a skill that takes two arguments, and has no `$0`."""
+    host, hint = host_profile(analysis), analysis.skill.frontmatter.text("argument-hint")
+    uses = [use for use in _own_tokens(analysis) if not use.owner]
+    count = len(re.findall(_SLOT, hint))
+    is_fixed = count and not re.sub(_SLOT, "", hint).strip() and not re.search(r"--|\.\.\.", hint)
+    is_from_one = {use.token for use in uses} == {f"${n + 1}" for n in range(count)}
+    if host and host.substitutes_arguments and is_fixed and is_from_one:
+        yield Hit(uses[0], uses[0].token, {"last": f"${count}"})
 
 
 def _own_tokens(analysis: Analysis) -> list[Substitution]:

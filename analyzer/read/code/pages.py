@@ -1,4 +1,4 @@
-"""Finds the commands and requests that return only their first page."""
+"""Finds the commands and requests that return only the first part of a list."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ..document import Snippet
 from .facts import TakesPart
 from .syntax import Call, ShellCode
+from .vocabulary import is_a
 
 _LIST_ADDRESS = (
     r"/?(?:repos|orgs|users?)/(?:\S+/)?(?:comments|issues|pulls|commits|files|reviews|releases|tags"
@@ -16,6 +17,12 @@ _LIST_SIZES = {"issue": "30", "pr": "30", "repo": "30", "release": "30", "label"
 _NARROWS = ("--head", "-H", "--search", "-S", "--commit")
 _SENDS = ("-f", "-F", "--field", "--raw-field", "--input", "-X", "--method")
 _WHOLE = r"(?i)\b(?:all|every|count|total|how many)\b"
+_HEAD = r"\bhead (?:-n ?|-)(\d{1,9})\b"
+_LISTS_ALL = r"(?i)\b(?:list|find|get|collect|gather|count) (?:all|every)\b"
+_A_PART = r"(?i)\b(?:first|top|sample|recent|latest|at most|up to|truncated|more than)\b"
+SMALLEST_CAP = 20
+"""Fewer are a sample or a top ten."""
+READ_ALL = "read all of it, or say in the result how many were left out"
 FOLLOW_PAGES = "request each next page until there is none"
 
 
@@ -37,6 +44,29 @@ def read_first_pages(snippet: Snippet, code: ShellCode) -> Iterator[TakesPart]:
                 size=size,
                 instead=instead,
                 as_whole=snippet.step and bool(counts or re.search(_WHOLE, last_sentence)),
+            )
+
+
+def read_caps(snippet: Snippet, code: ShellCode) -> Iterator[TakesPart]:
+    """Lists that `head` cuts short, and that are then counted or were asked for in full."""
+    for call in code.calls:
+        rest = snippet.text[call.end : call.place.statement[1]] if call.place.piped_to else ""
+        cap = None if call.place.piped_in else re.search(_HEAD, rest)
+        if not cap or int(cap[1]) < SMALLEST_CAP or not is_a(call, "listings", "finders"):
+            continue
+        order = snippet.lead_in.rstrip(". ").rpartition(". ")[2]
+        is_alone = len(snippet.text.strip().splitlines()) == 1
+        wants_all = is_alone and re.search(_LISTS_ALL, order)
+        is_told = re.search(rf"{_A_PART}|\b{cap[1]}\b", f"{order} {snippet.sequel[:200]}")
+        if (wants_all or re.search(r"\| *wc -l", rest[cap.end() :])) and not is_told:
+            yield TakesPart(
+                at=snippet.at.part(call.start, call.end),
+                block=snippet.block,
+                snippet=snippet,
+                subject=cap[0],
+                size=cap[1],
+                instead=READ_ALL,
+                as_whole=snippet.step,
             )
 
 

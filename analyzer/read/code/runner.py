@@ -10,7 +10,7 @@ from ...tables import rule_table
 from .syntax import Call
 from .vocabulary import command_words
 
-_RUNNER = r"\bCI\b|(?i:schedul|\bcron|nightly|\brunner|github action|every (?:day|night|week|hour))"
+_RUNNER = r"\bCI\b|(?i:schedul|\bcron|nightly|github action|every (?:day|night|week|hour))"
 _SCHEDULED_JOB = (
     r"(?i)(?:an? )?(?:scheduled|nightly|cron)(?: \w+)? job\b|runs (?:nightly|in CI|on a schedule)\b"
 )

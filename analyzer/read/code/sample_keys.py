@@ -11,7 +11,7 @@ from . import javascript
 from .facts import CallsServer, UsesVariable
 from .vocabulary import is_secret, is_vendors
 
-_PROGRAMS = ("python", "ruby", "r", *javascript.NAMES)
+PROGRAMS = ("python", "ruby", "r", *javascript.NAMES)
 _SETTINGS = ("", "env", "dotenv", "ini", "text", "properties", "powershell")
 _READ = (
     r"""(?:(?:environ|ENV)\[["']|\w=os\.(?:getenv|environ\.get)\(["'](?=\w+["']\)))"""
@@ -33,7 +33,7 @@ def read_sample_keys(document: Document) -> Iterator[Fact]:
             continue
         if snippet.language in _SETTINGS and _is_to_be_filled_in(block):
             yield from [use for use in _keys(snippet, _SETTING) if is_vendors(use.name)][:1]
-        elif snippet.language in _PROGRAMS and re.search("env|ENV|//[l1]", snippet.text):
+        elif snippet.language in PROGRAMS and re.search("env|ENV|//[l1]", snippet.text):
             yield from _in_program(snippet) if _is_carried_out(snippet, document) else ()
 
 

@@ -1,4 +1,4 @@
-"""The files that Python code writes, the requests that it sends and the commands that it starts."""
+"""The files that Python or JavaScript writes, and the requests and commands that it starts."""
 
 import ast
 import re
@@ -13,12 +13,21 @@ from .facts import Changes, EffectKind, Requires, as_code
 from .sql import sql_effect
 
 _STARTS = r"subprocess\.(?:run|call|check_call|check_output|Popen)|os\.(?:system|popen)"
-_NODE_STARTS = r"(?:\w+\.)?(?:(?:execFile|spawn)(?:Sync)?|execSync)"
-_CLIENT = r"(?:requests|httpx|(?:self\.)?_?(?:session|client))\."
+_NODE_STARTS = r"(?:\w+\.)?(?:(?:execFile|spawn)(?:Sync)?|execSync)|(?:child_process|cp)\.exec"
+_CLIENT = r"(?:requests|httpx|axios|(?:self\.)?_?(?:session|client))\."
 _EFFECTS: dict[EffectKind, str] = {
     "posts": _CLIENT + r"(?:post|put|patch)|.*\.(?:sendmail|chat_postMessage)",
-    "deletes": _CLIENT + r"delete|shutil\.rmtree|os\.(?:remove|rmdir)|.*\.unlink",
-    "writes": r".*\.(?:write_text|write_bytes|to_csv|to_excel|savefig)|shutil\.(?:copy\w*|move)",
+    "deletes": _CLIENT + r"delete|shutil\.rmtree|os\.(?:remove|rmdir)|(?:.*\.)?unlink"
+    r"|(?:.*\.)?(?:rm|rmdir|unlink)Sync|(?:(?:fsp?|fs\.promises)\.)?rm(?:dir)?|Deno\.remove",
+    "writes": r".*\.(?:write_text|write_bytes|to_csv|to_excel|savefig)|shutil\.(?:copy\w*|move)"
+    r"|(?:.*\.)?(?:(?:write|append|copy)(?:Text)?File(?:Sync)?|createWriteStream|(?:cp|rename)Sync)"
+    r"|Bun\.write",
+}
+_METHODS: dict[str, EffectKind] = {
+    "POST": "posts",
+    "PUT": "posts",
+    "PATCH": "posts",
+    "DELETE": "deletes",
 }
 
 
@@ -70,4 +79,7 @@ def _effect(node: ast.Call) -> EffectKind | None:
         method = string(keywords.get("method"))
         sends = method != "GET" if method else "data" in keywords or len(node.args) > 1
         return "posts" if sends else None
+    if name == "fetch" and isinstance(options := node.args[-1:] and node.args[-1], ast.Dict):
+        given = dict(zip(map(string, options.keys), map(string, options.values), strict=True))
+        return _METHODS.get((given.get("method") or "").upper())
     return next((kind for kind, pattern in _EFFECTS.items() if re.fullmatch(pattern, name)), None)

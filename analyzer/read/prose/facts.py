@@ -245,3 +245,5 @@ class Invokes(Fact):
     """The text of the call, in which a flag may be passed."""
     passes_input: bool = False
     attended_only: bool = False
+    doubtful: bool = False
+    """The skill may only be spoken of, or suggested to the reader."""

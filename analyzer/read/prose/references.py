@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ..document import Block, Role, Sentence
+from ..document import Block, Document, Role, Sentence
 from ..facts import Fact, UsesFile
+from ..procedure import is_numbered, is_step
 from .clauses import Clause, Statement
 from .facts import Invokes
 from .passage import Passage
@@ -31,6 +32,7 @@ _SKILL_TOOL = re.compile(
 _LINKED_STEP = re.compile(r"\[[^\]]{1,120}\]\((?:\./)?([\w./-]{1,200}\.md)\)\.?$")
 _DATA = ("json", "jsonc", "json5", "yaml", "yml", "toml")
 _SOMEBODY_ELSES = r"(?<!skill)(?<!plugin)'s\s+`?$"  # "the other tool's `reference/a.md`"
+_SIGNPOST = r"(?i)^\W*(?:for|or)\b|\binstead\W*$"
 _LOOK_UP = {"see", "refer", "details", "reference", "background", "more", "examples", "optional"}
 
 
@@ -111,8 +113,24 @@ def _invocations(sentence: Sentence, passage: Passage) -> Iterator[Invokes]:
                     passes_input=" " in token.text or clause.says("with", "on", "passing"),
                     attended_only="attended" in sentence.block.topics
                     or any(case.says("interactive", "interactively") for case in clause.conditions),
+                    doubtful=not is_handed_work(clause, passage.document),
                 )
                 break
+
+
+def is_handed_work(clause: Clause, document: Document) -> bool:
+    """Whether a clause surely has the agent start the skill. "For a review, use X" does not."""
+    block = clause.sentence.block
+    is_aside = block.quoted or block.text.startswith("[ ]") or clause.link == "OPEN"
+    if is_aside or not (clause.ordered and clause.action) or clause.action.form:
+        return False
+    if clause.action.text in ("invoke", "call", "load", "execute"):
+        return True
+    is_pointer = clause.action.text == "use" and clause.says("for") and not is_numbered(block)
+    if is_pointer or re.search(_SIGNPOST, clause.sentence.plain) or "failure" in block.topics:
+        return False
+    is_whole_paragraph = not block.marker and len(block.text.split()) == 2
+    return is_whole_paragraph or is_step(block, document)
 
 
 def _is_skill_name(token: Token, around: list[Token]) -> bool:

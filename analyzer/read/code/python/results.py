@@ -5,14 +5,12 @@ import re
 from collections.abc import Iterator
 
 from ..facts import PrintsBeforeJson, TakesPart
-from ..pages import FOLLOW_PAGES, github_page_size
+from ..pages import FOLLOW_PAGES, READ_ALL, SMALLEST_CAP, github_page_size
 from .parser import PythonCode, Statement, called, dotted, keyword, string
 
 _PRINTS = ("print", "sys.stdout.write", "process.stdout.write", "click.echo", "typer.echo")
 _KNOWS_PAGES = r"(?i)paginat|\bpage\b|\blinks?\b|IsTruncated|ContinuationToken|Marker"
 _IS_RANKED_OR_TEXT = r"(?i)line|split|key=|reverse|\.sort\(.+\)|most_common|top"
-_SMALLEST_CAP = 20
-"""Fewer are a sample or a top ten."""
 
 
 def read_results(code: PythonCode) -> Iterator[PrintsBeforeJson | TakesPart]:
@@ -111,10 +109,9 @@ def _cap(code: PythonCode, node: ast.For | ast.Assign) -> Iterator[TakesPart]:
     is_list &= not all(called(n) in _PRINTS for n in getattr(node, "body", [node]))  # a preview
     is_told = rf"len\({name}\)|{name}\.length|>=? ?{bound}\b|(?i:truncat)"
     is_ranked = rf"{name}(?:\.sort\(| = .*sort)"
-    is_large = size.isdecimal() and int(size[:9]) >= _SMALLEST_CAP
+    is_large = size.isdecimal() and int(size[:9]) >= SMALLEST_CAP
     if is_list and is_large and not re.search(f"{is_told}|{is_ranked}", text):
-        instead = "read all of it, or say in the result how many were left out"
-        yield _part(code, taken, code.quote(taken), size, instead)
+        yield _part(code, taken, code.quote(taken), size, READ_ALL)
 
 
 def _part(code: PythonCode, node: ast.expr, subject: str, size: str, instead: str) -> TakesPart:

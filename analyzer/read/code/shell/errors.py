@@ -80,6 +80,10 @@ class SwallowReader:
         # Prose that goes by the exit status is what `|| true` defeats.
         by_status = re.search(_GOES_BY_STATUS, self.snippet.sequel)
         doubtful = not self.in_script and not by_status and (saved or self._prose_tests())
+        # A script has many calls that only prepare or tidy up, and its author chose to let them go.
+        is_kept = call.place.captured is not None and call.program[:1].isalpha()
+        matters = lies or skips or is_kept or _gives_result(call)
+        doubtful = doubtful or (self.in_script and not matters)
         return self._fact(call, "status", f"|| {fallback}", doubtful)
 
     def _errors(self, call: Call) -> Swallows | None:
@@ -97,7 +101,7 @@ class SwallowReader:
         if not call.program[:1].isalpha():
             return None
         is_shown = place.captured is None and not self.in_script
-        matters = is_shown or _scans(call) or is_a(call, "remote", "verdicts", "listings")
+        matters = is_shown or _gives_result(call)
         # A search for one file by name finds a program to run, and the next command needs it.
         locates = place.captured is not None and place.piped_to.startswith("head")
         return self._fact(
@@ -210,6 +214,10 @@ def _reads_data(call: Call) -> bool:
     if call.program == "cat":
         return any("*" in word for word in call.operands)
     return call.program in ("grep", "egrep", "jq", "yq") and not call.has_flag("-q", "-e")
+
+
+def _gives_result(call: Call) -> bool:
+    return _scans(call) or is_a(call, "remote", "verdicts", "listings")
 
 
 def _scans(call: Call) -> bool:

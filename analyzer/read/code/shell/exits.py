@@ -36,6 +36,8 @@ def read_false_successes(snippet: Snippet, code: ShellCode) -> Iterator[Swallows
             if call.place.guard is place.guard and call.place.function == place.function
         ]
         leaves = next((call for call in branch if call.program in ("exit", "return")), None)
+        if any(map(_is_json, branch)):
+            continue
         if leaves and _leaves_with_zero(leaves):
             end = leaves.end
         elif leaves or place.function not in ("", "main") or id(place.guard) in recorded:

@@ -8,7 +8,7 @@ from ....load.settings import Settings
 from ...document import Snippet
 from ...facts import Fact, UsesFile
 from ..facts import Command, Imports, ReadsBranchName
-from ..pages import read_first_pages
+from ..pages import read_caps, read_first_pages
 from ..places import read_places
 from ..scripts import module_paths, script_run
 from ..syntax import Call, ShellCode
@@ -46,6 +46,7 @@ def read_shell(snippet: Snippet, settings: Settings) -> Iterator[Fact]:
     yield from read_places(snippet, code)
     yield from _branch_names(snippet, code)
     yield from read_first_pages(snippet, code)
+    yield from read_caps(snippet, code)
     if snippet.origin == "script":
         yield from read_interface(snippet, code)
 
