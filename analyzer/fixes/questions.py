@@ -86,8 +86,19 @@ def _line_under(case: Case, ask: Asks, finding: Finding, alone: bool) -> Edit | 
     else:
         text = words(f"line.{_way_out(ask, finding)}")
     page = case.page_of(block)
-    return (
-        page.in_last_cell(ask.at, block, text) if block.kind == "row" else page.under(block, text)
+    if block.kind == "row":
+        return page.in_last_cell(ask.at, block, text)
+    if not _is_bare(ask):
+        return page.under(block, text)
+    # A line right under a bare question would be read out with it.
+    is_listed = block.marker and not (block.parent and block.parent.marker)
+    return page.after_list(block, text) if is_listed else None
+
+
+def _is_bare(ask: Asks) -> bool:
+    sentence = ask.sentence
+    return bool(
+        sentence and sentence.plain.rstrip()[-1:] == "?" and not parse(sentence).uses("ask")
     )
 
 
@@ -98,13 +109,8 @@ def _is_plain(ask: Asks, alone: bool) -> bool:
         return False
     if block.role is not Role.INSTRUCTION or (block.kind == "row" and not _is_for_trouble(ask)):
         return False
-    statement = parse(sentence)
-    # A line under a bare question would be read out with it.
-    is_bare = sentence.plain.rstrip().endswith("?") and not statement.uses("ask")
-    is_aside = any(clause.link == "OPEN" and clause.does("ask") for clause in statement.clauses)
-    return not (is_bare or is_aside) and sentence.acts["waits"] >= (
-        _PLAIN_ALONE if alone else _PLAIN
-    )
+    is_aside = any(c.link == "OPEN" and c.does("ask") for c in parse(sentence).clauses)
+    return not is_aside and sentence.acts["waits"] >= (_PLAIN_ALONE if alone else _PLAIN)
 
 
 def _follows_the_result(case: Case, ask: Asks) -> bool:
@@ -160,7 +166,9 @@ def _way_out(ask: Asks, finding: Finding) -> str:
 
 def _seeks_consent(ask: Asks) -> bool:
     """Whether a question really asks for consent, as "Are you sure?" does."""
-    is_consent = any(s.may("approval", "destructive") for s in _sentences(ask.block))
+    # Of what is listed under it, "the verbs, such as delete" only names something to supply.
+    asked = (s for s in _sentences(ask.block) if s.block is ask.block or s.may("waits"))
+    is_consent = any(sentence.may("approval", "destructive") for sentence in asked)
     return ask.kind == "approval" or (ask.kind == "ask" and is_consent)
 
 

@@ -74,11 +74,11 @@ class Guards:
                 key = (guard.flag, guard.callers, guard.approvals_only, guard.then)
                 self._general.setdefault(key, guard)
 
-    def _place(self, line: Guard, above: list[Asks]) -> bool:
+    def _place(self, line: Guard, above: dict[Asks, Block]) -> bool:
         """Gives an `Unattended:` line to the questions above it. False if it may be for others."""
-        for ask in above:
+        for ask, nearest in above.items():
             earlier = self._spelled.get(ask)
-            if reason := objection(line, ask):
+            if reason := objection(line, ask, nearest):
                 self._missed[ask] = (line.at, reason)
             elif not earlier or line.flag or line.follows is earlier[0].follows:
                 self._spelled[ask].append(line)
@@ -200,6 +200,8 @@ class Guards:
             return false.at, "this does not say what an unattended run does at that point"
         aimed = self._aimed.get(ask, ())
         guards = (g for g in self._analysis.facts(Guard) if g not in self._repeats)
+        # Under a question of its own, an `Unattended:` line is nobody's attempt at this one.
+        guards = (g for g in guards if not g.spelled or g.block.section is ask.block.section)
         others = (g for g in guards if g.says_when and g not in aimed)
         return next(((guard.at, "this is about another step") for guard in others), None)
 

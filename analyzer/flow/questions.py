@@ -62,7 +62,7 @@ def _continues(previous: Asks, first: Asks, ask: Asks) -> bool:
     between = (s for s in ask.block.sentences if previous.at.start < s.at.start < ask.at.start)
     if ask.kind != first.kind and any(sentence.unattended for sentence in between):
         return False
-    if ask.echoes and ask.block.index == previous.block.index + 1:
+    if ask.echoes and _is_next(previous.block, ask.block):
         return True
     if ask.block is previous.block and ask.block.kind == "code":
         return ask.at.line - previous.at.line <= 1
@@ -75,11 +75,21 @@ def _continues(previous: Asks, first: Asks, ask: Asks) -> bool:
 
 def _are_listed(previous: Asks, ask: Asks) -> bool:
     """Two questions in one list, or a question that stands right after the order to ask it."""
-    return "?" in ask.subject and (
-        ask.block.index == previous.block.index + 1
-        if not ask.block.marker or not previous.block.marker
-        else "?" in previous.subject and ask.block.parent is previous.block.parent
-    )
+    before, block = previous.block, ask.block
+    if before.marker and block.marker and before.parent is block.parent:
+        return all("?" in each.subject or _is_a_question(each.block) for each in (previous, ask))
+    return "?" in ask.subject and not (before.marker and block.marker) and _is_next(before, block)
+
+
+def _is_a_question(item: Block) -> bool:
+    return any(sentence.plain.rstrip().endswith("?") for sentence in item.sentences[:1])
+
+
+def _is_next(before: Block, block: Block) -> bool:
+    """Whether nothing but `Unattended:` lines stands between two blocks of a section."""
+    blocks = block.section.blocks
+    between = blocks[before.index + 1 - blocks[0].index : block.index - blocks[0].index]
+    return before is not block and all(b.sentences and b.sentences[0].unattended for b in between)
 
 
 def _is_under(block: Block | None, ancestor: Block) -> bool:

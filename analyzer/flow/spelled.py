@@ -26,16 +26,22 @@ class Waits:
         for wait in sorted(waits, key=lambda wait: wait.ask.at.start):
             self._in[wait.ask.block.section].append(wait)
 
-    def above(self, line: Fact) -> list[Asks]:
-        """The nearest point above a line, with what only echoes it on the way there."""
-        found: list[Asks] = []
+    def above(self, line: Fact) -> dict[Asks, Block]:
+        """The nearest point above a line, with what only echoes it on the way there.
+
+        Each comes with its block that is nearest to the line. One line serves a whole fence.
+        """
+        found: dict[Asks, Block] = {}
+        last: Block | None = None
         for ask, point in self._upwards(line):
+            if last and not (ask.block is last and last.kind == "code"):
+                break
             if found and not _may_share_a_line(ask.block, line.block):
                 break
-            found.append(point)
+            found.setdefault(point, ask.block)
             if not (point.doubtful or _only_waits(point)):
-                break
-        return list(dict.fromkeys(found))
+                last = ask.block
+        return found
 
     def _upwards(self, line: Fact) -> Iterator[_Wait]:
         section = line.block.section
@@ -51,12 +57,12 @@ class Waits:
         return (waits[place] for place in range(index - 1, -1, -1))
 
 
-def objection(guard: Guard, ask: Asks) -> str | None:
+def objection(guard: Guard, ask: Asks, nearest: Block) -> str | None:
     """Why a line below a question is not for that question."""
     block = guard.block
     if block is not ask.block and is_shown_only(block, ask.block):
         return "this is an example or a quotation, and not an instruction"
-    if not _may_share_a_line(ask.block, block):
+    if not (_may_share_a_line(ask.block, block) or _may_share_a_line(nearest, block)):
         return "this stands under another step or row"
     if guard.flag and guard.then == "halt":
         return "this does not say what happens without the flag"

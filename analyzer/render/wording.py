@@ -60,6 +60,8 @@ def reach(finding: Finding) -> str:
     """Which runs meet the finding, where the analysis knows."""
     if finding.always:
         return "" if finding.severity == "info" else "on every run"
+    if (finding.condition or "").startswith('in "'):  # a section's title, already in quotes
+        return f"only {finding.condition}"
     return f'only on the path "{finding.condition}"' if finding.condition else ""
 
 

@@ -114,3 +114,38 @@ def test_a_general_guard_does_not_take_a_flag_away(analyze):
 def test_a_line_can_skip_a_command(analyze, line, expected):
     text = f"{HEAD}1. Run:\n\n   ```bash\n   npm run dev\n   ```\n\n   {line}\n\n2. Print."
     assert verdict(analyze(text)) == expected
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_line_between_a_question_and_its_list_covers_the_list(analyze, gap):
+    items = "- Which printer should I use?\n- How many copies do you want?"
+    text = f"{HEAD}Ask the user:{gap}Unattended: use the request.\n\n{items}\n\nPrint."
+    assert verdict(analyze(text)) == "ready"
+
+
+QUESTIONS = (
+    "## Questions to ask the user\n\n"
+    "1. Which printer do you want to use? Please give its name.\n"
+    "2. How many copies do you need? Please give a number.\n"
+    "3. Which paper size do you prefer?\n"
+)
+
+
+@pytest.mark.parametrize("gap", ["   ", "\n"])
+def test_a_list_of_questions_is_one_finding_and_takes_one_line(analyze, gap):
+    assert len(serious(analyze(HEAD + QUESTIONS))) == 1
+    assert verdict(analyze(f"{HEAD}{QUESTIONS}{gap}Unattended: use the request.")) == "ready"
+
+
+def test_one_line_serves_all_the_questions_of_a_fence(analyze):
+    fence = f"```\n{WAITS['ask']}.\n\n\nAsk the user how many copies they need.\n```"
+    assert verdict(analyze(f"{HEAD}{fence}")) == "blocked"
+    assert verdict(analyze(f"{HEAD}{fence}\n\nUnattended: use the request.")) == "ready"
+
+
+def test_a_line_in_another_section_is_not_pointed_at(analyze):
+    text = (
+        f"{HEAD}{WAITS['ask']}.\nUnattended: use the first one.\n\n## Tidy\n\n{WAITS['approval']}."
+    )
+    [finding] = serious(analyze(text))
+    assert finding.related == []

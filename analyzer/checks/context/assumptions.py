@@ -20,6 +20,12 @@ def _unchecked(analysis: Analysis, kind: str) -> Iterator[Assumes]:
     return (fact for fact in analysis.result_of(unchecked_assumptions) if fact.kind == kind)
 
 
+def _hit(fact: Assumes) -> Hit:
+    """Where the thing has no name, the sentence stands for it, and the fix cannot name it."""
+    fix = "fix-sentence" if fact.name.startswith('"') else "fix"
+    return Hit(fact, fact.name, doubtful=fact.doubtful, fix=fix)
+
+
 @rule("context/conversation")
 def conversation(analysis: Analysis) -> Iterator[Hit]:
     forks = analysis.host and host_profiles()[analysis.host].forks
@@ -40,7 +46,7 @@ def conversation(analysis: Analysis) -> Iterator[Hit]:
 def editor(analysis: Analysis) -> Iterator[Hit]:
     named = {command.block for command in desktop_commands(analysis) if is_needed(command)}
     facts = (fact for fact in _unchecked(analysis, "editor") if fact.block not in named)
-    return (Hit(fact, fact.name, doubtful=fact.doubtful) for fact in facts)
+    return map(_hit, facts)
 
 
 @rule("context/credential")
@@ -50,7 +56,7 @@ def credential(analysis: Analysis) -> Iterator[Hit]:
     settled |= {use.name for use, is_sure in analysis.result_of(unchecked_keys).items() if is_sure}
     for fact in _unchecked(analysis, "credential"):
         if fact.name.strip("`") not in settled:
-            yield Hit(fact, fact.name, doubtful=fact.doubtful)
+            yield _hit(fact)
     if command := _first_to_need_login(analysis):
         yield Hit(command, f"the login of `{command.program}`")
 
@@ -70,14 +76,14 @@ def _first_to_need_login(analysis: Analysis) -> Command | None:
 
 @rule("context/credential-service")
 def connected_service(analysis: Analysis) -> Iterator[Hit]:
-    return (Hit(f, f.name, doubtful=f.doubtful) for f in _unchecked(analysis, "service"))
+    return map(_hit, _unchecked(analysis, "service"))
 
 
 @rule("context/machine-prerequisite")
 def running_server(analysis: Analysis) -> Iterator[Hit]:
     for fact in _unchecked(analysis, "server"):
         if fact.listed or not _is_server_handled(analysis, fact):
-            yield Hit(fact, fact.name, doubtful=fact.doubtful)
+            yield _hit(fact)
 
 
 def _is_server_handled(analysis: Analysis, fact: Assumes) -> bool:
@@ -90,4 +96,4 @@ def personal_folder(analysis: Analysis) -> Iterator[Hit]:
     """Folders that are described in words. `context/machine-path` reports those with a path."""
     named = {use.block for use in analysis.facts(UsesPath)}
     folders = (fact for fact in _unchecked(analysis, "folder") if fact.block not in named)
-    return (Hit(fact, fact.name, doubtful=fact.doubtful) for fact in folders)
+    return map(_hit, folders)

@@ -12,6 +12,7 @@ from ..document import Block, BlockKind, Document, Section
 from .inline import without_markup
 from .lines import is_command
 from .parser import NestedTooDeep, parse_blocks
+from .unattended import before_label
 
 _TAG_LEVEL, _LEAD_IN_LEVEL = 0, 7
 _LONGEST_TITLE = 300  # Each finding repeats its title.
@@ -69,9 +70,10 @@ def _bold_step(at: Span) -> str:
 
 def introduces(block: Block) -> bool:
     """Whether a paragraph announces what follows it: it ends in a colon, or is a bold label."""
-    if block.plain.rstrip("*_ ").endswith(":"):
+    end = before_label(block)
+    if any(text.rstrip("*_ ").endswith(":") for text in (block.plain, block.plain[:end])):
         return True
-    text = block.bolded.strip()
+    text = block.bolded[: end or None].strip()
     return text.startswith("**") and text.find("**", 2) == len(text) - 2 and text[-3] != "."
 
 
@@ -185,9 +187,12 @@ class _Builder:
     def _paragraph(self, at: Span) -> None:
         if not self.items and (title := _bold_step(at)):
             self._open_section(title, _LEAD_IN_LEVEL, at)
+        lead_in = self.lead_in
         block = self._add("paragraph", at)
         if introduces(block):
             self.lead_in = block
+        elif not before_label(block):  # an `Unattended:` line does not part a list from its lead-in
+            self.lead_in = lead_in
 
     def _heading(self, token: Token, content: Token) -> None:
         at = self._inline(content, after_hashes=token.markup.startswith("#"))

@@ -6,6 +6,7 @@ from functools import lru_cache
 from ..document import Block, Document, Role, Section
 from ..wordlists import NO_TAGS, WORD, phrases
 from .blocks import introduces
+from .unattended import before_label
 
 _ROLES = {
     "trigger": Role.TRIGGER,
@@ -150,7 +151,9 @@ def _announced(parent: Block) -> tuple[frozenset[str], str | None]:
     """The topics and the condition that a block hands down to the blocks under it."""
     if not parent.sentences or parent.kind == "code":
         return NO_TAGS, None
-    first, last = _words(parent.sentences[0].plain), _words(parent.sentences[-1].plain)
+    end = parent.at.start + before_label(parent)
+    own = [s for s in parent.sentences if s.at.start < end] or parent.sentences
+    first, last = _words(own[0].plain), _words(own[-1].plain)
     stated = _CONDITION.match(last) or (_CONDITION.match(first) if parent.marker else None)
     topics = NO_TAGS
     if parent.kind == "row":

@@ -29,3 +29,9 @@ def label_offsets(block: Block) -> Iterator[int]:
             before = written[max(start - 80, 0) : start]
             if _OPENS.search(before) and not before.endswith('"'):
                 yield start - len(before) + len(before.rstrip("*_("))
+
+
+def before_label(block: Block) -> int:
+    """How much of a block's text is its own, and not a line that was put under it."""
+    size = len(block.text)
+    return next(label_offsets(block), size) if has_label(block.text) else size

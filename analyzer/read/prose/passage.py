@@ -55,13 +55,18 @@ def neighbours(sentence: Sentence, before: int, after: int) -> list[Sentence]:
 def introduced_by(sentence: Sentence) -> list[Sentence]:
     """The first sentences of the blocks that a closing sentence introduces."""
     block = sentence.block
-    children = block.children[:12] if block.sentences[-1] is sentence else []
+    children = block.children[:12] if _closing(block) is sentence else []
     return [first for child in children for first in child.sentences[:3]]
 
 
 def lead_in(block: Block) -> Sentence | None:
     """The sentence that introduces a block."""
-    return block.parent.sentences[-1] if block.parent and block.parent.sentences else None
+    return _closing(block.parent) if block.parent and block.parent.sentences else None
+
+
+def _closing(block: Block) -> Sentence:
+    """A block's last sentence, not counting an `Unattended:` line under it."""
+    return next((s for s in reversed(block.sentences) if not s.unattended), block.sentences[-1])
 
 
 def shorten(text: str, width: int = 90) -> str:

@@ -26,6 +26,8 @@ def owners_in(statement: Statement) -> frozenset[str]:
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         if tool := MCP_TOOL.match(token.text):
             found.update(re.split(r"[_-]", tool[1]))
+        elif "code" in token.tags and following and following.text == "mcp":
+            found.update(re.split(r"[_-]", token.text))
         elif "code" in token.tags or "_" in token.text:
             found.update(re.findall(r"[a-z0-9]+", token.text)[:1])
         elif _is_name(token, following, text, is_first=token is tokens[0]):
