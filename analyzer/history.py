@@ -34,14 +34,14 @@ def compare_with(
     # A skill that reaches a changed file, on either side, has a page that leads to it on this one.
     wanted = {target.path for target in found.targets} | {error.path for error in after.errors}
     before = Report(skills=[])
-    if wanted or changes.removed.paths or changes.change_settings():
+    if wanted or changes.removed.paths or changes.include_settings():
         before = _before(top, base, names, options, changes, wanted, run)
 
     failed = {error.path for error in after.errors}
     skills = []
     for old, new in paired([s for s in before.skills if s.path not in failed], after.skills):
         change = compare(old, new, gate)
-        if _differs(change) or any(changes.reach(skill) for skill in (old, new) if skill):
+        if _differs(change) or any(changes.affect(skill) for skill in (old, new) if skill):
             skills.append(change)
     # Repairing a file that could not be read is no fault of the change.
     unread = [
@@ -52,9 +52,9 @@ def compare_with(
     return Comparison(
         ref=ref,
         base=base,
-        settings_changed=changes.change_settings(),
+        settings_changed=changes.include_settings(),
         skills=sorted(skills, key=lambda s: (not s.fails, _ORDER.index(s.direction), s.path)),
-        errors=[error for error in after.errors if changes.concern(error.path, None)],
+        errors=[error for error in after.errors if changes.should_report(error.path, None)],
         skipped=[*after.skipped, *unread],
     )
 
@@ -87,7 +87,7 @@ def _before(
             config = (
                 mirrored(config) if os.path.exists(mirrored(config)) else os.path.abspath(config)
             )
-        here, everything = os.getcwd(), changes.change_settings()
+        here, everything = os.getcwd(), changes.include_settings()
         os.makedirs(mirrored(here), exist_ok=True)
         with chdir(mirrored(here)):
             try:

@@ -9,8 +9,8 @@ from .checks import catalog
 from .checks.team import all_rule_ids, team_rules
 from .errors import InputError
 from .load.config import Project, find_project
+from .load.did_you_mean import did_you_mean
 from .load.discover import Discovery, discover
-from .load.near import did_you_mean
 from .load.settings import Settings
 from .model import Host, Problem, Report, SkillReport
 from .read.code.table import read_entry

@@ -43,7 +43,7 @@ class Question(Model):
 
 
 @dataclass(frozen=True)
-class Page:
+class FileQuestions:
     """One file of a skill."""
 
     path: str
@@ -55,7 +55,7 @@ class Page:
     """Those that are worth asking, and have no answer yet."""
 
 
-def pages_of(skill: Skill, settings: Settings) -> list[Page]:
+def questions_by_file(skill: Skill, settings: Settings) -> list[FileQuestions]:
     """The skill's files with their questions, for every rule, whatever the settings select."""
     stored = settings.answers
     of_sentences = {path: [a for a in found if not a.rule] for path, found in stored.files.items()}
@@ -84,7 +84,7 @@ def pages_of(skill: Skill, settings: Settings) -> list[Page]:
         ordered = sorted(distinct.values(), key=lambda question: question.line)
         shown = [_shortened(without_secrets(question, secrets)) for question in ordered]
         unanswered = [q for q in shown if q.id in wanted and not q.answer]
-        pages.append(Page(path, skill.name, description, shown, unanswered))
+        pages.append(FileQuestions(path, skill.name, description, shown, unanswered))
     return pages
 
 
@@ -124,13 +124,13 @@ def _start(text: str, width: int) -> str:
     return text if len(text) <= width else text[:width] + "…"
 
 
-def questions_json(pages: Sequence[Page], errors: Sequence[Problem] = ()) -> str:
+def questions_json(pages: Sequence[FileQuestions], errors: Sequence[Problem] = ()) -> str:
     """The open questions, a line each, after all that their reader needs to know."""
 
     def lines(rows: Sequence[str]) -> str:
         return "[\n" + ",\n".join(rows) + "\n]" if rows else "[]"
 
-    def file(page: Page) -> str:
+    def file(page: FileQuestions) -> str:
         about = {"path": page.path, "skill": page.skill, "description": page.description}
         asked = [question.model_dump_json(exclude_defaults=True) for question in page.open]
         return f'{json.dumps(about, ensure_ascii=False)[:-1]}, "questions": {lines(asked)}}}'
@@ -146,7 +146,7 @@ def questions_json(pages: Sequence[Page], errors: Sequence[Problem] = ()) -> str
 
 
 def with_reply(
-    stored: Answers, pages: Sequence[Page], reply: Mapping[str, str], reply_file: str
+    stored: Answers, pages: Sequence[FileQuestions], reply: Mapping[str, str], reply_file: str
 ) -> Answers:
     """The stored answers and the new ones, without those whose sentence or file has gone."""
     known = {question.id: question for page in pages for question in page.questions}

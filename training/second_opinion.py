@@ -7,7 +7,7 @@ from pathlib import Path
 from asymmetry.load.answers import Answers, Reply, read_json
 from asymmetry.load.settings import Settings
 from asymmetry.load.targets import skill_from_text
-from asymmetry.review import Page, pages_of, questions_json, with_reply
+from asymmetry.review import FileQuestions, questions_by_file, questions_json, with_reply
 
 from .registry import Row
 
@@ -22,7 +22,7 @@ def sample(rows: Sequence[Row]) -> list[Row]:
 
 def write_questions(bodies: Mapping[str, str], folder: Path) -> None:
     """Each file is what the command prints for some of the skills."""
-    batches: list[list[Page]] = [[]]
+    batches: list[list[FileQuestions]] = [[]]
     for page in _pages(bodies):
         if len(questions_json([*batches[-1], page])) >= _LONGEST_FILE:
             batches.append([])
@@ -46,6 +46,6 @@ def stored(bodies: Mapping[str, str], files: Sequence[str]) -> Answers:
     return with_reply(Answers(), pages, reply, "--answers")
 
 
-def _pages(bodies: Mapping[str, str]) -> list[Page]:
+def _pages(bodies: Mapping[str, str]) -> list[FileQuestions]:
     skills = (skill_from_text(text, name) for name, text in bodies.items())
-    return [page for skill in skills for page in pages_of(skill, Settings())]
+    return [page for skill in skills for page in questions_by_file(skill, Settings())]

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, cast, get_args
 
 from ..errors import InputError
 from ..load.decode import read_source, unreadable
+from ..load.did_you_mean import did_you_mean
 from ..load.frontmatter import read_frontmatter
-from ..load.near import did_you_mean
 from ..load.skill import Frontmatter
 from ..model import Category, Severity
 from ..read.document import Role, Sentence

@@ -140,7 +140,7 @@ def _judged(
     """Applies the baseline and the gate on the way past, so that JSON Lines can stream."""
     for job, outcome in zip(jobs, outcomes, strict=True):
         skill = outcome if isinstance(outcome, SkillReport) else None
-        if changes and not changes.concern(outcome.path, skill):
+        if changes and not changes.should_report(outcome.path, skill):
             continue
         if skill is not None:
             outcome = skill = known.mark(skill, partial(read_page, job)) if known else skill

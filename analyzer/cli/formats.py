@@ -11,12 +11,12 @@ from ..batch import Outcome
 from ..checks.team import any_rule
 from ..errors import InputError
 from ..judge.gate import Gate
+from ..load.did_you_mean import did_you_mean
 from ..load.layout import boundary_of, repository_root
-from ..load.near import did_you_mean
 from ..model import Problem, Report
 from ..plan import Plan
+from ..render.code_hosts import RepositoryView
 from ..render.json_report import render_json, render_json_line
-from ..render.located import View
 from .options import chosen_format
 from .output import Output, files_read, print_message, print_problems
 
@@ -96,10 +96,10 @@ def deliver(
     return not report.errors
 
 
-def _view(plan: Plan, to: Destinations) -> View:
+def _view(plan: Plan, to: Destinations) -> RepositoryView:
     # A job may check the repository out into a folder, and run beside it.
     root = repository_root(plan.project.root) or boundary_of(os.curdir)
-    return View(root, to.gate or Gate(), to.show_info)
+    return RepositoryView(root, to.gate or Gate(), to.show_info)
 
 
 def _render(format: str, report: Report, plan: Plan, to: Destinations, color: bool) -> str:

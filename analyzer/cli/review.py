@@ -11,7 +11,7 @@ from ..load.answers import Answers, Reply, read_answers, read_json
 from ..model import Problem
 from ..plan import Options, Plan, make_plan
 from ..render.wording import count
-from ..review import Page, pages_of, questions_json, with_reply
+from ..review import FileQuestions, questions_by_file, questions_json, with_reply
 from . import options as shared
 from .lock import one_writer
 from .output import print_message, print_problems, write_output
@@ -49,10 +49,12 @@ def review(
         raise typer.Exit(2)
 
 
-def _read(plan: Plan, answers: Answers) -> tuple[list[Page], list[Problem]]:
+def _read(plan: Plan, answers: Answers) -> tuple[list[FileQuestions], list[Problem]]:
     pages, errors = [], list(plan.errors)
     for job in plan.jobs:
-        outcome = attempt(replace(job, settings=replace(job.settings, answers=answers)), pages_of)
+        outcome = attempt(
+            replace(job, settings=replace(job.settings, answers=answers)), questions_by_file
+        )
         if isinstance(outcome, Problem):
             errors.append(outcome)
         else:

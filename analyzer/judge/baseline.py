@@ -12,7 +12,7 @@ from ..checks.engine import fingerprint_key, fingerprint_of, span_words
 from ..errors import InputError
 from ..load import layout
 from ..load.decode import decode, open_regular
-from ..load.invalid import describe
+from ..load.validation import first_fault
 from ..model import Finding, Model, SkillReport
 from ..read.document import Document
 from .former_spans import FormerSpans
@@ -84,7 +84,7 @@ class Baseline:
         try:
             return cls(path, BaselineFile.model_validate(content).skills)
         except ValidationError as error:
-            fault = describe(error, BaselineFile)
+            fault = first_fault(error, BaselineFile)
             raise InputError(path, f"is not a baseline ({fault}); {again}") from None
 
     def mark(self, skill: SkillReport, read: ReadPage) -> SkillReport:

@@ -14,7 +14,7 @@ Kind = Literal["callee", "shared", "rule"]
 
 
 @dataclass(frozen=True)
-class Cause:
+class CommonCause:
     kind: Kind
     example: Finding
     holds_back: list[SkillReport]
@@ -22,7 +22,9 @@ class Cause:
     """How many of those skills have nothing else to fix."""
 
 
-def top_causes(skills: list[SkillReport], obstacles: Mapping[str, list[Finding]]) -> list[Cause]:
+def top_causes(
+    skills: list[SkillReport], obstacles: Mapping[str, list[Finding]]
+) -> list[CommonCause]:
     """`obstacles` has each skill's critical findings and warnings, by its path."""
     sharers = Counter(key for s in skills for key in {_place(f) for f in obstacles[s.path]})
     held: dict[tuple[Kind, str], list[tuple[SkillReport, Finding, bool]]] = defaultdict(list)
@@ -31,7 +33,9 @@ def top_causes(skills: list[SkillReport], obstacles: Mapping[str, list[Finding]]
         for key, finding in own.items():
             held[key].append((skill, finding, len(own) == 1))
     causes = [
-        Cause(kind, hits[0][1], [skill for skill, _, _ in hits], sum(only for _, _, only in hits))
+        CommonCause(
+            kind, hits[0][1], [skill for skill, _, _ in hits], sum(only for _, _, only in hits)
+        )
         for (kind, _), hits in sorted(held.items())
     ]
     # Between equals, one edit that helps many beats an edit in each, and critical comes first.

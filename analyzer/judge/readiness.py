@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from ..model import Category, Finding, Report, Severity, SkillReport
-from .causes import Cause, top_causes
+from .causes import CommonCause, top_causes
 from .copies import Group, group_copies
 
 Standing = Literal["ready", "inputs", "flagged", "risky", "blocked", "unknown", "reference"]
@@ -60,7 +60,7 @@ class Readiness:
     categories: list[CategoryCount]
     fixes_left: dict[str, int]
     """By path."""
-    causes: list[Cause]
+    causes: list[CommonCause]
     one_fix: list[OneFix]
     blockers: list[Blocker]
 

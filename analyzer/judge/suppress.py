@@ -10,7 +10,7 @@ from ..checks import catalog
 from ..checks.engine import Result, is_selected
 from ..checks.team import all_rule_ids
 from ..flow.analysis import Analysis
-from ..load.near import did_you_mean
+from ..load.did_you_mean import did_you_mean
 from ..load.source import Span
 from ..model import Entry, Suppressed
 from ..read.document import Block, Document

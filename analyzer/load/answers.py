@@ -17,8 +17,8 @@ from ..model import Model
 from ..tables import rule_table
 from . import layout
 from .decode import decode, open_regular
-from .invalid import describe
-from .near import did_you_mean
+from .did_you_mean import did_you_mean
+from .validation import first_fault
 
 ANSWERS_NAME = ".asymmetry-answers.json"
 _WAITS, _GUARDS = ("ask", "approval", "handoff", "offer"), ("go-on", "halt")
@@ -124,4 +124,4 @@ def read_json(path: str, model: type[_ModelT]) -> _ModelT:
     try:
         return model.model_validate_json(text)
     except ValidationError as error:
-        raise InputError(path, describe(error, model)) from None
+        raise InputError(path, first_fault(error, model)) from None

@@ -20,6 +20,8 @@ _ABSENT = "this submodule changed, but is not checked out; run `git submodule up
 
 
 class ChangedFiles:
+    """The files that a change adds, edits or deletes, for `diff`, `--since` and `--changed`."""
+
     def __init__(self, files: Iterable[str], project: Project) -> None:
         self.project = project
         self.files = {_place(file) for file in files}
@@ -40,7 +42,7 @@ class ChangedFiles:
                 self._add_ignored(found, folder)
             else:
                 found.add(folder)
-        if not self.change_settings():
+        if not self.include_settings():
             self._candidates = self._mentioning(found.targets)
             found.targets = [
                 t for t in found.targets if t.path in self._candidates or self._owns(t)
@@ -55,11 +57,11 @@ class ChangedFiles:
                 )
         return found
 
-    def concern(self, path: str, report: SkillReport | None) -> bool:
+    def should_report(self, path: str, report: SkillReport | None) -> bool:
         """Whether the result for a skill that `narrow` kept belongs in the output."""
-        return path not in self._candidates or (report is not None and self.reach(report))
+        return path not in self._candidates or (report is not None and self.affect(report))
 
-    def reach(self, report: SkillReport) -> bool:
+    def affect(self, report: SkillReport) -> bool:
         """Whether a skill's report rests on a changed file."""
         reached = [report.path, *report.files, *report.called_files]
         reached += [place.path for f in report.findings for place in (f, *f.related)]
@@ -90,7 +92,7 @@ class ChangedFiles:
             if searched and path not in known and layout.is_within(real, boundary):
                 found.add_found(Found(path, real, "skill"), folder, boundary)
 
-    def change_settings(self) -> bool:
+    def include_settings(self) -> bool:
         """Whether the configuration, a team's rule, the baseline or the answers changed."""
         project = self.project
         settings = [project.baseline_file, project.answers_file, *project.rule_folders]

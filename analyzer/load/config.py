@@ -17,9 +17,9 @@ from .answers import ANSWERS_NAME, Answers, read_answers
 from .config_model import Config, SkillSettings
 from .decode import read_source
 from .ignores import is_pattern
-from .invalid import describe
 from .settings import Settings
 from .source import Source
+from .validation import first_fault
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -153,7 +153,7 @@ def _read_project(file: str) -> Project | None:
     try:
         config = Config.model_validate(table)
     except ValidationError as error:
-        raise InputError(file, describe(error, Config)) from None
+        raise InputError(file, first_fault(error, Config)) from None
     for pattern in (*config.exclude, *(p for o in config.overrides for p in o.paths)):
         if not is_pattern(pattern):
             raise InputError(file, f"`{pattern}` is not a valid path pattern")

@@ -11,7 +11,7 @@ from . import layout
 from .archive import Archive
 from .config import Project
 from .decode import decode, read_limited, unreadable
-from .near import did_you_mean
+from .did_you_mean import did_you_mean
 from .removed import Removed
 from .targets import STDIN, Target, new_search
 from .walk import Found, walk

@@ -56,4 +56,4 @@ class Skill:
     frontmatter: Frontmatter
     surroundings: Surroundings
     search: str = ""
-    """Names the search and the repository that it is from, within which a path means one text."""
+    """The id of its discovery, with its repository. Skills that share it share cached callees."""

@@ -17,6 +17,7 @@ STDIN = "<stdin>"
 
 
 def new_search() -> str:
+    """A random id for one discovery. Caches are keyed by it, so no later run gets stale files."""
     return os.urandom(8).hex()
 
 

@@ -15,7 +15,7 @@ class Tree(Protocol):
 
     root: str
     search: str
-    """Names the search that opened it, or is empty if nothing read from it may be shared."""
+    """The id of the discovery that opened it. Empty if nothing read from it may be cached."""
 
     def resolve(self, path: str) -> str | None:
         """The path with links and `..` undone, or None if it leads out of the tree."""

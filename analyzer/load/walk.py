@@ -13,6 +13,8 @@ from .ignores import Ignores, ignore_file, ignores_above, is_ignored
 
 @dataclass(frozen=True, slots=True)
 class Found:
+    """A skill or bundle that a search met, or a place that it passed over, with `why`."""
+
     path: str
     """Starts with the folder as it was given."""
     real: str

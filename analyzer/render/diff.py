@@ -18,7 +18,7 @@ _MARKS = {"worse": "🔴", "better": "🟢", "added": "🆕", "removed": "🗑�
 _SETTINGS = "The configuration, a team rule, the baseline or the stored answers changed too."
 
 
-class Item(NamedTuple):
+class Remark(NamedTuple):
     label: str
     text: str
     style: str = "bold"
@@ -75,7 +75,7 @@ def _movement(skill: SkillChange) -> tuple[str, str]:
     return " → ".join(dict.fromkeys(verdicts)), " → ".join(dict.fromkeys(scores))
 
 
-def _items(skill: SkillChange) -> Iterator[Item]:
+def _items(skill: SkillChange) -> Iterator[Remark]:
     def at(text: str, place: Entry | Location) -> str:
         file = "line " if place.path in (skill.path, skill.path_before) else f"{place.path}:"
         return f"{text} ({file}{place.line})"
@@ -85,31 +85,31 @@ def _items(skill: SkillChange) -> Iterator[Item]:
 
     new = skill.footprint_new
     for f in serious(skill.findings_new):
-        yield Item(f"New {f.severity}", at(f.message, f), f.severity, f.fix)
+        yield Remark(f"New {f.severity}", at(f.message, f), f.severity, f.fix)
     for effect in new.effects:
-        yield Item(f"Now {effect.kind}", at(qualified(effect), effect), "warning")
+        yield Remark(f"Now {effect.kind}", at(qualified(effect), effect), "warning")
     for label, traits in (
         ("New input", new.inputs),
         ("New login", new.logins),
         ("Not read", new.not_read),
     ):
-        yield from (Item(label, at(qualified(trait), trait)) for trait in traits)
+        yield from (Remark(label, at(qualified(trait), trait)) for trait in traits)
     for label, kind in (("New in allowed-tools", "granted"), ("New permission", "needed")):
         if rules := [trait.text for trait in new.permissions if trait.kind == kind]:
-            yield Item(label, ", ".join(rules))
+            yield Remark(label, ", ".join(rules))
     for item in skill.findings_suppressed:
-        yield Item(
+        yield Remark(
             "Suppressed", at(f'{item.finding.message}, because "{item.reason}"', item.finding)
         )
-    yield from (Item("Fixed", f.message, "ready") for f in serious(skill.findings_fixed))
+    yield from (Remark("Fixed", f.message, "ready") for f in serious(skill.findings_fixed))
     if skill.path_before not in (None, skill.path):
-        yield Item("Moved", f"from `{skill.path_before}`")
+        yield Remark("Moved", f"from `{skill.path_before}`")
     if (
         skill.interactive_by_design
         and not skill.fails
         and (skill.direction == "worse" or serious(skill.findings_new))
     ):
-        yield Item("Meant for a person", "it fails no gate")
+        yield Remark("Meant for a person", "it fails no gate")
 
 
 def _text(comparison: Comparison, paint: Paint) -> str:
@@ -150,7 +150,7 @@ def _markdown(comparison: Comparison, limit: int) -> list[str]:
     return blocks + md.problems(comparison.errors, comparison.skipped, limit)
 
 
-def _summary(skill: SkillChange, items: list[Item]) -> str:
+def _summary(skill: SkillChange, items: list[Remark]) -> str:
     """Each label once. The effect that is hardest to take back is quoted."""
     labels = Counter(item.label for item in items)
     quoted = {f"Now {e.kind}": f" {e.text}" for e in skill.footprint_new.effects[:1]}

@@ -3,13 +3,13 @@
 from ..model import Report
 from . import wording
 from .check import render_summary
+from .code_hosts import RepositoryView, urgency
 from .escape import terminal, visible
-from .located import View, urgency
 
 _COMMANDS = {"critical": "error", "warning": "warning", "info": "notice"}
 
 
-def render_annotations(report: Report, view: View) -> str:
+def render_annotations(report: Report, view: RepositoryView) -> str:
     """The gravest come first, since GitHub shows only the first few. The summary comes last."""
     rows = [
         _command("error", error.message, file=view.path(error.path), title="asymmetry")

@@ -53,7 +53,7 @@ def _skill(skill: SkillReport, limit: int) -> list[str]:
     ]
     blocks += ["### Recommended fixes", "\n".join(fixes[:limit]) if fixes else "None needed."]
     blocks.append(md.more(len(fixes), limit))
-    for title, texts in sections.asides(skill).items():
+    for title, texts in sections.closing_sections(skill).items():
         blocks += [f"### {title}", *md.bullets(texts, limit)]
     return blocks
 

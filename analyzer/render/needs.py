@@ -1,6 +1,6 @@
 """What a skill needs and does, and what holds skills back, in words that every format shares."""
 
-from ..judge.causes import Cause
+from ..judge.causes import CommonCause
 from ..model import SkillReport, Trait
 from . import wording
 
@@ -30,7 +30,7 @@ def qualified(item: Trait) -> str:
     return f"{item.text} ({', '.join(remarks)})" if remarks else item.text
 
 
-def cause_title(cause: Cause) -> str:
+def cause_title(cause: CommonCause) -> str:
     finding = cause.example
     if cause.kind == "callee":
         return f"The called skill `{finding.via[-1]}`"
@@ -39,12 +39,12 @@ def cause_title(cause: Cause) -> str:
     return f"`{finding.rule}`"
 
 
-def cause_reach(cause: Cause) -> str:
+def cause_reach(cause: CommonCause) -> str:
     text = f"holds back {wording.count(len(cause.holds_back), 'skill')}"
     return f"{text}, {cause.frees:,} with nothing else to fix" if cause.frees else text
 
 
-def cause_example(cause: Cause) -> str:
+def cause_example(cause: CommonCause) -> str:
     finding = cause.example
     if cause.kind == "rule":
         return f"As in {cause.holds_back[0].name}: {finding.message}"

@@ -15,8 +15,8 @@ from ..load.line_hashes import line_hashes
 from ..model import Location, Report
 from ..version import version
 from . import wording
+from .code_hosts import Annotation, RepositoryView
 from .escape import visible
-from .located import Located, View
 
 Json = dict[str, object]
 
@@ -26,7 +26,7 @@ _DESCRIPTION_LIMIT = 1024
 RESULTS_SHOWN, RESULTS_ACCEPTED = 5_000, 25_000
 
 
-def render_sarif(report: Report, view: View, rule: Callable[[str], Rule]) -> str:
+def render_sarif(report: Report, view: RepositoryView, rule: Callable[[str], Rule]) -> str:
     findings = view.findings(report)
     rule_ids = sorted({item.finding.rule for item in findings})
     index = {rule_id: number for number, rule_id in enumerate(rule_ids)}
@@ -56,7 +56,7 @@ def render_sarif(report: Report, view: View, rule: Callable[[str], Rule]) -> str
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
 
-def past_limit(report: Report, view: View) -> str | None:
+def past_limit(report: Report, view: RepositoryView) -> str | None:
     """What GitHub will do with so many results, if it will not show them all."""
     results = len(view.findings(report))
     if results <= RESULTS_SHOWN:
@@ -93,7 +93,7 @@ def _descriptor(rule: Rule) -> Json:
 
 
 def _result(
-    item: Located, view: View, rule_index: int, has_baseline: bool, hashes: list[str]
+    item: Annotation, view: RepositoryView, rule_index: int, has_baseline: bool, hashes: list[str]
 ) -> Json:
     finding = item.finding
     identity = f"{view.path(finding.path)}\n{finding.fingerprint}".encode(errors="replace")
@@ -118,7 +118,7 @@ def _result(
     return result
 
 
-def _invocation(report: Report, view: View) -> Json:
+def _invocation(report: Report, view: RepositoryView) -> Json:
     remarks = [("error", error.path, error.message) for error in report.errors]
     remarks += [("note", item.path, f"skipped: {item.message}") for item in report.skipped]
     notes = dict.fromkeys(note for skill in report.skills for note in skill.notes)
@@ -136,7 +136,7 @@ def _invocation(report: Report, view: View) -> Json:
     }
 
 
-def _location(location: Location, view: View) -> Json:
+def _location(location: Location, view: RepositoryView) -> Json:
     region = {"startLine": location.line, "endLine": location.end_line}
     if (location.line, location.column) < (location.end_line, location.end_column):
         region |= {"startColumn": location.column, "endColumn": location.end_column}
@@ -144,7 +144,7 @@ def _location(location: Location, view: View) -> Json:
     return {"physicalLocation": {"artifactLocation": artifact, "region": region}}
 
 
-def _artifact(path: str, view: View) -> Json:
+def _artifact(path: str, view: RepositoryView) -> Json:
     path = view.path(path)
     if os.path.isabs(path):
         return {"uri": Path(path).as_uri()}

@@ -132,7 +132,7 @@ def has_own_page(copy: Copy, group: Group) -> bool:
     return copy.relation != "copy" or rules[0] != rules[1]
 
 
-def asides(skill: SkillReport) -> dict[str, list[str]]:
+def closing_sections(skill: SkillReport) -> dict[str, list[str]]:
     """What follows the fixes, by heading. Empty headings are left out."""
     used = f"{wording.count(skill.answers_used, 'stored answer')} used"
     texts = {

@@ -50,7 +50,7 @@ def _skill_blocks(skill: SkillReport, paint: Paint) -> list[list[str]]:
     ]
     blocks.append([paint("RECOMMENDED FIXES:", "bold"), *(fixes or ["  none needed"])])
 
-    for title, texts in sections.asides(skill).items():
+    for title, texts in sections.closing_sections(skill).items():
         rows = [row for text in texts for row in wrap(text, "  - ")]
         blocks.append([paint(f"{title.upper()}:", "bold"), *rows])
     return blocks

@@ -16,7 +16,7 @@ from .events import Signal, ToolCall
 from .readers import read_run
 from .result import Audit, Event, Review, RunSummary
 from .reviews import reviews_of
-from .skills import SkillText, Ties
+from .skills import SkillsInPlay, SkillText
 
 _SUFFIXES = (".jsonl", ".ndjson", ".json", ".traj", ".txt", ".log", ".md")
 
@@ -36,7 +36,8 @@ def audit_runs(
     """
     given = [SkillText(skill.name, skill, settings, on_disk=True) for skill, settings in skills]
     rules = permissions.load_permissions(settings_files) if settings_files else None
-    permission_sweep, docs_sweep = permissions.Sweep(rules), project_docs.Sweep(project)
+    permission_sweep = permissions.PermissionCollector(rules)
+    docs_sweep = project_docs.ChangeCollector(project)
     runs: list[RunSummary] = []
     cases: list[LocatedIncident] = []
     reviews: list[Review] = []
@@ -50,9 +51,10 @@ def audit_runs(
             continue
         run.headless = headless or run.headless
         found = find_breakdowns(run)
-        ties = Ties(found, given)
+        in_play = SkillsInPlay(found, given)
         cases += [
-            LocatedIncident(run.path, incident, ties.tie(incident)) for incident in found.incidents
+            LocatedIncident(run.path, incident, in_play.tie(incident))
+            for incident in found.incidents
         ]
         reviews += reviews_of(found, [skill.name for skill in given])
         permission_sweep.add(run)

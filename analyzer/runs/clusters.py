@@ -54,7 +54,7 @@ def _groups(cases: Sequence[LocatedIncident]) -> list[list[LocatedIncident]]:
         incident, tie = case.incident, case.tie
         key: object = (incident.kind, incident.signature) if incident.signature else incident
         if incident.kind in _WORDED_FREELY and (said := content_words(incident.symptom)):
-            # Nobody says the same thing twice in the same words.
+            # The wording varies, so two that share half of their words are one failure.
             alike = (
                 other
                 for other in worded[-_COMPARED:]

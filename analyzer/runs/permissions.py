@@ -45,7 +45,9 @@ def load_permissions(paths: Sequence[str]) -> Permissions:
     return found
 
 
-class Sweep:
+class PermissionCollector:
+    """Gathers, one run at a time, the shell commands that were denied or prompted for."""
+
     def __init__(self, permissions: Permissions | None) -> None:
         self._permissions = permissions
         self._items: dict[str, PermissionItem] = {}

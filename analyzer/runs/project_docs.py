@@ -21,7 +21,9 @@ def document_paths(project: str) -> list[str]:
     return [os.path.join(project, folder, name) for name in _DOCUMENTS for folder in _FOLDERS]
 
 
-class Sweep:
+class ChangeCollector:
+    """Gathers, one run at a time, what became of the project's files."""
+
     def __init__(self, project: str | None) -> None:
         if project is not None and not os.path.isdir(project):
             raise InputError(project, "is not a folder, so it cannot be the --project")

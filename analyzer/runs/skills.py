@@ -122,8 +122,8 @@ class SkillText:
         return [finding for finding in self.findings if finding.path == self.skill.source.path]
 
 
-class Ties:
-    """The skills in play in one run."""
+class SkillsInPlay:
+    """The skills that one run loaded, and the line of each that an incident comes from."""
 
     def __init__(self, found: Breakdowns, given: Sequence[SkillText]) -> None:
         run = found.run

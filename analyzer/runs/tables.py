@@ -19,6 +19,7 @@ def words(name: str) -> re.Pattern[str]:
 
 
 def says(name: str, text: str) -> bool:
+    """Whether the text holds a phrase of the list `words.NAME`."""
     return bool(words(name).search(text.replace("’", "'")))
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, Literal, NamedTuple, get_args
 
 from ...errors import InputError
-from ...load.near import did_you_mean
+from ...load.did_you_mean import did_you_mean
 from ...tables import rule_table
 from .scripts import script_words
 from .syntax import Call, has_flag

@@ -36,7 +36,7 @@ def find(timeline: Timeline, found: Breakdowns) -> None:
         elif call.kind not in ("ask", "plan") and not call.feedback:
             failures[call] = _denial(call)
     for call, incident in failures.items():
-        _follow(call, incident, timeline)
+        _set_outcome(call, incident, timeline)
     found.incidents += [*failures.values(), *_blind_retries(timeline, failures)]
 
 
@@ -119,8 +119,8 @@ def _denial(call: ToolCall) -> Incident:
     )
 
 
-def _follow(call: ToolCall, incident: Incident, timeline: Timeline) -> None:
-    """What became of a failed call."""
+def _set_outcome(call: ToolCall, incident: Incident, timeline: Timeline) -> None:
+    """Sets the incident's recovery, outcome and severity from what followed the failed call."""
     recovery = timeline.recovery(call)
     if not incident.cause.routine:
         incident.workaround = _changed_form(call, timeline, incident.cause.id)

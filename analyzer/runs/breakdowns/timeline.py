@@ -41,6 +41,8 @@ def _masked_failure(call: ToolCall) -> Diagnosis | None:
 
 
 class Timeline:
+    """A run's steps, sorted into lists by kind. Each list is in the order of the run."""
+
     def __init__(self, run: Run) -> None:
         self.run = run
         self.conversation = run.conversation

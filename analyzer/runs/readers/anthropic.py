@@ -24,7 +24,9 @@ _BUILT_IN = re.compile(
 )
 
 
-class Blocks:
+class MessageReader:
+    """Records user and assistant messages, and pairs each skill with the body that follows."""
+
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
         self._awaiting_body: dict[str, str] = {}

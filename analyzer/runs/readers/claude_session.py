@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from .anthropic import Blocks
+from .anthropic import MessageReader
 from .recorder import Recorder
 from .tools import arguments_hash
 from .values import Record, error_text, identifier, mapping, string
@@ -21,7 +21,7 @@ def recognises(record: Record) -> bool:
 
 
 def read(records: Iterable[Record], recorder: Recorder) -> None:
-    run, blocks = recorder.run, Blocks(recorder)
+    run, reader = recorder.run, MessageReader(recorder)
     seen: set[tuple[str, int]] = set()
     for record in records:
         content = mapping(record.get("message")).get("content")
@@ -40,9 +40,9 @@ def read(records: Iterable[Record], recorder: Recorder) -> None:
         recorder.thread = (identifier(record.get("agentId")) or "subagent") if sidechain else ""
         if record.get("type") == "assistant":
             recorder.infer_skill(string(record.get("attributionSkill")))
-            blocks.assistant(record)
+            reader.assistant(record)
         elif record.get("type") == "user":
-            blocks.user(record)
+            reader.user(record)
         elif record.get("type") == "system" and record.get("subtype") == "api_error":
             error = record.get("error")
             status = identifier(mapping(error).get("status"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..events import Message, Signal, ToolCall
-from .anthropic import UNKNOWN_SKILL, Blocks
+from .anthropic import UNKNOWN_SKILL, MessageReader
 from .recorder import Recorder
 from .values import Record, error_text, first_string, identifier, mapping, mappings, string, text
 
@@ -20,7 +20,7 @@ def recognises(record: Record) -> bool:
 
 
 def read(records: Iterable[Record], recorder: Recorder) -> None:
-    run, blocks = recorder.run, Blocks(recorder)
+    run, reader = recorder.run, MessageReader(recorder)
     run.headless, run.calls_recorded = True, False
     without_result: set[ToolCall | None] = set()
     for record in records:
@@ -28,9 +28,9 @@ def read(records: Iterable[Record], recorder: Recorder) -> None:
         kind, subtype = record.get("type"), record.get("subtype")
         run.calls_recorded = run.calls_recorded or kind != "result"
         if kind == "assistant":
-            blocks.assistant(record)
+            reader.assistant(record)
         elif kind == "user":
-            blocks.user(record)
+            reader.user(record)
             for block in mappings(mapping(record.get("message")).get("content")):
                 without_result.discard(recorder.find(block.get("tool_use_id")))
         elif kind == "result":

@@ -5,10 +5,10 @@ from typing import Any, cast, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from .near import did_you_mean
+from .did_you_mean import did_you_mean
 
 
-def describe(error: ValidationError, model: type[BaseModel]) -> str:
+def first_fault(error: ValidationError, model: type[BaseModel]) -> str:
     """The first fault in a validated file, in one line. A misspelt key explains a missing one."""
     fault: Mapping[str, Any] = min(error.errors(), key=lambda e: e["type"] != "extra_forbidden")
     parts = (f"[{part}]" if isinstance(part, int) else f".{part}" for part in fault["loc"])

@@ -10,7 +10,9 @@ from ..model import Finding, Report, Severity, SkillReport
 from . import wording
 
 
-class Located(NamedTuple):
+class Annotation(NamedTuple):
+    """A finding as a code host shows it beside the line."""
+
     finding: Finding
     skill: SkillReport
     level: Severity
@@ -30,7 +32,9 @@ class Located(NamedTuple):
 
 
 @dataclass(frozen=True)
-class View:
+class RepositoryView:
+    """Which findings a code host is shown, at what level, and under which paths."""
+
     root: str
     """The top of the repository, which code hosts take paths from."""
     gate: Gate
@@ -41,20 +45,20 @@ class View:
         real = os.path.realpath(path)
         return layout.relative_to(real, self.root) if layout.is_within(real, self.root) else real
 
-    def findings(self, report: Report) -> list[Located]:
+    def findings(self, report: Report) -> list[Annotation]:
         """Each finding once. One in a shared file goes to the skill for which it is worst."""
-        once: dict[tuple[object, ...], Located] = {}
+        once: dict[tuple[object, ...], Annotation] = {}
         for skill in report.skills:
             for finding in skill.findings:
                 if finding.severity == "info" and not self.show_info:
                     continue
                 level = "info" if self.gate.exempts(skill) else finding.severity
-                item = Located(finding, skill, level)
+                item = Annotation(finding, skill, level)
                 key = (finding.path, finding.line, finding.column, finding.rule, finding.subject)
                 key_with_chain = (*key, *finding.via)
                 once[key_with_chain] = min(once.get(key_with_chain, item), item, key=urgency)
         return list(once.values())
 
 
-def urgency(item: Located) -> tuple[bool, int]:
+def urgency(item: Annotation) -> tuple[bool, int]:
     return item.finding.baselined, list(wording.SEVERITIES).index(item.level)
