@@ -1,7 +1,6 @@
 """A second opinion: the questions that a skill raises, and keeping the answers to them."""
 
 import json
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,6 +10,7 @@ from .errors import InputError
 from .flow.analysis import Analysis
 from .judge.secrets import secrets_of, without_secrets
 from .load.answers import Answers, Stored, choices
+from .load.layout import is_on_disk
 from .load.settings import Settings
 from .load.skill import Skill
 from .model import Model, Problem
@@ -164,11 +164,5 @@ def with_reply(
             for q in page.questions
             if (given := reply.get(q.id, q.answer))
         )
-    kept = {path: found for path, found in stored.files.items() if _exists(stored.root, path)}
+    kept = {path: found for path, found in stored.files.items() if is_on_disk(stored.root, path)}
     return replace(stored, files=kept | {path: [*found.values()] for path, found in fresh.items()})
-
-
-def _exists(root: str, path: str) -> bool:
-    """Whether the file exists or, for a member of a bundle, whether the bundle does."""
-    parts = path.split("/")
-    return any(os.path.isfile(os.path.join(root, *parts[: n + 1])) for n in range(len(parts)))

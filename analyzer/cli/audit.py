@@ -6,9 +6,11 @@ import typer
 
 from ..load.targets import load_skill
 from ..plan import Options
+from ..render.json_report import render_ascii_json
 from ..runs.audit import audit_runs, transcript_files
+from ..runs.outline import as_markdown, as_text
 from ..runs.project_docs import document_paths
-from ..runs.render import render_markdown, render_text
+from ..runs.render import audit_outline
 from . import options as shared
 from .output import Output, print_problems
 from .running import jobs_for
@@ -54,8 +56,10 @@ def audit(
     chosen = shared.chosen_format(format, output, Format)
     if result.runs or chosen == "json":
         with destination:
-            if chosen == "text":
-                destination.write(render_text(result, destination.color))
+            if chosen == "json":
+                destination.write(render_ascii_json(result))
+            elif chosen == "markdown":
+                destination.write(as_markdown(audit_outline(result)))
             else:
-                destination.write(result.to_json() if chosen == "json" else render_markdown(result))
+                destination.write(as_text(audit_outline(result), destination.color))
     raise typer.Exit(2 if result.errors else 0)

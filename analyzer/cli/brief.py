@@ -10,7 +10,8 @@ from ..errors import InputError
 from ..load.targets import load_skill
 from ..pipeline import brief_skill
 from ..plan import Options
-from ..render.brief import render_brief, render_brief_json
+from ..render.brief import render_brief
+from ..render.json_report import render_json
 from . import options as shared
 from .output import use_color, write_output
 from .running import one_job
@@ -42,7 +43,7 @@ def brief(
     if here:
         result = checked_here(result)
     if shared.chosen_format(format, output, Format) == "json":
-        text = render_brief_json(result)
+        text = render_json(result)
     else:
         text = render_brief(result, color=use_color(output))
     write_output(text, output, [target, job.target.file, *result.files])

@@ -9,9 +9,11 @@ from ..load.targets import load_skill
 from ..pipeline import analyze_skill
 from ..plan import Options
 from ..render.escape import diff_for_terminal
+from ..render.json_report import render_ascii_json
 from ..runs.audit import transcript_files
+from ..runs.outline import as_markdown, as_text
 from ..runs.repair.propose import propose_repair
-from ..runs.repair.render import render_markdown, render_text
+from ..runs.repair.render import proposal_outline
 from . import options as shared
 from .output import Output, files_read, print_message, print_problems
 from .running import one_job
@@ -50,10 +52,12 @@ def repair(
             if chosen == "diff":
                 shown = destination.is_terminal
                 destination.write(diff_for_terminal(proposal.diff) if shown else proposal.diff)
-                for line in render_text(proposal.model_copy(update={"diff": ""})).splitlines():
+                rest = proposal_outline(proposal.model_copy(update={"diff": ""}))
+                for line in as_text(rest).splitlines():
                     print_message(line)
             elif chosen == "json":
-                destination.write(proposal.to_json())
+                destination.write(render_ascii_json(proposal))
             else:
-                destination.write((render_text if chosen == "text" else render_markdown)(proposal))
+                render = as_text if chosen == "text" else as_markdown
+                destination.write(render(proposal_outline(proposal)))
     raise typer.Exit(2 if proposal.errors else 0)

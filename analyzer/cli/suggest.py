@@ -1,6 +1,5 @@
 """`asymmetry suggest`."""
 
-import json
 import os
 import re
 import shlex
@@ -24,6 +23,7 @@ from ..model import Edit, SkillReport
 from ..pipeline import analyze_skill
 from ..plan import Options, make_plan
 from ..render.escape import diff_for_terminal
+from ..render.json_report import render_ascii_json
 from ..render.suggestions import render_suggestions
 from ..render.wording import count
 from . import options as shared
@@ -61,9 +61,7 @@ def suggest(
         reconcile(offers, partial(_retry, by_path))
         patch = make_patch(edit for o in offers if not o.no_diff for edit in o.edits)
         if shared.chosen_format(format, output, Format) == "json":
-            out.write(
-                json.dumps(suggest_report(report, offers, patch).model_dump(), indent=2) + "\n"
-            )
+            out.write(render_ascii_json(suggest_report(report, offers, patch)))
         else:
             text = patch.diff.decode(errors="backslashreplace")
             out.write(diff_for_terminal(text) if out.is_terminal else patch.diff)

@@ -17,8 +17,6 @@ from .draft import Draft, words
 from .layout import in_a_step
 from .trial import LOUD_STOP
 
-Point = tuple[Asks, Finding]
-
 QUESTION_RULES = (
     "interactive/ask",
     "interactive/ask-if",

@@ -103,11 +103,12 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
     return "".join([*parts, text[done:]])
 
 
-class _Edited:
+class _Edited(Surroundings):
     """A skill's surroundings, with edited copies in place of some files."""
 
     def __init__(self, real: Surroundings, edits: Sequence[Edit]) -> None:
         self._real = real
+        self.known = real.known
         self._edits = by_file(edits)
         self._copies: dict[str, Source] = {}
         self._originals: dict[str, Source] = {}
@@ -129,10 +130,6 @@ class _Edited:
 
     def _original(self, source: Source) -> Source:
         return self._originals.get(source.path, source)
-
-    @property
-    def known(self) -> bool:
-        return self._real.known
 
     def exists(self, path: str, origin: Source) -> bool:
         return self._real.exists(path, self._original(origin))

@@ -129,9 +129,7 @@ class Baseline:
         return layout.relative_to(os.path.realpath(skill.path), self._folder)
 
     def _exists(self, key: str) -> bool:
-        path = os.path.join(self._folder, key)
-        # The path of a skill in a bundle runs through the bundle's file.
-        return any(map(os.path.isfile, layout.ancestors(path, self._folder)))
+        return layout.is_on_disk(self._folder, key)
 
 
 def _known(skill: SkillReport, accepted: list[Accepted], read: ReadPage) -> set[int]:

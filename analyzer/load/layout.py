@@ -138,6 +138,11 @@ def ancestors(folder: str, top: str | None = None) -> Iterator[str]:
         folder = parent
 
 
+def is_on_disk(folder: str, path: str) -> bool:
+    """Whether a file under the folder exists or, for a member of a bundle, the bundle does."""
+    return any(map(os.path.isfile, ancestors(os.path.join(folder, path), folder)))
+
+
 def repository_root(folder: str) -> str | None:
     """The top of the git repository around a real, absolute folder."""
     return next((f for f in ancestors(folder) if os.path.lexists(os.path.join(f, ".git"))), None)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
 
 from .source import Source
 
@@ -29,24 +28,27 @@ class Frontmatter:
         return self.text(key).strip().lower() in TRUE_WORDS
 
 
-class Surroundings(Protocol):
-    """The files and skills that a skill can reach. Nothing outside its repository is read."""
+class Surroundings:
+    """The files and skills that a skill can reach. Pasted text has this base, which finds none."""
 
-    @property
-    def known(self) -> bool:
-        """False for pasted text, where no file can be called missing."""
+    known = False
+    """Whether a file that is not found can be called missing."""
 
     def exists(self, path: str, origin: Source) -> bool:
         """Whether a relative path is under origin's folder or the skill, plugin or repository."""
+        return False
 
     def open(self, path: str, origin: Source) -> Source | None:
         """The file that `exists` finds, or None. Raises InputError if it cannot be read."""
+        return None
 
     def is_bundled(self, source: Source) -> bool:
         """Whether an opened file lies in the skill's own folder."""
+        return False
 
     def skill(self, name: str) -> "Skill | None":
         """Another skill of the repository, looked up in this one's own skills folder first."""
+        return None
 
 
 @dataclass(frozen=True, eq=False)

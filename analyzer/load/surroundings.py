@@ -26,24 +26,6 @@ def make_skill(source: Source, surroundings: Surroundings, location: str) -> Ski
     return Skill(name or "skill", source, frontmatter, surroundings)
 
 
-class Nowhere:
-    """The surroundings of pasted text."""
-
-    known = False
-
-    def exists(self, path: str, origin: Source) -> bool:
-        return False
-
-    def open(self, path: str, origin: Source) -> Source | None:
-        return None
-
-    def is_bundled(self, source: Source) -> bool:
-        return False
-
-    def skill(self, name: str) -> Skill | None:
-        return None
-
-
 class Repository:
     """What one analysis has read. Opening a file or a skill twice gives the same object."""
 
@@ -68,8 +50,8 @@ class Repository:
         return self._skills[path]
 
 
-class InRepository:
-    """The surroundings of a skill on disk or in an archive."""
+class InRepository(Surroundings):
+    """The surroundings of a skill on disk or in an archive. Nothing outside its tree is read."""
 
     known = True
 

@@ -8,9 +8,9 @@ from . import layout
 from .archive import shared_archive
 from .decode import normalize, read_source
 from .limits import MAX_FILE_BYTES, too_large
-from .skill import Skill
+from .skill import Skill, Surroundings
 from .source import Source
-from .surroundings import Nowhere, Repository, make_skill
+from .surroundings import Repository, make_skill
 from .trees import Folder
 
 STDIN = "<stdin>"
@@ -62,4 +62,4 @@ def skill_from_text(text: str, path: str = STDIN) -> Skill:
         raise InputError(path, "is a binary file, not text")
     # A lone surrogate could not be written to any report.
     text = text.encode("utf-8", "replace").decode("utf-8")
-    return make_skill(Source(path, normalize(text)), Nowhere(), path)
+    return make_skill(Source(path, normalize(text)), Surroundings(), path)

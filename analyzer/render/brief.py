@@ -26,10 +26,6 @@ _AS_NOUNS = {
 Rows = list[tuple[str, Entry]]
 
 
-def render_brief_json(brief: Brief) -> str:
-    return brief.model_dump_json(indent=2) + "\n"
-
-
 def render_brief(brief: Brief, *, color: bool) -> str:
     paint = Paint(color)
     blocks = [_header(brief, paint)]

@@ -10,6 +10,7 @@ from ..model import Entry, Finding, Location, Mode
 from . import markdown_parts as md
 from . import wording
 from .escape import terminal
+from .json_report import render_json
 from .needs import qualified
 from .terminal import Paint, wrap
 
@@ -27,7 +28,7 @@ class Remark(NamedTuple):
 
 def render_diff(comparison: Comparison, format: str, *, color: bool) -> str:
     if format == "json":
-        return comparison.model_dump_json(indent=2) + "\n"
+        return render_json(comparison)
     if format == "markdown":
         return md.fitted(partial(_markdown, comparison))
     return _text(comparison, Paint(color))

@@ -1,12 +1,18 @@
-"""The report as one JSON document, or as JSON Lines."""
+"""A result as one JSON document, or as JSON Lines."""
 
+import json
 from typing import Literal
 
-from ..model import Problem, Report, SkillReport
+from ..model import Model, Problem, SkillReport
 
 
-def render_json(report: Report) -> str:
-    return report.model_dump_json(indent=2) + "\n"
+def render_json(result: Model) -> str:
+    return result.model_dump_json(indent=2) + "\n"
+
+
+def render_ascii_json(result: Model) -> str:
+    """For a result that may hold a lone surrogate, as a file's name can, which UTF-8 cannot."""
+    return json.dumps(result.model_dump(by_alias=True), indent=2) + "\n"
 
 
 def render_json_line(

@@ -1,14 +1,9 @@
 """The phrases that every format shares. What they return is not yet escaped."""
 
-from ..model import Category, Entry, Finding, Location, Severity, SkillReport
+from ..judge.score import CATEGORY_NAMES
+from ..model import Entry, Finding, Location, Severity, SkillReport
 
-CATEGORIES: dict[Category, str] = {
-    "interactive": "Interactive dependencies",
-    "input": "Input gaps",
-    "context": "Context assumptions",
-    "output": "Output format drift",
-    "silent": "Silent failure paths",
-}
+CATEGORIES = {category: name.capitalize() for category, name in CATEGORY_NAMES.items()}
 SEVERITIES: dict[Severity, str] = {
     "critical": "will break",
     "warning": "may produce wrong output",

@@ -1,15 +1,13 @@
-"""An audit as text or Markdown. Both are drawn from one outline, so they say the same."""
+"""The outline of an audit, from which its text and its Markdown are both drawn."""
 
 from collections import Counter
 from collections.abc import Iterator
 
-from ..render.terminal import Paint, wrap
 from ..render.wording import count, listing
-from .outline import Row, as_markdown
+from .outline import Outline, Row
 from .result import Audit, DocsSweep, Evidence, Failure, PermissionSweep, RunSummary, SkillTie
 
 _SHOWN = 8
-_LABEL_WIDTH = 11
 _SECTIONS = (
     "Systemic failures that were wrong and trusted",
     "One-offs that were wrong and trusted",
@@ -29,27 +27,8 @@ _WORDS = {
 }
 
 
-def render_text(audit: Audit, color: bool = False) -> str:
-    paint = Paint(color)
-    lines = [paint("RUN AUDIT", "bold"), _summary(audit)]
-    label, under_section = "", False
-    for row in _outline(audit):
-        if row.style == "section":
-            lines += ["", paint(row.text.upper(), "bold")]
-        elif row.style == "line":
-            lines += ["", *wrap(row.text, "", "  ")]
-        elif row.style == "title":
-            lines += [] if under_section else [""]
-            lines += [paint(line, "bold") for line in wrap(row.text, "  ", "     ")]
-        else:
-            shown = f"{row.label}:" if row.label not in (label, "") else ""
-            lines += wrap(row.text, f"     {shown:<{_LABEL_WIDTH}} " if row.label else "  ")
-        label, under_section = row.label, row.style == "section"
-    return "\n".join(lines) + "\n"
-
-
-def render_markdown(audit: Audit) -> str:
-    return as_markdown("Run audit", _summary(audit), _outline(audit))
+def audit_outline(audit: Audit) -> Outline:
+    return Outline("Run audit", _summary(audit), list(_rows(audit)), label_width=11)
 
 
 def _spoken(value: str) -> str:
@@ -69,7 +48,7 @@ def _summary(audit: Audit) -> str:
     return f"{runs}: {count(systemic, 'systemic failure')}, {once}.{unread}"
 
 
-def _outline(audit: Audit) -> Iterator[Row]:
+def _rows(audit: Audit) -> Iterator[Row]:
     affected = {item.path for failure in audit.failures for item in failure.evidence}
     yield Row("section", "Runs")
     for run in audit.runs:

@@ -2,7 +2,6 @@
 
 # ruff: noqa: RUF012  (pydantic copies mutable defaults)
 
-import json
 from typing import Literal
 
 from pydantic import Field
@@ -179,6 +178,3 @@ class Audit(Model):
     project_docs: DocsSweep
     errors: list[Problem] = []
     skipped: list[Problem] = []
-
-    def to_json(self) -> str:
-        return json.dumps(self.model_dump(by_alias=True), indent=2) + "\n"

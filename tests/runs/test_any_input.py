@@ -5,8 +5,8 @@ import json
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from asymmetry.cli import run
 from asymmetry.runs.audit import audit_runs
-from asymmetry.runs.render import render_markdown, render_text
 
 seeded = settings(
     derandomize=True,
@@ -43,8 +43,12 @@ def check(path, content):
     path.write_bytes(content)
     audit = audit_runs([str(path)], project=str(path.parent))
     assert len(audit.runs) + len(audit.errors) == 1
-    assert json.loads(audit.to_json())["schema_version"] == 1
-    assert "\x1b" not in render_text(audit) + render_markdown(audit)
+    for format in ("text", "markdown", "json") if audit.runs else ["json"]:
+        report = path.with_name("report")
+        code = run(["audit", str(path), "--format", format, "--output", str(report)])
+        assert code == (2 if audit.errors else 0)
+        assert b"\x1b" not in report.read_bytes()
+    assert json.loads(report.read_bytes())["schema_version"] == 1
     return audit
 
 
@@ -61,7 +65,7 @@ def test_any_bytes(tmp_path, start, rest):
 @given(opening=st.sampled_from(OPENINGS), rest=st.lists(st.dictionaries(keys, values), max_size=5))
 def test_records_of_any_shape_give_positions_inside_the_file(tmp_path, opening, rest):
     audit = check(tmp_path / "run", "\n".join(map(json.dumps, [opening, *rest])).encode())
-    assert all(1 <= e.position <= len(rest) + 1 for run in audit.runs for e in run.events)
+    assert all(1 <= e.position <= len(rest) + 1 for each in audit.runs for e in each.events)
 
 
 @seeded

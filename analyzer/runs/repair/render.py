@@ -1,39 +1,18 @@
-"""A repair proposal as text or Markdown, from one outline."""
+"""The outline of a repair proposal, from which its text and its Markdown are both drawn."""
 
 from collections.abc import Iterator
 
-from ...render import escape
-from ...render.terminal import wrap
 from ...render.wording import count, sentence
-from ..outline import Row, as_markdown, diff_lines
+from ..outline import Outline, Row
 from ..result import Failure
 from .result import Candidate, Proposal, phrase
 
 _SHOWN = 5
-_LABEL_WIDTH = 10
 _STATUS = {"proposed": "Proposed", "rejected": "Rejected", "no-edit": "No edit"}
 
 
-def render_text(proposal: Proposal) -> str:
-    lines, label = ["REPAIR PROPOSAL", *wrap(_summary(proposal))], ""
-    for row in _outline(proposal):
-        if row.style == "section":
-            lines += ["", row.text.upper()]
-        elif row.style == "title":
-            lines += [*([""] if label else []), *wrap(row.text, "  ", "     ")]
-        elif row.style == "diff":
-            lines += [escape.terminal(line) for line in diff_lines(row.text)]
-        elif row.style == "step":
-            lines += wrap(row.text, f"  {row.label}. ")
-        else:
-            shown = f"{row.label}:" if row.label != label else ""
-            lines += wrap(row.text, f"     {shown:<{_LABEL_WIDTH}} " if row.label else "  ")
-        label = row.label
-    return "\n".join(lines) + "\n"
-
-
-def render_markdown(proposal: Proposal) -> str:
-    return as_markdown("Repair proposal", _summary(proposal), _outline(proposal))
+def proposal_outline(proposal: Proposal) -> Outline:
+    return Outline("Repair proposal", _summary(proposal), list(_rows(proposal)), label_width=10)
 
 
 def _summary(proposal: Proposal) -> str:
@@ -51,7 +30,7 @@ def _summary(proposal: Proposal) -> str:
     return f"{head}: {', '.join(parts)}. Nothing was run or changed.{unread}"
 
 
-def _outline(proposal: Proposal) -> Iterator[Row]:
+def _rows(proposal: Proposal) -> Iterator[Row]:
     yield from [Row("section", "Candidates")] if proposal.candidates else []
     for number, candidate in enumerate(proposal.candidates, 1):
         yield from _candidate(number, candidate)

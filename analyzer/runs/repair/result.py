@@ -2,7 +2,6 @@
 
 # ruff: noqa: RUF012  (pydantic copies mutable defaults)
 
-import json
 from collections.abc import Mapping
 from typing import Any, Literal
 
@@ -60,9 +59,6 @@ class Proposal(Model):
     remarks: list[str]
     errors: list[Problem] = []
     skipped: list[Problem] = []
-
-    def to_json(self) -> str:
-        return json.dumps(self.model_dump(by_alias=True), indent=2) + "\n"
 
 
 def phrases() -> Mapping[str, Any]:
