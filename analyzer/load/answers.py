@@ -3,9 +3,7 @@
 import hashlib
 import json
 import os
-import sys
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, Literal, TypeVar
@@ -16,7 +14,7 @@ from ..errors import InputError
 from ..model import Model
 from ..tables import rule_table
 from . import layout
-from .decode import decode, open_regular
+from .decode import decode, open_regular, standard_input
 from .did_you_mean import did_you_mean
 from .validation import first_fault
 
@@ -119,9 +117,12 @@ def read_answers(path: str) -> Answers:
 
 def read_json(path: str, model: type[_ModelT]) -> _ModelT:
     """The validated content of a JSON file. `-` is standard input."""
-    with nullcontext(sys.stdin.buffer) if path == "-" else open_regular(path, path) as file:
-        text = decode(file.read(), path)
+    if path == "-":
+        raw = standard_input(path, "review --answers - < reply.json").read()
+    else:
+        with open_regular(path, path) as file:
+            raw = file.read()
     try:
-        return model.model_validate_json(text)
+        return model.model_validate_json(decode(raw, path))
     except ValidationError as error:
         raise InputError(path, first_fault(error, model)) from None

@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import stat
+import sys
 from typing import BinaryIO
 
 from bs4.dammit import UnicodeDammit
@@ -44,6 +45,13 @@ def open_regular(path: str, shown: str) -> BinaryIO:
         raise unreadable(shown, error) from None
     kind = "a folder" if stat.S_ISDIR(mode) else "a pipe, socket or device"
     raise InputError(shown, f"is {kind}, not a regular file")
+
+
+def standard_input(shown: str, example: str) -> BinaryIO:
+    """What is piped in. A terminal is refused, since nothing ever waits for a person."""
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError(shown, f"nothing is piped in; try `asymmetry {example}`")
+    return sys.stdin.buffer
 
 
 def read_limited(file: BinaryIO, shown: str) -> bytes:

@@ -1,7 +1,6 @@
 """From what the user named (files, folders, installed skills, `-`) to the skills to analyse."""
 
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -10,7 +9,7 @@ from ..model import Problem
 from . import layout
 from .archive import Archive
 from .config import Project
-from .decode import decode, read_limited, unreadable
+from .decode import decode, read_limited, standard_input, unreadable
 from .did_you_mean import did_you_mean
 from .removed import Removed
 from .targets import STDIN, Target, new_search
@@ -163,9 +162,7 @@ def _no_skills(skipped: list[Problem]) -> str:
 
 
 def _read_stdin() -> str:
-    if sys.stdin is None or sys.stdin.isatty():
-        raise InputError(STDIN, "nothing is piped in; try `asymmetry check - < SKILL.md`")
-    return decode(read_limited(sys.stdin.buffer, STDIN), STDIN)
+    return decode(read_limited(standard_input(STDIN, "check - < SKILL.md"), STDIN), STDIN)
 
 
 def _installed(name: str) -> str:

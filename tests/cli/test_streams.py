@@ -38,3 +38,15 @@ def test_messages_that_cannot_be_written(workspace, arguments, code, redirect):
     workspace.skill("a", workspace.QUESTION)
     done = shell(f"{arguments} {redirect}")
     assert (done.returncode, done.stdout) == (code, "")
+
+
+@pytest.mark.parametrize("arguments", ["check -", "audit -", "review --answers -"])
+def test_an_input_that_is_closed_or_a_terminal(workspace, arguments):
+    workspace.skill("a")
+    ends = os.openpty()
+    for redirect in ("<&-", f"<{os.ttyname(ends[1])}"):
+        done = shell(f"{arguments} {redirect}")
+        assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+        assert "nothing is piped in" in done.stderr
+    for end in ends:
+        os.close(end)

@@ -5,13 +5,12 @@ import json
 import os
 import re
 import stat
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, cast
 
 from ...errors import InputError
-from ...load.decode import decode_stream
+from ...load.decode import decode_stream, standard_input
 
 MAX_LINE = 64_000_000
 """In characters. It also bounds a transcript that is one JSON document, which is read whole."""
@@ -35,9 +34,7 @@ def open_lines(path: str) -> Iterator[Iterator[Line]]:
 
 def _open(path: str) -> BinaryIO:
     if path == "-":
-        if sys.stdin is None or sys.stdin.isatty():
-            raise InputError(path, "nothing is piped to standard input")
-        return sys.stdin.buffer
+        return standard_input(path, "audit - < run.jsonl")
     # Opening a FIFO would wait for a writer that may never come.
     if not stat.S_ISREG(os.stat(path).st_mode):
         raise InputError(path, "not a regular file; to read a pipe, pass - and use standard input")
