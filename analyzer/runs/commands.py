@@ -52,6 +52,8 @@ def purpose(part: Part) -> str:
     operands = part.operands
     if program in _INTERPRETERS and operands and not part.has_flag("-c", "-e"):
         program, operands = operands[0].rpartition("/")[2], operands[1:]
+    if program == "uv" and operands[:1] == ["pip"]:
+        program, operands = "pip", operands[1:]
     if program in _RUNNERS:
         program, operands = "run", operands[operands[:1] == ["run"] :]
     takes_subcommand = program == "git" or not is_read_only(part)

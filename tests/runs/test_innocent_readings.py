@@ -170,3 +170,20 @@ def test_cleaning_a_build_leaves_no_document_stale(session, tmp_path):
     session.bash("rm -rf node_modules dist src/__pycache__")
     sweep = session.audit(project=str(tmp_path)).project_docs
     assert (sweep.removed, sweep.documents[-1].status) == ([], "no-change")
+
+
+@pytest.mark.parametrize(
+    ("failed", "worked"),
+    [
+        ("pip install left-pad", "uv pip install left-pad"),
+        ("uv pip install left-pad", "python3 -m pip install left-pad"),
+        ("pip install left-pad", "uv add left-pad"),
+        ("npm install left-pad", "yarn add left-pad"),
+        ("npm install", "pnpm i"),
+    ],
+)
+def test_an_install_that_another_installer_did_blocks_nothing(session, failed, worked):
+    session.bash(failed, f"bash: {failed.split()[0]}: command not found", 127)
+    session.bash(worked, "Installed 1 package")
+    session.agent("It is installed.")
+    assert [(f.kind, f.severity) for f in session.failures] == [("error", "annoyance")]

@@ -32,6 +32,7 @@ _RESULT_BLOCKS = (
     "web_search_tool_result",
     "web_fetch_tool_result",
 )
+_CUT_OFF = ("error", "failed", "length", "max_tokens", "content_filter", "refusal")
 _CALL_LISTS = ("tool_calls", "toolCalls", "function_call")
 _CALL_FIELD = re.compile(
     r"(?i)(?:tool|function)_?(?:call|use|result|response|invocation|output)s?$|^parts$"
@@ -123,7 +124,7 @@ def _assistant(message: Record, content: object, recorder: Recorder) -> None:
     error = error_text(message.get("errorMessage") or message.get("error"))
     if ending in ("aborted", "cancelled"):
         recorder.signal("interruption", error or ending)
-    elif error or ending in ("error", "failed"):
+    elif error or ending in _CUT_OFF:
         recorder.signal("api-error", error or f"stop reason: {ending}")
 
 
