@@ -9,7 +9,7 @@ from ..load.source import Span
 from ..read.prose.facts import Asks
 from .registry import Hit, Result
 
-INHERITED_RULES = _WAITS, _CANNOT_RUN = "interactive/delegated", "context/delegated"
+_WAITS, _CANNOT_RUN = "interactive/delegated", "context/delegated"
 Blockers = Callable[[Analysis], list[Result]]
 
 

@@ -14,7 +14,6 @@ from pathlib import Path
 import pytest
 
 from asymmetry.checks import catalog
-from asymmetry.checks.inherited import INHERITED_RULES
 from asymmetry.checks.registry import checks
 from asymmetry.load.removed import Removed
 from asymmetry.load.settings import Settings
@@ -75,7 +74,8 @@ def test_example(tmp_path, rule_id, host, info, text, fires):
 
 
 def test_every_check_has_a_file_and_every_file_a_check():
-    assert tuple(sorted([*checks(), *INHERITED_RULES])) == catalog.rule_ids()
+    inherited = ["context/delegated", "interactive/delegated"]  # They come from called skills.
+    assert tuple(sorted([*checks(), *inherited])) == catalog.rule_ids()
 
 
 @pytest.mark.parametrize("rule_id", catalog.rule_ids())

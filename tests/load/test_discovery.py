@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from asymmetry.load import limits
+MAX_FILE_BYTES = 4 * 1024 * 1024
 
 
 def bundle(workspace, name, members):
@@ -81,7 +81,7 @@ def test_a_bad_target_is_one_line_and_the_others_are_reported(workspace, target,
     workspace.write("binary.md", bytes(range(256)))
     workspace.write("blank.md", "\ufeff \r\n")
     workspace.write("bare/README.md", "Nothing here.")
-    workspace.write("huge.md", b"a" * (limits.MAX_FILE_BYTES + 1))
+    workspace.write("huge.md", b"a" * (MAX_FILE_BYTES + 1))
     workspace.write("run.py", "print(1)")
     workspace.write("broken.skill", "not a zip")
     os.mkfifo("pipe.md")
@@ -198,11 +198,11 @@ def test_a_zip_with_no_skill_matters_only_when_named(workspace):
 
 
 def test_archive_limits(workspace, monkeypatch):
-    bundle(workspace, "big.skill", {"SKILL.md": "a" * (limits.MAX_FILE_BYTES + 1)})
+    bundle(workspace, "big.skill", {"SKILL.md": "a" * (MAX_FILE_BYTES + 1)})
     assert "file size limit" in workspace.run("check", "big.skill").err
     bundle(workspace, "many.skill", dict.fromkeys(map(str, range(10_001)), ""))
     assert "limit of 10,000 files" in workspace.run("check", "many.skill").err
-    monkeypatch.setattr("asymmetry.load.archive.MAX_ARCHIVE_BYTES", limits.MAX_FILE_BYTES)
+    monkeypatch.setattr("asymmetry.load.archive.MAX_ARCHIVE_BYTES", MAX_FILE_BYTES)
     assert "archive size limit" in workspace.run("check", "big.skill").err
 
 

@@ -4,12 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from asymmetry import InputError
-from asymmetry.load.frontmatter import read_frontmatter
-from asymmetry.load.source import Source
+from asymmetry.load.targets import skill_from_text
 
 
 def read(text):
-    return read_frontmatter(Source("SKILL.md", text))
+    return skill_from_text(text).frontmatter
 
 
 @pytest.mark.parametrize(
@@ -103,8 +102,8 @@ PIECES = [*"\n\n\n \t:#-[]{}&*!|>'\",?%a\u00a0\x85", "---\n", "name: ", "k:\n  "
 @settings(derandomize=True, database=None, deadline=None, max_examples=500)
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map("".join))
 def test_any_text_is_read_with_lines_inside_the_file(text):
-    text = f"---\n{text}"
-    head = read(text)
+    skill = skill_from_text("---\n" + text.replace("\0", ""))
+    head, text = skill.frontmatter, skill.source.text
     assert 1 <= head.body_line <= text.count("\n") + 2
     assert all(1 < line < head.body_line for line in head.lines.values())
 

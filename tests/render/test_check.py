@@ -5,7 +5,8 @@ from rich.cells import cell_len
 
 from asymmetry.model import Entry, Mode, Problem, Related, Suppressed
 from asymmetry.render.check import render_check
-from asymmetry.render.terminal import WIDTH
+
+WIDTH = 100
 
 
 def check(report, concise=False, show_info=False, color=False):

@@ -1,5 +1,5 @@
 from asymmetry.checks import catalog
-from asymmetry.render.explain import render_rule, render_rule_list
+from asymmetry.render.explain import render_rule
 
 RULE = catalog.Rule(
     id="input/example",
@@ -31,7 +31,7 @@ def test_a_rule_shows_its_fields_as_placeholders_and_its_examples_whole():
     ]
 
 
-def test_the_list_names_every_rule_once():
-    text = render_rule_list(map(catalog.rule, catalog.rule_ids()), color=False)
+def test_the_list_names_every_rule_once(workspace):
+    text = workspace.run("explain").out
     listed = [line.split()[0] for line in text.splitlines() if line[:2] == "  " and line[2] != " "]
     assert sorted(listed) == list(catalog.rule_ids())

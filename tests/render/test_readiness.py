@@ -1,7 +1,6 @@
 import pytest
 
 from asymmetry import analyze
-from asymmetry.judge.copies import group_copies
 from asymmetry.judge.readiness import assess
 from asymmetry.render.text import render_text
 
@@ -80,22 +79,22 @@ def test_the_blocker_is_the_end_of_the_chain_and_not_its_namesake(make):
 )
 def test_grouping_by_path(make, path, relation):
     original = make.skill("review", path="skills/review/SKILL.md", content_hash="1")
-    groups = group_copies([make.skill("review", path=path, content_hash="2"), original])
-    assert groups[-1].original is original
-    assert [copy.relation for copy in groups[-1].copies] == ([relation] if relation else [])
+    other = make.skill("review", path=path, content_hash="2")
+    (group,) = [g for g in assess(make.report(other, original)).groups if g.original == original]
+    assert [copy.relation for copy in group.copies] == ([relation] if relation else [])
 
 
 def test_groups_join_through_content_and_description(make):
-    (group,) = group_copies(
-        [
+    (group,) = assess(
+        make.report(
             make.skill("a", path="x/a/SKILL.md", content_hash="1", description="Reviews."),
             make.skill(
                 "a", "ready", path="yy/a/SKILL.md", content_hash="2", description="Reviews."
             ),
             make.skill("b", path="zzz/b/SKILL.md", content_hash="1"),
             make.skill("a", "unknown", path="x/ko/a/SKILL.md", content_hash="3"),
-        ]
-    )
+        )
+    ).groups
     assert [copy.relation for copy in group.copies] == ["version", "copy", "translation"]
     assert [copy.skill.path for copy in group.disagreeing] == ["yy/a/SKILL.md"]
 

@@ -82,6 +82,12 @@ def session(new_session):
 
 
 @pytest.fixture
+def quoted(new_session):
+    """A text as an audit repeats it: redacted, on one line, and cut at 300 characters."""
+    return lambda text: new_session().audit(goal=text).runs[0].goal
+
+
+@pytest.fixture
 def write(tmp_path):
     """Writes text as it is, or records as JSONL, and returns the path."""
     numbers = count()

@@ -1,24 +1,27 @@
-from typing import get_args
+import json
+import tomllib
+from importlib.resources import files
 
 import pytest
-
-from asymmetry.redact import quote, redact
-from asymmetry.runs.causes import causes, diagnose
-from asymmetry.runs.result import FailureClass, Layer, RemedyKind
-from asymmetry.runs.tables import table
 
 # Joined here, so that no scanner takes this file for a leak.
 SECRET = "a1B2c3D4" * 3
 
 
+def table(name):
+    return tomllib.loads((files("asymmetry.rules") / f"{name}.toml").read_text("utf-8"))
+
+
 def test_the_table_uses_the_published_values():
-    for cause in causes().values():
-        assert cause.layer in get_args(Layer)
-        assert cause.failure_class in get_args(FailureClass)
-        assert cause.remedy in get_args(RemedyKind)
-        if "{name}" in cause.cause:
-            assert all("name" in pattern.groupindex for pattern in cause.patterns)
-    assert set(table()["follow_up"]) == set(get_args(FailureClass))
+    schema = json.loads((files("asymmetry.reports") / "schemas/audit.schema.json").read_text())
+    failure, remedy = (schema["$defs"][name]["properties"] for name in ("Failure", "Remedy"))
+    for cause in table("causes").values():
+        assert cause["layer"] in failure["layer"]["enum"]
+        assert cause["class"] in failure["class"]["enum"]
+        assert cause["remedy"] in remedy["kind"]["enum"]
+        if "{name}" in cause["cause"]:
+            assert all("(?P<name>" in pattern for pattern in cause.get("patterns", ()))
+    assert set(table("runs")["follow_up"]) == set(failure["class"]["enum"])
 
 
 @pytest.mark.parametrize(
@@ -68,9 +71,11 @@ def test_the_table_uses_the_published_values():
         ("processed 429 rows, 401 skipped", "unclear", ""),
     ],
 )
-def test_causes(error, cause, name):
-    found = diagnose(error).cause
-    assert (found.id, found.name) == (cause, name)
+def test_causes(session, error, cause, name):
+    session.bash("./job", error, 2)
+    (failure,) = session.failures
+    assert failure.cause_id == cause
+    assert failure.cause == table("causes")[cause]["cause"].replace("{name}", name)
 
 
 @pytest.mark.parametrize(
@@ -100,9 +105,9 @@ def test_causes(error, cause, name):
         f"write to {SECRET}@example.com",
     ],
 )
-def test_secrets_are_redacted(text):
-    assert SECRET[:8] not in redact(text)
-    assert redact(redact(text)) == redact(text)
+def test_secrets_are_redacted(quoted, text):
+    assert SECRET[:8] not in quoted(text)
+    assert quoted(quoted(text)) == quoted(text)
 
 
 @pytest.mark.parametrize(
@@ -122,9 +127,9 @@ def test_secrets_are_redacted(text):
         "pip install task-runner-for-big-projects",
     ],
 )
-def test_ordinary_text_is_kept(text):
-    assert redact(text) == text
+def test_ordinary_text_is_kept(quoted, text):
+    assert quoted(text) == text
 
 
-def test_a_cut_leaves_no_half_of_a_secret():
-    assert "a1B2" not in quote(f"{'x' * 20} ghp_{SECRET}", limit=35)
+def test_a_cut_leaves_no_half_of_a_secret(quoted):
+    assert "a1B2" not in quoted(f"{'x' * 285} ghp_{SECRET}")

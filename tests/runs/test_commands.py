@@ -12,7 +12,6 @@ import jsonschema
 import pytest
 
 from asymmetry.cli import run
-from asymmetry.runs import postmortem
 from asymmetry.runs.readers import lines
 
 TOKEN = "ghp_" + "a1B2c3D4" * 4
@@ -187,13 +186,15 @@ def test_incomplete_or_mixed_options_are_refused(cli, log, arguments):
     assert not log.exists()
 
 
-def test_twenty_writers_lose_and_mix_nothing(log, monkeypatch):
+def test_twenty_writers_lose_and_mix_nothing(cli, log, monkeypatch):
     # Short writes give the writers every chance to interleave.
     write = os.write
     monkeypatch.setattr(os, "write", lambda descriptor, data: write(descriptor, data[:16]))
-    entries = [postmortem.new_entry(f"job-{n}", f"job-{n} " * 200) for n in range(20)]
+    commands = [
+        ["postmortem", "--command", f"job-{n}", "--error", f"job-{n} " * 200] for n in range(20)
+    ]
     with ThreadPoolExecutor(20) as pool:
-        list(pool.map(lambda entry: postmortem.append(str(log), [entry]), entries))
+        assert list(pool.map(run, commands)) == [0] * 20
     title, *written = log.read_text().split("\n## ")
     assert title == "# Postmortems\n"
     jobs = [set(re.findall(r"job-\d+(?= job)", text)) for text in written]

@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from asymmetry.redact import redact
 from asymmetry.runs.audit import audit_runs
 
 
@@ -96,15 +95,15 @@ def test_an_interruption_in_an_array_of_messages(write):
         "/bot123456789:AA{0}{0}{0}/send",
     ],
 )
-def test_a_secret_is_known_by_its_place(form):
-    assert "tulip42bulb" not in redact(form.format("tulip42bulb"))
+def test_a_secret_is_known_by_its_place(quoted, form):
+    assert "tulip42bulb" not in quoted(form.format("tulip42bulb"))
 
 
 @pytest.mark.parametrize(
     "text", ["TOKEN_FILE=/run/token", "echo hello | sort", "npm config set a b"]
 )
-def test_what_is_no_secret_stays(text):
-    assert redact(text) == text
+def test_what_is_no_secret_stays(quoted, text):
+    assert quoted(text) == text
 
 
 @pytest.mark.parametrize(
