@@ -12,11 +12,9 @@ from ..load.settings import Settings
 from ..load.source import Span
 from ..model import Finding, Related
 from ..read.answers import quoted_line
-from ..read.code.facts import CodeFact, UsesPath
-from ..read.facts import Fact, UsesFile
-from ..read.procedure import is_numbered
-from ..read.prose.facts import Invokes
+from ..read.facts import Fact
 from . import catalog
+from .background import is_background
 from .catalog import Rule
 from .inherited import inherited_hits
 from .registry import Hit, checks
@@ -61,20 +59,10 @@ def as_results(analysis: Analysis, hits: Iterable[tuple[Rule, Hit]]) -> Iterator
     seen: Counter[str] = Counter()
     for rule, hit in hits:
         answer = _answer(analysis, rule, hit)
-        if answer == "fault" or _is_a_remark_in_a_page(analysis, rule, hit):
+        if answer == "fault" or (rule.id in checks() and is_background(analysis, hit)):
             hit = replace(hit, doubtful=answer != "fault")
         if answer != "none" and (analysis.settings.pedantic or not hit.doubtful):
             yield Result(hit, _finding(analysis, rule, hit, _fingerprint(rule, hit, seen)))
-
-
-def _is_a_remark_in_a_page(analysis: Analysis, rule: Rule, hit: Hit) -> bool:
-    """A bundled page's prose is mostly background, apart from its numbered steps and its waits."""
-    fact = hit.where
-    if rule.category == "interactive" or rule.id not in checks() or not isinstance(fact, Fact):
-        return False
-    in_page = fact.at.source is not analysis.skill.source
-    is_prose = not isinstance(fact, CodeFact | UsesFile | UsesPath | Invokes)
-    return in_page and is_prose and not is_numbered(fact.block)
 
 
 def _answer(analysis: Analysis, rule: Rule, hit: Hit) -> str | None:

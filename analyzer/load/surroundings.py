@@ -128,11 +128,12 @@ class InRepository(Surroundings):
 
     @cached_property
     def _roots(self) -> list[str]:
-        """The skill's folder, then its plugin's or project's, then the repository's."""
+        """The skill's folder, then that of a skill, plugin or project around it, then the root."""
         roots = [self._folder]
         for folder in layout.ancestors(self._folder, self._tree.root):
             name = os.path.basename(folder)
-            if layout.is_plugin(folder, self._tree.exists):
+            is_a_skill = self._tree.exists(os.path.join(folder, "SKILL.md"))
+            if is_a_skill or layout.is_plugin(folder, self._tree.exists):
                 roots.append(folder)
             if name in ("skills", "commands") or name in layout.HOST_FOLDERS:
                 roots.append(os.path.dirname(folder))

@@ -31,14 +31,15 @@ def read_named_skills(
                 continue
             order, name = _order(sentence, named), named["name"].lstrip("/")
             if order and is_skill(name):
+                offset = named.start("name")
                 yield Invokes(
                     at=sentence.at.part(*named.span("name")),
                     block=block,
                     condition=order.condition,
                     name=name,
-                    arguments=sentence.text[named.start("name") :][:400],
+                    arguments=sentence.text[offset:][:400],
                     passes_input=order.says("with", "on", "passing"),
-                    doubtful=not (order.says(*_AGENTS) or is_handed_work(order, document)),
+                    doubtful=not (order.says(*_AGENTS) or is_handed_work(order, offset, document)),
                 )
 
 

@@ -7,6 +7,7 @@ from ...errors import InputError
 from ...flow.analysis import Analysis
 from ...flow.runner import runner_lacks, runner_statement
 from ...read.code.facts import CallsServer, Command, ReadsBranchName, UsesPath
+from ...read.language import is_readable
 from ...read.permissions import command_prefix
 from ...read.procedure import is_step
 from ..code import once_each, remarks_on
@@ -51,6 +52,8 @@ def _is_the_hosts(analysis: Analysis, path: str) -> bool:
 
 
 def _is_sure(analysis: Analysis, use: UsesPath) -> bool:
+    if use.path[0] == "~" and use.how != "runs" and not analysis.result_of(_is_english):
+        return False  # only the prose could say that it is a sample, or is written to
     own = [s for s in use.block.sentences if s.at.contains(use.at)]
     if any(s.does("assumes") and s.does("folder") and not s.does("check") for s in own):
         return True
@@ -70,6 +73,10 @@ def _is_sure(analysis: Analysis, use: UsesPath) -> bool:
     if use.path.startswith("/Applications/"):
         return use.how == "runs" and use.at.source is not use.block.at.source  # in a script
     return use.path[0] == "~" and (use.step or use.how == "runs")
+
+
+def _is_english(analysis: Analysis) -> bool:
+    return is_readable(analysis.document)
 
 
 def _folder(path: str) -> str:

@@ -21,6 +21,8 @@ _NEEDS = {
     "browser": "needs a person to use a browser",
     "answer": "needs a typed answer",
 }
+_FOR_A_PERSON = r"(?i)\b(?:ask|tell|help|have|instruct) the user (?:to |[^.`]*:\s*$)[^.`]*`?$"
+_ONLY_NAMED = r"(?:\(|\band )`$"
 
 
 @rule("interactive/command")
@@ -89,23 +91,28 @@ def _is_login(stall: Stalls) -> bool:
 def _is_doubtful(analysis: Analysis, stall: Stalls) -> bool:
     snippet, entry = stall.snippet, stall.entry
     if snippet.origin == "script":
-        return False
-    if stall.block.quoted:  # words for somebody else to act on
-        return True
+        return stall.name == "sudo" and "sudo -n" in snippet.text
+    introduction = stall.block.parent.text[-200:] if stall.block.parent else ""
+    if stall.block.quoted or any(
+        re.search(_FOR_A_PERSON, t) for t in (snippet.lead_in, introduction)
+    ):
+        return True  # words for somebody else to act on
     told_to_run = bool(
         re.search(r"(?i)\b(?:run|execute|start|launch)\b[^`.]{0,40}`$", snippet.lead_in)
     )
     if _is_login(stall):
         if remarks_on(analysis, "unattended-login"):
             return True
+        if snippet.origin == "inline" and re.search(_ONLY_NAMED, snippet.lead_in):
+            return not told_to_run
         is_setup_step = snippet.origin == "fence" and "prerequisites" in stall.block.topics
         is_run = snippet.step or analysis.document.is_surely_a_procedure
         return not (is_run or told_to_run or is_setup_step)
     # A note on installing a tool is passed over where the tool is there.
-    is_setup = "prerequisites" in stall.block.topics or "nstall" in stall.block.section.title
-    if stall.name == "sudo" and is_setup:
+    installs = "nstall" in stall.block.section.title
+    if stall.name == "sudo" and (installs or "prerequisites" in stall.block.topics):
         return True
-    if entry.needs == "never-exits" and remarks_on(analysis, "background"):
+    if entry.needs == "never-exits" and (installs or remarks_on(analysis, "background")):
         return True
     if snippet.sentence is None or not snippet.step:
         return not snippet.step

@@ -130,7 +130,7 @@ def _sends_there(path: str, before: str, block: Block) -> bool:
     if re.match(r"/Users/|/home/|/Volumes/|[A-Z]:", path):
         return True
     is_a_tools = path.startswith(("~/.", "~/Library"))
-    return not is_a_tools and bool(re.search(_SAYS_WHERE, before))
+    return not is_a_tools and block.kind != "code" and bool(re.search(_SAYS_WHERE, before))
 
 
 def _prose(text: str) -> str:
@@ -143,7 +143,9 @@ def _is_written(before: str, verbs: list[re.Match[str]], after: str) -> bool:
         between = before[verbs[-1].end() :]
         # An aside does not part the verb from its place: "save them, sorted, to X".
         between = re.sub(r"(?:,[^,;]*,|\([^)]*\))(?= (?:to|in|into|at|under|as) )", "", between)
-        return len(between) < 70 and not re.search(r"\b(?:from|using|per|see|via)\b|[,;(]", between)
+        return len(between) < 70 and not re.search(
+            r"\b(?:from|using|per|see|via|listed|described)\b|^ or $|[,;(]", between
+        )
     if verbs and verbs[-1][0] == "open" and re.match(rf",? (?:and|then) {_WRITES}", after):
         return True
     return bool(re.match(rf"[^.]{{0,20}}{_WRITES}[^.]{{0,40}}\b(?:it|there)\b", after))

@@ -11,6 +11,7 @@ from .syntax import Call
 from .vocabulary import command_words
 
 _RUNNER = r"\bCI\b|(?i:schedul|\bcron|nightly|github action|every (?:day|night|week|hour))"
+_STARTS = r"(?i)\b(?:runs?|running|job|invoke[sd]|start(?:s|ed)|trigger(?:s|ed)|call(?:s|ed))\b"
 _SCHEDULED_JOB = (
     r"(?i)(?:an? )?(?:scheduled|nightly|cron)(?: \w+)? job\b|runs (?:nightly|in CI|on a schedule)\b"
 )
@@ -39,7 +40,7 @@ def lacks_of(call: Call) -> list[Lack]:
 
 def names_a_runner(at: Span) -> bool:
     """Whether a statement of who starts the skill names CI or a schedule, not another agent."""
-    return re.search(_RUNNER, at.text) is not None
+    return bool(re.search(_RUNNER, at.text) and re.search(_STARTS, at.text))
 
 
 def is_a_scheduled_job(description: str) -> bool:

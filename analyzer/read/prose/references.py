@@ -16,7 +16,7 @@ _FOLDER_VARIABLE = (
 )
 _DOCUMENT = re.compile(
     rf"(?<![^\s`(@*_])(?P<folder>{_FOLDER_VARIABLE})?"
-    r"(?P<path>(?:[\w.-]{1,100}/){0,20}[\w.-]{1,100}\.(?:md|markdown))(?![\w/]|`?\]\()",
+    r"(?P<path>(?:[\w.-]{1,100}/){0,20}[\w.-]{1,100}\.(?:md|markdown))(?![\w/]|\.\w|`?\]\()",
     re.I,
 )
 _AS_DIRECTED = re.compile(
@@ -113,24 +113,28 @@ def _invocations(sentence: Sentence, passage: Passage) -> Iterator[Invokes]:
                     passes_input=" " in token.text or clause.says("with", "on", "passing"),
                     attended_only="attended" in sentence.block.topics
                     or any(case.says("interactive", "interactively") for case in clause.conditions),
-                    doubtful=not is_handed_work(clause, passage.document),
+                    doubtful=not is_handed_work(clause, token.start, passage.document),
                 )
                 break
 
 
-def is_handed_work(clause: Clause, document: Document) -> bool:
-    """Whether a clause surely has the agent start the skill. "For a review, use X" does not."""
-    block = clause.sentence.block
-    is_aside = block.quoted or block.text.startswith("[ ]") or clause.link == "OPEN"
-    if is_aside or not (clause.ordered and clause.action) or clause.action.form:
+def is_handed_work(clause: Clause, offset: int, document: Document) -> bool:
+    """Whether a clause surely starts the skill at an offset. "For a review, use X" does not."""
+    block, action, text = clause.sentence.block, clause.action, clause.sentence.plain
+    in_brackets = text.count("(", 0, offset) > text.count(")", 0, offset)
+    if in_brackets or block.quoted or block.text.startswith("[ ]"):
         return False
-    if clause.action.text in ("invoke", "call", "load", "execute"):
+    if not (clause.ordered and action) or action.form or action.start > offset:
+        return False
+    if action.text in ("invoke", "call", "load", "execute"):
         return True
-    is_pointer = clause.action.text == "use" and clause.says("for") and not is_numbered(block)
-    if is_pointer or re.search(_SIGNPOST, clause.sentence.plain) or "failure" in block.topics:
+    if re.search(_SIGNPOST, text) or "failure" in block.topics:
         return False
-    is_whole_paragraph = not block.marker and len(block.text.split()) == 2
-    return is_whole_paragraph or is_step(block, document)
+    if not block.marker and len(block.text.split()) == 2:  # "Use superpowers:finish."
+        return True
+    is_named = clause.says("skill") or (action.text == "run" and "/" in text[offset : offset + 2])
+    is_pointer = action.text == "use" and clause.says("for")
+    return is_step(block, document) and (is_numbered(block) or (is_named and not is_pointer))
 
 
 def _is_skill_name(token: Token, around: list[Token]) -> bool:

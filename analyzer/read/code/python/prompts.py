@@ -21,6 +21,7 @@ _JAVASCRIPT = r".*\.(?:question(?:Int|Float)?|keyIn\w*)|(?:inquirer|enquirer)\.p
 _LIBRARY = r"""["'](?:@inquirer/\w+|@clack/prompts|prompts|enquirer|prompt-sync)["']"""
 _OF_LIBRARY = r"(?:\w+\.)?(?:prompts?|confirm|input|password|select|multiselect|checkbox)|text"
 _QUESTION = r"""(?i)\?|y/n|[:>] ["']"""
+_END_OF_INPUT = {"EOFError", "Exception", "BaseException"}
 _YES = ("y", "yes", "Y", "YES", "Yes")
 
 _Calls = list[tuple[Statement, ast.Call, frozenset[str]]]
@@ -39,7 +40,7 @@ class PromptReader:
             if call not in asking:
                 continue
             ways |= asking[call] | self.ways_around.get(statement.function, frozenset())
-            if "EOFError" in statement.caught:
+            if "EOFError" in statement.caught or _has_own_handler(code, call):
                 yield from _end_of_input(code, call)
             elif TERMINAL not in ways:
                 yield Prompts(
@@ -131,6 +132,17 @@ class PromptReader:
         return escapes
 
 
+def _has_own_handler(code: PythonCode, prompt: ast.Call) -> bool:
+    """Whether a `try` opens with the prompt, and goes on from any error with a default."""
+    return not code.is_javascript and any(
+        prompt in ast.walk(attempt.body[0])
+        and not _END_OF_INPUT.isdisjoint(caught_by(handler))
+        and isinstance(handler.body[-1], ast.Assign | ast.Return)
+        for attempt in (s.node for s in code.statements if isinstance(s.node, ast.Try))
+        for handler in attempt.handlers
+    )
+
+
 def _end_of_input(code: PythonCode, prompt: ast.Call) -> Iterator[Swallows]:
     """The handlers that answer yes to a prompt that nobody answered."""
     for attempt in (s.node for s in code.statements if isinstance(s.node, ast.Try)):
@@ -139,7 +151,7 @@ def _end_of_input(code: PythonCode, prompt: ast.Call) -> Iterator[Swallows]:
         for handler in attempt.handlers:
             last = handler.body[-1]
             answer = last.value if isinstance(last, ast.Assign | ast.Return) else None
-            if "EOFError" not in caught_by(handler) or not isinstance(answer, ast.Constant):
+            if _END_OF_INPUT.isdisjoint(caught_by(handler)) or not isinstance(answer, ast.Constant):
                 continue
             # `cancelled = True` is a no. A yes goes where the answer would have gone.
             takes_answer = isinstance(last, ast.Return) or any(

@@ -82,7 +82,8 @@ class SwallowReader:
         doubtful = not self.in_script and not by_status and (saved or self._prose_tests())
         # A script has many calls that only prepare or tidy up, and its author chose to let them go.
         is_kept = call.place.captured is not None and call.program[:1].isalpha()
-        matters = lies or skips or is_kept or _gives_result(call)
+        matters = lies or skips or is_kept or _scans(call)
+        matters = matters or is_a(call, "remote", "verdicts", "listings")
         doubtful = doubtful or (self.in_script and not matters)
         return self._fact(call, "status", f"|| {fallback}", doubtful)
 
@@ -100,8 +101,9 @@ class SwallowReader:
             return None
         if not call.program[:1].isalpha():
             return None
-        is_shown = place.captured is None and not self.in_script
-        matters = is_shown or _gives_result(call)
+        # Where the agent sees the output, a search mostly looks in places that need not exist.
+        is_kept_scan = _scans(call) and place.captured is not None
+        matters = is_kept_scan or is_a(call, "remote", "verdicts", "listings")
         # A search for one file by name finds a program to run, and the next command needs it.
         locates = place.captured is not None and place.piped_to.startswith("head")
         return self._fact(
@@ -214,10 +216,6 @@ def _reads_data(call: Call) -> bool:
     if call.program == "cat":
         return any("*" in word for word in call.operands)
     return call.program in ("grep", "egrep", "jq", "yq") and not call.has_flag("-q", "-e")
-
-
-def _gives_result(call: Call) -> bool:
-    return _scans(call) or is_a(call, "remote", "verdicts", "listings")
 
 
 def _scans(call: Call) -> bool:
