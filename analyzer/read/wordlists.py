@@ -56,7 +56,7 @@ class Phrases:
                 found |= self.single[word]
             if word in self.longer:
                 found.update(tag for _, tag in self.starting_at(words, index))
-        return frozenset(found)
+        return frozenset(found) or NO_TAGS
 
 
 @cache

@@ -155,7 +155,7 @@ def _alone(word: str) -> tuple[str, str, _Tags, _Tags, str, _Tags]:
         known.classes.longer.get(word),
         known.verbs.longer.get(base),
     )
-    seconds = frozenset(second for found in phrases for second in found or ())
+    seconds = frozenset(second for found in phrases for second in found or ()) or NO_TAGS
     return kind, word, tags, does if kind == "VERB" else NO_TAGS, form, seconds
 
 

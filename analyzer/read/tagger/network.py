@@ -116,7 +116,7 @@ class Network:
             inputs = padded.take(seen[rows], axis=0).astype(np.float32)
             outputs = layer(inputs.reshape(len(inputs), -1))
             if told is not None:
-                outputs += told[owners[rows]]
+                outputs += told.take(owners[rows], axis=0)
             result[rows] = _activate(outputs)
         return result
 
@@ -138,7 +138,7 @@ def windows(sizes: Indexes, reach: int) -> Indexes:
 
 def _with_blank(rows: NDArray[Any]) -> NDArray[Any]:
     """Adds a row of zeros, for the index -1."""
-    return np.vstack([rows, np.zeros_like(rows[:1])])
+    return np.concatenate([rows, np.zeros((1, rows.shape[1]), rows.dtype)])
 
 
 def _activate(outputs: Floats) -> Floats:
