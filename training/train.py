@@ -36,6 +36,7 @@ def main() -> None:
     np.random.seed(0)
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
+    torch.set_float32_matmul_precision("medium")  # a third quicker where the processor has bfloat16
 
     words, vectors = word_vectors(args.clone, args.work)
     table, lessons = gather(args.clone, args.work, {word: i for i, word in enumerate(words)})
