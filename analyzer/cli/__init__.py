@@ -1,6 +1,5 @@
 """The command line. Argument handling only."""
 
-import atexit
 import os
 import signal
 import sys
@@ -83,9 +82,6 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
-    # Freeing every module takes a fifth of a short run. As the first exit handler, this runs last.
-    code = 1
-    atexit.register(lambda: os._exit(code))
     guard_streams()
     # numpy reads this on import. The tagger's matrices are small, so more threads would only spin.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"

@@ -170,8 +170,8 @@ threads = lambda: [pool["num_threads"] for pool in threadpoolctl.threadpool_info
 
 def test_the_command_gives_numpy_one_thread(workspace):
     workspace.skill("a")
-    code = f"{THREADS}import asymmetry.cli as c\ntry: c.main()\nfinally: print(threads())"
-    command = [sys.executable, "-c", code, "check"]
+    code = f"{THREADS}import atexit, asymmetry.cli as c\natexit.register(lambda: print(threads()))"
+    command = [sys.executable, "-c", f"{code}\nc.main()", "check"]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
     run = subprocess.run(command, capture_output=True, text=True, env=environment)
     assert set(json.loads(run.stdout.splitlines()[-1])) <= {1}
