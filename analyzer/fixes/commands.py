@@ -22,7 +22,6 @@ from ..read.code.vocabulary import is_a
 from ..read.document import Snippet
 from .case import Case
 from .draft import Draft, inserting, joined, replacing, words
-from .layout import step_name
 
 C = TypeVar("C", bound=CodeFact)
 
@@ -131,9 +130,7 @@ def _is_run(case: Case, use: UsesVariable) -> bool:
     """Whether a run uses the command, as opposed to its being one of many in a handbook."""
     if use.snippet.origin == "script" or len(case.page.parts) <= _FEW_PARTS:
         return use.snippet.step
-    return use.snippet.step and (
-        "procedure" in use.block.topics or bool(step_name(use.block.section))
-    )
+    return use.snippet.step and ("procedure" in use.block.topics)
 
 
 class _Code:

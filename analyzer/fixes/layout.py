@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from ..load.source import Span
@@ -50,7 +50,7 @@ class Page:
             return None
         is_tight_item = bool(block.marker) and last.marker
         if is_tight_item and last is not block and last.parent is block and not last.children:
-            if last.marker[0].isdigit():
+            if last.number:
                 return None
             lead = self._prefix(last)
             return self._lines_after(last, self._wrapped(text, lead, " " * len(lead)), gap=False)
@@ -112,7 +112,7 @@ class Page:
             section
             for section in self.document.sections
             if 1 <= section.level <= 6 and lines[section.at.line - 1].startswith("#")
-            if not any(map(is_tag, enclosing(section)))
+            if all(outer.level != 0 for outer in section.outwards())  # in no XML-like tag
         ]
 
     @cached_property
@@ -225,41 +225,11 @@ class Page:
         return block
 
 
-def enclosing(section: Section | None) -> Iterator[Section]:
-    """A section, then each one above it."""
-    while section:
-        yield section
-        section = section.parent
-
-
-def is_tag(section: Section) -> bool:
-    return section.level == 0
-
-
-def in_a_step(block: Block) -> bool:
-    """Whether a block is part of the work itself, as opposed to advice or an example."""
-    is_numbered = any(map(_is_numbered, enclosing(block.section)))
-    if is_numbered or "procedure" in block.topics or block.section.level <= 1:
-        return True
-    return any(item and item.marker[:1].isdigit() for item in (block, block.parent))
-
-
-def step_name(section: Section) -> str | None:
-    """`Step 2` or `Phase 1`, as the outermost such heading above a section has it."""
-    found = (NUMBERING.match(outer.title) for outer in enclosing(section))
-    names = [match[0] for match in found if match and match[1] and match[0][0].isalpha()]
-    return names[-1] if names else None
-
-
 def _unnumbered(title: str) -> str:
     numbered = NUMBERING.match(title)
     return title[numbered.end() if numbered else 0 :].strip(" .:)—–-")
 
 
-def _is_numbered(section: Section) -> bool:
-    return bool(NUMBERING.match(section.title))
-
-
 def _is_step(section: Section) -> bool:
-    is_work = "procedure" in section.topics or _is_numbered(section)
+    is_work = "procedure" in section.topics or bool(section.number)
     return is_work and section.role is Role.INSTRUCTION

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from ..read.facts import UsesFile
-from ..read.markdown.roles import opening_condition
 from ..read.prose.clauses import parse
 from ..read.prose.facts import Asks, Assumes, Guard, Handles, Needs
 from .case import Case
@@ -43,7 +42,7 @@ def _arguments(case: Case) -> Iterator[Draft]:
     if block.kind == "code" and block.language not in ("", "text", "bash", "sh"):
         return  # A blank in a template may be meant to stay blank.
     stands_alone = block.text.rstrip("*`\"' ").endswith(("$ARGUMENTS", "}"))
-    if block.marker and not block.marker[0].isdigit():
+    if block.marker and not block.number:
         edit = page.after_list(block, text)
     else:
         edit = page.after(block, text) if stands_alone else page.beside(block, text)
@@ -53,9 +52,7 @@ def _arguments(case: Case) -> Iterator[Draft]:
 
 def _may_be_left_out(need: Needs) -> bool:
     """Whether an input is optional, or has a value of its own as in `${input:name:value}`."""
-    is_optional = any(s.may("absence") for s in need.block.sentences) or opening_condition(
-        need.block
-    )
+    is_optional = any(s.may("absence") for s in need.block.sentences) or need.block.opening_case
     return need.at.text.count(":") > 1 or bool(is_optional)
 
 
@@ -108,10 +105,10 @@ def _test_for(fact: Assumes) -> str | None:
     block, sentence = fact.block, fact.at.text[:500]
     # "If it is missing, use the demo" may well be the author's own way round it.
     has_way_round = any(
-        opening_condition(other) or any(s.may("check") for s in other.sentences)
+        other.opening_case or any(s.may("check") for s in other.sentences)
         for other in block.section.blocks
     )
-    if block.condition or has_way_round or len(block.text) > _LONGEST:
+    if block.conditional or has_way_round or len(block.text) > _LONGEST:
         return None
     own = (parse(s) for s in block.sentences if s.at.contains(fact.at))
     if any(clause.marker or clause.link == "OR" for each in own for clause in each.clauses):

@@ -8,13 +8,11 @@ from collections.abc import Iterator
 
 from ..model import Edit, Finding
 from ..read.document import Block, Role, Sentence
-from ..read.markdown.roles import NUMBERING, opening_condition
 from ..read.prose.clauses import parse
 from ..read.prose.facts import Asks, Converses, Shapes
 from ..read.prose.lexicon import content_words
 from .case import Case
 from .draft import Draft, words
-from .layout import in_a_step
 from .trial import LOUD_STOP
 
 QUESTION_RULES = (
@@ -65,10 +63,10 @@ def _is_a_job(case: Case) -> bool:
     return (
         len(case.page.parts) <= _FEW_PARTS
         or any(
-            "procedure" in block.topics or block.marker[:1].isdigit() or block.kind == "code"
+            "procedure" in block.topics or block.number or block.kind == "code"
             for block in case.analysis.document.blocks
         )
-        or any(NUMBERING.match(part.title) for part in case.page.parts)
+        or any(part.number for part in case.page.parts)
     )
 
 
@@ -173,7 +171,7 @@ def _seeks_consent(ask: Asks) -> bool:
 def _is_last_resort(block: Block) -> bool:
     """The end of a list such as "If a path is given, use it. If not, look here. Ask"."""
     earlier = [other for other in block.section.blocks if other.index < block.index]
-    return bool(block.marker and earlier and earlier[-1].marker and opening_condition(earlier[-1]))
+    return bool(block.marker and earlier and earlier[-1].marker and earlier[-1].opening_case)
 
 
 def _is_menu(ask: Asks) -> bool:
@@ -184,7 +182,12 @@ def _is_menu(ask: Asks) -> bool:
 
 
 def _is_usual(ask: Asks) -> bool:
-    return in_a_step(ask.block) and not _is_for_trouble(ask)
+    """Whether it is part of the work itself, as opposed to advice or a remedy."""
+    block = ask.block
+    numbers = [item.number for item in block.outwards()]
+    numbers += [section.number for section in block.section.outwards()]
+    is_a_step = any(numbers) or "procedure" in block.topics or block.section.level <= 1
+    return is_a_step and not _is_for_trouble(ask)
 
 
 def _is_for_trouble(ask: Asks) -> bool:

@@ -82,7 +82,7 @@ def _has_an_ending(case: Case) -> bool:
 def _ends_in_a_file(case: Case) -> bool:
     blocks = case.analysis.document.blocks
     steps = [b for b in blocks if b.role is Role.INSTRUCTION and "procedure" in b.topics]
-    last = {block for block in steps[-_LAST_BLOCKS:] if not block.condition}
+    last = {block for block in steps[-_LAST_BLOCKS:] if not block.conditional}
     effects = case.analysis.result_of(effects_of)
     return any(
         change.kind == "writes" and change.path and change.block in last for change in effects

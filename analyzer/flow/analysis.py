@@ -9,15 +9,15 @@ import networkx as nx
 
 from ..load.settings import Settings
 from ..load.skill import Skill
-from ..load.source import Span
-from ..read.document import Block, Section
+from ..load.source import Source, Span
+from ..read.document import Block
 from ..read.facts import Checks, Defines, Fact, UsesFile
 from ..read.gather import Gathered, gather
 from ..read.hosts import infer_host
 from ..read.modes import Selector, find_selectors
 from ..read.prose.lexicon import content_words, says
-from .graph import Flow
-from .steps import Case
+from .graph import END, Flow
+from .steps import Case, Place
 
 F = TypeVar("F", bound=Fact)
 T = TypeVar("T")
@@ -53,10 +53,11 @@ class Analysis:
         others = [s for s in self.selectors if not (mode and s.name == mode.name)]
         branches = _branches(others, is_chosen=bool(mode and not mode.is_flag))
         self.flow = Flow(self.document, self.gathered.facts, branches)
+        self._flows: dict[Source, Flow] = {self.document.source: self.flow}
         # A flag goes with any subcommand, so it shuts out only the other flags.
         rivals = [s for s in others if mode and (s.is_flag or not mode.is_flag)]
         shut = {branches[section] for s in rivals for section in s.sections}
-        self._unmet = self.flow.jumped_over | {
+        self._unmet = self.flow.unreachable | {
             node for node in self.flow.parts if not shut.isdisjoint(self.flow.cases(node))
         }
         for fact in self._met_facts() if self._unmet else self.gathered.facts:
@@ -114,12 +115,22 @@ class Analysis:
         """Whether every normal path meets a fact, and if not, under what condition one does."""
         trail = self.trail(fact)
         for link in trail:
-            if condition := link.condition or link.block.condition:
+            flow = self._flow_of(link.block)
+            # The "when" that opens a step is the fact's own to state: "when done, ask" is always.
+            if condition := link.condition or flow.condition(link.block):
                 return Reach(False, condition)
-        node = self.flow.node(trail[-1].block)
-        # The "when" that opens a step is the fact's own to state: "when done, ask" is always.
-        unwritten = (case.condition for case in self.flow.cases(node) if case.implied)
-        return Reach(self.flow.always_meets(node), next(unwritten, None))
+            node = flow.node(link.block)
+            if flow is not self.flow and node and flow.is_passed_by(node, END):
+                return Reach(False, "unless a jump passes it by")
+        return Reach(self.flow.always_meets(node), None)
+
+    def _flow_of(self, block: Block) -> Flow:
+        """A bundled page has a graph of its own, which is built when a fact in it matters."""
+        source = block.at.source
+        if source not in self._flows:
+            page = next((d for d in self.gathered.documents if d.source is source), None)
+            self._flows[source] = Flow(page, self.gathered.facts, {}) if page else self.flow
+        return self._flows[source]
 
     def is_standing_rule(self, fact: Fact) -> bool:
         """Whether it is said of the whole run, as among the rules, and not in one step of it."""
@@ -127,21 +138,26 @@ class Analysis:
         is_a_step = "procedure" in block.topics and any(self.flow.numbers(block))
         return not is_a_step and not block.topics.isdisjoint(_STANDING)
 
-    def comes_first(self, check: Checks, use: Fact) -> bool:
-        """Whether every path to a use has met a check, or the two are one step."""
-        flow = self.flow
-        node, used_at = (flow.node(self.anchor(fact)) for fact in (check, use))
-        if node is None or used_at is None or node == used_at or self.is_standing_rule(check):
-            return True
-        if flow.places[node] > flow.places[used_at]:
+    def comes_first(self, checks: Iterable[Checks], use: Fact) -> bool:
+        """Whether every path to a use has met one of the checks, or the two are one step."""
+        flow, forks = self.flow, set()
+        used_at = flow.node(self.anchor(use))
+        for check in checks:
+            node = flow.node(self.anchor(check))
+            if node is None or used_at is None or node == used_at or self.is_standing_rule(check):
+                return True
+            if flow.places[node] < flow.places[used_at] and not flow.is_passed_by(node, used_at):
+                # "If it is unset" is the test itself, which is made where the branch forks.
+                cases = flow.cases(node)
+                while cases and _is_the_test(cases[-1], check):
+                    cases = cases[:-1]
+                forks.add(
+                    next(n for n in flow.dominators(node) if len(flow.cases(n)) <= len(cases))
+                )
+        if used_at is None or not forks:
             return False
-        # "If it is unset" is the test itself, which is made where the branch forks.
-        own = (case for case in flow.cases(node) if case not in flow.cases(used_at))
-        if not all(_is_the_test(case, check) for case in own):
-            return False
-        fork = next(above for above in flow.dominators(node) if not flow.cases(above))
-        is_above = flow.always_meets(fork) or fork in flow.dominators(used_at)
-        return is_above and not flow.is_passed_by(node, used_at)
+        is_above = not forks.isdisjoint(flow.dominators(used_at))
+        return is_above or (len(forks) > 1 and used_at not in flow.reachable(forks))
 
     def checked(self, names: Iterable[str]) -> bool:
         """Whether the skill tests for any of the names, anywhere."""
@@ -166,10 +182,10 @@ class Analysis:
 
 def _is_the_test(case: Case, check: Checks) -> bool:
     names_it = any(name in case.condition for name in check.names if name.isupper())
-    return not case.implied and (names_it or says(case.condition, "lack", "failure", "present"))
+    return not case.selected and (names_it or says(case.condition, "lack", "failure", "present"))
 
 
-def _branches(selectors: list[Selector], is_chosen: bool) -> dict[Section, Case]:
+def _branches(selectors: list[Selector], is_chosen: bool) -> dict[Place, Case]:
     """The case of each section in a mode. The default subcommand has none, till one `is_chosen`."""
     commands = [selector for selector in selectors if not selector.is_flag]
     one_of = 0 if is_chosen or any(c.is_default for c in commands) else len(commands)

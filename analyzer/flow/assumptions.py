@@ -70,7 +70,7 @@ def _is_about(analysis: Analysis, check: Checks, fact: Assumes) -> bool:
 
 def _is_in_time(analysis: Analysis, check: Checks, fact: Assumes) -> bool:
     """Whether the check comes before the use. For a listed prerequisite, any step will do."""
-    return fact.listed or _is_beside(analysis, check, fact) or analysis.comes_first(check, fact)
+    return fact.listed or _is_beside(analysis, check, fact) or analysis.comes_first([check], fact)
 
 
 def _is_beside(analysis: Analysis, check: Checks, fact: Assumes) -> bool:
@@ -79,4 +79,4 @@ def _is_beside(analysis: Analysis, check: Checks, fact: Assumes) -> bool:
     if ours.section is not theirs.section or ours.index < theirs.index:
         return False
     is_one_step = analysis.flow.node(ours) == analysis.flow.node(theirs)
-    return is_one_step or not ours.marker[:1].isdigit()
+    return is_one_step or not ours.number

@@ -1,9 +1,10 @@
 """The graph of calls between skills. The skills of one search share it, so each is read once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from threading import Lock
+from typing import Any, TypeVar
 
 import networkx as nx
 
@@ -13,6 +14,7 @@ from ..load.skill import Skill
 from ..read.prose.facts import Invokes
 from .analysis import Analysis
 
+T = TypeVar("T")
 _MOST_SKILLS = 2000  # bounds memory: a graph that is dropped is built again
 
 
@@ -33,6 +35,20 @@ class _CallsMade:
     failed: list[tuple[Invokes, str]] = field(default_factory=list)
 
 
+class _Downstream:
+    """A skill and all that it leads to. Skills that call each other share one."""
+
+    def __init__(self, skills: dict[str, Analysis]) -> None:
+        self._skills = skills
+        self._found: dict[object, dict[str, Any]] = {}
+
+    def found(self, flow_pass: Callable[[Analysis], T]) -> dict[str, T]:
+        if flow_pass not in self._found:
+            results = ((path, skill.result_of(flow_pass)) for path, skill in self._skills.items())
+            self._found[flow_pass] = {path: result for path, result in results if result}
+        return self._found[flow_pass]
+
+
 class CallGraph:
     """A node is a skill's path. `graph` has every call, and `sure` those that are always made."""
 
@@ -43,6 +59,7 @@ class CallGraph:
         self.skills: dict[str, Analysis] = {}
         self.made: dict[str, _CallsMade] = {}
         self._unfollowed: list[Analysis] = []
+        self._downstream: dict[str, _Downstream] = {}
 
     def follow(self, caller: Analysis, settings: Settings) -> _CallsMade:
         """The calls that a skill makes. All that they lead to is then in the graph."""
@@ -55,6 +72,17 @@ class CallGraph:
                 for graph in (self.graph, self.sure)[: 1 + call.always]:
                     graph.add_edge(path, call.callee.skill.source.path, call=call)
         return made
+
+    def downstream(self, start: str) -> _Downstream:
+        if start not in self._downstream:
+            paths = {start, *nx.descendants(self.graph, start)}
+            shared = _Downstream({path: self.skills[path] for path in sorted(paths)})
+            cycle = nx.ancestors(self.graph, start) & paths
+            self._downstream |= dict.fromkeys([start, *cycle], shared)
+        return self._downstream[start]
+
+    def failures(self, callee: Analysis) -> list[tuple[Invokes, str]]:
+        return self.made[callee.skill.source.path].failed
 
     def _resolve(self, caller: Analysis, settings: Settings) -> _CallsMade:
         made = _CallsMade()
@@ -91,17 +119,20 @@ class Calls:
         self._shared = _call_graph(analysis, settings)
         with self._shared.lock:
             own = self._shared.follow(analysis, settings)
+            starts = (call.callee.skill.source.path for call in own.calls)
+            self._downstream = dict.fromkeys(map(self._shared.downstream, starts))
         self.direct = own.calls
-        self.reached: dict[str, Analysis] = {}
-        """Every skill that its calls lead to, by path."""
-        for start in (call.callee.skill.source.path for call in own.calls):
-            if start not in self.reached:
-                paths = nx.single_source_shortest_path_length(self._shared.graph, start)
-                self.reached |= {path: self._shared.skills[path] for path in paths}
-        self.reached.pop(self._path, None)
-        for made in (own, *map(self._shared.made.__getitem__, self.reached)):
-            for step, note in made.failed:
+        for failed in (own.failed, *self.found(self._shared.failures)):
+            for step, note in failed:
                 analysis.gathered.note(step, note)
+
+    def found(self, flow_pass: Callable[[Analysis], T]) -> list[T]:
+        """What a pass gives for each skill that the calls lead to, if it gives anything."""
+        found: dict[str, T] = {}
+        for part in self._downstream:
+            found |= part.found(flow_pass)
+        found.pop(self._path, None)
+        return list(found.values())
 
     def onward(
         self, first: SkillCall, *, sure: bool

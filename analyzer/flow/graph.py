@@ -1,7 +1,5 @@
 """The phase graph: phases and steps joined by sequence, branch, jump, loop, error and exit."""
 
-from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import groupby, takewhile
@@ -11,9 +9,8 @@ import networkx as nx
 from ..model import EdgeKind
 from ..read.document import Block, Document, Section
 from ..read.facts import Fact
-from ..read.markdown.roles import opening_condition
-from ..read.prose.facts import Exits, Jumps, Repeats
-from .steps import Case, Cases, Phase, Step, find_phases
+from ..read.prose.facts import Exits, Jumps, Repeats, Skips
+from .steps import Case, Cases, Phase, Place, Step, find_cases, find_phases
 
 START, END, FAILED, EARLY = "start", "end", "failed", "early"
 _Turn = Jumps | Exits | Repeats
@@ -21,62 +18,62 @@ Part = Phase | Step
 
 
 class Flow:
-    """A skill's phase graph: plain sequence, with other edges only where the text states them."""
+    """A file's phase graph: plain sequence, with other edges only where the text states them."""
 
     def __init__(
-        self, document: Document, facts: Iterable[Fact], selected: Mapping[Section, Case]
+        self, document: Document, facts: Iterable[Fact], selected: Mapping[Place, Case]
     ) -> None:
-        turns = [f for f in facts if isinstance(f, _Turn) and f.at.source is document.source]
-        self.phases = find_phases(document, {turn.block for turn in turns}, selected)
+        own = [fact for fact in facts if fact.at.source is document.source]
+        turns = [fact for fact in own if isinstance(fact, _Turn)]
+        skipped = {fact.target: Case(fact.otherwise) for fact in own if isinstance(fact, Skips)}
+        self._cases = find_cases(document, {**skipped, **selected})
+        self.phases = find_phases(document, {turn.block for turn in turns}, self._cases)
         self._line: list[Part] = []
         for phase in self.phases:
             self._line += [phase, *phase.steps]
         self.parts = {part.id: part for part in self._line}
         self.places = {node: place for place, node in enumerate([START, *self.parts])}
-        self._nodes = {b: s.id for p in self.phases for s in p.steps for b in s.blocks}
-        self._phase_of = {phase.section: phase for phase in self.phases}
+        self._nodes: dict[Place, str] = {phase.section: phase.id for phase in self.phases}
+        self._nodes |= {b: s.id for p in self.phases for s in p.steps for b in s.blocks}
         placed = [(turn, node) for turn in turns if (node := self.node(turn.block))]
-        self._set_aside: set[str] = set()
-        for turn, node in placed:
-            if isinstance(turn, Exits) and turn.certain:
-                self._set_aside_rest(node, f"past the stop at line {turn.at.line}")
         self.jumps = {
-            turn: (node, target)
+            turn: (node, self._nodes[turn.target])
             for turn, node in placed
-            if isinstance(turn, Jumps) and (target := self._target(turn))
+            if isinstance(turn, Jumps) and turn.target in self._nodes
         }
         self.graph: nx.DiGraph[str] = nx.DiGraph()
         self._join(self._chain([START], self._line, 0, None), END, "exit")
+        self._is_cut = False
         self._add_turns(placed)
 
     def node(self, block: Block) -> str | None:
         """The step that holds a block; for a heading, its phase."""
-        phase = self._phase_of.get(block.section)
-        return self._nodes.get(block) or (phase.id if phase else None)
+        return self._nodes.get(block) or self._nodes.get(block.section)
 
-    def numbers(self, block: Block) -> Iterator[str]:
+    def numbers(self, block: Block) -> list[str]:
         """The numbers of the list items and phases that a block stands in."""
-        item: Block | None = block
-        while item:
-            yield item.marker.rstrip(".)")
-            item = item.parent
-        section: Section | None = block.section
-        while section:
-            yield Phase("", section).number or ""
-            section = section.parent
+        items = (item.marker.rstrip(".)") for item in block.outwards())
+        return [*items, *(section.number or "" for section in block.section.outwards())]
+
+    def condition(self, block: Block) -> str | None:
+        """That of the innermost branch that leads to a block."""
+        return next((case.condition for case in self._cases.get(block, ())[-1:]), None)
 
     def cases(self, node: str | None) -> Cases:
         return self.parts[node].cases if node in self.parts else ()
 
     def reachable(self, stopping_at: Collection[str]) -> set[str]:
         """The nodes that a run gets to, if it goes no further than any of `stopping_at`."""
-        cut = nx.restricted_view(self.graph, [], list(self.graph.out_edges(stopping_at)))
-        return {START, *nx.descendants(cut if stopping_at else self.graph, START)}
+
+        def onward(node: str) -> Iterator[str]:
+            return iter(()) if node in stopping_at else self.graph.successors(node)
+
+        return {START, *(node for _, node in nx.generic_bfs_edges(self.graph, START, onward))}
 
     @cached_property
-    def jumped_over(self) -> set[str]:
-        """The nodes that no run gets to."""
-        return self.parts.keys() - self.reachable(()) if self.jumps else set()
+    def unreachable(self) -> set[str]:
+        """The nodes that no run gets to, since it has stopped or jumped."""
+        return self.parts.keys() - self.reachable(()) if self._is_cut else set()
 
     def always_meets(self, node: str | None) -> bool:
         """Whether it is on every path to the normal end, which no error or early exit is."""
@@ -95,8 +92,8 @@ class Flow:
 
     def is_passed_by(self, node: str, goal: str) -> bool:
         """Whether a jump leads past a node on the way to `goal`."""
-        at = self.places
-        return any(at[a] < at[node] < at[b] <= at[goal] for a, b in self.jumps.values())
+        at, last = self.places, self.places.get(goal, len(self.places))
+        return any(at[a] < at[node] < at[b] <= last for a, b in self.jumps.values())
 
     def cycle_through(self, node: str) -> set[str]:
         """The nodes that a run can leave this one for and come back from."""
@@ -150,7 +147,7 @@ class Flow:
 
     def _add_turns(self, turns: list[tuple[_Turn, str]]) -> None:
         for turn, node in turns:
-            condition = turn.condition or turn.block.condition
+            condition = turn.condition or self.condition(turn.block)
             if isinstance(turn, Repeats):
                 self._join([node], node, "loop", condition)
             elif isinstance(turn, Exits) and condition:
@@ -158,71 +155,57 @@ class Flow:
                     self._join([node], FAILED, "error", condition)
                 else:
                     self._join([node], EARLY, "exit", condition)
+            elif (
+                isinstance(turn, Exits) and turn.certain and (rest := self._rest_of_sequence(node))
+            ):
+                # Another section may still apply, so the run goes on behind the sequence.
+                behind = self._line[self.places[rest[-1].id] :]
+                self._cut(node)
+                self._join([node], behind[0].id if behind else END, "exit")
         for jump, (node, target) in self.jumps.items():
             if jump.certain and self._may_cut(node, target):
-                self.graph.remove_edges_from(list(self.graph.out_edges(node)))
+                self._cut(node)
             if not self.graph.has_edge(node, target):
                 kind: EdgeKind = "loop" if self.leads_back(jump) else "jump"
-                self._join([node], target, kind, jump.condition or jump.block.condition)
+                self._join([node], target, kind, jump.condition or self.condition(jump.block))
+
+    def _cut(self, node: str) -> None:
+        self.graph.remove_edges_from(list(self.graph.out_edges(node)))
+        self._is_cut = True
 
     def _may_cut(self, node: str, target: str) -> bool:
         """Whether a jump leads past its own siblings, with no "if" beside it to qualify it."""
         siblings = self._rest_of_sequence(node)
         passed = list(takewhile(lambda part: part.id != target, siblings))
         around = [*self._line[max(self.places[node] - 3, 0) : self.places[node]], *passed[:2]]
-        steps = [part for part in around if isinstance(part, Step)]
-        is_qualified = any(opening_condition(step.blocks[0]) for step in steps)
+        is_qualified = any(isinstance(p, Step) and p.blocks[0].opening_case for p in around)
         is_one_arm = len({part.cases for part in around}) == 1
         return 0 < len(passed) < len(siblings) and is_one_arm and not is_qualified
 
-    def _set_aside_rest(self, node: str, condition: str) -> None:
-        """Makes the steps after a stop a branch, which a person's answer may still resume."""
-        depth = len(self.cases(node))
-        rest = [] if node in self._set_aside else self._rest_of_sequence(node)
-        for part in rest:
-            part.cases = (*part.cases[:depth], Case(condition, True), *part.cases[depth:])
-            self._set_aside.add(part.id)
-
     def _rest_of_sequence(self, node: str) -> list[Part]:
-        """What follows in a numbered list, or after a numbered phase that is one step long."""
+        """What follows in a numbered list, or after a numbered phase that has no branch."""
         step, following = self.parts[node], self._line[self.places[node] :]
         if not isinstance(step, Step):
             return []
-        if len(step.phase.steps) == 1 and step.phase.number:
-            level = step.phase.section.level
-            return list(takewhile(lambda part: _is_numbered_phase(part, level), following))
-        if step.number in (None, "1"):  # "1. Stop. 2. Ask …" is a way to say "ask first"
-            return []
-        return list(takewhile(lambda part: _is_later_item(part, step), following))
-
-    def _target(self, jump: Jumps) -> str | None:
-        """The numbered step that a jump names. Of several, one in the same phase is meant."""
-        phase = self._phase_of.get(jump.block.section)
-        headed = self._numbered.get((None, jump.target))
-        listed = self._numbered.get((phase, jump.target)) if jump.word == "step" and phase else None
-        candidates = (headed if phase and phase.number else listed) or listed or headed
-        if not candidates:
-            return None
-        return candidates[min(bisect_left(candidates, (jump.at.start,)), len(candidates) - 1)][1]
-
-    @cached_property
-    def _numbered(self) -> dict[tuple[Phase | None, str | None], list[tuple[int, str]]]:
-        found = defaultdict[tuple[Phase | None, str | None], list[tuple[int, str]]](list)
-        for phase in self.phases:
-            found[None, phase.number].append((phase.section.at.start, phase.id))
-            for step in phase.steps:
-                found[phase, step.number].append((step.blocks[0].at.start, step.id))
-        return found
+        section, first = step.phase.section, step.blocks[0]
+        if first.number and (items := [*takewhile(lambda p: _is_later_item(p, first), following)]):
+            return items
+        is_last = step is step.phase.steps[-1] and not (first.parent or first.marker)
+        is_straight = not any(b.opening_case or b.case or b.kind == "row" for b in section.blocks)
+        if is_last and is_straight and (section.number or "").isdigit():
+            return list(takewhile(lambda part: _is_later_phase(part, section), following))
+        return []
 
 
-def _is_numbered_phase(part: Part, level: int) -> bool:
-    phase = part.phase if isinstance(part, Step) else part
-    return phase.section.level > level or (phase.section.level == level and bool(phase.number))
+def _is_later_phase(part: Part, section: Section) -> bool:
+    """A numbered sibling of a section, or something in one. "Step 2b" is an arm, and no sequel."""
+    own = (part.phase if isinstance(part, Step) else part).section
+    sibling = next((outer for outer in own.outwards() if outer.parent is section.parent), section)
+    return sibling is not section and (sibling.number or "").isdigit() and sibling.number != "1"
 
 
-def _is_later_item(part: Part, step: Step) -> bool:
+def _is_later_item(part: Part, item: Block) -> bool:
     """A sibling of a numbered item, or something nested in one."""
-    block = part.blocks[0] if isinstance(part, Step) else None
-    while block and block.parent is not step.blocks[0].parent:
-        block = block.parent
-    return bool(block and block.marker[:1].isdigit() and block.marker.rstrip(".)") != "1")
+    around = part.blocks[0].outwards() if isinstance(part, Step) else ()
+    sibling = next((block for block in around if block.parent is item.parent), None)
+    return sibling is not None and sibling.number not in (None, "1")

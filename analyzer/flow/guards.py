@@ -92,7 +92,7 @@ class Guards:
             self._in_step[number].append(first)
         for block in {link.block for ask in point for link in analysis.trail(ask)}:
             self._at[block].append(first)
-            for above in _ancestors(block):
+            for above in block.outwards():
                 self._beside[above].append(first)
         for word in first.words | content_words(first.block.section.title):
             self._about[word].append(first)
@@ -127,7 +127,7 @@ class Guards:
         return beside + [ask for ask in found if _may_be_meant(guard, ask)]
 
     def _above(self, block: Block) -> list[Asks]:
-        return next((self._at[above] for above in _ancestors(block) if above in self._at), [])
+        return next((self._at[above] for above in block.outwards() if above in self._at), [])
 
     def _adjoining(self, block: Block) -> list[Asks]:
         """In the block before or after, unless the two are different numbered steps."""
@@ -218,7 +218,7 @@ def skipping_guard(analysis: Analysis, fact: Fact) -> Guard | None:
         is_near = guard.block.section is block.section and not guard.steps
         is_under = guard.spelled and _is_next(guard.block, block)
         is_its_step = is_near and (
-            guard.block in _ancestors(block)
+            guard.block in block.outwards()
             or is_under
             or ("step" in guard.words and not (guard.block.marker or guard.block.parent))
         )
@@ -251,10 +251,3 @@ def _shortfall(guard: Guard, ask: Asks, aim: Aim) -> str | None:
     if guard.then == "defaults" and ask.kind == "handoff" and aim is Aim.ALL_WAITS:
         return "no default does what the person was to do"
     return None
-
-
-def _ancestors(block: Block | None) -> Iterator[Block]:
-    """A block, and those that it is nested in or introduced by."""
-    while block:
-        yield block
-        block = block.parent

@@ -68,7 +68,7 @@ def _continues(previous: Asks, first: Asks, ask: Asks) -> bool:
         return ask.at.line - previous.at.line <= 1
     return (
         ask.block is previous.block
-        or _is_under(ask.block, first.block)
+        or first.block in ask.block.outwards()
         or _are_listed(previous, ask)
     )
 
@@ -90,12 +90,6 @@ def _is_next(before: Block, block: Block) -> bool:
     blocks = block.section.blocks
     between = blocks[before.index + 1 - blocks[0].index : block.index - blocks[0].index]
     return before is not block and all(b.sentences and b.sentences[0].unattended for b in between)
-
-
-def _is_under(block: Block | None, ancestor: Block) -> bool:
-    while block and block is not ancestor:
-        block = block.parent
-    return block is not None
 
 
 def _outranks(ask: Asks, first: Asks) -> bool:

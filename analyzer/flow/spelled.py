@@ -81,9 +81,9 @@ def is_shown_only(block: Block, question: Block | None = None) -> bool:
 
 def _may_share_a_line(question: Block, line: Block) -> bool:
     """A line inside a later step of the question's own list, or a later row, is about that one."""
-    items = [block for block in _outwards(line) if block.marker or block.kind == "row"]
+    items = [block for block in line.outwards() if block.marker or block.kind == "row"]
     items = [item for item in items if not (item.sentences and item.sentences[0].unattended)]
-    around = set(_outwards(question))
+    around = set(question.outwards())
     return not any(
         item not in around and item.parent is other.parent and _style(item) == _style(other)
         for item in items
@@ -93,13 +93,7 @@ def _may_share_a_line(question: Block, line: Block) -> bool:
 
 
 def _style(block: Block) -> str:
-    return "number" if block.marker[:1].isdigit() else block.marker or block.kind
-
-
-def _outwards(block: Block | None) -> Iterator[Block]:
-    while block:
-        yield block
-        block = block.parent
+    return "number" if block.number else block.marker or block.kind
 
 
 def _only_waits(ask: Asks) -> bool:

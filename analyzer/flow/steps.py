@@ -5,21 +5,21 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..read.document import Block, Document, Role, Section
-from ..read.markdown.roles import NUMBERING, opening_condition
 
 
 class Case(NamedTuple):
     """One arm of a branch."""
 
     condition: str
-    implied: bool = False
-    """No "if" states it: the caller selects a mode, or the run has been told to stop."""
+    selected: bool = False
+    """The caller takes it, by naming a mode."""
     one_of: int = 0
     """Where every run takes one of several arms, how many there are."""
 
 
 Cases = tuple[Case, ...]
 """The outermost first."""
+Place = Section | Block
 
 
 @dataclass(eq=False, slots=True)
@@ -29,41 +29,39 @@ class Step:
     blocks: list[Block]
     cases: Cases
 
-    @property
-    def number(self) -> str | None:
-        return self.blocks[0].marker.rstrip(".)") if self.blocks[0].marker[:1].isdigit() else None
-
 
 @dataclass(eq=False, slots=True)
 class Phase:
     id: str
     section: Section
-    cases: Cases = ()
+    cases: Cases
     steps: list[Step] = field(default_factory=list)
 
-    @property
-    def number(self) -> str | None:
-        numbered = NUMBERING.match(self.section.title[:40])
-        return (numbered[1] or numbered[2]).lower() if numbered else None
+
+def find_cases(document: Document, optional: Mapping[Place, Case]) -> dict[Place, Cases]:
+    """The arms that each section and block is on. `optional` holds those that no title states."""
+    cases: dict[Place, Cases] = {}
+    for section in document.sections:
+        above = cases[section.parent] if section.parent else ()
+        own = optional.get(section)
+        above = (*above, own) if own else above
+        cases[section] = above if own and own.selected else _within(above, section.case)
+    for block in document.blocks:
+        parent = block.parent
+        above = _within(cases[parent], parent.case) if parent else cases[block.section]
+        cases[block] = (*above, optional[block]) if block in optional else above
+    return cases
 
 
 def find_phases(
-    document: Document, turning: Set[Block], selected: Mapping[Section, Case]
+    document: Document, turning: Set[Block], cases: Mapping[Place, Cases]
 ) -> list[Phase]:
-    """`turning` holds the blocks that jump or exit, and `selected` the sections of a mode."""
+    """`turning` holds the blocks that jump or exit."""
     phases: list[Phase] = []
-    cases: dict[Section | None, Cases] = {None: ()}
     for section in document.sections:
-        above = cases[section.parent]
-        is_own = not section.parent or section.condition != section.parent.condition
-        cases[section] = (
-            (*above, selected[section])
-            if section in selected
-            else _within(above, section.condition if is_own else None)
-        )
         if section.role is Role.INSTRUCTION:
             phase = Phase(f"p{len(phases) + 1}", section, cases[section])
-            _add_steps(phase, turning)
+            _add_steps(phase, turning, cases)
             if phase.steps or section.title:
                 phases.append(phase)
     return phases
@@ -74,19 +72,15 @@ def _within(cases: Cases, condition: str | None) -> Cases:
     return (*cases, Case(condition)) if condition and is_new else cases
 
 
-def _add_steps(phase: Phase, turning: Set[Block]) -> None:
+def _add_steps(phase: Phase, turning: Set[Block], cases: Mapping[Place, Cases]) -> None:
     owners: dict[Block | None, Step] = {}
     for block in phase.section.blocks:
         if block.kind in ("heading", "comment"):
             continue
-        parent = owners.get(block.parent)
-        cases = parent.cases if parent else phase.cases
-        if block.condition != (block.parent or phase.section).condition:
-            cases = _within(cases, block.condition)
-        opens = opening_condition(block)
-        step = _joined_step(block, phase, parent, block in turning or bool(opens))
-        if step is None or step.cases != cases:
-            own = _within(cases, opens if len(block.sentences) == 1 else None)
+        turns = block in turning or bool(block.opening_case)
+        step = _joined_step(block, phase, owners.get(block.parent), turns)
+        if step is None or step.cases != cases[block]:
+            own = _within(cases[block], block.opening_case if len(block.sentences) == 1 else None)
             step = Step(f"{phase.id}s{len(phase.steps) + 1}", phase, [], own)
             phase.steps.append(step)
         step.blocks.append(block)
@@ -96,9 +90,10 @@ def _add_steps(phase: Phase, turning: Set[Block]) -> None:
 def _joined_step(block: Block, phase: Phase, parent: Step | None, turns: bool) -> Step | None:
     """The step that a block belongs to, or None if it starts one."""
     if parent and block.parent:
-        numbered = block.marker[:1].isdigit() and not block.parent.marker
-        return None if numbered or (turns and block.marker) else parent
-    if not phase.steps or turns or block.marker[:1].isdigit():
+        numbered = block.number and not block.parent.marker
+        is_in_order = parent is phase.steps[-1]
+        return parent if is_in_order and not (numbered or (turns and block.marker)) else None
+    if not phase.steps or turns or block.number:
         return None
     last = phase.steps[-1]
     follows_bullet = block.marker and last.blocks[0].marker == block.marker

@@ -15,7 +15,7 @@ def unread_parts(analysis: Analysis) -> list[str]:
     """The names of the unread parts that every run uses, in called skills too."""
     calls = analysis.result_of(Calls)
     callees = []
-    if any(callee.result_of(_lost_by_calling) for callee in calls.reached.values()):
+    if calls.found(_lost_by_calling):
         sure = (calls.onward(first, sure=True) for first in calls.direct if first.always)
         callees = [call.callee for onward in sure for call, _ in onward]
     inherited = (name for callee in callees for name in callee.result_of(_lost_by_calling))

@@ -54,7 +54,7 @@ def _variables(analysis: Analysis) -> Iterator[Need]:
         for name in sorted(check.names):
             if is_secret(name) or (demanded and name.isupper()):
                 stops = demanded or (in_prose and check.block not in spared)
-                yield Need(name, check.at, stops and not check.block.condition)
+                yield Need(name, check.at, stops and not check.block.conditional)
 
 
 def unchecked_keys(analysis: Analysis) -> dict[_Key, bool]:
@@ -69,7 +69,7 @@ def unchecked_keys(analysis: Analysis) -> dict[_Key, bool]:
         use
         for use in sorted(_needed_variables(analysis), key=analysis.order)
         if use.name not in provided
-        if not any(analysis.comes_first(check, use) for check in checks[use.name])
+        if not analysis.comes_first(checks[use.name], use)
         if not analysis.given(frozenset(use.name.lower().split("_")))
     ]
     stated = [fact for fact in analysis.facts(Assumes) if not fact.doubtful]
@@ -100,7 +100,7 @@ def _is_required(analysis: Analysis, use: _Key) -> bool:
     is_read = isinstance(use, UsesVariable) and use.snippet.runs
     if is_read and analysis.document.is_surely_a_procedure:
         return True
-    return use.snippet.step and not use.block.condition
+    return use.snippet.step and not use.block.conditional
 
 
 def _has_value(fact: SetsVariable) -> bool:

@@ -15,8 +15,8 @@ _EXACT = ("path", "files", "called_files", "calls", "rule", "fingerprint", "remo
 
 def secrets_of(analysis: Analysis) -> Secrets:
     """The secrets in the skill's own files, and in the skills that it calls."""
-    parts = [analysis, *analysis.result_of(Calls).reached.values()]
-    return Secrets(dict(item for part in parts for item in part.result_of(_own_secrets)))
+    parts = [analysis.result_of(_own_secrets), *analysis.result_of(Calls).found(_own_secrets)]
+    return Secrets(dict(item for part in parts for item in part))
 
 
 def _own_secrets(analysis: Analysis) -> list[tuple[str, str]]:

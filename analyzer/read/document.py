@@ -1,6 +1,6 @@
 """The parts of a Markdown file: sections, blocks, sentences and pieces of code."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Literal
@@ -32,10 +32,22 @@ class Section:
     at: Span
     parent: "Section | None"
     role: Role = Role.INSTRUCTION
-    condition: str | None = None
+    number: str | None = None
+    """The `2` of "Step 2" or "2. Build"."""
+    case: str | None = None
+    """The condition that its title states."""
+    conditional: bool = False
+    """Whether its title or one above it states a condition."""
     topics: frozenset[str] = frozenset()
     """What its title and the titles above it say that it is about; see `grammars/titles.toml`."""
     blocks: "list[Block]" = field(default_factory=list)
+
+    def outwards(self) -> "Iterator[Section]":
+        """Itself, and then each section above it."""
+        section: Section | None = self
+        while section:
+            yield section
+            section = section.parent
 
 
 @dataclass(eq=False, slots=True)
@@ -61,11 +73,26 @@ class Block:
     """In a `> [!NOTE]`, which is written like a quotation but is the skill's own voice."""
     language: str = ""
     role: Role = Role.INSTRUCTION
-    condition: str | None = None
-    """The condition inherited from the headings and list items above it."""
+    opening_case: str | None = None
+    """The "if" or "when" with which it begins."""
+    case: str | None = None
+    """The condition that it states for the blocks under it."""
+    conditional: bool = False
+    """Whether it stands under an "if", or a title for some runs only. The graph has the words."""
     topics: frozenset[str] = frozenset()
     """Its section's topics, and those of the labels that introduce it."""
     sentences: "list[Sentence]" = field(default_factory=list)
+
+    @property
+    def number(self) -> str | None:
+        return self.marker.rstrip(".)") if self.marker[:1].isdigit() else None
+
+    def outwards(self) -> "Iterator[Block]":
+        """Itself, and then the blocks that it is nested in or introduced by."""
+        block: Block | None = self
+        while block:
+            yield block
+            block = block.parent
 
 
 @dataclass(eq=False, slots=True)

@@ -13,6 +13,7 @@ _NAME = re.compile(r"[a-z][\w-]*")
 _CODE_NAME = re.compile(r"`(?:/[\w:-]+ )?([a-z][a-z-]*)(?: [<\[][^`]*)?`")
 _ARGUMENTS = re.compile(r"\$ARGUMENTS|\$[01]\b|(?i:first (?:argument|word)|sub-?command)")
 _FOR_NONE = re.compile(r"(?i)\b(?:defaults?|none|empty|omitted|(?:no|without|without an) arg\w*)\b")
+_DEFAULT = re.compile(r"(?i)\b(?:default|(?:no|without|without an) arg\w*)\b|\((?:none|empty)\)")
 _SELECTS = {"mode", "with", "when", "if", "only"}
 _DESELECTS = {"without", "unless", "no", "not", "skip", "skipped", "except", "or", "default"}
 
@@ -76,10 +77,10 @@ def _subcommands(document: Document, titled: list[Section], calls: list[str]) ->
     before = [s.plain for b in document.blocks if b.at.start < start for s in b.sentences]
     if not (offered >= family.keys() or any(map(_ARGUMENTS.search, before))):
         return []
-    defaults = {name for name, section in family.items() if _FOR_NONE.search(section.title)}
+    defaults = {name for name, section in family.items() if _DEFAULT.search(section.title)}
     for sentence in filter(_FOR_NONE.search, before):
         for part in filter(_FOR_NONE.search, sentence.split(";")):
-            defaults |= family.keys() & set(_NAME.findall(part))
+            defaults |= family.keys() & set(_NAME.findall(part.lower()))
     return [Selector(name, (section,), name in defaults) for name, section in family.items()]
 
 
@@ -88,5 +89,6 @@ def _subcommand_in(title: str, offered: set[str]) -> str | None:
         return None
     if code := _CODE_NAME.match(title.removeprefix("Subcommand: ")):
         return code[1]
+    title = re.sub(r"^/\S+ | [—–-] .*", "", title)  # "/job reset", "reset — empty the queue"
     words = set(_NAME.findall(title.lower())) - {"mode", "subcommand", "command", "default"}
     return words.pop() if len(words) == 1 and words <= offered else None

@@ -105,6 +105,10 @@ ASK, COUNT = "Ask the user which version to tag.", "Count the files."
     [
         (COUNT, "Go to step 4.", COUNT, False),
         (COUNT, "Then skip to step 4.", COUNT, False),
+        (COUNT, "Print the total, then go to step 4.", COUNT, False),
+        (COUNT, "Print the total. Go to step 4.", COUNT, False),
+        (COUNT, "The tag is there. Go to step 4.", COUNT, True),
+        (COUNT, "Tag found, go to step 4.", COUNT, True),
         (COUNT, "Go to step 4 on success.", COUNT, True),
         (COUNT, "Already tagged: go to step 4.", COUNT, True),
         (COUNT, "Is it tagged? Go to step 4.", COUNT, True),
@@ -121,9 +125,18 @@ def test_only_a_jump_that_is_certain_hides_a_step(analyze, before, jump, after, 
 @pytest.mark.parametrize(
     ("text", "verdict"),
     [
-        (steps(COUNT, "Stop here.", ASK), "risky"),
-        (steps(COUNT, "End the run.", ASK), "risky"),
-        (f"## Step 1\n\n{COUNT}\n\n## Step 2\n\nStop here.\n\n## Step 3\n\n{ASK}", "risky"),
+        (steps(COUNT, "Stop here.", ASK), "ready"),
+        (steps(COUNT, "End the run.", ASK), "ready"),
+        (steps(COUNT, "Print the total, then end the run.", ASK), "ready"),
+        (steps(COUNT, "Stop.", COUNT, COUNT, ASK), "ready"),
+        (f"## Step 1\n\n{COUNT}\n\n## Step 2\n\nStop here.\n\n## Step 3\n\n{ASK}", "ready"),
+        (f"## Step 1\n\n{COUNT}\n\nEnd the run.\n\n## Step 2\n\n{ASK}", "ready"),
+        (steps("If no tag is on file, go to step 4.", COUNT, "Stop here.", ASK), "risky"),
+        (f"## If the build fails\n\n{steps(COUNT, 'Stop here.', ASK)}", "risky"),
+        (steps(COUNT, "Stop here.", "Wait for the user to approve the plan.", COUNT), "blocked"),
+        (steps(COUNT, "**STOP.**", ASK), "blocked"),
+        (steps(COUNT, "If there are none, end the run.", ASK), "blocked"),
+        (steps(COUNT, "Never end the run.", ASK), "blocked"),
         (steps("Stop.", ASK), "blocked"),
         (steps(COUNT, "Stop the server.", ASK), "blocked"),
         (steps(COUNT, "Stop here.") + f"\n## Tag\n\n{ASK}", "blocked"),
@@ -131,6 +144,28 @@ def test_only_a_jump_that_is_certain_hides_a_step(analyze, before, jump, after, 
 )
 def test_a_step_after_a_stop_blocks_nothing(analyze, text, verdict):
     assert analyze(text).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        steps("If `tag.txt` exists, skip step 2.", ASK, COUNT),
+        steps("Look for `tag.txt`.\n   - Found → Step 3\n   - Not found → Step 2", ASK, COUNT),
+        steps(COUNT, f"With `--pick`:\n   - {ASK}", COUNT),
+        f"## Step 1\n\nSkip this step if `tag.txt` exists.\n\n{ASK}\n\n## Step 2\n\n{COUNT}",
+        f"## Look\n\nIf a tag exists, skip to **Count**.\n\n## Tag\n\n{ASK}\n\n## Count\n\n{COUNT}",
+    ],
+)
+def test_a_step_that_some_runs_leave_out_is_only_a_risk(analyze, text):
+    assert analyze(text).verdict == "risky"
+
+
+@pytest.mark.parametrize(
+    ("first", "verdict"), [(COUNT, "blocked"), ("If a tag exists, go to step 3.", "risky")]
+)
+def test_a_bundled_page_has_its_own_jumps(analyze, first, verdict):
+    files = {"main/references/tag.md": steps(first, ASK, COUNT)}
+    assert analyze("Follow `references/tag.md`.", files).verdict == verdict
 
 
 RETRY = "If the upload fails, go back to step 1."
@@ -142,6 +177,8 @@ RETRY = "If the upload fails, go back to step 1."
         (steps(COUNT, "Upload them.", RETRY), True),
         (steps(COUNT, "Upload them.", "If the upload times out, go back to step 1."), True),
         (steps(COUNT, "Upload them.", "Go back to step 1."), True),
+        (steps(COUNT, "Upload them.", "If the upload fails:\n   - Go back to step 1."), True),
+        (steps(COUNT, "If the upload succeeds, print it. Otherwise, go back to step 1."), True),
         (steps(COUNT, "Upload them, in at most three attempts.", RETRY), False),
         (steps(COUNT, "Upload them.", RETRY, "After three failures, stop with an error."), False),
         (steps(COUNT, "Upload them.", "If a folder remains, go back to step 1."), False),
@@ -162,6 +199,9 @@ CHECK = "If `DEPLOY_TOKEN` is not set, stop with an error."
         (steps(CHECK, USE), False),
         (steps(USE) + f"\n## Rules\n\n- {CHECK}", False),
         (steps(USE, CHECK), True),
+        (steps(COUNT, f"If it is Monday:\n   1. {CHECK}\n   2. {USE}"), False),
+        (steps(f"If it is Monday:\n   - {CHECK}", f"Otherwise:\n   - {CHECK}", USE), False),
+        (steps(f"If it is Monday:\n   - {CHECK}", f"Otherwise:\n   - {COUNT}", USE), True),
         (steps("If the site is built, go to step 3.", CHECK, USE), True),
         (f"## If you are on Windows\n\n{CHECK}\n\n## Deploy\n\n{steps(USE)}", True),
     ],
@@ -174,6 +214,7 @@ def test_a_check_excuses_a_use_that_it_comes_before_on_every_path(analyze, text,
     ("early", "is_found"),
     [
         ("If there are none, say so and stop.", True),
+        ('If there are none:\n   - Reply "No orders" and stop.', True),
         ('If there are none, reply with `{"orders": []}` and stop.', False),
         ("If `orders.csv` is missing, stop with an error.", False),
     ],
@@ -181,3 +222,9 @@ def test_a_check_excuses_a_use_that_it_comes_before_on_every_path(analyze, text,
 def test_exits_agree_on_their_shape(analyze, early, is_found):
     text = steps("List the orders.", early, 'Reply with JSON only: `{"orders": [...]}`.')
     assert rules(analyze(text)).count("output/conflicting-formats") == is_found
+
+
+def test_json_and_nothing_else_binds_every_exit(analyze):
+    text = steps("List the orders.", "If there are none, say so and stop.")
+    text += "\n## Output\n\nRespond with a single JSON object and nothing else."
+    assert "output/conflicting-formats" in rules(analyze(text))

@@ -75,3 +75,20 @@ def test_a_skill_is_not_ready_when_none_of_its_modes_is(analyze):
     body = "## `up`\n\nRun `ruby scripts/up.rb`.\n\n## `down`\n\nRun `ruby scripts/down.rb`."
     files = {"main/scripts/up.rb": "gets", "main/scripts/down.rb": "gets"}
     assert analyze(skill(body, "up|down"), files).verdict == "unknown"
+
+
+@pytest.mark.parametrize("title", ["/main {}", "{} — empty the queue", "Mode: {}"])
+def test_a_subcommand_is_found_in_a_longer_title(analyze, title):
+    body = (
+        f"## {title.format('status')}\n\nPrint `state.txt`.\n\n## {title.format('reset')}\n\n{ASK}"
+    )
+    assert verdicts(analyze(skill(body, "[status|reset]"))) == {
+        "status": "ready",
+        "reset": "blocked",
+    }
+
+
+@pytest.mark.parametrize(("default", "verdict"), [("Status", "risky"), ("Reset", "blocked")])
+def test_a_table_names_the_subcommand_for_no_argument(analyze, default, verdict):
+    table = f"| Argument | Section |\n|---|---|\n| (none) | {default} |\n\n"
+    assert analyze(skill(table + STATUS + RESET, "[status|reset]")).verdict == verdict

@@ -59,7 +59,9 @@ def test_roles(text, role):
     ],
 )
 def test_a_condition_is_inherited_from_above(text, condition):
-    assert block_with(text).condition == condition
+    block = block_with(text)
+    assert (block.parent or block.section).case == condition
+    assert block.conditional == bool(condition)
 
 
 def test_a_fence_inside_a_markdown_fence_does_not_end_it():

@@ -67,7 +67,7 @@ def _first_to_need_login(analysis: Analysis) -> Command | None:
         return None
     for command in analysis.facts(Command):
         is_step = command.snippet.step and command.snippet.origin == "fence"
-        if is_step and is_a(command.call, "need_login") and not command.block.condition:
+        if is_step and is_a(command.call, "need_login") and not command.block.conditional:
             is_handled = analysis.checked([command.program]) or command.call.place.tested
             is_mentioned = mentions_signing_in(analysis.skill.source)
             return None if is_handled or is_mentioned else command

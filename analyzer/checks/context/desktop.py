@@ -38,4 +38,4 @@ def _is_guarded(analysis: Analysis, command: Command) -> bool:
 def is_needed(command: Command) -> bool:
     """A step that every run takes, as opposed to a tip or one of several routes."""
     is_bullet = command.snippet.origin == "inline" and command.block.marker in ("-", "*")
-    return command.snippet.step and not command.block.condition and not is_bullet
+    return command.snippet.step and not command.block.conditional and not is_bullet

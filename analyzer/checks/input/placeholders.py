@@ -87,7 +87,7 @@ def _may_be_known(analysis: Analysis, blank: _Blank) -> bool:
         ask for ask in analysis.facts(Asks) if ask.kind == "ask" and not (ask.offer or ask.doubtful)
     )
     return (
-        bool(blank.block.condition)
+        blank.block.conditional
         or any(analysis.anchor(ask).index <= blank.block.index + 2 for ask in asks)
         or _comes_from_command(analysis, blank)
         or tells_origin(analysis.document, blank)

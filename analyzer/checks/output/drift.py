@@ -36,7 +36,8 @@ def conflicting_formats(analysis: Analysis) -> Iterator[Hit]:
     if demand is None:
         return
     # An early exit leaves before a later step's order, but a rule or an earlier order binds it.
-    early = [e for e in analysis.facts(Exits) if e.condition and e.reply and not e.failure]
+    replies = (e for e in analysis.facts(Exits) if e.reply and not e.failure)
+    early = [e for e in replies if e.condition or e.block.conditional]
     is_a_step = not analysis.is_standing_rule(demand)
     passed_by = [e for e in early if is_a_step and analysis.order(e) < analysis.order(demand)]
     ending, left = {e.block for e in early}, {e.block for e in passed_by}

@@ -187,12 +187,12 @@ def _unreached_phases(walk: AgentWalk) -> list[Entry]:
     lost = [phase for phase in phases if phase.id in walk.left_to_a_person]
     if lost and walk.stops.get(START):
         return [_entry("all of them", lost[0].section.at)]
-    if any(phase.number for phase in phases):
-        lost = [phase for phase in lost if phase.number or "output" in phase.section.topics]
+    if any(phase.section.number for phase in phases):
+        lost = [phase for phase in lost if phase.section.number or "output" in phase.section.topics]
     sections = {phase.section for phase in lost}
     listed = _Lists(walk.analysis.skill.source.path)
     for phase in lost:
-        is_title = phase.section.level == 1 and not phase.number
+        is_title = phase.section.level == 1 and not phase.section.number
         if not is_title and (phase.section.parent not in sections or phase.section.level <= 2):
             listed.add("phases", shorten(phase.section.title, 60), phase.section.at)
     return listed["phases"]

@@ -1,4 +1,4 @@
-"""Gives every section and block a role, its topics, and the condition that it stands under."""
+"""Gives every section and block a role, its topics, and the condition that it states."""
 
 import re
 from functools import lru_cache
@@ -33,6 +33,8 @@ _CONDITION = re.compile(
     re.I,
 )
 _CASE_IN_TITLE = re.compile(r"\b(?:if|when|unless|on (?:failure|error))\b", re.I)
+# "With `--compare`:" or "`--compare` mode:"
+_MODE = re.compile(r" *(?:(?:With|In|For) +)?(`--[\w-]+`)(?: +(?:mode|flag))? *: *$")
 _LABEL = re.compile(r"\*\*([^*]{1,60})\*\*|([A-Z][\w' -]{1,24}):\s")
 _PROHIBITION = re.compile(
     r"\W*(?:you\s+)?(?:never|don't|(?:do|must|should|may)\s+not|mustn't|cannot)\s+[\w`]", re.I
@@ -60,12 +62,6 @@ def assign_roles(document: Document) -> None:
         _judge_block(block)
 
 
-def opening_condition(block: Block) -> str | None:
-    """The "if" or "when" with which a paragraph begins."""
-    stated = _CONDITION.match(_words(block.plain)) if block.kind == "paragraph" else None
-    return _tidy(stated[1]) if stated else None
-
-
 def _is_title(section: Section, document: Document) -> bool:
     """The file's opening heading names its subject, which says nothing about roles."""
     return section.level == 1 and section is document.sections[1]
@@ -78,22 +74,21 @@ def _role(topics: frozenset[str], inherited: Role) -> Role:
 
 
 def _judge_section(section: Section, is_title: bool) -> None:
-    parent = section.parent
+    parent, title = section.parent, section.title[:200]
+    numbered = NUMBERING.match(title)
+    section.number = (numbered[1] or numbered[2]).lower() if numbered else None
     if parent is None or is_title:
         return
-    title = section.title[:200]
     own = topics_of(title)
     section.topics = parent.topics | own
     is_template_tag = section.level == 0 and title.endswith("template")
     section.role = Role.TEMPLATE if is_template_tag else _role(own, parent.role)
-    numbered = NUMBERING.match(title)
     stated = _CONDITION.match(title, numbered.end() if numbered else 0)
     if stated and "trigger" not in own:
-        section.condition = _tidy(stated[1])
+        section.case = _tidy(stated[1])
     elif _names_a_case(title, own) or title.lower().startswith("when to"):
-        section.condition = f'in "{title}"'
-    else:
-        section.condition = parent.condition
+        section.case = f'in "{title}"'
+    section.conditional = parent.conditional or bool(section.case)
 
 
 def _names_a_case(title: str, topics: frozenset[str]) -> bool:
@@ -110,12 +105,12 @@ def _names_a_case(title: str, topics: frozenset[str]) -> bool:
 
 
 def _judge_block(block: Block) -> None:
-    parent = block.parent
-    if parent is None:
-        section = block.section
-        block.role, block.topics, block.condition = section.role, section.topics, section.condition
-    else:
-        _inherit(block, parent)
+    above = block.parent or block.section
+    block.role, block.topics, block.conditional = above.role, above.topics, above.conditional
+    if block.parent:
+        _inherit(block, block.parent)
+    if block.kind == "paragraph" and (stated := _CONDITION.match(_words(block.plain))):
+        block.opening_case = _tidy(stated[1])
     if (
         block.role is Role.TRIGGER
         and not block.marker
@@ -140,10 +135,12 @@ def _label_topics(block: Block) -> frozenset[str]:
 
 
 def _inherit(block: Block, parent: Block) -> None:
-    topics, condition = _announced(parent)
+    topics, parent.case = _announced(parent)
     block.topics = parent.topics | topics if topics else parent.topics
     block.role = _role(topics, parent.role)
-    block.condition = condition or parent.condition
+    block.conditional |= bool(parent.case)
+    if mode := None if parent.case else _MODE.match(parent.plain):
+        parent.case = f"with {mode[1]}"
 
 
 @lru_cache(maxsize=16)

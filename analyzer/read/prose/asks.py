@@ -41,7 +41,7 @@ def _ask(sentence: Sentence, passage: Passage) -> Asks:
         condition=_condition(sentence, passage),
         kind="ask" if kind == "offer" else cast(AskKind, kind),
         subject=_subject(statement),
-        words=content_words(f"{block.condition or ''} {sentence.plain[:1000]}"),
+        words=content_words(f"{_case_above(block)} {sentence.plain[:1000]}"),
         items=tuple(content_words(c.plain[:200]) for c in block.children[:20] if c.marker),
         tool=sentence.text[tool.start : tool.end].strip("`") if tool else None,
         if_missing=kind == "ask" and sentence.does("missing"),
@@ -57,6 +57,11 @@ def _ask(sentence: Sentence, passage: Passage) -> Asks:
         ordered=block.kind != "row" and statement.orders("ask", "wait") is not None,
         sentence=sentence,
     )
+
+
+def _case_above(block: Block) -> str:
+    items = [outer.case for outer in block.outwards() if outer is not block]
+    return next(filter(None, items + [outer.case for outer in block.section.outwards()]), "")
 
 
 def _forbids_going_on(statement: Statement) -> bool:
@@ -79,7 +84,7 @@ def _condition(sentence: Sentence, passage: Passage) -> str | None:
     """The tagger tells a case from the "if" of "ask if they agree". The grammar words it."""
     stated = passage.condition(sentence) if sentence.may("if") else None
     is_waived = any(_waives_it(passage.statement(s)) for s in neighbours(sentence, 0, 1))
-    if stated or sentence.block.condition or not (sentence.does("if") or is_waived):
+    if stated or sentence.block.conditional or not (sentence.does("if") or is_waived):
         return stated
     if sentence.does("missing") or is_waived:
         return "when the request does not answer it"

@@ -56,7 +56,7 @@ def _assumption(statement: Statement) -> Assumes:
 def _is_an_aside(sentence: Sentence) -> bool:
     """Most of what one case needs, or that a fence or a heading names, a run can do without."""
     block = sentence.block
-    is_aside = block.kind in ("code", "heading") or bool(block.condition)
+    is_aside = block.kind in ("code", "heading") or block.conditional
     return is_aside and sentence.acts["assumes"] < _CERTAIN
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..document import Block, Sentence
+from ..document import Block, Section, Sentence
 from ..facts import Fact
 
 AskKind = Literal["ask", "approval", "handoff"]
@@ -200,15 +200,22 @@ class Consumer(Fact):
 
 @dataclass(eq=False, kw_only=True, repr=False)
 class Jumps(Fact):
-    """Goes to a numbered step or phase."""
+    """Goes to another step or phase."""
 
     subject: str
-    target: str
-    word: str
-    """`step` or `phase`, as the author calls it."""
+    target: Section | Block
     certain: bool = False
-    """Its step is this bare order and nothing else, so no run goes on to the next."""
+    """It closes its step with no condition, so no run goes on to the next."""
     after_failure: bool = False
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Skips(Fact):
+    """Leaves out a step or phase on some runs."""
+
+    target: Section | Block
+    otherwise: str
+    """When it is not left out."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -222,7 +229,7 @@ class Exits(Fact):
 
     failure: bool
     certain: bool = False
-    """Its step is this bare order and nothing else."""
+    """It closes its step with no condition, and is no pause for an answer."""
     reply: str = ""
     """Its words, if it orders a reply and names no JSON for it."""
 

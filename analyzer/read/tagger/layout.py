@@ -77,7 +77,7 @@ def _block_traits(block: Block) -> Iterator[str]:
         yield "quoted"
     if block.parent and block.parent.marker:
         yield "nested"
-    if block.condition:
+    if block.conditional:
         yield "conditional"
 
 
