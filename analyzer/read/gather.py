@@ -19,7 +19,7 @@ from .code.scripts import script_language
 from .declared import read_declared
 from .document import Document, Snippet
 from .facts import Fact, UsesFile
-from .links import read_links
+from .links import read_links, read_routes
 from .markdown import read_document
 from .named_skills import read_named_skills
 from .prose import read_compatibility, read_description, read_prose
@@ -108,6 +108,7 @@ def _read_markdown(
     found.documents.append(document)
     facts = read_prose(document) + read_mentions(document)
     facts += read_links(document)
+    facts += read_routes(document)
     facts += read_step_files(document, frontmatter)
     for remote in read_remote(document):
         found.note(remote, f"the instructions at `{remote.address}` were not analysed")

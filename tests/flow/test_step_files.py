@@ -28,3 +28,13 @@ def verdict(workspace, field, step):
 )
 def test_a_field_names_the_next_step(workspace, field, step, expected):
     assert verdict(workspace, field, step) == expected
+
+
+@pytest.mark.parametrize(
+    ("step", "verdict"), [("Read the linked page.", "risky"), ("Name the topic.", "ready")]
+)
+def test_a_table_routes_to_its_pages(workspace, step, verdict):
+    table = "| Topic | Page |\n| --- | --- |\n| Deploys | [deploy](./deploy/guide.md) |"
+    workspace.skill("job", table, f"1. Match the request to a row.\n2. {step}")
+    workspace.write("skills/job/deploy/guide.md", workspace.QUESTION)
+    assert workspace.json()["skills"][0]["verdict"] == verdict
