@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..load.source import Span
 from ..read.code.facts import Command, Interface
 from ..read.code.syntax import has_flag
+from ..read.code.vocabulary import listed
 from ..read.declared import Declares, read_codex_servers
 from ..read.effects.commands import (
     effect_of,
@@ -66,6 +67,7 @@ def commands_of(analysis: Analysis) -> list[Command]:
     functions = {command.call.place.function for command in commands}
     known = {c.program for c in commands if c.snippet.origin != "inline" and _is_marked_shell(c)}
     known |= words("programs", "known") | words("programs", "everywhere")
+    known |= listed("commands", "tools")
     return [
         command
         for command in commands

@@ -98,3 +98,8 @@ def test_programs(code, needs):
 )
 def test_variables(body, needs):
     assert {need.text: need.required for need in brief(body).variables} == needs
+
+
+def test_a_tool_in_a_sentence_needs_no_option_to_be_listed():
+    found = brief("1. Run `op read op://a/b/c`.\n2. Run `flock job.lock make`.")
+    assert ["op", "flock"] == [program.name for program in found.programs]
