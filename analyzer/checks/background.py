@@ -3,13 +3,16 @@
 import re
 
 from ..flow.analysis import Analysis
-from ..read.code.facts import CodeFact
+from ..read.code.facts import CodeFact, UsesPath
 from ..read.facts import Fact, UsesFile
 from ..read.procedure import is_numbered
 from ..read.prose.facts import Asks, Invokes
 from .registry import Hit
 
 _PLAIN_WAIT = 0.85
+_NAMES_A_WAIT = (
+    r"(?i)\?|\b(?:ask|confirm|approv|consent|a?wait|pause|offer|cho[oi]|prompt|the user|yes\b)"
+)
 
 
 def is_background(analysis: Analysis, hit: Hit) -> bool:
@@ -21,8 +24,8 @@ def is_background(analysis: Analysis, hit: Hit) -> bool:
     if page is analysis.skill.source or page is not fact.at.source or is_numbered(fact.block):
         return False
     if not isinstance(fact, Asks):
-        return fact.block.kind != "code"
+        return not (isinstance(fact, UsesPath) and fact.block.kind == "code")
     if fact.sentence is None or fact.sentence.answered:
         return False
-    says_so = re.search(r"(?i)\bask\b", fact.sentence.plain)
-    return not says_so and fact.sentence.acts.get("waits", 1) < _PLAIN_WAIT
+    is_sure = fact.sentence.acts.get("waits", 1) >= _PLAIN_WAIT
+    return not re.search(_NAMES_A_WAIT if is_sure else r"(?i)\bask\b", fact.sentence.plain)

@@ -32,6 +32,7 @@ def read_named_skills(
             order, name = _order(sentence, named), named["name"].lstrip("/")
             if order and is_skill(name):
                 offset = named.start("name")
+                is_relayed = order.says(*_AGENTS) and not block.quoted
                 yield Invokes(
                     at=sentence.at.part(*named.span("name")),
                     block=block,
@@ -39,7 +40,7 @@ def read_named_skills(
                     name=name,
                     arguments=sentence.text[offset:][:400],
                     passes_input=order.says("with", "on", "passing"),
-                    doubtful=not (order.says(*_AGENTS) or is_handed_work(order, offset, document)),
+                    doubtful=not (is_relayed or is_handed_work(order, offset, document)),
                 )
 
 

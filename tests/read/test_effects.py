@@ -102,4 +102,4 @@ def test_variables(body, needs):
 
 def test_a_tool_in_a_sentence_needs_no_option_to_be_listed():
     found = brief("1. Run `op read op://a/b/c`.\n2. Run `flock job.lock make`.")
-    assert ["op", "flock"] == [program.name for program in found.programs]
+    assert [program.text for program in found.programs] == ["op", "flock"]

@@ -12,7 +12,7 @@ ERROR_WORDS = (
 )
 HARMLESS_WORDS = (
     r"(?i)\b(?:warn\w*|skip\w*|nothing to|no (?:errors?|failures?|missing)|0 (?:errors|failed)"
-    r"|optional|retry\w*|fall\w* back|continuing|note|up.to.date)\b|⚠"
+    r"|(?:may|might) fail|optional|retry\w*|fall\w* back|continuing|note|up.to.date)\b|⚠"
 )
 
 

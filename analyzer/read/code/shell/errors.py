@@ -30,6 +30,7 @@ _GOES_BY_STATUS = (
 )
 _BY_OUTCOME = r"(?i)\b(?:if|when|whether|unless)\b[^.]{0,25}\b(?:fail(?:s|ed)|succeed(?:s|ed))\b"
 _HOUSEKEEPING = r"telemetry|analytics|notify|update-check|clean-?up|-log\b|config get\b"
+_EXPECTS_FAILURE = r"(?i)#.*(?:non-?zero|may fail|best.effort).*\n.*\Z"
 _ONE_SCREEN = 2500
 _TESTS_THE_OUTCOME = (
     r"(?i)\b(?:if|when|unless|whichever)\b[^.]{0,60}\b(?:empty|missing|absent|exists?|fail\w*|found"
@@ -84,8 +85,10 @@ class SwallowReader:
         is_kept = call.place.captured is not None and call.program[:1].isalpha()
         matters = lies or skips or is_kept or _scans(call)
         matters = matters or is_a(call, "remote", "verdicts", "listings")
-        doubtful = doubtful or (self.in_script and not matters)
-        return self._fact(call, "status", f"|| {fallback}", doubtful)
+        is_a_file = not self.in_script and self.snippet.text.lstrip().startswith("#!")
+        is_explained = re.search(_EXPECTS_FAILURE, self.snippet.text[: call.start][-300:])
+        doubtful = doubtful or is_a_file or (self.in_script and (is_explained or not matters))
+        return self._fact(call, "status", f"|| {fallback}", bool(doubtful))
 
     def _errors(self, call: Call) -> Swallows | None:
         place = call.place
