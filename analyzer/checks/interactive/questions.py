@@ -79,4 +79,6 @@ def unattended_stop(analysis: Analysis) -> Iterator[Hit]:
         if (guard := question.cover.stop) and analysis.reach(question.ask).always:
             kind, related = question.ask.kind, [(guard.at, "the run stops here instead")]
             fix = "fix" if kind == "ask" else f"fix-{kind}"
-            yield replace(_hit(analysis, question), related=related, fix=fix)
+            in_page = guard.at.source is not analysis.skill.source and not guard.spelled
+            hit = _hit(analysis, question)
+            yield replace(hit, related=related, fix=fix, doubtful=hit.doubtful or in_page)

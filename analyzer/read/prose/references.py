@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..document import Block, Document, Role, Sentence
 from ..facts import Fact, UsesFile
-from ..procedure import is_numbered, is_simple, is_step
+from ..procedure import is_numbered, is_step
 from .clauses import Clause, Statement
 from .facts import Invokes
 from .passage import Passage
@@ -130,8 +130,10 @@ def is_handed_work(clause: Clause, offset: int, document: Document) -> bool:
         return True
     if re.search(_SIGNPOST, text) or "failure" in block.topics:
         return False
-    if re.match(r"`?/", text[offset:]):  # A long skill mostly tells its reader what to type next.
-        return is_simple(document) and (is_numbered(block) or action.text == "run")
+    if re.match(r"`?/", text[offset:]):
+        # A skill that names many slash commands mostly tells its reader what to type next.
+        is_one_of_few = len(set(re.findall(r"`/[a-z][\w-]*[` ]", document.source.plain))) <= 2
+        return is_step(block, document) and (is_numbered(block) or is_one_of_few)
     if re.match(r"`?[\w-]+:\w", text[offset:]):
         return True
     is_named = clause.says("skill") and not (action.text == "use" and clause.says("for"))

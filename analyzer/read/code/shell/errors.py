@@ -86,9 +86,9 @@ class SwallowReader:
         matters = lies or skips or is_kept or _scans(call)
         matters = matters or is_a(call, "remote", "verdicts", "listings")
         is_a_file = not self.in_script and self.snippet.text.lstrip().startswith("#!")
-        is_explained = re.search(_EXPECTS_FAILURE, self.snippet.text[: call.start][-300:])
+        is_explained = bool(re.search(_EXPECTS_FAILURE, self.snippet.text[: call.start][-300:]))
         doubtful = doubtful or is_a_file or (self.in_script and (is_explained or not matters))
-        return self._fact(call, "status", f"|| {fallback}", bool(doubtful))
+        return self._fact(call, "status", f"|| {fallback}", doubtful)
 
     def _errors(self, call: Call) -> Swallows | None:
         place = call.place
