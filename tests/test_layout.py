@@ -48,6 +48,18 @@ def test_every_subpackage_is_shipped():
     assert set(project["tool"]["setuptools"]["packages"]) == on_disk | data
 
 
+def test_only_the_readers_take_a_sentence_apart():
+    """A team's phrase rules are the exception."""
+    parsing = [
+        file.relative_to(SOURCE).as_posix()
+        for file in SOURCE.rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
+        if isinstance(node, ast.ImportFrom) and node.module == "read.prose.clauses"
+        if file.relative_to(SOURCE).parts[0] in ("flow", "checks", "judge", "fixes", "brief")
+    ]
+    assert parsing == ["checks/team.py"]
+
+
 def test_the_code_readers_do_not_import_the_prose_readers():
     """Prose imports code. A cycle would break whichever command happened to load code first."""
     modules = [

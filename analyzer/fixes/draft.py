@@ -1,7 +1,7 @@
 """An edit that has not been tried yet, and the words that edits are made of."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from ..checks.catalog import fill
@@ -16,10 +16,6 @@ class Draft:
     edits: Sequence[Edit]
     targets: Sequence[Finding] = ()
     """The findings that it must remove, or turn into a loud stop."""
-    helps: Sequence[Finding] = ()
-    """Findings that it may remove as well."""
-    otherwise: "Draft | None" = field(default=None, compare=False)
-    """What to try if it fails its trial."""
 
 
 def replacing(at: Span, text: str) -> Edit:

@@ -1,6 +1,6 @@
 """Drafts the edits for a skill, keeps those that pass their trial, and ranks them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -32,11 +32,15 @@ def suggest_fixes(
     drafters = _DRAFTERS if report.verdict != "unknown" else (draft_commands,)
     drafts = chain.from_iterable(drafter(case) for drafter in drafters)
     reasons: dict[str, str] = {}
-    passed = [
-        tried
-        for draft in islice(drafts, MOST_DRAFTS)
-        for tried in islice(_passing(analysis, report, draft, assess, reasons), 1)
-    ]
+    passed: list[tuple[Draft, Trial]] = []
+    for draft in islice(drafts, MOST_DRAFTS):
+        edits = around_secrets(draft.edits, analysis.result_of(secrets_of))
+        trial = None if edits is None else _trial(skill, report, edits, assess)
+        problem = objection(report, trial) if trial else None
+        if edits and trial and not problem and _settled(trial) >= _targets(draft):
+            passed.append((replace(draft, edits=edits), trial))
+        untried = words("withheld.secret" if edits is None else "withheld.remains")
+        reasons |= _because(draft, problem or untried)
     for draft in drafts:
         reasons |= _because(draft, words("withheld.too-many", limit=str(MOST_DRAFTS)))
     passed.sort(key=lambda tried: _rank(tried[1]))
@@ -50,7 +54,7 @@ def suggest_fixes(
             reasons |= _because(draft, words("withheld.clash"))
             continue
         together = combined
-        fixes.append(as_fix(draft, alone))
+        fixes.append(_as_fix(draft, alone))
     after = together.after if together else report
     gone = {finding.fingerprint for finding in together.removed} if together else set()
     stopped = {finding.fingerprint for finding in together.stopped} if together else set()
@@ -78,7 +82,7 @@ def objection(before: SkillReport, trial: Trial) -> str | None:
     return None
 
 
-def as_fix(draft: Draft, trial: Trial) -> Fix:
+def _as_fix(draft: Draft, trial: Trial) -> Fix:
     return Fix(
         summary=draft.summary,
         edits=list(draft.edits),
@@ -88,23 +92,6 @@ def as_fix(draft: Draft, trial: Trial) -> Fix:
         verdict_after=trial.after.verdict,
         mode_after=trial.after.mode,
     )
-
-
-def _passing(
-    analysis: Analysis, report: SkillReport, first: Draft, assess: Assess, reasons: dict[str, str]
-) -> Iterator[tuple[Draft, Trial]]:
-    draft: Draft | None = first
-    while draft:
-        edits = around_secrets(draft.edits, analysis.result_of(secrets_of))
-        trial = None if edits is None else _trial(analysis.skill, report, edits, assess)
-        untried = words("withheld.secret" if edits is None else "withheld.remains")
-        problem = objection(report, trial) if trial else untried
-        if trial and not problem:
-            if _settled(trial) >= {finding.fingerprint for finding in draft.targets}:
-                yield replace(draft, edits=edits or ()), trial
-            problem = words("withheld.remains")
-        reasons |= _because(draft, problem or "")
-        draft = draft.otherwise
 
 
 def _trial(
@@ -130,8 +117,12 @@ def _rank(trial: Trial) -> tuple[int, ...]:
     return (-(trial.after.score or 0), *(-count for count in counts))
 
 
+def _targets(draft: Draft) -> set[str]:
+    return {finding.fingerprint for finding in draft.targets}
+
+
 def _because(draft: Draft, reason: str) -> dict[str, str]:
-    return {finding.fingerprint: reason for finding in (*draft.targets, *draft.helps)}
+    return dict.fromkeys(_targets(draft), reason)
 
 
 def _reason(case: Case, finding: Finding, stopped: set[str], reasons: dict[str, str]) -> str:

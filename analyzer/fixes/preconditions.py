@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 
 from ..read.facts import UsesFile
-from ..read.prose.clauses import parse
+from ..read.prose.assumptions import is_without_alternative
 from ..read.prose.facts import Asks, Assumes, Guard, Handles, Needs
 from .case import Case
 from .draft import Draft, joined, templates, words
 from .questions import QUESTION_RULES, draft_branches
 
-_LONGEST = 250
 _OPENING_PARTS = 2
 
 
@@ -102,16 +101,8 @@ def _does_without(case: Case, fact: Assumes) -> bool:
 
 def _test_for(fact: Assumes) -> str | None:
     """A check for a prerequisite that the skill plainly cannot do without."""
-    block, sentence = fact.block, fact.at.text[:500]
-    # "If it is missing, use the demo" may well be the author's own way round it.
-    has_way_round = any(
-        other.opening_case or any(s.may("check") for s in other.sentences)
-        for other in block.section.blocks
-    )
-    if block.conditional or has_way_round or len(block.text) > _LONGEST:
-        return None
-    own = (parse(s) for s in block.sentences if s.at.contains(fact.at))
-    if any(clause.marker or clause.link == "OR" for each in own for clause in each.clauses):
+    sentence = fact.at.text[:500]
+    if not is_without_alternative(fact):
         return None
     if fact.kind == "service":
         is_named = fact.name.endswith(" server")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ..read.document import Block
 from ..read.hosts import host_profiles
+from ..read.prose.asking import is_a_question
 from ..read.prose.facts import Asks
 from .analysis import Analysis
 from .guards import Cover, Guards
@@ -77,12 +78,8 @@ def _are_listed(previous: Asks, ask: Asks) -> bool:
     """Two questions in one list, or a question that stands right after the order to ask it."""
     before, block = previous.block, ask.block
     if before.marker and block.marker and before.parent is block.parent:
-        return all("?" in each.subject or _is_a_question(each.block) for each in (previous, ask))
+        return all("?" in each.subject or is_a_question(each.block) for each in (previous, ask))
     return "?" in ask.subject and not (before.marker and block.marker) and _is_next(before, block)
-
-
-def _is_a_question(item: Block) -> bool:
-    return any(sentence.plain.rstrip().endswith("?") for sentence in item.sentences[:1])
 
 
 def _is_next(before: Block, block: Block) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..read.document import Block, Role, Section
 from ..read.facts import Fact
-from ..read.prose.clauses import parse
+from ..read.prose.asking import only_waits
 from ..read.prose.facts import Asks, Guard
 
 
@@ -39,7 +39,7 @@ class Waits:
             if found and not _may_share_a_line(ask.block, line.block):
                 break
             found.setdefault(point, ask.block)
-            if not (point.doubtful or _only_waits(point)):
+            if not (point.doubtful or only_waits(point)):
                 last = ask.block
         return found
 
@@ -94,9 +94,3 @@ def _may_share_a_line(question: Block, line: Block) -> bool:
 
 def _style(block: Block) -> str:
     return "number" if block.number else block.marker or block.kind
-
-
-def _only_waits(ask: Asks) -> bool:
-    """ "Wait for the answer" belongs to the question before it."""
-    first = parse(ask.sentence).clauses[:1] if ask.sentence and ask.kind == "ask" else []
-    return any(clause.orders("wait") for clause in first)

@@ -10,8 +10,9 @@ from ...checks.engine import Result
 from ...flow.analysis import Analysis
 from ...read.facts import Fact
 from ...read.prose.passage import shorten
+from ...read.prose.quoting import quoted
 from ...tables import rule_table
-from .inputs import asked, quoted
+from .inputs import asked
 
 _AGENT_LISTS = {"input": "inputs", "context": "context_lacking", "output": "output"}
 # The facts tell these better than the findings do.

@@ -10,14 +10,13 @@ from ...flow.analysis import Analysis
 from ...flow.inputs import unmet_needs
 from ...load.source import Span
 from ...read.document import Block
-from ...read.facts import Fact
 from ...read.prose.facts import Absence, Asks, DeclaresMode, Guard, Needs
 from ...read.prose.lexicon import content_words
 from ...read.prose.passage import shorten
+from ...read.prose.quoting import in_full, quoted
 
 ARGUMENTS = "$ARGUMENTS"
 ONE_OF = "one of: "
-_QUOTE_WIDTH = 160
 _ABSENT = r"(?i)\b(?:no|not|none|nothing|missing|empty|without|omitted|absent|blank)\b"
 
 
@@ -122,33 +121,3 @@ def asked(hit: Hit) -> str:
     if not isinstance(hit.where, Asks) or hit.subject.endswith("?"):
         return hit.subject
     return max(in_full(hit.where), hit.subject, key=len)
-
-
-def in_full(fact: Fact) -> str:
-    """A fact's words, with the list that completes them."""
-    words = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", fact.at.text[:600])
-    words = shorten(words.removeprefix("[ ] "), 600).replace('"', "'")
-    if parts := "; ".join(_label(item) for item in _listed_under(fact)):
-        return shorten(f"{words}: {parts}", _QUOTE_WIDTH).replace('"', "'")
-    if len(words) <= _QUOTE_WIDTH:
-        return words
-    # A long sentence often makes its point last: "... without the user's approval".
-    end = words[-_QUOTE_WIDTH // 2 :].partition(" ")[2]
-    return f"{shorten(words, _QUOTE_WIDTH // 2)} {'`' * (end.count('`') % 2)}{end}"
-
-
-def _listed_under(fact: Fact) -> list[Block]:
-    block = fact.block
-    ends_block = block.at.source is fact.at.source and block.at.end - fact.at.end < 40
-    introduces = ends_block and block.text.rstrip("* ").endswith(":")
-    return [child for child in block.children[:8] if child.marker] if introduces else []
-
-
-def _label(item: Block) -> str:
-    """Its bold lead-in or its first question."""
-    lead = re.match(r"\*\*([^*]{1,60})\*\*|[^?]{1,70}\?", item.text)
-    return shorten((lead[1] or lead[0]) if lead else item.text, 70)
-
-
-def quoted(text: str) -> str:
-    return '"' + text.replace('"', "'") + '"'

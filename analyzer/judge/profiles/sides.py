@@ -15,10 +15,11 @@ from ...model import AgentProfile, Entry, HumanProfile
 from ...read.facts import Fact
 from ...read.prose.facts import Absence, Assumes, Consumer, Handles, Shapes
 from ...read.prose.passage import shorten
+from ...read.prose.quoting import in_full, quoted
 from ..purpose import is_reference_material
 from ..walk import AgentWalk
 from .findings import as_entries, code_list, place_of
-from .inputs import flag_place, in_full, inputs_of, mode_flags, quoted
+from .inputs import flag_place, inputs_of, mode_flags
 from .output import is_parseable, shapes_of
 
 _LONGEST_LIST = 8

@@ -7,13 +7,14 @@ from typing import cast
 from ..document import Sentence
 from ..facts import Checks, Fact
 from ..tagger.acts import KINDS
-from .clauses import Statement
+from .clauses import Statement, parse
 from .facts import Assumes, AssumptionKind
 from .lexicon import content_words, says
 from .passage import Passage, neighbours, shorten
 from .things import MCP_TOOL, VARIABLE, owners_in, secret_in
 
 _KINDS = frozenset(KINDS["assumes"])
+_BRIEF = 250
 _CERTAIN = 0.9
 _OUTCOMES = ("fail", "finish", "fallback", "disclose", "waits")
 _NAMED_SERVER = re.compile(r"(?:`[\w-]+`|(?<!^)\b[A-Z][\w.-]*) +MCP\b")
@@ -58,6 +59,19 @@ def _is_an_aside(sentence: Sentence) -> bool:
     block = sentence.block
     is_aside = block.kind in ("code", "heading") or block.conditional
     return is_aside and sentence.acts["assumes"] < _CERTAIN
+
+
+def is_without_alternative(fact: Assumes) -> bool:
+    """Whether it is stated briefly, with no "if" or "or" that may be a way round it."""
+    block = fact.block
+    has_way_round = any(
+        other.opening_case or any(s.may("check") for s in other.sentences)
+        for other in block.section.blocks
+    )
+    if block.conditional or has_way_round or len(block.text) > _BRIEF:
+        return False
+    own = (parse(s) for s in block.sentences if s.at.contains(fact.at))
+    return not any(clause.marker or clause.link == "OR" for s in own for clause in s.clauses)
 
 
 def _name(kind: AssumptionKind, text: str) -> str:
