@@ -146,6 +146,7 @@ class Flow:
             self.graph.add_edge(source, target, kind=kind, condition=condition)
 
     def _add_turns(self, turns: list[tuple[_Turn, str]]) -> None:
+        stopped_to = 0
         for turn, node in turns:
             condition = turn.condition or self.condition(turn.block)
             if isinstance(turn, Repeats):
@@ -155,13 +156,15 @@ class Flow:
                     self._join([node], FAILED, "error", condition)
                 else:
                     self._join([node], EARLY, "exit", condition)
-            elif (
-                isinstance(turn, Exits) and turn.certain and (rest := self._rest_of_sequence(node))
-            ):
-                # Another section may still apply, so the run goes on behind the sequence.
-                behind = self._line[self.places[rest[-1].id] :]
-                self._cut(node)
-                self._join([node], behind[0].id if behind else END, "exit")
+            elif isinstance(turn, Exits) and turn.certain and self.places[node] > stopped_to:
+                rest = self._rest_of_sequence(node)
+                stopped_to = self.places[rest[-1].id] if rest else 0
+                # A later step with a case of its own may be a remedy, which that case enters.
+                if rest and all(part.cases == self.cases(node) for part in rest):
+                    # Another section may still apply, so the run goes on behind the sequence.
+                    behind = self._line[stopped_to:]
+                    self._cut(node)
+                    self._join([node], behind[0].id if behind else END, "exit")
         for jump, (node, target) in self.jumps.items():
             if jump.certain and self._may_cut(node, target):
                 self._cut(node)

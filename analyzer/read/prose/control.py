@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..document import Role, Sentence
 from ..facts import Fact
-from .facts import Bounds, Exits, Repeats
-from .jumps import closes_its_step, read_jumps
+from .facts import Bounds, Exits, Jumps, Repeats
+from .jumps import closes_its_step, has_other_ways_in, read_jumps
 from .lexicon import says
 from .passage import Passage, introduced_by, neighbours, shorten
 
@@ -23,11 +24,14 @@ _ENDS_THE_RUN = re.compile(
 def read_control(passage: Passage) -> Iterator[Fact]:
     sentences = [s for b in passage.document.blocks if b.kind != "heading" for s in b.sentences]
     jumps = read_jumps(passage, sentences)
+    final = dict.fromkeys(s for s in sentences if _is_final(s, passage) and not s.unattended)
+    if (final or jumps) and has_other_ways_in(sentences, jumps):
+        final = {}
+        jumps = [replace(j, certain=False) if isinstance(j, Jumps) else j for j in jumps]
     yield from jumps
     if jumps or passage.that_do("retry"):
         yield from (Bounds(at=s.at, block=s.block) for s in sentences if _is_bound(s))
     ending = passage.that_do("fail", "finish", "quiet-exit")
-    final = dict.fromkeys(s for s in sentences if _is_final(s, passage) and not s.unattended)
     for sentence in dict.fromkeys([*ending, *final]):
         if sentence in final or not (sentence.does("waits", "halt") or sentence.unattended):
             yield _exit(passage, sentence, certain=sentence in final)

@@ -58,13 +58,13 @@ def _own_step(block: Block) -> Section | Block | None:
 def read_jumps(passage: Passage, sentences: list[Sentence]) -> list[Jumps | Skips]:
     naming = [s for s in sentences if _NAMES_A_STEP.search(s.plain) or _MAY_TURN.search(s.plain)]
     orders = [s for s in naming if s.block.role is Role.INSTRUCTION]
-    turns = list(_turns(passage, orders)) if orders else []
-    jumps = [turn for turn in turns if isinstance(turn, Jumps)]
-    # A step that is named in other words may be entered by them.
-    named = sum(len(_NAMES_A_STEP.findall(_LABEL.sub("", s.plain))) for s in naming)
-    for jump in jumps:
-        jump.certain &= len(jumps) >= named
-    return turns
+    return list(_turns(passage, orders)) if orders else []
+
+
+def has_other_ways_in(sentences: list[Sentence], jumps: list[Jumps | Skips]) -> bool:
+    """Whether a step is named in words that are no known jump, and may be entered by them."""
+    known = sum(bool(_NAMES_A_STEP.search(jump.at.text)) for jump in jumps)
+    return known < sum(len(_NAMES_A_STEP.findall(_LABEL.sub("", s.plain))) for s in sentences)
 
 
 def closes_its_step(sentence: Sentence, passage: Passage) -> bool:
