@@ -92,3 +92,8 @@ def test_a_subcommand_is_found_in_a_longer_title(analyze, title):
 def test_a_table_names_the_subcommand_for_no_argument(analyze, default, verdict):
     table = f"| Argument | Section |\n|---|---|\n| (none) | {default} |\n\n"
     assert analyze(skill(table + STATUS + RESET, "[status|reset]")).verdict == verdict
+
+
+def test_a_flag_that_turns_questions_on_is_no_unattended_mode(analyze):
+    body = f"{BUILD}## Interactive mode (`--interactive`)\n\n{ASK}"
+    assert analyze(skill(body, "[--interactive]")).mode is None

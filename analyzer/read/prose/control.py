@@ -64,9 +64,10 @@ def _is_final(sentence: Sentence, passage: Passage) -> bool:
     """ "Stop here", but not "stop the server", or the "stop" of "stop, and wait for a yes"."""
     block = sentence.block
     stop = _STOP.fullmatch(sentence.plain) if len(block.sentences) == 1 else None
-    if not (stop or _ENDS_THE_RUN.search(sentence.plain)) or block.conditional:
+    ending = _ENDS_THE_RUN.search(sentence.plain)
+    if not (stop or ending) or block.conditional or block.role is not Role.INSTRUCTION:
         return False
-    if block.role is not Role.INSTRUCTION or not closes_its_step(sentence, passage):
+    if not closes_its_step(sentence, ending.start() if ending else 0, passage):
         return False
     later = passage.document.blocks[block.index + 1 : block.index + 3]
     waits = [s for other in later for s in other.sentences if s.may("waits")]

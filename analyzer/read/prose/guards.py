@@ -35,7 +35,8 @@ def read_guards(passage: Passage) -> Iterator[Fact]:
 
 def _declared_mode(passage: Passage) -> DeclaresMode | None:
     for sentence in passage.that_do("mode"):
-        if flag := flag_in(passage.statement(sentence)):
+        flag = flag_in(passage.statement(sentence))
+        if flag and flag not in ("--interactive", "mode:interactive"):  # which turn questions on
             return DeclaresMode(at=sentence.at, block=sentence.block, flag=flag)
     return None
 

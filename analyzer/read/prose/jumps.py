@@ -14,10 +14,14 @@ from .passage import Passage, neighbours, shorten
 _NAMES_A_STEP = re.compile(r"(?:tep|hase|tage)s? +\d")
 _LABEL = re.compile(r"^\W*\w+ +\d+\s*[:.—–]")
 _ARROW = re.compile(r"(?:→|->) *(step|phase|stage) +(\d\w*(?:\.\d+)?)\W*$", re.I)
-_MAY_TURN = re.compile(r"[Ss]kip|(?:[Gg]o|[Jj]ump) (?:\w+ )?to")
+_MAY_TURN = re.compile(r"[Ss]kip|(?:[Gg]o|[Jj]ump) (?:\w+ )?to|[Oo]nly \w+ this (?:step|phase)")
 _SKIPPED = re.compile(
-    r"skip (?:this (?:step|phase|section)|(step|phase|stage) (\d\w*(?:\.\d+)?))", re.I
+    r"""skip\ (?:this\ (?:step|phase|section)|the\ (?P<next>next)\ step
+      |(?P<word>step|phase|stage)s?\ (?P<first>\d\w?(?:\.\d+)?)(?:-(?P<last>\d\d?))?)
+      |(?P<only>(?:run|do)\ this\ (?:step|phase))""",
+    re.I | re.X,
 )
+_SKIPPED_TITLE = re.compile(r"\(skip (?:if|when) ([^)]+)\)", re.I)
 _TO_A_TITLE = re.compile(r"(?:skip|go|jump) (?:\w+ )?to (?:the )?(.+?)(?: section| below)?", re.I)
 _SUCCESS = re.compile(r"\b(?:succeeds?|succeeded|successful|works|worked)\b")
 
@@ -58,63 +62,86 @@ def _own_step(block: Block) -> Section | Block | None:
 def read_jumps(passage: Passage, sentences: list[Sentence]) -> list[Jumps | Skips]:
     naming = [s for s in sentences if _NAMES_A_STEP.search(s.plain) or _MAY_TURN.search(s.plain)]
     orders = [s for s in naming if s.block.role is Role.INSTRUCTION]
-    return list(_turns(passage, orders)) if orders else []
+    found = list(_turns(passage, orders)) if orders else []
+    for section in passage.document.sections:
+        stated = _SKIPPED_TITLE.search(section.title)
+        if (
+            stated
+            and section.blocks
+            and "--" not in stated[1]
+            and "unattended" not in section.topics
+        ):
+            otherwise = f"unless {stated[1]}"
+            found.append(
+                Skips(at=section.at, block=section.blocks[0], target=section, otherwise=otherwise)
+            )
+    return found
 
 
 def has_other_ways_in(sentences: list[Sentence], jumps: list[Jumps | Skips]) -> bool:
     """Whether a step is named in words that are no known jump, and may be entered by them."""
-    known = sum(bool(_NAMES_A_STEP.search(jump.at.text)) for jump in jumps)
+    known = sum(bool(_NAMES_A_STEP.search(j.at.text)) for j in jumps if isinstance(j, Jumps))
     return known < sum(len(_NAMES_A_STEP.findall(_LABEL.sub("", s.plain))) for s in sentences)
 
 
-def closes_its_step(sentence: Sentence, passage: Passage) -> bool:
-    """Whether its last order ends a paragraph that holds plain orders and states no case."""
+def closes_its_step(sentence: Sentence, start: int, passage: Passage) -> bool:
+    """Whether the order at an offset ends a paragraph that holds plain orders and no case."""
     block = sentence.block
     if block.kind != "paragraph" or block.children or block.sentences[-1] is not sentence:
         return False
-    statements = list(map(passage.statement, block.sentences))
-    *earlier, last = statements[-1].clauses
-    if any(c.marker or c.conditions or c.negated for s in statements for c in s.clauses):
+    *earlier, own = (passage.statement(other).clauses for other in block.sentences)
+    if any(c.marker or c.conditions or c.negated for each in (*earlier, own) for c in each):
         return False
-    lead = sentence.plain[: last.action.start if last.action else None].strip().lower()
-    is_joined = lead.endswith((" then", " and")) if earlier else lead in ("", "then", "now")
+    lead = sentence.plain[:start].strip().lower()
+    is_joined = lead in ("", "then", "now") or lead.endswith((" then", " and"))
     is_plain = not re.search("[?:→]", block.plain)
-    return (
-        is_joined and is_plain and all(s.clauses[0].ordered for s in statements[:-1] if s.clauses)
-    )
+    return is_joined and is_plain and all(each[0].ordered for each in earlier if each)
 
 
 def _turns(passage: Passage, sentences: list[Sentence]) -> Iterator[Jumps | Skips]:
     targets = _Targets(passage.document)
     for sentence in sentences:
-        block, subject = sentence.block, shorten(sentence.plain)
         for clause in passage.statement(sentence).clauses:
-            if skip := _skip(clause, targets):
-                yield skip
-            elif clause.orders("jump") and (found := _destination(clause, targets)):
-                target, is_all = found
-                is_last = is_all and not sentence.plain[clause.tokens[-1].end :].strip(" .!")
-                yield Jumps(
-                    at=clause.at,
-                    block=block,
-                    condition=clause.condition,
-                    subject=subject,
-                    target=target,
-                    certain=is_last and closes_its_step(sentence, passage),
-                    after_failure=_follows_a_failure(clause),
-                )
-        # "Found → Step 3", but not the outline "Step 1 → Step 2".
-        arrow = _ARROW.search(sentence.plain)
-        case = sentence.plain[: arrow.start()] if arrow else ""
-        is_case = arrow and case.strip() and not _NAMES_A_STEP.search(case)
-        if (
-            arrow
-            and is_case
-            and (to := targets.numbered(arrow[1].lower(), arrow[2].lower(), block))
-        ):
-            yield Jumps(
-                at=sentence.at, block=block, condition=shorten(case), subject=subject, target=to
-            )
+            yield from _skips(clause, targets)
+            if jump := _jump(clause, passage, targets):
+                yield jump
+        if jump := _arrow(sentence, targets):
+            yield jump
+
+
+def _jump(clause: Clause, passage: Passage, targets: _Targets) -> Jumps | None:
+    sentence, verb = clause.sentence, clause.action
+    is_order = clause.orders("jump") or (clause.orders("run") and clause.says("again"))
+    if not (verb and is_order and (found := _destination(clause, targets))):
+        return None
+    target, is_all = found
+    is_last = is_all and not sentence.plain[clause.tokens[-1].end :].strip(" .!")
+    return Jumps(
+        at=clause.at,
+        block=sentence.block,
+        condition=clause.condition,
+        subject=shorten(sentence.plain),
+        target=target,
+        certain=is_last and closes_its_step(sentence, verb.start, passage),
+        after_failure=_follows_a_failure(clause),
+    )
+
+
+def _arrow(sentence: Sentence, targets: _Targets) -> Jumps | None:
+    """ "Found → Step 3", but not the outline "Step 1 → Step 2"."""
+    arrow = _ARROW.search(sentence.plain)
+    case = shorten(sentence.plain[: arrow.start()]) if arrow else ""
+    target = arrow and targets.numbered(arrow[1].lower(), arrow[2].lower(), sentence.block)
+    if not (target and case) or _NAMES_A_STEP.search(case):
+        return None
+    return Jumps(
+        at=sentence.at,
+        block=sentence.block,
+        condition=case,
+        subject=shorten(sentence.plain),
+        target=target,
+        after_failure=says(case, "failure"),
+    )
 
 
 def _destination(clause: Clause, targets: _Targets) -> tuple[Section | Block, bool] | None:
@@ -122,7 +149,7 @@ def _destination(clause: Clause, targets: _Targets) -> tuple[Section | Block, bo
     words = [token.text for token in clause.object[:6]]
     for index, word in enumerate(words[:-1]):
         if word in ("step", "steps", "phase", "stage") and words[index + 1][:1].isdigit():
-            if {"to", "from", "at"}.isdisjoint(words[:index]) and not clause.does("retry"):
+            if {"to", "from", "at", "with"}.isdisjoint(words[:index]) and not clause.does("retry"):
                 return None
             number = words[index + 1].partition("-")[0]
             step = targets.numbered(word, number, clause.sentence.block)
@@ -132,20 +159,31 @@ def _destination(clause: Clause, targets: _Targets) -> tuple[Section | Block, bo
     return (section, False) if section else None
 
 
-def _skip(clause: Clause, targets: _Targets) -> Skips | None:
+def _skips(clause: Clause, targets: _Targets) -> Iterator[Skips]:
     """What is skipped by a flag, or with nobody there, is a guard's business."""
     sentence, block = clause.sentence, clause.sentence.block
-    skipped = _SKIPPED.fullmatch(_from_its_verb(clause)) if clause.orders("skip") else None
+    named = _SKIPPED.fullmatch(_from_its_verb(clause)) if clause.orders("skip", "run") else None
     is_a_guard = sentence.unattended or sentence.may("alone") or clause.when("flag", "called")
-    if not (skipped and clause.condition) or is_a_guard:
-        return None
-    word, number = (text.lower() for text in skipped.groups(""))
-    target = targets.numbered(word, number, block) if word else _own_step(block)
-    if target is None:
-        return None
+    if not (named and clause.condition) or is_a_guard:
+        return
     stated = re.fullmatch(r"(?:only )?(?:if|when) (.+)", clause.condition)
     otherwise = f"unless {stated[1]}" if stated else "unless it is skipped"
-    return Skips(at=clause.at, block=block, target=target, otherwise=otherwise)
+    own = _own_step(block)
+    places = [own]
+    if named["first"]:
+        more = re.findall(r"^(?:,| and) (\d+)", sentence.plain[clause.tokens[-1].end :])
+        is_a_run = named["last"] and named["first"].isdecimal()
+        run = range(int(named["first"]), int(named["last"]) + 1) if is_a_run else ()
+        numbers = [named["first"].lower(), *map(str, run), *more]
+        places = [targets.numbered(named["word"].lower(), n, block) for n in numbers]
+    elif named["next"]:
+        number = own.number or "" if own else ""
+        places = (
+            [targets.numbered("step", str(int(number) + 1), block)] if number.isdecimal() else []
+        )
+    for place in filter(None, places):
+        when = clause.condition if named["only"] else otherwise
+        yield Skips(at=clause.at, block=block, target=place, otherwise=when)
 
 
 def _from_its_verb(clause: Clause) -> str:
