@@ -33,6 +33,7 @@ _LINKED_STEP = re.compile(r"\[[^\]]{1,120}\]\((?:\./)?([\w./-]{1,200}\.md)\)\.?$
 _DATA = ("json", "jsonc", "json5", "yaml", "yml", "toml")
 _SOMEBODY_ELSES = r"(?<!skill)(?<!plugin)'s\s+`?$"  # "the other tool's `reference/a.md`"
 _SIGNPOST = r"(?i)^\W*(?:for|or)\b|\binstead\W*$"
+_SHOWS = r"(?i)\b(?:present|show|suggest|recommend|tell the user|offer)"
 _LOOK_UP = {"see", "refer", "details", "reference", "background", "more", "examples", "optional"}
 
 
@@ -133,7 +134,8 @@ def is_handed_work(clause: Clause, offset: int, document: Document) -> bool:
     if re.match(r"`?/", text[offset:]):
         # A skill that names many slash commands mostly tells its reader what to type next.
         is_one_of_few = len(set(re.findall(r"`/[a-z][\w-]*[` ]", document.source.plain))) <= 2
-        return is_step(block, document) and (is_numbered(block) or is_one_of_few)
+        is_shown = block.parent is not None and re.search(_SHOWS, block.parent.text[-200:])
+        return not is_shown and is_step(block, document) and (is_numbered(block) or is_one_of_few)
     if re.match(r"`?[\w-]+:\w", text[offset:]):
         return True
     is_named = clause.says("skill") and not (action.text == "use" and clause.says("for"))

@@ -29,7 +29,7 @@ _GOES_BY_STATUS = (
     r"|command's status|\bexits? (?:clean|success|zero)"
 )
 _BY_OUTCOME = r"(?i)\b(?:if|when|whether|unless)\b[^.]{0,25}\b(?:fail(?:s|ed)|succeed(?:s|ed))\b"
-_HOUSEKEEPING = r"telemetry|analytics|notify|update-check|clean-?up|-log\b|config get\b"
+_HOUSEKEEPING = r"telemetry|analytics|notify|update-check|clean-?up| install$|-log\b|config get\b"
 _EXPECTS_FAILURE = r"(?i)#.*(?:non-?zero|may fail|best.effort).*\n.*\Z"
 _ONE_SCREEN = 2500
 _TESTS_THE_OUTCOME = (
@@ -82,8 +82,8 @@ class SwallowReader:
         by_status = re.search(_GOES_BY_STATUS, self.snippet.sequel)
         doubtful = not self.in_script and not by_status and (saved or self._prose_tests())
         # A script has many calls that only prepare or tidy up, and its author chose to let them go.
-        is_kept = call.place.captured is not None and call.program[:1].isalpha()
-        matters = bool(lies or skips or is_kept or _scans(call))
+        is_kept = bool(call.place.captured) and call.program[:1].isalpha()
+        matters = lies or skips or is_kept or _scans(call)
         matters = matters or is_a(call, "remote", "verdicts", "listings")
         is_a_file = not self.in_script and self.snippet.text.lstrip().startswith("#!")
         is_explained = bool(re.search(_EXPECTS_FAILURE, self.snippet.text[: call.start][-300:]))
@@ -105,7 +105,7 @@ class SwallowReader:
         if not call.program[:1].isalpha():
             return None
         # Where the agent sees the output, a search mostly looks in places that need not exist.
-        is_kept_scan = _scans(call) and place.captured is not None
+        is_kept_scan = _scans(call) and bool(place.captured)
         matters = is_kept_scan or is_a(call, "remote", "verdicts", "listings")
         # A search for one file by name finds a program to run, and the next command needs it.
         locates = place.captured is not None and place.piped_to.startswith("head")
