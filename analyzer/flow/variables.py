@@ -92,7 +92,9 @@ def _is_required(analysis: Analysis, use: _Key) -> bool:
     if use.snippet.language in PROGRAMS and not use.snippet.runs and is_vendors(use.name):
         # A listing that uses some other product than the skill's own is a sample for the project.
         about = f"{analysis.skill.name} {analysis.skill.frontmatter.text('description')}"
-        if use.name.partition("_")[0].lower() not in about.lower() and not is_numbered(use.block):
+        is_run = any(s.does("run") for block in use.block.section.blocks for s in block.sentences)
+        is_own = use.name.partition("_")[0].lower() in about.lower()
+        if not (is_own or is_run or is_numbered(use.block)):
             return False
     is_set_up = "set-up" in use.block.topics and is_vendors(use.name)
     if use.snippet.origin == "script" or "prerequisites" in use.block.topics or is_set_up:

@@ -106,7 +106,11 @@ class SwallowReader:
             return None
         # Where the agent sees the output, a search mostly looks in places that need not exist.
         is_kept_scan = _scans(call) and bool(place.captured)
-        matters = is_kept_scan or is_a(call, "remote", "verdicts", "listings")
+        feeds = place.piped_to[:4] not in ("", "head") or any(
+            r.writes_file for r in place.redirects
+        )
+        is_input = gathers and feeds and call.program != "ls" and not _scans(call)
+        matters = is_kept_scan or is_input or is_a(call, "remote", "verdicts", "listings")
         # A search for one file by name finds a program to run, and the next command needs it.
         locates = place.captured is not None and place.piped_to.startswith("head")
         return self._fact(
