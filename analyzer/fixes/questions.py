@@ -84,6 +84,8 @@ def _line_under(case: Case, ask: Asks, finding: Finding, alone: bool) -> Edit | 
         text += "" if finding.rule == LOUD_STOP else " " + words("line.without-it")
     elif offers_a_way(ask):
         return None
+    elif flag and ask.kind == "handoff" and finding.always:
+        text = words("line.done-ahead")
     else:
         text = words(f"line.{_way_out(ask, finding)}")
     page = case.page_of(block)

@@ -11,6 +11,7 @@ from ..load.skill import Skill, Surroundings
 from ..load.source import Source
 from ..model import Edit, Finding, SkillReport
 from ..read.markdown.unattended import LABEL
+from .draft import words
 
 Assess = Callable[[Skill], SkillReport]
 
@@ -51,11 +52,11 @@ def try_edits(skill: Skill, before: SkillReport, edits: Sequence[Edit], assess: 
 
 
 def _opts_in(finding: Finding, edits: Sequence[Edit]) -> bool:
-    """Whether the next edit below a finding lets a run go on only with a flag."""
+    """Whether the next edit below a finding lets a run go on only if the caller has seen to it."""
     below = in_order(e for e in edits if e.path == finding.path and e.line >= finding.line)
-    labels = (LABEL.search(" ".join(edit.new.split())) for edit in below)
-    label = next(filter(None, labels), None)
-    return bool(label and label["code"])
+    lines = (" ".join(edit.new.split()) for edit in below)
+    label = next(filter(None, map(LABEL.search, lines)), None)
+    return bool(label and (label["code"] or words("line.done-ahead")[:-1] in label.string))
 
 
 _Keyed = list[tuple[tuple[str, int, str, str], Finding]]

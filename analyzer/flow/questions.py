@@ -77,6 +77,8 @@ def _continues(previous: Asks, first: Asks, ask: Asks) -> bool:
 def _are_listed(previous: Asks, ask: Asks) -> bool:
     """Two questions in one list, or a question that stands right after the order to ask it."""
     before, block = previous.block, ask.block
+    if ask.destructive and ask.kind != previous.kind and block.marker:
+        return False  # a default for the others would approve it
     if before.marker and block.marker and before.parent is block.parent:
         return all("?" in each.subject or is_a_question(each.block) for each in (previous, ask))
     return "?" in ask.subject and not (before.marker and block.marker) and _is_next(before, block)

@@ -406,3 +406,19 @@ def test_no_login_check_is_offered_while_every_run_hangs():
 def test_a_skill_that_never_asks_is_not_given_a_question():
     _, body = suggest("Print `${input:Label}`. Work without further clarification.\n")
     assert "If `Label` was not provided, stop with an error" in body
+
+
+@pytest.mark.parametrize(("opt_in", "verdict"), [("--go", "ready"), (None, "blocked")])
+def test_opting_in_lets_a_caller_see_to_a_hand_off_in_advance(opt_in, verdict):
+    wait = "Ask the user to load the tray, and wait until they have done so."
+    report, after = suggest(f"1. {wait}\n2. Print.\n", opt_in=opt_in)
+
+    assert "stop with an error that says what a person has to do" in after
+    assert report.suggestions.verdict_after == verdict
+
+
+def test_a_list_of_bare_questions_gets_one_line_after_it():
+    items = "1. Which printer do you want to use?\n2. How many copies do you need?\n"
+    _, after = suggest(f"## Questions to ask the user\n\n{items}")
+
+    assert after.endswith(f"{items}\n{templates()['line']['answer']}\n")

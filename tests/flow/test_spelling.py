@@ -149,3 +149,11 @@ def test_a_line_in_another_section_is_not_pointed_at(analyze):
     )
     [finding] = serious(analyze(text))
     assert finding.related == []
+
+
+def test_an_approval_in_a_list_of_questions_needs_its_own_line(analyze):
+    text = (
+        f'{HEAD}1. Ask the user: "Which printer should I use?"\n   Unattended: use the first one.\n'
+        '2. Wait for the user to approve the deletion: "May I delete all the old sheets?"'
+    )
+    assert [f.rule for f in serious(analyze(text))] == ["interactive/approval"]
