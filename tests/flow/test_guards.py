@@ -83,3 +83,46 @@ def test_given_removes_only_the_question_about_that_input(analyze):
     text = "If no venue is given, ask for it.\n\nIf no date is given, ask for it."
     report = analyze(text, given=("venue",))
     assert [f.line for f in report.findings if f.severity == "critical"] == [3]
+
+
+LABELS = """# Labels
+
+1. Read `parcels.csv`.
+2. Ask the user which paper size to use.
+3. Print the labels.
+
+"""
+
+
+@pytest.mark.parametrize(
+    ("guard", "flag"),
+    [
+        ("```\nlabels [-q]\n\n  -q   skip the question and use A4\n```", "-q"),
+        ("## Examples\n\n```bash\n/labels --quick   # do not ask, use A4\n```", "--quick"),
+        ("With `/labels quick`, skip the question and use A4.", "quick"),
+    ],
+)
+def test_a_flag_may_be_stated_as_usage_text(analyze, guard, flag):
+    assert analyze(LABELS + guard).verdict_text == f"ready with `{flag}`, blocked without"
+
+
+@pytest.mark.parametrize(
+    ("guard", "left"),
+    [
+        ("If nobody can answer, use A4 and go from step 1 straight to step 3.", []),
+        ("If nobody can answer, skip step 3.", ["interactive/ask"]),
+        ("## Wishlist\n\n- If nobody can answer, skip step 2 and use A4.", ["interactive/ask"]),
+    ],
+)
+def test_a_guard_covers_the_steps_that_it_skips_or_jumps_over(analyze, guard, left):
+    assert critical(analyze(LABELS + guard)) == left
+
+
+def test_a_guard_may_name_a_phase_by_its_letter(analyze):
+    phases = STEPS.replace("Step 1", "Phase A").replace("Step 2", "Phase B")
+    assert critical(analyze("With `--ci`, skip phase A.\n" + phases)) == ["interactive/approval"]
+
+
+def test_asking_is_no_wait_where_it_is_listed_as_a_mistake(analyze):
+    text = "Sort the names.\n\n## Mistakes to avoid\n\n- Stopping to ask the user for the order"
+    assert critical(analyze(text)) == []
