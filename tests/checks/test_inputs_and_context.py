@@ -52,3 +52,8 @@ def test_a_check_counts_only_before_the_use():
     check = "## Test\n\nVerify that the Harbour MCP server is connected.\n\n"
     assert subjects(check + use, "context") == []
     assert subjects(use + check, "context") == ["the Harbour MCP server"]
+
+
+@pytest.mark.parametrize("command", ["cp notes.md ~", "rm -rf ~", "test -d $HOME", "ls ~", "cd /"])
+def test_a_bare_home_or_root_folder_is_on_every_machine(command):
+    assert subjects(f"## Steps\n\n1. Run `make`.\n2. Run `{command}`.", "context") == []

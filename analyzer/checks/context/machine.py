@@ -24,6 +24,7 @@ _MOUNTED = r"/(?:opt|mnt|srv|data|scratch|nfs|nas|workspaces|home/user)/(?!homeb
 _INSTALLED = rf"~/(?!\.(?:cache|config|local)/?$)|/Applications/|{_MOUNTED}"
 _SKILLS_FOLDER = r"~/\.[\w/-]+?/skills(?:/([\w.-]*)|$)"
 _HOST_STATE = r"~/\.claude/(?:tasks|teams|plans)\b"
+_SHARED_FOLDERS = {".config", ".local", ".cache", ".claude", "Library"}
 
 
 @rule("context/machine-path")
@@ -82,7 +83,7 @@ def _is_english(analysis: Analysis) -> bool:
 def _folder(path: str) -> str:
     """The folder that has to exist for the path to: `~/.config/tool`, `/Users/ada`."""
     parts = re.split(r"[/\\]+", path)
-    shared = parts[0] != "~" or parts[1] in (".config", ".local", ".cache", ".claude", "Library")
+    shared = parts[0] != "~" or not _SHARED_FOLDERS.isdisjoint(parts[1:2])
     return "/".join(parts[: 3 if shared else 2])
 
 
