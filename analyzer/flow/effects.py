@@ -3,6 +3,7 @@
 from typing import get_args
 
 from ..read.code.facts import Command, UsesPath
+from ..read.document import Block, Section
 from ..read.effects.commands import (
     effect_of,
     is_kept_file,
@@ -23,8 +24,15 @@ def effects_of(analysis: Analysis) -> list[Changes]:
             named.add((command.at.source.path, command.at.start))
             if kind != "deletes" or not all(map(is_temporary, command.call.operands)):
                 found.append(_change(command, kind, quoted_whole(command)))
-    # A sentence that leads to a command has the command to speak for it.
-    said = {(change.kind, change.block.section) for change in found}
+    commands: dict[tuple[str, Section], set[Block | None]] = {}
+    for change in found:
+        commands.setdefault((change.kind, change.block.section), set()).add(_step(change))
+
+    def has_a_command(sentence: Changes) -> bool:
+        """One in its section speaks for it, unless they are different numbered steps."""
+        steps, own = commands.get((sentence.kind, sentence.block.section), set()), _step(sentence)
+        return bool(steps) and (own is None or not steps.isdisjoint((own, None)))
+
     for use in analysis.facts(UsesPath):
         is_new = (use.at.source.path, use.at.start) not in named
         if use.how == "writes" and is_new and is_kept_file(use.path):
@@ -32,12 +40,18 @@ def effects_of(analysis: Analysis) -> list[Changes]:
     found += [
         fact
         for fact in analysis.result_of(extra_facts)
-        if isinstance(fact, Changes) and (fact.kind, fact.block.section) not in said
+        if isinstance(fact, Changes) and not has_a_command(fact)
     ]
     once: dict[tuple[str, str], Changes] = {}
     for change in found:
-        once.setdefault((change.kind, change.subject.lower()), change)
+        key = change.kind, change.subject.lower()
+        if key not in once or (once[key].condition and not change.condition):
+            once[key] = change
     return sorted(once.values(), key=lambda change: get_args(EffectKind).index(change.kind))
+
+
+def _step(change: Changes) -> Block | None:
+    return next((block for block in reversed([*change.block.outwards()]) if block.number), None)
 
 
 def _change(fact: Fact, kind: EffectKind, subject: str, path: str | None = None) -> Changes:

@@ -53,6 +53,14 @@ def test_commands(code, kinds):
         ("If the tests pass, deploy to staging.", [("publishes", None)]),
         ("Write a list of the risks to `.plans/<date>.md`.", [("writes", ".plans/<date>.md")]),
         ("Read the log and update CHANGELOG.md.", [("writes", "CHANGELOG.md")]),
+        ("Force push the branch to origin.", [("pushes", None)]),
+        ("Run the tests, then push to main.", [("pushes", None)]),
+        ("Merge the branch into main.", [("commits", None)]),
+        ("Email the report to the team.", [("posts", None)]),
+        ("Notify the team on Slack.", [("posts", None)]),
+        ("Drop the `users` table.", [("deletes", None)]),
+        ("Email addresses are unique.", []),
+        ("Merge the two lists.", []),
         ("Never commit or push the changes.", []),
         ("Do not edit files, commit the changes, or open a pull request.", []),
         ("The user will commit the changes and push the branch.", []),
@@ -65,6 +73,24 @@ def test_commands(code, kinds):
 def test_sentences(text, found):
     paths = [(e.kind, e.text.strip("`") if e.text[0] == "`" else None) for e in brief(text).effects]
     assert paths == found
+
+
+@pytest.mark.parametrize(
+    ("text", "pushes"),
+    [
+        ("1. Run `git push`.\n2. Force-push the branch to upstream.", 2),
+        ("1. Run `make`.\n2. Push the branch:\n\n   ```bash\n   git push\n   ```", 1),
+        ("1. Run `make`.\n2. Push the branch.\n\nLike this:\n\n```bash\ngit push\n```", 1),
+        ("Push the branch.\n\n1. Run `make`.\n2. Run `git push`.", 1),
+    ],
+)
+def test_a_command_speaks_for_a_sentence_unless_that_is_another_step(text, pushes):
+    assert [effect.kind for effect in brief(text).effects] == ["pushes"] * pushes
+
+
+def test_an_effect_is_on_every_run_if_one_of_its_steps_is():
+    (effect,) = brief("1. If the docs changed, run `git push`.\n2. Run `git push`.").effects
+    assert not effect.condition
 
 
 @pytest.mark.parametrize(
