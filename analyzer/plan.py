@@ -8,12 +8,15 @@ from .batch import Job, Outcome
 from .checks import catalog
 from .checks.team import all_rule_ids, team_rules
 from .errors import InputError
+from .load.answers import ANSWERS_NAME
 from .load.config import Project, find_project
 from .load.did_you_mean import did_you_mean
-from .load.discover import Discovery, discover
+from .load.discover import Discovery, discover, problem
 from .load.settings import Settings
 from .model import Host, Problem, Report, SkillReport
 from .read.code.table import read_entry
+
+_NO_FILE = f"has stored answers, but is no file; correct or remove that path in {ANSWERS_NAME}"
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,10 @@ def plan_for(discovery: Discovery, options: Options, *, full: bool = False) -> P
         Job(target, _settings(discovery, options, target.path), full)
         for target in discovery.targets
     ]
-    return Plan(project, jobs, discovery.errors, discovery.skipped)
+    unused = [
+        problem(project.path(path), _NO_FILE) for path in project.answers.without_a_file() if jobs
+    ]
+    return Plan(project, jobs, discovery.errors, [*discovery.skipped, *unused])
 
 
 def _settings(discovery: Discovery, options: Options, path: str) -> Settings:

@@ -9,8 +9,7 @@ from .checks.engine import Result, run_checks
 from .errors import InputError
 from .flow.analysis import Analysis
 from .judge.secrets import secrets_of, without_secrets
-from .load.answers import Answers, Stored, choices
-from .load.layout import is_on_disk
+from .load.answers import Answers, Stored, choices, misfit
 from .load.settings import Settings
 from .load.skill import Skill
 from .model import Model, Problem
@@ -71,7 +70,8 @@ def questions_by_file(skill: Skill, settings: Settings) -> list[FileQuestions]:
             found[path].append((question, is_foreign or sentence in doubted))
     for hit, finding in _line_findings(analysis):
         quoted = quoted_line(hit.at, finding.rule)
-        answer = next((a.answer for a in stored.about(finding.path) if a.id == quoted.id), "")
+        of_lines = (a for a in stored.about(finding.path) if a.rule)
+        answer = next((a.answer for a in of_lines if a.id == quoted.id), "")
         question = _question(quoted, finding.line, answer)
         about = {"heading": finding.phase or "", "reported": finding.message}
         found[finding.path].append((question.model_copy(update=about), True))
@@ -145,6 +145,13 @@ def questions_json(pages: Sequence[FileQuestions], errors: Sequence[Problem] = (
     return f'{json.dumps(head, indent=2)[:-2]},\n  "files": {lines(list(files.values()))}\n}}\n'
 
 
+def dropped(before: Answers, pages: Sequence[FileQuestions]) -> int:
+    """How many stored answers have lost their sentence, line or file."""
+    left = {before.key(page.path): sum(bool(q.answer) for q in page.questions) for page in pages}
+    left |= dict.fromkeys(before.without_a_file(), 0)
+    return sum(max(len(before.files.get(path, ())) - n, 0) for path, n in left.items())
+
+
 def with_reply(
     stored: Answers, pages: Sequence[FileQuestions], reply: Mapping[str, str], reply_file: str
 ) -> Answers:
@@ -154,9 +161,8 @@ def with_reply(
         if name not in known:
             advice = "name the same targets as before, or ask again if the skill has changed"
             raise InputError(reply_file, f"no question has the id `{name}`; {advice}")
-        if answer != "none" and (answer == "fault") != bool(known[name].rule):
-            fits = "`fault` or `none`" if known[name].rule else "what its sentence does"
-            raise InputError(reply_file, f"`{name}` cannot be `{answer}`: answer {fits}")
+        if wrong := misfit(answer, known[name].rule):
+            raise InputError(reply_file, f"`{name}` {wrong}")
     fresh: dict[str, dict[str, Stored]] = {}
     for page in pages:
         fresh.setdefault(stored.key(page.path), {}).update(
@@ -164,5 +170,6 @@ def with_reply(
             for q in page.questions
             if (given := reply.get(q.id, q.answer))
         )
-    kept = {path: found for path, found in stored.files.items() if is_on_disk(stored.root, path)}
+    gone = set(stored.without_a_file())
+    kept = {path: found for path, found in stored.files.items() if path not in gone}
     return replace(stored, files=kept | {path: [*found.values()] for path, found in fresh.items()})

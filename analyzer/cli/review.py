@@ -11,7 +11,7 @@ from ..load.answers import Answers, Reply, read_answers, read_json
 from ..model import Problem
 from ..plan import Options, Plan, make_plan
 from ..render.wording import count
-from ..review import FileQuestions, questions_by_file, questions_json, with_reply
+from ..review import FileQuestions, dropped, questions_by_file, questions_json, with_reply
 from . import options as shared
 from .lock import one_writer
 from .output import print_message, print_problems, write_output
@@ -44,6 +44,7 @@ def review(
         write_output(questions_json(listed, errors), output, inputs)
     else:
         errors = _store(plan, answers)
+        plan = make_plan(targets or [], options)  # What it skipped may be gone from the file.
     print_problems(errors, plan.skipped)
     if errors:
         raise typer.Exit(2)
@@ -71,6 +72,8 @@ def _store(plan: Plan, reply_file: str) -> list[Problem]:
             return errors
         after = with_reply(stored, pages, reply, reply_file)
         write_output(after.as_json(), path, [reply_file])
+    if expired := dropped(stored, pages):
+        print_message(f"Dropped {count(expired, 'stored answer')} that matched nothing.")
     total = count(sum(map(len, after.files.values())), "answer")
     pages, _ = _read(plan, after)  # An answer can uncover a finding in code.
     left = count(sum({page.path: len(page.open) for page in pages}.values()), "question")

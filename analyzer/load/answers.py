@@ -3,12 +3,14 @@
 import hashlib
 import json
 import os
+import posixpath
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_validator
 
 from ..errors import InputError
 from ..model import Model
@@ -46,6 +48,14 @@ def _checked(answer: str) -> str:
     return " ".join(words)
 
 
+def misfit(answer: str, rule: str) -> str | None:
+    """What is wrong with this answer to a sentence, or with a rule, to a line of code."""
+    if answer == "none" or (answer == "fault") == bool(rule):
+        return None
+    fits = "`fault` or `none`" if rule else "what its sentence does, such as `ask`"
+    return f"cannot be `{answer}`: answer {fits}"
+
+
 Answer = Annotated[str, AfterValidator(_checked)]
 
 
@@ -62,6 +72,12 @@ class Stored(Model):
     answer: Answer
     id: str = Field("", description="A hash of the sentence and its context.")
     rule: str = Field("", description="For a line of code, the rule that is confirmed or not.")
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if advice := misfit(self.answer, self.rule):
+            raise ValueError(advice)
+        return self
 
 
 class AnswersFile(Model):
@@ -92,6 +108,10 @@ class Answers:
     def about(self, path: str) -> Sequence[Stored]:
         return self.files.get(self.key(path), ()) if self.files else ()
 
+    def without_a_file(self) -> list[str]:
+        """The paths whose file has been renamed or removed, or was mistyped."""
+        return [path for path in self.files if not layout.is_on_disk(self.root, path)]
+
     def as_json(self) -> str:
         """Sorted, with a line for each answer, so that it merges well."""
 
@@ -111,7 +131,9 @@ class Answers:
 def read_answers(path: str) -> Answers:
     """The stored answers, which are empty if there is no such file."""
     files = read_json(path, AnswersFile).files if os.path.lexists(path) else {}
-    plain = {os.path.normpath(name).replace("\\", "/"): found for name, found in files.items()}
+    plain: dict[str, list[Stored]] = {}
+    for name, found in files.items():
+        plain.setdefault(posixpath.normpath(name.replace("\\", "/")), []).extend(found)
     return Answers(os.path.realpath(os.path.dirname(path)), plain)
 
 
@@ -122,7 +144,17 @@ def read_json(path: str, model: type[_ModelT]) -> _ModelT:
     else:
         with open_regular(path, path) as file:
             raw = file.read()
+    text = decode(raw, path)
     try:
-        return model.model_validate_json(decode(raw, path))
+        content = model.model_validate_json(text)
     except ValidationError as error:
         raise InputError(path, first_fault(error, model)) from None
+
+    def refuse_repeats(pairs: list[tuple[str, object]]) -> None:
+        for key, times in Counter(key for key, _ in pairs).items():
+            if times > 1:
+                raise InputError(path, f"has `{key}` twice; make one entry of them")
+
+    # Of a key that an edit or a merge has repeated, only the last value would be kept.
+    json.loads(text, object_pairs_hook=refuse_repeats, parse_int=str)
+    return content

@@ -1,12 +1,14 @@
 """Finds the sentences and lines that stored answers are about, and gives sentences their acts."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..load.answers import Stored, choices
 from ..load.source import Span
 from .document import Document, Sentence
+from .markdown.inline import without_markup
 from .tagger.acts import DETAILS, KINDS
 
 # What an answer denies by not naming it. The tagger keeps the rest, such as `run` and `call`.
@@ -18,6 +20,7 @@ _DECIDED = {
 # An answer keeps the finer act that the tagger saw.
 _FINER = {"varies": ("omits", "wording", "place"), "fallback": ("empty-pass", "quiet-exit")}
 _LINES_AROUND = 3
+_ITEM_MARKER = r"^[\s>*+-]*(?:\d+[.)] +)?(?:\[[ xX]\] )?"
 
 
 class Quoted(NamedTuple):
@@ -63,10 +66,11 @@ def answered_sentences(
     document: Document, answers: Sequence[Stored]
 ) -> Iterator[tuple[Sentence, Stored]]:
     """An answer that a person added has no id, and goes by its text."""
+    answers = [answer for answer in answers if not answer.rule]
     by_id = {answer.id: answer for answer in answers}
     by_text = {_bare(answer.text): answer for answer in answers if not answer.id}
     for sentence, quoted in quoted_sentences(document) if answers else ():
-        if answer := by_text.get(_bare(quoted.text)) or by_id.get(quoted.id):
+        if answer := (by_text and by_text.get(_bare(quoted.text))) or by_id.get(quoted.id):
             yield sentence, answer
 
 
@@ -94,5 +98,6 @@ def _words(text: str) -> str:
 
 
 def _bare(text: str) -> str:
-    """Its letters and digits, so that markup and typographic quotes need not be copied."""
-    return "".join(filter(str.isalnum, text.casefold()))
+    """Its letters and digits, so that it matches with or without its markup and step number."""
+    plain = without_markup(re.sub(_ITEM_MARKER, "", text)).plain
+    return "".join(filter(str.isalnum, plain.casefold()))

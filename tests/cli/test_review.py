@@ -161,6 +161,38 @@ def test_a_person_can_add_a_sentence(workspace):
     assert rules(workspace) == ["interactive/handoff"]
 
 
+def store(workspace, files):
+    workspace.write(STORE, json.dumps({"version": 1, "files": files}))
+
+
+@pytest.mark.parametrize(
+    "text", ["2. The colour is [teal](a.md).", "- [ ] The colour is <b>teal</b>", MISSED]
+)
+def test_an_added_sentence_matches_with_or_without_its_markup(workspace, text):
+    workspace.skill("paint", "The colour is [teal](https://example.com/teal).")
+    store(workspace, {"skills/paint/SKILL.md": [{"text": text, "answer": "handoff"}]})
+    assert rules(workspace) == ["interactive/handoff"]
+
+
+def test_two_spellings_of_a_path_both_count(workspace):
+    workspace.skill("paint", MISSED, ASK)
+    added, cleared = {"text": MISSED, "answer": "handoff"}, {"text": ASK, "answer": "none"}
+    store(workspace, {"skills/paint/SKILL.md": [added], ".\\skills\\paint\\SKILL.md": [cleared]})
+    assert rules(workspace) == ["interactive/handoff"]
+
+
+@pytest.mark.parametrize("path", ["skills/paint", "skills/renamed/SKILL.md"])
+def test_answers_that_match_nothing_are_never_passed_over_in_silence(workspace, path):
+    workspace.skill("paint", MISSED)
+    added = {"text": MISSED, "answer": "handoff"}
+    store(workspace, {path: [added], "skills/paint/SKILL.md": [added, added | {"text": "Typo."}]})
+    assert f"{path}: has stored answers, but is no file" in workspace.run("check").err
+    first, second = reply(workspace, {}).err.splitlines()
+    assert first == "Dropped 2 stored answers that matched nothing."
+    assert "1 answer," in second
+    assert "stored answers" not in workspace.run("check").err
+
+
 def test_answers_hold_from_another_folder_and_for_their_own_file_alone(workspace, monkeypatch):
     workspace.skill("a", ASK)
     answer(workspace, {ASK: "none"})
@@ -225,6 +257,7 @@ def test_secrets_reach_neither_the_questions_nor_the_file(workspace):
         ('{"answers": {"ID": "none ask"}}', "`none` beside another"),
         ('{"answers": {"ID": "fault"}}', "cannot be `fault`"),
         ('{"answers": {"ID": "ask", "0123": "ask"}}', "no question has the id `0123`"),
+        ('{"answers": {"ID": "ask", "ID": "none"}}', "twice"),
         ("{}", "`answers` is missing"),
         ("ask", "JSON"),
     ],
@@ -244,6 +277,8 @@ def test_a_bad_reply_stores_nothing(workspace, content, cause):
     [
         ("<<<<<<< HEAD", "JSON"),
         ('{"version": 2, "files": {}}', "`version`"),
+        ('{"version": 1, "files": {"a": [], "a": []}}', "has `a` twice"),
+        ('{"version": 1, "files": {"a": [{"text": "x", "answer": "fault"}]}}', "cannot be `fault`"),
         ('{"version": 1, "files": {"a": [{"text": "x", "anwser": "ask"}]}}', "`answer`"),
     ],
 )
