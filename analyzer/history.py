@@ -41,8 +41,10 @@ def compare_with(
     skills = []
     for old, new in paired([s for s in before.skills if s.path not in failed], after.skills):
         change = compare(old, new, gate)
-        if _differs(change) or any(changes.affect(skill) for skill in (old, new) if skill):
+        if any(changes.affect(skill) for skill in (old, new) if skill):
             skills.append(change)
+        elif _differs(change):
+            skills.append(change.model_copy(update={"settings_only": changes.include_settings()}))
     # Repairing a file that could not be read is no fault of the change.
     unread = [
         problem(e.path, f"counted as added: at `{ref}` it {e.message}")

@@ -41,6 +41,10 @@ class SkillChange(Model):
     findings_fixed: list[Finding] = Field(description="At their earlier lines.")
     findings_suppressed: list[Suppressed] = Field(description="Newly switched off by a comment.")
     footprint_new: Footprint = Field(description="With what only some runs needed or did before.")
+    settings_only: bool = Field(
+        default=False,
+        description="The settings or stored answers changed, and none of its files did.",
+    )
     interactive_by_design: bool
     fails: bool = Field(description="Whether it makes the command exit 1.")
 
@@ -51,7 +55,9 @@ class Comparison(Model):
     schema_version: Literal[1] = 1
     ref: str
     base: str = Field(description="The commit at which the branch left `ref`.")
-    settings_changed: bool = Field(description="The configuration, team rules or baseline did.")
+    settings_changed: bool = Field(
+        description="The configuration, team rules, baseline or stored answers did."
+    )
     skills: list[SkillChange]
     errors: list[Problem]
     skipped: list[Problem]

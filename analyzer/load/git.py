@@ -33,6 +33,10 @@ def merge_base(ref: str, repository: str, asker: str) -> str:
     if not has_commit(repository, ref):
         # Its own complaint says so if git cannot use the repository at all.
         text(repository, "rev-parse", "--git-dir", required=True)
+        if ".." in ref and not os.path.exists(ref):
+            raise InputError(asker, f"`{ref}` is a range; give only the ref that the branch left")
+        if not has_commit(repository, "HEAD"):
+            raise InputError(asker, "this branch has no commit yet, so there is no earlier side")
         raise InputError(asker, f"git does not know `{ref}`; in CI, fetch it (fetch-depth: 0)")
     base = text(repository, "merge-base", ref, "HEAD")
     if base is None:

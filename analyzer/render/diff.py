@@ -102,7 +102,10 @@ def _items(skill: SkillChange) -> Iterator[Remark]:
         yield Remark(
             "Suppressed", at(f'{item.finding.message}, because "{item.reason}"', item.finding)
         )
-    yield from (Remark("Fixed", f.message, "ready") for f in serious(skill.findings_fixed))
+    label, style = ("Switched off", "bold") if skill.settings_only else ("Fixed", "ready")
+    yield from (Remark(label, f.message, style) for f in serious(skill.findings_fixed))
+    if skill.settings_only and skill.direction == "removed":
+        yield Remark("Switched off", "the skill is still there, but is no longer checked")
     if skill.path_before not in (None, skill.path):
         yield Remark("Moved", f"from `{skill.path_before}`")
     if (
@@ -164,6 +167,8 @@ def _summary(skill: SkillChange, items: list[Remark]) -> str:
 def _mark(skill: SkillChange) -> str:
     if skill.fails:
         return _MARKS["worse"]
+    if skill.settings_only and skill.direction in ("better", "removed"):
+        return "🟡"
     has_news = (
         any(dict(skill.footprint_new).values())
         or skill.findings_suppressed

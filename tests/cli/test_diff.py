@@ -179,6 +179,24 @@ def test_a_suppressed_finding_is_not_called_fixed(workspace):
     assert "Suppressed:" in out and "Fixed:" not in out
 
 
+@pytest.mark.parametrize("setting", ['ignore = ["interactive"]', 'exclude = ["skills/a"]'])
+def test_what_a_setting_switches_off_is_not_called_fixed(workspace, setting):
+    workspace.skill("a", workspace.QUESTION)
+    workspace.skill("b")
+    workspace.commit()
+    workspace.write("asymmetry.toml", setting)
+    out = workspace.run("diff", "HEAD", "--format", "markdown").out
+    assert "| 🟡 | `a` |" in out and "**Switched off:**" in out and "Fixed" not in out
+
+
+def test_a_fix_beside_a_new_setting_is_still_a_fix(workspace):
+    workspace.skill("a", workspace.QUESTION)
+    workspace.commit()
+    workspace.skill("a")
+    workspace.write("asymmetry.toml", 'fail-on = "warning"')
+    assert "Fixed:" in workspace.run("diff", "HEAD").out
+
+
 def test_each_side_has_its_own_configuration(workspace):
     workspace.skill("a", workspace.QUESTION)
     workspace.skill("b")
@@ -233,7 +251,10 @@ def test_an_unreadable_skill_is_an_error_until_it_is_repaired(workspace):
 def test_bad_usage_gets_one_line(workspace):
     workspace.skill("a")
     assert "not in a git repository" in workspace.run("diff", "main").err
+    workspace.git("init", "-b", "main")
+    assert "no commit yet" in workspace.run("diff", "HEAD").err
     workspace.commit()
+    assert "is a range" in workspace.run("diff", "main...HEAD").err
     assert workspace.run("diff", "main").out == "No skill is touched.\n"
     for arguments in (["absent"], ["--", "-p"], ["main", "no/such"], ["main", "skills", ".."]):
         run = workspace.run("diff", *arguments)
