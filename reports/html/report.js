@@ -145,11 +145,12 @@ function notify(text) {
 }
 
 // The address is #skill:PATH for a skill's page, and #skill:PATH:N for one of its findings.
+// PATH may end in /SKILL.md, as every report prints it.
 // #skill-NAME and #skill-NAME.N also work, unless two skills have the name.
 function linkedSkill() {
   const hash = location.hash.slice(1);
   const match = hash.match(/^(skill:[^:]*)(?::(\d+))?$/) ?? hash.match(/^(skill-[^.]*)(?:\.(\d+))?$/);
-  return match && { id: match[1], finding: match[2] };
+  return match && { id: match[1].replace(/\/(SKILL\.md)?$/, ""), finding: match[2] };
 }
 
 function pathOf(id) {

@@ -231,6 +231,12 @@ def test_a_link_by_name_still_opens(show, make):
         expect(show(report, "#skill-notes.1").locator(".finding.critical")).to_be_focused()
 
 
+def test_a_link_may_hold_the_path_as_it_is_printed(show, make):
+    report = make.report(make.skill("a", path="x/a/SKILL.md"), make.skill("b"))
+    for link in ("#skill:x/a/SKILL.md", "#skill:x/a/"):
+        expect(heading(show(report, link))).to_have_text("a")
+
+
 def test_a_link_to_a_copy_opens_its_original(show, make):
     caller = make.skill("caller", calls=["vendor/audit/SKILL.md"])
     page = show(make.report(*make.repository().skills, caller), "#skill:caller")
