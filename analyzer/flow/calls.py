@@ -18,11 +18,13 @@ T = TypeVar("T")
 _MOST_SKILLS = 2000  # bounds memory: a graph that is dropped is built again
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class SkillCall:
     step: Invokes
     caller: Analysis
     callee: Analysis
+    path: str
+    """The callee's, which is its node in the graph."""
     always: bool
     """Whether every normal run of the caller makes it."""
 
@@ -50,12 +52,11 @@ class _Downstream:
 
 
 class CallGraph:
-    """A node is a skill's path. `graph` has every call, and `sure` those that are always made."""
+    """A node is a skill's path."""
 
     def __init__(self) -> None:
         self.lock = Lock()  # a batch may run on threads
         self.graph: nx.DiGraph[str] = nx.DiGraph()
-        self.sure: nx.DiGraph[str] = nx.DiGraph()
         self.skills: dict[str, Analysis] = {}
         self.made: dict[str, _CallsMade] = {}
         self._unfollowed: list[Analysis] = []
@@ -68,9 +69,7 @@ class CallGraph:
             callee = self._unfollowed.pop()
             path = callee.skill.source.path
             self.made[path] = self._resolve(callee, settings)
-            for call in self.made[path].calls:
-                for graph in (self.graph, self.sure)[: 1 + call.always]:
-                    graph.add_edge(path, call.callee.skill.source.path, call=call)
+            self.graph.add_edges_from((path, call.path) for call in self.made[path].calls)
         return made
 
     def downstream(self, start: str) -> _Downstream:
@@ -93,7 +92,8 @@ class CallGraph:
                 skill = caller.skill.surroundings.skill(step.name)
                 if skill and skill.source.path != caller.skill.source.path:
                     callee = self._analysis(skill, settings)
-                    made.calls.append(SkillCall(step, caller, callee, caller.reach(step).always))
+                    always = caller.reach(step).always
+                    made.calls.append(SkillCall(step, caller, callee, skill.source.path, always))
             except InputError as error:
                 note = f"the skill `{step.name}` was not analysed: {error.message}"
                 made.failed.append((step, note))
@@ -106,7 +106,6 @@ class CallGraph:
             self.skills[path] = Analysis(skill, settings)
             self._unfollowed.append(self.skills[path])
             self.graph.add_node(path)
-            self.sure.add_node(path)
         return self.skills[path]
 
 
@@ -119,7 +118,7 @@ class Calls:
         self._shared = _call_graph(analysis, settings)
         with self._shared.lock:
             own = self._shared.follow(analysis, settings)
-            starts = (call.callee.skill.source.path for call in own.calls)
+            starts = (call.path for call in own.calls)
             self._downstream = dict.fromkeys(map(self._shared.downstream, starts))
         self.direct = own.calls
         for failed in (own.failed, *self.found(self._shared.failures)):
@@ -141,20 +140,16 @@ class Calls:
 
         With `sure`, only those that always follow.
         """
-        graph = self._shared.sure if sure else self._shared.graph
-
-        def callees(path: str) -> Iterator[str]:
-            return (callee for callee in graph.successors(path) if callee != self._path)
-
+        made, seen = self._shared.made, {first.path}
         yield first, None
-        yield from self._made_after(first, sure)
-        for caller, callee in nx.generic_bfs_edges(graph, first.callee.skill.source.path, callees):
-            yield from self._made_after(graph.edges[caller, callee]["call"], sure)
-
-    def _made_after(self, before: SkillCall, sure: bool) -> Iterator[tuple[SkillCall, SkillCall]]:
-        for call in self._shared.made[before.callee.skill.source.path].calls:
-            if call.callee.skill.source.path != self._path and (call.always or not sure):
-                yield call, before
+        entering = [first]
+        for before in entering:
+            for call in made[before.path].calls:
+                if call.path != self._path and (call.always or not sure):
+                    yield call, before
+                    if call.path not in seen:
+                        seen.add(call.path)
+                        entering.append(call)
 
 
 def _call_graph(analysis: Analysis, settings: Settings) -> CallGraph:
