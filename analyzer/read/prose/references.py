@@ -135,7 +135,8 @@ def is_handed_work(clause: Clause, offset: int, document: Document) -> bool:
         # A skill that names many slash commands mostly tells its reader what to type next.
         is_one_of_few = len(set(re.findall(r"`/[a-z][\w-]*[` ]", document.source.plain))) <= 2
         is_shown = block.parent is not None and re.search(_SHOWS, block.parent.text[-200:])
-        return not is_shown and is_step(block, document) and (is_numbered(block) or is_one_of_few)
+        is_run = is_numbered(block) or (is_one_of_few and action.text == "run")
+        return is_run and not is_shown and is_step(block, document)
     if re.match(r"`?[\w-]+:\w", text[offset:]):
         return True
     is_named = clause.says("skill") and not (action.text == "use" and clause.says("for"))

@@ -83,7 +83,8 @@ class SwallowReader:
         doubtful = not self.in_script and not by_status and (saved or self._prose_tests())
         # A script has many calls that only prepare or tidy up, and its author chose to let them go.
         is_kept = bool(call.place.captured) and call.program[:1].isalpha()
-        matters = lies or skips or is_kept or _scans(call)
+        # `grep` exits 1 for no match, and a count of 0 is then the truth.
+        matters = lies or skips or (is_kept and call.program != "grep") or _scans(call)
         matters = matters or is_a(call, "remote", "verdicts", "listings")
         is_a_file = not self.in_script and self.snippet.text.lstrip().startswith("#!")
         is_explained = bool(re.search(_EXPECTS_FAILURE, self.snippet.text[: call.start][-300:]))
