@@ -1,6 +1,7 @@
 """Runs the checks, and turns their hits into findings."""
 
 import hashlib
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -81,12 +82,17 @@ def _finding(analysis: Analysis, rule: Rule, hit: Hit, fingerprint: str) -> Find
         trail = analysis.trail(hit.where)
         reach, phase = analysis.reach(hit.where), trail[-1].block.section.title or None
         related += [(use.at, "reached from here") for use in trail[1:][-1:]]
-    source = hit.at.source
-    file = "line " if source.path == analysis.skill.source.path else f"{source.path}:"
+    source, main = hit.at.source, analysis.skill.source
+    file = "line " if source.path == main.path else f"{source.path}:"
+    step = f'"{phase}"' if phase else f"the step at {file}{hit.at.line}"
+    if isinstance(hit.where, Fact) and (page := hit.where.block).at.source.path != main.path:
+        # The edit belongs in the page, and not in the step that loads it.
+        name, title = os.path.basename(page.at.source.path), page.section.title
+        step = f'"{title}" of `{name}`' if title else f"`{name}`"
     fields = {
         "subject": hit.subject,
         "skill": analysis.skill.name,
-        "step": f'"{phase}"' if phase else f"the step at {file}{hit.at.line}",
+        "step": step,
         **hit.fields,
     }
     return Finding(

@@ -150,3 +150,13 @@ def test_a_plain_check_imports_nothing_heavy(workspace):
 
 def snapshot(root):
     return {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(("top", "place"), [("# Pick\n\n", '"Pick" of `a.md`'), ("", "`a.md`")])
+def test_a_fix_names_the_page_that_holds_the_fault(workspace, top, place):
+    workspace.skill("a", "## Steps", "1. Read `references/a.md` and follow it.")
+    workspace.write("skills/a/references/a.md", f"{top}1. {workspace.QUESTION}\n")
+    (skill,) = workspace.json()["skills"]
+    (finding,) = (f for f in skill["findings"] if f["severity"] == "critical")
+    assert finding["fix"].startswith(f"In {place}, ")
+    assert finding["phase"] == "Steps"
