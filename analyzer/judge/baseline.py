@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from typing import Literal
@@ -24,6 +25,7 @@ ReadPage = Callable[[str], Document | None]
 
 # Ends a subject, since a new field would make the file unreadable to 0.1.0.
 _CONDITIONAL = " (on some runs)"
+_BAN = r"(?i)\b(?:never|not|don't)\b.*\b(?:until|without|unless|before)\b|\bonly after\b"
 _MOST_TWINS = 20
 
 
@@ -39,8 +41,11 @@ class Accepted(Model):
     def covers(self, finding: Finding) -> bool:
         """Whether this entry accepts the finding. It does not if the finding has grown worse."""
         graver = finding.severity == "critical" and self.severity != "critical"
-        if finding.fingerprint != self.fingerprint and not self.subject.endswith(_CONDITIONAL):
-            # 0.1.0 saw conditions that later readers do not, so its `ask-if` may now be an `ask`.
+        is_a_ban = finding.rule == "interactive/approval" and re.search(_BAN, finding.subject)
+        is_reread = is_a_ban or finding.fingerprint != self.fingerprint
+        if is_reread and not self.subject.endswith(_CONDITIONAL):
+            # 0.1.0 saw conditions that later readers do not: its `ask-if` may now be an `ask`,
+            # and it took "never push without approval" to hold on some runs only.
             return not graver
         return not graver and (self.always or not finding.always)
 

@@ -18,6 +18,8 @@ ASK = "Ask the user which branch to deploy."
 OTHER = "Ask the user for a release title."
 WAIT = "Do not go on until they have answered."
 NEED = "Fetch the berths with `mcp__harbour__list_berths`."
+BAN = "Do not deploy until the user approves the plan."
+APPROVAL = "Wait for the user to approve the plan."
 FILE = ".asymmetry-baseline.json"
 
 
@@ -63,6 +65,7 @@ def known_on(workspace, text, rule, span, *entries):
     [
         (ASK, entry("interactive/approval", ASK)),
         (ASK, entry("interactive/ask-if", ASK, always=False)),
+        (f"1. Run `make`.\n2. {BAN}", entry("interactive/approval", BAN, always=False)),
         (NEED, entry("context/credential", NEED, severity="warning")),
         (f"- **{ASK}**", entry("interactive/approval", f"**{ASK}**")),
         ("> Ask the user which\n> branch to deploy.", entry("interactive/approval", ASK)),
@@ -90,6 +93,7 @@ def test_in_a_page_that_the_skill_loads(workspace):
         (ASK, entry("interactive/approval", ASK, severity="warning")),
         (ASK, entry("interactive/ask", "Ask the user which branch")),
         (ASK, entry("interactive/ask-if", ASK, always=False, subject="Ask (on some runs)")),
+        (APPROVAL, entry("interactive/approval", APPROVAL, always=False)),
         ("Ask the user whether to run `make`.", entry("interactive/command", "make")),
         ("1. Run `git commit --amend`.", entry("interactive/command", "git commit")),
         ("1. Run:\n\n```bash\ngit commit --amend\n```", entry("interactive/command", "git commit")),
