@@ -71,7 +71,7 @@ class Model(nn.Module):
         sizes = table.sizes[needed]
         ids = table.ids[ranges(table.starts[needed], sizes)].astype(np.int64)
         if self.training:
-            noise.forget_words(ids)
+            noise.forget_words(ids, self.vectors.num_embeddings)
         vectors = self.vectors(torch.from_numpy(ids))
         words = self._through("shallow", _around(vectors, sizes, 1))
         places = np.where(neighbours < 0, -1, needed.searchsorted(neighbours))

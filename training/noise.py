@@ -8,16 +8,21 @@ from asymmetry.read.tagger.layout import NEIGHBOURS, TRAITS
 
 from .table import Array, Table
 
-_COMMON_WORDS = 400
+_COMMON_WORDS, _RARE_WORDS = 400, 2000
 _SIBLINGS = [NEIGHBOURS.index(name) for name in ("before", "second before", "after")]
 _LEAD_IN, _HEADING = NEIGHBOURS.index("lead-in"), NEIGHBOURS.index("heading")
 _OF_SECTION = ("opening", "numbered section", "named step", "procedure", "deep section")
 _OF_ITEM = ("bullet", "number", "first", "last")
 
 
-def forget_words(ids: Array) -> None:
+def forget_words(ids: Array, vocabulary: int) -> None:
     """Common words, such as "never", are mostly kept: without one the label may not hold."""
-    ids[np.random.random(len(ids)) < np.where(ids < _COMMON_WORDS, 0.02, 0.13)] = 0
+    # A rare word mostly names the skill's subject, which could as well be another.
+    swapped = np.random.random(len(ids)) < np.select(
+        [ids < _COMMON_WORDS, ids < _RARE_WORDS], [0, 0.04], 0.25
+    )
+    ids[swapped] = np.random.randint(_RARE_WORDS, vocabulary, swapped.sum())
+    ids[np.random.random(len(ids)) < np.where(ids < _COMMON_WORDS, 0.02, 0.08)] = 0
 
 
 def vary_setting(table: Table, rows: Array, neighbours: Array, traits: Array) -> None:

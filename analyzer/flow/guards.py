@@ -106,12 +106,18 @@ class Guards:
         # Beside a guard, "sign-off is for live runs" only speaks of a wait that is elsewhere.
         if numbered or any(ask.ordered for ask in beside):
             return numbered + [ask for ask in beside if not (numbered and ask.ordered)]
-        if guard.general or guard.doubtful or (guard.steps and guard.then != "decline"):
+        if guard.general or (guard.steps and guard.then != "decline"):
             return beside
-        adjoining = [ask for ask in self._adjoining(guard.block) if ask not in beside]
+        if guard.doubtful:
+            on_topic = self._on_topic(guard, beside) if guard.flag else []
+            return beside + [ask for ask in on_topic if _may_be_meant(guard, ask)]
+        adjoining = self._adjoining(guard.block)
+        adjoining = [ask for ask in adjoining if ask not in beside and not ask.attended_only]
         if not guard.says_when:
             return beside or adjoining
         others = list(islice((ask for ask in self._firm if ask not in beside), 2))
+        if guard.block.marker[:1].isdigit() and not says(guard.sentence.plain, "asking"):
+            others = []  # A step that does other work has a way on of its own.
         is_closing = not guard.block.marker and len(guard.block.section.blocks) > 2
         if (is_closing or not adjoining) and self._repeats_a_topic(guard):
             self._repeats.add(guard)
@@ -242,7 +248,7 @@ def _may_be_meant(guard: Guard, ask: Asks) -> bool:
 
 def _shortfall(guard: Guard, ask: Asks, aim: Aim) -> str | None:
     """Why a guard that reaches a question does not cover it."""
-    if ask.insists and guard.then != "halt" and guard.sentence is not ask.sentence:
+    if ask.insists and guard.then != "halt":
         return "this does not cover a question that is asked in every mode"
     if aim is Aim.ALL_APPROVALS and not _may_be_meant(guard, ask) and ask.kind != "approval":
         return "this covers approvals, and no other wait"

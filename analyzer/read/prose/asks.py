@@ -8,6 +8,7 @@ from ..document import Block, Role, Sentence
 from ..tagger.acts import KINDS
 from .clauses import Statement, tags_of
 from .facts import AskKind, Asks
+from .flags import waiving_flag
 from .lexicon import content_words, is_ask_tool
 from .passage import Passage, introduced_by, lead_in, neighbours, shorten
 
@@ -15,7 +16,10 @@ _QUOTED_QUESTION = re.compile(r'(?:^|[\s(*])"([A-Za-z][^"]{10,300}\?)[^"]{0,200}
 _TOOL_CALL = re.compile(r"(?:^[ \t]*(?:Use |Call )?|[=>] )(\w+)[ \t]*[(:]", re.M)
 _MAY_CALL_TOOL = re.compile("Ask|ask_|ASK_|_user|_input")
 _TEXT = ("", "text", "markdown", "md", "yaml", "json", "txt")
-_ON_AN_ANSWER = ("on ", "once ", "after ", "upon ")
+_ON_AN_ANSWER = re.compile(
+    r"^\s*(?:on|once|after|upon) |\b(?:on a yes|they (?:agree|approve|accept|confirm|cho|pick))",
+    re.I,
+)
 _NOT_ORDERS = (Role.EXAMPLE, Role.FOR_OTHERS, Role.REFERENCE)
 _SHORT = 40  # A subject shorter than this says too little without what follows it.
 
@@ -46,17 +50,23 @@ def _ask(sentence: Sentence, passage: Passage) -> Asks:
         tool=sentence.text[tool.start : tool.end].strip("`") if tool else None,
         if_missing=kind == "ask" and sentence.does("missing"),
         attended_only="attended" in block.topics or any(s.does("attended") for s in around),
-        insists=sentence.does("insists"),
+        insists=_insists(statement),
         offer=kind == "offer",
         destructive=sentence.does("destructive"),
         doubtful=block.role in _NOT_ORDERS
         or (block.role is Role.ANTI_PATTERN and not _forbids_going_on(statement))
         or not (sentence.does("waits") or _plainly_asks(statement)),
-        echoes=sentence.plain.lower().lstrip().startswith(_ON_AN_ANSWER)
-        and not statement.uses("ask", "wait"),
+        echoes=bool(_ON_AN_ANSWER.search(sentence.plain)) and not statement.uses("ask", "wait"),
         ordered=block.kind != "row" and statement.orders("ask", "wait") is not None,
         sentence=sentence,
     )
+
+
+def _insists(statement: Statement) -> bool:
+    """Whether the flag that it names is one under which it still asks, and no way past it."""
+    sentence = statement.sentence
+    is_waived = waiving_flag(statement) or sentence.likeliest(("insists", "go-on")) == "go-on"
+    return sentence.does("insists") and not is_waived
 
 
 def _case_above(block: Block) -> str:

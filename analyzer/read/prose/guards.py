@@ -1,6 +1,5 @@
 """Describes what a skill says to do with nobody to ask: when, for which waits, and what then."""
 
-import re
 from collections.abc import Iterator
 
 from ..document import Sentence
@@ -8,16 +7,11 @@ from ..facts import Fact
 from ..markdown.roles import topics_of
 from .clauses import Clause, Statement
 from .facts import DeclaresMode, FalseGuard, Guard, WayOn
+from .flags import flag_for, flag_in, waiving_flag
 from .lexicon import content_words
-from .passage import Passage, lead_in, neighbours
-from .step_numbers import steps_in
-from .tokens import Token
+from .passage import Passage, neighbours
+from .step_numbers import keeps_to_steps, steps_in
 from .void import is_void
-
-_BEFORE_A_FLAG = frozenset({"with", "given", "if", "when", "under", "unless", "pass", "passing"})
-# "/tidy notes --yes", or "/tidy quick"
-_USAGE = re.compile(r"/[\w:-]+ (?:.*?(?P<option>--[\w=-]+).*|(?P<word>[a-z]+))")
-_CI = ("ci", "$ci")
 
 
 def read_guards(passage: Passage) -> Iterator[Fact]:
@@ -26,7 +20,7 @@ def read_guards(passage: Passage) -> Iterator[Fact]:
         yield mode
     for sentence in passage.that_may("go-on", "halt", "mere-guard", "mode"):
         guard = _guard(sentence, passage, mode.flag if mode else None)
-        if guard and not is_void(sentence, guard.flag):
+        if guard and not is_void(passage.statement(sentence), guard.flag):
             yield guard
         elif sentence.does("mere-guard", "mode") or sentence.may("go-on", "halt"):
             yield FalseGuard(at=sentence.at, block=sentence.block)
@@ -45,11 +39,13 @@ def _guard(sentence: Sentence, passage: Passage, declared: str | None) -> Guard 
     statement = passage.statement(sentence)
     if sentence.does("halt") and not sentence.does("go-on"):
         return described(statement, None, "halt")
-    if not sentence.may("go-on") or (sentence.may("waits") and not _has_an_exception(statement)):
+    if not (sentence.may("go-on") and statement.clauses):
+        return None
+    if sentence.may("waits") and not _has_an_exception(statement):
         return None
     if sentence.does("waits") and not (sentence.does("go-on") or statement.has("flag")):
         return None
-    guard = described(statement, _flag_for(statement, passage, declared), _way_on(sentence, True))
+    guard = described(statement, flag_for(statement, passage, declared), _way_on(sentence, True))
     guard.says_when = bool(guard.flag or guard.callers or sentence.may("alone"))
     guard.says_when |= "unattended" in topics_of(statement.clauses[0].text)  # "In headless mode"
     guard.doubtful = not sentence.does("go-on")
@@ -74,27 +70,10 @@ def _has_an_exception(statement: Statement) -> bool:
     )
 
 
-def _flag_for(statement: Statement, passage: Passage, declared: str | None) -> str | None:
-    sentence, block = statement.sentence, statement.sentence.block
-    is_alone = sentence.does("alone") and not sentence.does("halt")
-    if flag := flag_in(statement, as_a_case=is_alone):
-        is_one_of_two = is_alone and any(case.link == "OR" for case in statement.clauses[:3])
-        return None if is_one_of_two else flag  # "With `--ci`, or when nobody answers"
-    # A flag holds for the rest of its paragraph, and for what is under its title or lead-in.
-    has_own_case = is_alone and any(
-        c.marker == "IF" and not c.says("it", "so") for c in statement.clauses[:1]
-    )
-    above = [lead_in(block), *block.section.blocks[0].sentences[:1] * bool(block.section.title)]
-    for other in filter(None, [*([] if has_own_case else neighbours(sentence, 2, 0)), *above]):
-        if not other.does("run") and (flag := flag_in(passage.statement(other))):
-            return flag
-    return None if is_alone or statement.has("called") else _lone_word(statement) or declared
-
-
 def _way_on(sentence: Sentence, goes_on: bool) -> WayOn:
     if not goes_on:
         return "halt"
-    if sentence.does("declines"):
+    if sentence.does("declines") or keeps_to_steps(sentence.plain):
         return "decline"
     return "defaults" if sentence.does("vague") else "proceed"
 
@@ -127,42 +106,10 @@ def _skips_work(clause: Clause) -> bool:
     return leaves_out and not is_wait
 
 
-def flag_in(statement: Statement, as_a_case: bool = False) -> str | None:
-    """`as_a_case` leaves out a flag that is part of the way on: "if nobody answers, use `-q`"."""
-    tokens = statement.tokens
-    for index, token in enumerate(tokens):
-        before = {other.text for other in tokens[max(index - 4, 0) : index]}
-        is_a_case = index < 2 or not before.isdisjoint(_BEFORE_A_FLAG)
-        if (is_a_case or not as_a_case) and (flag := _as_flag(token, statement)):
-            return flag
-    return None
-
-
-def _as_flag(token: Token, statement: Statement) -> str | None:
-    written = statement.sentence.plain[token.start : token.end].strip("`")
-    if "code" in token.tags and token.text in _CI:
-        return "CI=true"
-    if usage := _USAGE.fullmatch(written):
-        return usage["option"] or usage["word"]
-    return written if "flag" in token.tags else None
-
-
-def _lone_word(statement: Statement) -> str | None:
-    """ "If the first argument is `autopilot`", or "`quick` gets you the defaults"."""
-    cases = (t for clause in statement.clauses if clause.marker == "IF" for t in clause.tokens)
-    early = statement.tokens[:3] if not statement.clauses[0].ordered else []
-    words = (t for t in (*cases, *early) if "code" in t.tags and t.text.isidentifier())
-    return next((statement.sentence.plain[t.start : t.end].strip("`") for t in words), None)
-
-
 def _stated_with_questions(passage: Passage) -> Iterator[Guard]:
     """ "Ask, unless `--quick` is passed" and "Ask for the tempo. If unspecified, use 90."."""
     for sentence in passage.that_may("waits"):
-        clauses = passage.statement(sentence).clauses
-        exceptions = (t for clause in clauses if clause.marker == "UNLESS" for t in clause.tokens)
-        if flag := next(
-            (t.text for t in exceptions if "flag" in t.tags and t.text[0] == "-"), None
-        ):
+        if flag := waiving_flag(passage.statement(sentence)):
             yield Guard(at=sentence.at, block=sentence.block, sentence=sentence, flag=flag)
         for sequel in neighbours(sentence, 0, 1) if sentence.does("ask") else ():
             is_default = sequel.does("absence") and not sequel.may("waits", "fail", "halt")

@@ -11,7 +11,8 @@ from ..markdown.unattended import LABEL, has_label, label_offsets
 from ..tagger import tag
 from .clauses import Statement, parse
 from .facts import FalseGuard, Guard, WayOn
-from .guards import described, flag_in
+from .flags import flag_in
+from .guards import described
 from .passage import Passage, lead_in
 
 _PLAN = re.compile(r"\b(?:TODO|FIXME)\b")

@@ -7,7 +7,7 @@ _NAMED = re.compile(
     rf"(\w+ +)?\b(?i:steps?|phases?) +({_NUMBER}(?:(?:,| and| or) +{_NUMBER})*)( +only\b)?"
 )
 _JUMP = re.compile(r"\bfrom +(?:step +)?(\d\d?) +(?:\w+ +)?to +(?:step +)?(\d\d?)\b")
-_ONWARD = ("to", "at", "from", "only", "after")
+_ONWARD = ("to", "at", "from", "only", "after", "as", "once", "until")
 
 
 def steps_in(text: str) -> tuple[str, ...]:
@@ -20,3 +20,8 @@ def steps_in(text: str) -> tuple[str, ...]:
         if (found[1] or "").strip().lower() not in _ONWARD and not found[3]
     )
     return tuple(number.lower() for number in re.findall(_NUMBER, " ".join(named)))
+
+
+def keeps_to_steps(text: str) -> bool:
+    """Whether it says "steps 1 and 2 only", or "only steps 1 and 2"."""
+    return any(found[3] or (found[1] or "").strip() == "only" for found in _NAMED.finditer(text))
