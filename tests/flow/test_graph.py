@@ -81,12 +81,18 @@ def test_a_rule_that_always_asks_blocks(analyze):
     assert analyze(text).verdict == "blocked"
 
 
-def test_a_weak_reading_counts_in_a_step_and_is_doubtful_among_principles(analyze):
+def test_loose_words_count_in_a_step_and_not_among_principles(analyze):
     text = "# Rota\n\n## {}\n\n- Clarify the goal.\n"
     assert analyze(text.format("Step 1")).verdict == "blocked"
     assert analyze(text.format("Philosophy")).verdict == "ready"
-    pedantic = analyze(text.format("Philosophy"), pedantic=True).findings
-    assert [f.confidence for f in pedantic if f.category == "interactive"] == ["low"]
+
+
+@pytest.mark.parametrize(
+    ("title", "verdict"), [("Failure analysis", "blocked"), ("Troubleshooting", "risky")]
+)
+def test_a_heading_about_failures_is_a_case_only_if_it_names_one(analyze, title, verdict):
+    text = f"# Logs\n\nRead the logs.\n\n## {title}\n\nAsk the user which service to look at.\n"
+    assert analyze(text).verdict == verdict
 
 
 def rules(report):

@@ -32,6 +32,7 @@ def read_control(passage: Passage) -> Iterator[Fact]:
     if jumps or passage.that_do("retry"):
         yield from (Bounds(at=s.at, block=s.block) for s in sentences if _is_bound(s))
     ending = passage.that_do("fail", "finish", "quiet-exit")
+    ending += (s for s in passage.that_may("finish") if passage.statement(s).orders("stop"))
     for sentence in dict.fromkeys([*ending, *final]):
         if sentence in final or not (sentence.does("waits", "halt") or sentence.unattended):
             yield _exit(passage, sentence, certain=sentence in final)

@@ -52,6 +52,7 @@ def _guard(sentence: Sentence, passage: Passage, declared: str | None) -> Guard 
     states_a_case = sentence.does("alone") and len(statement.clauses) > 1
     is_specific = bool(guard.flag or guard.steps) or states_a_case
     is_likely = guard.says_when and is_specific and not sentence.may("mere-guard")
+    is_likely &= not sentence.plain.rstrip().endswith(":")  # "With `--pick`:" only opens a case
     return guard if is_likely or not guard.doubtful else None
 
 
