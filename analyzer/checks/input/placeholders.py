@@ -95,12 +95,14 @@ def _may_be_known(analysis: Analysis, blank: _Blank) -> bool:
 
 
 def _comes_from_command(analysis: Analysis, blank: _Blank) -> bool:
-    """Whether the blank's own command makes its value, or an earlier command may print it."""
+    """Whether the blank's own command accounts for it, or an earlier command may print it."""
     own = (c for c in analysis.facts(Command) if c.at.source is blank.at.source and c.snippet.step)
     so_far = [command for command in own if command.at.start <= blank.at.start]
     if not so_far:
         return False
     *earlier, last = so_far
+    if last.program and last.program in analysis.skill.name:
+        return True  # the manual of that program, which is there for whatever task has the value
     if "-b" in last.words or says(" ".join(last.words[1:3]), "makes-new"):
         return True
     may_print_it = len(earlier) > 2 or any(command.program == last.program for command in earlier)

@@ -10,6 +10,8 @@ from .facts import Needs
 from .lexicon import content_words
 from .substituted import token_use
 
+_MAY = r"(?i)\b(?:may|can|optional)"
+_BARE_USAGE = r"(?m)^[ \t]*/{name}(?: *$|  | +#)"
 _USAGE = r"(?m)(?:^|`)/{name} ((?:<[^<>\n]{{1,60}}> ?)+)"
 _NOT_NEEDED = r"(?i)optional|default|blank|^\W*(?:--|\w+:)"
 _TAKES_UP = (
@@ -34,7 +36,8 @@ def read_usage(skill_name: str, document: Document) -> Iterator[Needs]:
         if f"/{skill_name} <" not in block.text or block.role is Role.TRIGGER:
             continue
         usage = re.search(_USAGE.format(name=re.escape(skill_name)), block.text)
-        if usage and not re.search(r"(?i)\b(?:may|can|optional)", block.text[: usage.start()]):
+        works_without = re.search(_BARE_USAGE.format(name=re.escape(skill_name)), block.text)
+        if usage and not (works_without or re.search(_MAY, block.text[: usage.start()])):
             yield _declared(usage[1].strip(), block.at.part(*usage.span(1)), block)
         return
 
