@@ -15,6 +15,7 @@ from asymmetry.read.tagger.acts import ACTS
 from .lessons import Lesson
 from .model import SCORING_LAYERS, Model
 from .muon import Muon
+from .splice import Splicer
 from .table import Array, Table
 
 _BATCH, _WARM_UP = 256, 0.02
@@ -25,8 +26,9 @@ _LEARNT = 0.05
 
 
 def fit(
-    model: Model, table: Table, lessons: Sequence[Lesson], passes: int, pace: float, work: Path
+    model: Model, splicer: Splicer, lessons: Sequence[Lesson], passes: int, pace: float, work: Path
 ) -> None:
+    table = splicer.table
     matrices = [model.linear(name).weight for name in model.layers if name not in SCORING_LAYERS]
     others = {*model.layers.parameters(), *model.norms.parameters()}.difference(matrices)
     optimizers = {
@@ -41,6 +43,7 @@ def fit(
     doubt = _DOUBT * torch.tensor([[not table.written[lesson.rows[0]]] for lesson in lessons])
     for number in range(passes):
         model.train()
+        splicer.splice_anew()
         shown = np.flatnonzero((np.random.random(len(shares)) < shares) | (losses > _LEARNT))
         batches = np.array_split(np.random.permutation(shown), len(shown) // _BATCH)
         for index, batch in enumerate(batches):

@@ -14,6 +14,7 @@ from .fit import fit, predict
 from .lessons import gather
 from .model import Model
 from .registry import Row, read_rows
+from .splice import Splicer
 from .table import Table
 from .vectors import word_vectors
 from .written import passages
@@ -39,12 +40,15 @@ def main() -> None:
     torch.set_float32_matmul_precision("medium")  # a third quicker where the processor has bfloat16
 
     words, vectors = word_vectors(args.clone, args.work)
-    table, lessons = gather(args.clone, args.work, {word: i for i, word in enumerate(words)})
+    ids = {word: i for i, word in enumerate(words)}
+    table, lessons = gather(args.clone, args.work, ids)
+    actless = (each.rows[0] for each in lessons if not each.targets.any())
+    splicer = Splicer(table, (row for row in actless if table.written[row]), ids)
     wholes = [*read_rows("skills"), *written_jobs()]
     model = Model(vectors)
     if args.resume:
         model.load_state_dict(torch.load(args.work / "checkpoint.pt"))
-    fit(model, table, lessons, args.passes, args.rate, args.work)
+    fit(model, splicer, lessons, args.passes, args.rate, args.work)
     fit_questions(model, table, wholes)
     open_gate(model, table, read_rows("held-out"))
     vocabulary = np.frombuffer("\n".join(words).encode(), np.uint8)

@@ -122,7 +122,9 @@ def _is_doubtful(analysis: Analysis, stall: Stalls) -> bool:
         return True  # one of several ways to start it
     # In a sentence, "open it with `gh pr create`" leaves the arguments to the agent.
     is_shorthand = entry.needs == "never-exits" or stall.name.startswith("gh ")
-    is_a_name = snippet.text == "git commit" or (entry.needs == "stdin" and " " not in snippet.text)
+    is_a_name = snippet.text == "git commit" or (
+        entry.needs == "stdin" and snippet.text.count(" ") < 2
+    )
     return (is_shorthand or is_a_name) and not told_to_run
 
 

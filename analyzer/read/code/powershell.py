@@ -5,6 +5,7 @@ import re
 LANGUAGES = ("powershell", "pwsh", "ps1", "ps")
 _HERE_TEXT = re.compile(r"""(?ms)@["']$.*?(?:^[ \t]*["']@|\Z)|<#.*?(?:#>|\Z)""")
 _VARIABLE = re.compile(r"\$[\w:]+")
+_PROMPT = re.compile(r"[ \t]*(?:\$[\w:]+ *= *)?(Read-Host|Get-Credential)\b")
 _PLAIN_CALL = re.compile(
     r"""[ \t]*+
         (?! (?:if|for|foreach|while|switch|function|param|return|throw|exit|using)\b
@@ -22,6 +23,8 @@ def plain_calls(text: str) -> str:
         # Its variables are not the environment's, and its backslashes escape nothing.
         call = _VARIABLE.sub(lambda found: "_" * len(found[0]), line).replace("\\", "/")
         is_plain = depth <= 0 and not is_continued and _PLAIN_CALL.fullmatch(call)
+        if depth <= 0 and (prompt := _PROMPT.match(line)):
+            call, is_plain = prompt[1].rjust(prompt.end()).ljust(len(line)), prompt
         lines.append(call if is_plain else " " * len(line))
         depth += line.count("{") - line.count("}")
         is_continued = line.rstrip().endswith(("`", "|"))

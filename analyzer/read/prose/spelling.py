@@ -17,6 +17,7 @@ from .passage import Passage, lead_in
 
 _PLAN = re.compile(r"\b(?:TODO|FIXME)\b")
 _BLANK = re.compile(r"\W*(?:$|(?:TODO|TBD|FIXME)\b|(?:\w+ )?<[^<>]*>\W*$)")
+_OBJECTS = ("the", "a", "an", "it", "them", "every", "each", "all", "everything")
 _GUARDING = frozenset({"go-on", "halt", "mode", "mere-guard"})
 _HARMLESS = frozenset({"absence", "check", "disclose", "fail", "run", "show", "call"})
 _DETAILS = frozenset({"every", "of-approval", "declines"})
@@ -78,7 +79,9 @@ def _is_an_order(sentence: Sentence, offset: int) -> bool:
     first = next(iter(_body(sentence).clauses), None)
     if first is None or first.orders("wait") or (first.orders("ask") and not first.says("confirm")):
         return False
-    return first.ordered or bool(first.marker) or not sentence.does("mere-guard", "insists")
+    has_an_object = any(token.text in _OBJECTS for token in first.tokens[1:2])  # an unlisted verb
+    is_plain = first.ordered or bool(first.marker) or has_an_object
+    return is_plain or not sentence.does("mere-guard", "insists")
 
 
 def _goes_on(sentence: Sentence, previous: Sentence) -> bool:

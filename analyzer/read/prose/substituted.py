@@ -62,7 +62,8 @@ def _in_its_sentence(use: Needs, passage: Passage) -> Needs:
     return replace(
         use,
         optional=optional or sentence.may("conversation") or (lets_off and not is_one_sided),
-        doubtful=not (sentence.may("input") or lets_off) or _is_tested(use, statement),
+        doubtful=not (sentence.may("input") or lets_off or is_one_sided)
+        or _is_tested(use, statement),
     )
 
 
