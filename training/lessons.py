@@ -61,6 +61,7 @@ class Lesson(NamedTuple):
     """Zero where nothing is known."""
     share: float = 0.7
     """The share of passes in which it is shown, for as long as it is not got wrong."""
+    promised: bool = False
 
 
 def gather(clone: Path, work: Path, ids: Mapping[str, int]) -> tuple[Table, list[Lesson]]:
@@ -79,10 +80,11 @@ def gather(clone: Path, work: Path, ids: Mapping[str, int]) -> tuple[Table, list
             if row["id"] in pages
         ),
         *(
-            _of_acts(table.rows[name][index : index + 1], acts)
+            _of_acts(table.rows[name][index : index + 1], acts)._replace(promised=promised)
             for name, _, labelled in examples
+            for promised in [name.startswith(_PROMISED)]
             for index, acts in enumerate(labelled)
-            for _ in range(_REPEATS if name.startswith(_PROMISED) else 1)
+            for _ in range(_REPEATS if promised else 1)
         ),
     ]
     return table, [lesson for lesson in lessons if len(lesson.rows)]

@@ -31,6 +31,7 @@ def main() -> None:
     parser.add_argument("--passes", type=int, default=9)
     parser.add_argument("--rate", type=float, default=1.0, help="scales the learning rates")
     parser.add_argument("--resume", action="store_true", help="start from the last checkpoint")
+    parser.add_argument("--sample", type=float, default=1.0, help="the share of lessons to use")
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
@@ -44,6 +45,7 @@ def main() -> None:
     table, lessons = gather(args.clone, args.work, ids)
     actless = (each.rows[0] for each in lessons if not each.targets.any())
     splicer = Splicer(table, (row for row in actless if table.written[row]), ids)
+    lessons = [each for each in lessons if each.promised or np.random.random() < args.sample]
     wholes = [*read_rows("skills"), *written_jobs()]
     model = Model(vectors)
     if args.resume:

@@ -48,6 +48,11 @@ def _guard(sentence: Sentence, passage: Passage, declared: str | None) -> Guard 
     guard = described(statement, flag_for(statement, passage, declared), _way_on(sentence, True))
     guard.says_when = bool(guard.flag or guard.callers or sentence.may("alone"))
     guard.says_when |= "unattended" in topics_of(statement.clauses[0].text)  # "In headless mode"
+    is_unattended = guard.flag or guard.callers or sentence.does("alone")
+    if statement.tokens[0].text == "for" and not (
+        is_unattended or statement.clauses[0].has("lack")
+    ):
+        return None  # "For a single label, do not ask" leaves the question to other runs
     guard.doubtful = not sentence.does("go-on")
     states_a_case = sentence.does("alone") and len(statement.clauses) > 1
     is_specific = bool(guard.flag or guard.steps) or states_a_case
