@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from asymmetry.errors import InputError
+from asymmetry.load.decode import text_and_encoding
 from asymmetry.load.frontmatter import read_frontmatter
 from asymmetry.load.source import Source
 from asymmetry.read.document import Document
@@ -44,7 +45,7 @@ def texts(clone: Path, ids: Iterable[str]) -> Iterator[tuple[str, str]]:
             if header[1:2] != [b"blob"]:
                 raise SystemExit(f"{clone} has no blob {name}")
             blob = git.stdout.read(int(header[2]) + 1)[:-1]
-            yield name, blob.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+            yield name, text_and_encoding(blob)[0].replace("\r\n", "\n")
 
 
 def documents(clone: Path, ids: Iterable[str]) -> Iterator[tuple[str, Document]]:

@@ -13,7 +13,7 @@ from ..load.source import Source
 from ..model import Edit
 from .trial import edited, in_order
 
-_LINE_END = re.compile(r"\r\n|\r|\n|\Z")
+_LINE_END = re.compile(rb"\r\n|\r|\n|\Z")
 _UNENDED = b"\n\\ No newline at end of file\n"
 
 
@@ -67,19 +67,20 @@ def file_diff(source: Source, edits: Sequence[Edit], name: str) -> bytes:
 
 def _saved_with(source: Source, edits: Sequence[Edit]) -> bytes:
     """The file's bytes after the edits, in its own encoding and with its own line endings."""
-    saved = (source.raw or b"").decode(source.encoding)
+    saved = source.raw or b""
     ends = list(_LINE_END.finditer(saved))
+    encoding = source.encoding
 
     def place(offset: int) -> int:
         # Counted from the line's end, since a byte order mark may stand at its start.
         line = source.line_span(source.line_at(offset))
-        return ends[line.line - 1].start() - (line.end - offset)
+        return ends[line.line - 1].start() - len(source.text[offset : line.end].encode(encoding))
 
     for edit in reversed(in_order(edits)):
-        ending = ends[edit.line - 1][0] or ends[0][0] or "\n"
-        new = edit.new.replace("\n", ending)
+        ending = ends[edit.line - 1][0] or ends[0][0] or b"\n"
+        new = edit.new.encode(encoding, "replace").replace(b"\n", ending)
         saved = saved[: place(edit.start)] + new + saved[place(edit.start + len(edit.old)) :]
-    return saved.encode(source.encoding, "replace")
+    return saved
 
 
 def _lines(raw: bytes) -> list[bytes]:

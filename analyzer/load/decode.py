@@ -1,6 +1,5 @@
-"""Bytes in, text out, however the editor saved it."""
+"""Reading a file, and turning its bytes into text."""
 
-import io
 import json
 import logging
 import os
@@ -19,15 +18,14 @@ logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 _CONTROLS = bytes([*range(9), *range(14, 27), *range(28, 32)])
 _SAMPLE = 8192
-_USUAL_BYTES = 64 * 1024
 
 
 def read_source(path: str, shown: str | None = None) -> Source:
-    """Reads and decodes a file. `shown` is its name in reports, if that differs."""
+    """A file's text. `shown` is its name in reports, if that differs."""
     shown = shown or path
     raw = read_bytes(path, shown)
-    text, encoding = _text_and_encoding(raw, shown)
-    return Source(shown, text, raw, encoding)
+    text, encoding = text_and_encoding(raw)
+    return Source(shown, normalize(_unless_binary(text, shown)), raw, encoding)
 
 
 def read_bytes(path: str, shown: str) -> bytes:
@@ -56,9 +54,7 @@ def standard_input(shown: str, example: str) -> BinaryIO:
 
 def read_limited(file: BinaryIO, shown: str) -> bytes:
     try:
-        raw = file.read(_USUAL_BYTES)  # A read allocates all that it asks for.
-        if len(raw) == _USUAL_BYTES:
-            raw += file.read(MAX_FILE_BYTES + 1 - _USUAL_BYTES)
+        raw = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise unreadable(shown, error) from None
     if len(raw) > MAX_FILE_BYTES:
@@ -71,26 +67,25 @@ def unreadable(shown: str, error: OSError) -> InputError:
 
 
 def decode(raw: bytes, shown: str) -> str:
-    """UTF-8, -16 or -32, else Windows-1252. Raises InputError for a binary file."""
-    return _text_and_encoding(raw, shown)[0]
+    """The text, with `\\n` for every line ending. Raises InputError for a binary file."""
+    return normalize(_unless_binary(text_and_encoding(raw)[0], shown))
 
 
-def decode_stream(file: io.BufferedReader) -> io.TextIOWrapper:
-    """For a transcript, which may be too long to hold. Lines end at `\\n` alone."""
-    return io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), "replace", newline="\n")
-
-
-def _text_and_encoding(raw: bytes, shown: str) -> tuple[str, str]:
+def text_and_encoding(raw: bytes) -> tuple[str, str]:
+    """The bytes as text, and their encoding. Every file and transcript is decoded here."""
     # The first is UTF-8, -16 or -32. The last takes the five bytes that Windows-1252 leaves out.
     read = UnicodeDammit(raw, user_encodings=[json.detect_encoding(raw), "windows-1252", "latin-1"])
-    text = read.unicode_markup or ""
+    return read.unicode_markup or "", read.original_encoding or "utf-8"
+
+
+def _unless_binary(text: str, shown: str) -> str:
     sample = text[:_SAMPLE].encode("ascii", "replace")
     controls = len(sample) - len(sample.translate(None, _CONTROLS))
     if "\0" in text or controls > max(2, len(sample) // 20):
         raise InputError(shown, "is a binary file, not text")
-    return normalize(text), read.original_encoding or "utf-8"
+    return text
 
 
 def normalize(text: str) -> str:
-    text = text.lstrip("\ufeff")
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    """The text without a byte order mark, and with `\\n` for every line ending."""
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -90,6 +90,20 @@ def test_windows_encodings_and_unicode_separators_keep_positions(session, encodi
     assert facts(session.path) == (1, [("error", 3)])
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-32"])
+def test_a_transcript_has_the_encodings_of_a_skill(session, encoding):
+    session.bash("make", "make: broken here", 2)
+    text = session.path.read_text().replace("Tidy the project.", "Tidy the café’s project.")
+    session.path.write_bytes(text.encode(encoding))
+    assert audited(session.path).runs[0].goal == "Tidy the café’s project."
+
+
+def test_a_character_that_is_cut_short_garbles_no_other_line(session):
+    text = session.path.read_text().replace("Tidy the project.", "Tidy → ship.")
+    session.path.write_bytes(text.encode() + '{"text": "→'.encode()[:-1])
+    assert audited(session.path).runs[0].goal == "Tidy → ship."
+
+
 def test_markers_quoted_by_a_tool_are_not_events(session):
     quoted = "The user doesn't want to proceed with this tool use. the user said:\nthat is wrong"
     session.bash("cat log", quoted)

@@ -10,13 +10,14 @@ from contextlib import contextmanager
 from typing import BinaryIO, cast
 
 from ...errors import InputError
-from ...load.decode import decode_stream, standard_input
+from ...load.decode import standard_input, text_and_encoding
 
 MAX_LINE = 64_000_000
 """In characters. It also bounds a transcript that is one JSON document, which is read whole."""
 
 Line = tuple[int, str]
 
+_WIDEST_CHARACTER = 4
 _DECODER = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"[\s\ufeff\x00]*")
 _COMPRESSED = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zX")
@@ -43,16 +44,19 @@ def _open(path: str) -> BinaryIO:
 
 def _lines(stream: BinaryIO, path: str) -> Iterator[Line]:
     buffered: io.BufferedReader = io.BufferedReader(cast(io.RawIOBase, stream))
-    if buffered.peek(4).startswith(_COMPRESSED):
+    start = buffered.peek(4)[:4]
+    if start.startswith(_COMPRESSED):
         raise InputError(path, "is compressed; unpack it first")
-    reader = decode_stream(buffered)
+    # Where characters hold zero bytes, as in UTF-16, the byte for `\n` need not end a line.
+    read = buffered.read if b"\0" in start else buffered.readline
     number = 0
-    while line := reader.readline(MAX_LINE + 1):
-        number += 1
-        if len(line) > MAX_LINE and not line.endswith("\n"):
-            limit = f"the limit of {MAX_LINE:,} characters for a transcript line"
-            raise InputError(path, f"line {number} is longer than {limit}")
-        yield number, line.rstrip("\r\n")
+    while raw := read(_WIDEST_CHARACTER * (MAX_LINE + 1)):
+        for line in text_and_encoding(raw)[0].removesuffix("\n").split("\n"):
+            number += 1
+            if len(line) > MAX_LINE:
+                limit = f"the limit of {MAX_LINE:,} characters for a transcript line"
+                raise InputError(path, f"line {number} is longer than {limit}")
+            yield number, line.rstrip("\r")
 
 
 def json_values(text: str) -> tuple[list[tuple[int, object]], int | None]:
