@@ -19,7 +19,6 @@ from ..judge.report import judge
 from ..judge.secrets import secrets_of, without_secrets
 from ..judge.suppress import apply_suppressions
 from ..model import Entry, SkillReport
-from ..read.language import is_readable
 from ..read.prose.facts import Asks, Assumes, Invokes, Shapes
 from ..read.prose.lexicon import content_words
 from ..read.prose.passage import shorten
@@ -242,7 +241,7 @@ def _obstacles(results: Sequence[Result]) -> Iterator[Obstacle]:
 
 
 def _not_covered(parts: Sequence[Part], report: SkillReport) -> Iterator[Entry]:
-    if not is_readable(parts[0].analysis.document):
+    if not parts[0].analysis.overview.is_readable:
         yield Entry(text="its prose, which could not be read", path=report.path, line=1)
     calls = parts[0].analysis.result_of(Calls)
     followed = {call.step for first in calls.direct for call, _ in calls.onward(first, sure=False)}

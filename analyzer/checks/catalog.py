@@ -59,6 +59,10 @@ def fill(template: str, fields: Mapping[str, str]) -> str:
     return _FIELD.sub(lambda match: fields.get(match[1], match[0]), template)
 
 
+def fields_of(template: str) -> set[str]:
+    return set(_FIELD.findall(template))
+
+
 def matches(rule_id: str, patterns: tuple[str, ...]) -> bool:
     """Whether any pattern is the rule's id, its category, or a kind that starts its id."""
     return any(

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ..flow.analysis import Analysis
-from ..read.code.facts import Hazard
-from ..read.code.mentions import hazards_remarked_on
 from ..read.hosts import HostProfile, host_profiles
 from .registry import Hit
 
@@ -23,11 +21,3 @@ def once_each(hits: Iterable[Hit]) -> Iterator[Hit]:
 
 def host_profile(analysis: Analysis) -> HostProfile | None:
     return host_profiles()[analysis.host] if analysis.host else None
-
-
-def remarks_on(analysis: Analysis, hazard: Hazard) -> bool:
-    return hazard in analysis.result_of(_remarked_on)
-
-
-def _remarked_on(analysis: Analysis) -> set[Hazard]:
-    return {hazard for page in analysis.gathered.documents for hazard in hazards_remarked_on(page)}

@@ -53,8 +53,7 @@ def _nearest(calls: Calls, first: SkillCall, blockers: Blockers, sure: bool) -> 
 def _applies(hit: Hit, call: SkillCall) -> bool:
     if call.caller.skill.name in hit.unless_callers:
         return False
-    passed = f"{call.step.arguments} {call.step.block.text[:1000]}"
-    if any(flag in passed for flag in hit.unless_flags):
+    if any(map(call.step.passes, hit.unless_flags)):
         return False
     return not (isinstance(hit.where, Asks) and hit.where.if_missing and call.step.passes_input)
 

@@ -10,14 +10,15 @@ import networkx as nx
 from ..load.settings import Settings
 from ..load.skill import Skill
 from ..load.source import Source, Span
+from ..read.cases import Case
 from ..read.document import Block
 from ..read.facts import Checks, Defines, Fact, UsesFile
 from ..read.gather import Gathered, gather
 from ..read.hosts import infer_host
-from ..read.modes import Selector, find_selectors
-from ..read.prose.lexicon import content_words, says
+from ..read.modes import Selector
+from ..read.prose.lexicon import content_words
 from .graph import END, Flow
-from .steps import Case, Place
+from .steps import Place
 
 F = TypeVar("F", bound=Fact)
 T = TypeVar("T")
@@ -44,13 +45,12 @@ class Analysis:
         self.mode = mode
         self.host = settings.host or infer_host(skill)
         self.gathered = gathered or gather(skill, settings)
+        self.overview = self.gathered.overview
         self.document = self.gathered.documents[0]
         self._order = {fact: index for index, fact in enumerate(self.gathered.facts)}
         self._passes: dict[object, object] = {}
         self._by_kind: dict[type[Fact], list[Fact]] = defaultdict(list)
-        hint = skill.frontmatter.text("argument-hint")
-        self.selectors = find_selectors(self.document, skill.name, hint)
-        others = [s for s in self.selectors if not (mode and s.name == mode.name)]
+        others = [s for s in self.overview.selectors if not (mode and s.name == mode.name)]
         branches = _branches(others, is_chosen=bool(mode and not mode.is_flag))
         self.flow = Flow(self.document, self.gathered.facts, branches)
         self._flows: dict[Source, Flow] = {self.document.source: self.flow}
@@ -149,7 +149,7 @@ class Analysis:
             if flow.places[node] < flow.places[used_at] and not flow.is_passed_by(node, used_at):
                 # "If it is unset" is the test itself, which is made where the branch forks.
                 cases = flow.cases(node)
-                while cases and _is_the_test(cases[-1], check):
+                while cases and cases[-1].is_the_test_of(check):
                     cases = cases[:-1]
                 forks.add(
                     next(n for n in flow.dominators(node) if len(flow.cases(n)) <= len(cases))
@@ -178,11 +178,6 @@ class Analysis:
     @cached_property
     def _defined_names(self) -> set[str]:
         return {fact.name.lower() for fact in self.facts(Defines)}
-
-
-def _is_the_test(case: Case, check: Checks) -> bool:
-    names_it = any(name in case.condition for name in check.names if name.isupper())
-    return not case.selected and (names_it or says(case.condition, "lack", "failure", "present"))
 
 
 def _branches(selectors: list[Selector], is_chosen: bool) -> dict[Place, Case]:

@@ -7,10 +7,11 @@ from itertools import groupby, takewhile
 import networkx as nx
 
 from ..model import EdgeKind
+from ..read.cases import Case
 from ..read.document import Block, Document, Section
 from ..read.facts import Fact
 from ..read.prose.facts import Exits, Jumps, Repeats, Skips
-from .steps import Case, Cases, Phase, Place, Step, find_cases, find_phases
+from .steps import Cases, Phase, Place, Step, find_cases, find_phases
 
 START, END, FAILED, EARLY = "start", "end", "failed", "early"
 _Turn = Jumps | Exits | Repeats
@@ -130,7 +131,7 @@ class Flow:
                 continue
             case = further[0]
             alternatives += bool(case.one_of)
-            is_else = bool(arms) and case.condition.lower().startswith(("otherwise", "else"))
+            is_else = bool(arms) and case.is_else
             arms += self._chain(fork, list(run), depth + 1, case.condition)
             if is_else or 0 < case.one_of == alternatives:  # one of the arms is always taken
                 fork, arms = arms, []

@@ -10,13 +10,8 @@ from ..load.source import Span
 from ..read.document import Block
 from ..read.facts import Fact
 from ..read.prose.facts import Asks, DeclaresMode, FalseGuard, Guard
-from ..read.prose.lexicon import content_words, says
 from .analysis import Analysis
 from .spelled import Waits, is_shown_only, objection
-
-_UNTELLING = content_words(
-    "ask asking question answer nobody run step skip default wait confirm approval approve before"
-)
 
 _NOT_A_LINE = "this is quoted, only planned, or does not say what to do in place of waiting"
 
@@ -94,7 +89,7 @@ class Guards:
             self._at[block].append(first)
             for above in block.outwards():
                 self._beside[above].append(first)
-        for word in first.words | content_words(first.block.section.title):
+        for word in first.topic:
             self._about[word].append(first)
 
     def _targets(self, guard: Guard) -> list[Asks]:
@@ -116,7 +111,7 @@ class Guards:
         if not guard.says_when:
             return beside or adjoining
         others = list(islice((ask for ask in self._firm if ask not in beside), 2))
-        if guard.block.marker[:1].isdigit() and not says(guard.sentence.plain, "asking"):
+        if guard.block.marker[:1].isdigit() and not guard.speaks_of_asking:
             others = []  # A step that does other work has a way on of its own.
         is_closing = not guard.block.marker and len(guard.block.section.blocks) > 2
         if (is_closing or not adjoining) and self._repeats_a_topic(guard):
@@ -147,13 +142,13 @@ class Guards:
 
     def _repeats_a_topic(self, guard: Guard) -> bool:
         """Whether an earlier guard says the same of the same questions, so that it adds nothing."""
-        topic = frozenset(word for word in guard.words - _UNTELLING if word in self._about)
+        topic = frozenset(word for word in guard.topic if word in self._about)
         key = (topic, guard.flag, guard.callers, guard.approvals_only, guard.then)
         return bool(topic) and self._topical.setdefault(key, guard) is not guard
 
     def _on_topic(self, guard: Guard, others: list[Asks]) -> list[Asks]:
         shared: dict[Asks, int] = defaultdict(int)
-        for word in guard.words - _UNTELLING:
+        for word in guard.topic:
             for ask in self._about.get(word, ()):
                 shared[ask] += ask not in others
         most = max(shared.values(), default=0)
@@ -243,7 +238,7 @@ def _may_be_meant(guard: Guard, ask: Asks) -> bool:
     """From a distance, what is hard to undo is approved only by a flag, or in so many words."""
     if ask.kind == "approval" and ask.destructive:
         return bool(guard.flag or guard.approvals_only) or guard.then in ("decline", "halt")
-    return ask.may_approve or not (guard.approvals_only and says(guard.sentence.plain, "approval"))
+    return ask.may_approve or not (guard.approvals_only and guard.speaks_of_approval)
 
 
 def _shortfall(guard: Guard, ask: Asks, aim: Aim) -> str | None:

@@ -6,17 +6,10 @@ from typing import NamedTuple
 
 from ..read.document import Block, Section
 from ..read.prose.facts import Absence, Asks, Needs
-from ..read.prose.lexicon import content_words, says
+from ..read.prose.lexicon import content_words
 from .analysis import Analysis
 
 _GENERIC = content_words("arguments input parameter")
-_GIVING = content_words("provided given specified supplied")
-
-
-def declared_words(analysis: Analysis) -> frozenset[str]:
-    """The words by which the frontmatter names the skill's arguments."""
-    frontmatter = analysis.skill.frontmatter
-    return content_words(f"{frontmatter.text('argument-hint')} {frontmatter.text('arguments')}")
 
 
 def is_given(analysis: Analysis, words: frozenset[str]) -> bool:
@@ -25,7 +18,9 @@ def is_given(analysis: Analysis, words: frozenset[str]) -> bool:
         return False
     if analysis.given(words):
         return True
-    return not words.isdisjoint(_GENERIC) and analysis.given(declared_words(analysis) | _GENERIC)
+    return not words.isdisjoint(_GENERIC) and analysis.given(
+        analysis.overview.usage.words | _GENERIC
+    )
 
 
 def unmet_needs(analysis: Analysis) -> list[Needs]:
@@ -85,8 +80,8 @@ def _sort_of(absence: Absence) -> _Sort:
         absence.is_bare,
         is_default=absence.condition is None,
         is_general=absence.of_request or absence.of_supply or "inputs" in absence.block.topics,
-        of_an_option="`--" in absence.at.text,
-        of_a_setting=not absence.stops and says(" ".join(absence.words), "side-setting"),
+        of_an_option=absence.of_an_option,
+        of_a_setting=absence.of_a_setting,
     )
 
 
@@ -102,7 +97,7 @@ class _Index:
             self._last[sort, each.block.section] = each.at.start
 
     def cover(self, need: Needs) -> bool:
-        name = content_words(need.name) - _GIVING
+        name = need.naming_words
         for sort, words in self._words.items():
             follows = self._last.get((sort, need.block.section), -1) >= need.at.start
             # A token is known by the words around it: "the scope", and later "Default scope: all".

@@ -17,14 +17,10 @@ from ..read.effects.commands import (
     starts_with_a_program,
 )
 from ..read.effects.facts import Requires, groups, words
-from ..read.effects.needs import (
-    is_called_optional,
-)
 from ..read.effects.prose import read_prose_effects
 from ..read.effects.python import read_python_effects
 from ..read.effects.sql import read_sql_effects
-from ..read.facts import Fact
-from ..read.prose.facts import Assumes
+from ..read.facts import Depends, Fact
 from .analysis import Analysis
 
 
@@ -145,9 +141,9 @@ def script_arguments(analysis: Analysis) -> Iterator[Need]:
                     yield Need(fact.name, fact.at, required)
 
 
-def stated_need(analysis: Analysis, fact: Requires | Assumes) -> Need:
+def stated_need(analysis: Analysis, fact: Depends) -> Need:
     return Need(
-        fact.name, fact.at, not is_called_optional(fact) and not is_conditional(analysis, fact)
+        fact.name, fact.at, not fact.is_called_optional and not is_conditional(analysis, fact)
     )
 
 

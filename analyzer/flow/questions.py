@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from ..read.document import Block
 from ..read.hosts import host_profiles
-from ..read.prose.asking import is_a_question
 from ..read.prose.facts import Asks
 from .analysis import Analysis
 from .guards import Cover, Guards
@@ -80,8 +79,8 @@ def _are_listed(previous: Asks, ask: Asks) -> bool:
     if ask.destructive and ask.kind != previous.kind and block.marker:
         return False  # a default for the others would approve it
     if before.marker and block.marker and before.parent is block.parent:
-        return all("?" in each.subject or is_a_question(each.block) for each in (previous, ask))
-    return "?" in ask.subject and not (before.marker and block.marker) and _is_next(before, block)
+        return all(each.holds_a_question or each.opens_with_a_question for each in (previous, ask))
+    return ask.holds_a_question and not (before.marker and block.marker) and _is_next(before, block)
 
 
 def _is_next(before: Block, block: Block) -> bool:

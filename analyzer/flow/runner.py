@@ -2,7 +2,7 @@
 
 from ..load.source import Span
 from ..read.code.facts import Command
-from ..read.code.runner import Lack, is_a_scheduled_job, lacks_of, names_a_runner
+from ..read.code.runner import Lack, lacks_of
 from ..read.prose.facts import Consumer
 from .analysis import Analysis
 
@@ -16,14 +16,15 @@ def runner_lacks(analysis: Analysis) -> dict[Lack, Command]:
     return {
         lack: max(commands, key=lambda c: (c.snippet.step, analysis.reach(c).always))
         for lack, commands in needing.items()
-        if not lack.is_provided(analysis.gathered.sources.values())
+        if not analysis.overview.provides(lack)
     }
 
 
 def runner_statement(analysis: Analysis) -> Span | None:
     """Where the skill says that CI or a schedule starts it."""
-    if is_a_scheduled_job(analysis.skill.frontmatter.text("description")):
+    if analysis.overview.is_a_scheduled_job:
         return analysis.field("description")
-    starters = (fact.at for fact in analysis.facts(Consumer) if not fact.reads)
-    own = (at for at in starters if at.source is analysis.skill.source)
-    return next(filter(names_a_runner, own), None)
+    starters = (
+        fact.at for fact in analysis.facts(Consumer) if fact.names_a_runner and not fact.reads
+    )
+    return next((at for at in starters if at.source is analysis.skill.source), None)

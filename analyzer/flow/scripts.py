@@ -3,7 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from ..read.code.facts import Command, Imports, Interface
+from ..load.source import Span
+from ..read.code.facts import Command, Halts, Imports, Interface, Prompts
+from ..read.code.syntax import Call, has_flag
 from ..read.facts import UsesFile
 from .analysis import Analysis
 
@@ -37,7 +39,35 @@ def script_runs(analysis: Analysis) -> list[ScriptRun]:
     return runs
 
 
-def starts_of(analysis: Analysis, path: str) -> list[UsesFile]:
+def is_reached(analysis: Analysis, fact: Halts) -> bool:
+    """Whether any of the ways in which the skill runs a script gets as far as a wait in it."""
+    if fact.snippet.origin != "script":
+        return True
+    calls = analysis.result_of(calls_by_place)
+    # A script that a sentence names is given the flags that the sentence names.
+    known = [u for u in _starts_of(analysis, fact.at.source.path) if u.at in calls or u.arguments]
+    return not known or any(_meets(fact, use, calls.get(use.at)) for use in known)
+
+
+def calls_by_place(analysis: Analysis) -> dict[Span, Call]:
+    return {command.at: command.call for command in analysis.facts(Command)}
+
+
+def _meets(fact: Halts, use: UsesFile, call: Call | None) -> bool:
+    arguments, variables = (call.arguments, call.assignments) if call else (use.arguments, {})
+    gets_there = [fact.subcommands[word] for word in arguments if word in fact.subcommands]
+    if has_flag(arguments, ("--help",)) or (gets_there and not any(gets_there)):
+        return False
+    if call and call.has_input and isinstance(fact, Prompts) and "getpass" not in fact.name:
+        return any(redirect.target == "/dev/null" for redirect in call.place.redirects)
+    passed = {way for way in fact.skipped_by if has_flag(arguments, (way,)) or way in variables}
+    if fact.consents or not fact.skipped_by:
+        return passed.isdisjoint(fact.consents)
+    # Any other flag either supplies the answer, or selects the path that asks.
+    return fact.if_absent != bool(passed)
+
+
+def _starts_of(analysis: Analysis, path: str) -> list[UsesFile]:
     """The uses that start a script, or that start the scripts which import it."""
     files, starts = [path], []
     for file in files:

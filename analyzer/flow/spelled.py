@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ..read.document import Block, Role, Section
 from ..read.facts import Fact
-from ..read.prose.asking import only_waits
 from ..read.prose.facts import Asks, Guard
 
 
@@ -39,7 +38,7 @@ class Waits:
             if found and not _may_share_a_line(ask.block, line.block):
                 break
             found.setdefault(point, ask.block)
-            if not (point.doubtful or only_waits(point)):
+            if not (point.doubtful or point.only_waits):
                 last = ask.block
         return found
 

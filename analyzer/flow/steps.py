@@ -2,20 +2,9 @@
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
+from ..read.cases import Case
 from ..read.document import Block, Document, Role, Section
-
-
-class Case(NamedTuple):
-    """One arm of a branch."""
-
-    condition: str
-    selected: bool = False
-    """The caller takes it, by naming a mode."""
-    one_of: int = 0
-    """Where every run takes one of several arms, how many there are."""
-
 
 Cases = tuple[Case, ...]
 """The outermost first."""

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from ..read.code.facts import Command
 from ..read.facts import UsesFile
-from ..read.language import is_readable
 from ..read.prose.facts import Invokes
 from ..read.remote import FollowsAddress
 from .analysis import Analysis
@@ -23,7 +22,7 @@ def unread_parts(analysis: Analysis) -> list[str]:
 
 
 def _lost_by_calling(callee: Analysis) -> list[str]:
-    is_foreign = not is_readable(callee.document)
+    is_foreign = not callee.overview.is_readable
     return [*_relied_on(callee), *[f"the skill `{callee.skill.name}`"] * is_foreign]
 
 

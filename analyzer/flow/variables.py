@@ -4,63 +4,50 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..read.code.facts import Command, Placeholder, SetsVariable, UsesVariable
-from ..read.code.sample_keys import PROGRAMS, is_marked_optional
+from ..read.code.facts import Command, NamedValue, Placeholder, SetsVariable, UsesVariable
+from ..read.code.sample_keys import PROGRAMS
 from ..read.code.vocabulary import is_ambient, is_secret, is_vendors
-from ..read.effects.needs import (
-    credential_variable,
-    exits_if_unset,
-    is_called_required,
-    is_left_blank,
-)
+from ..read.effects.facts import Requires
 from ..read.facts import Checks
 from ..read.procedure import is_numbered
 from ..read.prose.facts import Assumes, Handles
 from .analysis import Analysis
-from .needs import Need, declared, is_conditional, merged, requirements, stated_need
+from .needs import Need, declared, is_conditional, merged, requirements
 
-_Key = UsesVariable | SetsVariable | Placeholder
+_Mention = NamedValue | Assumes | Requires | Checks
 
 
 def variables_of(analysis: Analysis) -> list[Need]:
     """The environment variables that must come from outside."""
     own = {fact.name for fact in analysis.facts(SetsVariable) if not fact.stand_in}
+    needs = [
+        Need(name, fact.at, _is_required(analysis, name, fact) and _is_on_every_run(analysis, fact))
+        for name, fact in _mentions(analysis)
+    ]
     return [
         replace(need, checked=analysis.checked([need.name]))
-        for need in merged(_variables(analysis))
+        for need in merged(declared(analysis, "variable") + needs)
         if need.name not in own and not is_ambient(need.name)
     ]
 
 
-def _variables(analysis: Analysis) -> Iterator[Need]:
-    yield from declared(analysis, "variable")
-    spared = {f.block for f in analysis.facts(Handles) if f.outcome in ("skip", "substitute")}
-    waived = {name for c in analysis.facts(Checks) if c.block in spared for name in c.names}
-    pages = {page.source for page in analysis.gathered.documents}
-    for use in _read_by_code(analysis):
-        always = not is_conditional(analysis, use) and use.name not in waived
-        yield Need(use.name, use.at, always and _is_required(analysis, use))
-    for assumed in analysis.facts(Assumes):
-        if name := credential_variable(assumed):
-            yield replace(stated_need(analysis, assumed), name=name)
-    for fact in requirements(analysis, "variable"):
-        need = stated_need(analysis, fact)
-        listed = "prerequisites" in fact.block.topics or is_secret(fact.name)
-        insisted = listed or is_called_required(fact)
-        yield replace(need, required=need.required and insisted and fact.name not in waived)
+def _mentions(analysis: Analysis) -> Iterator[tuple[str, _Mention]]:
+    yield from ((use.name, use) for use in _read_by_code(analysis))
+    yield from ((fact.variable, fact) for fact in analysis.facts(Assumes) if fact.variable)
+    yield from ((fact.name, fact) for fact in requirements(analysis, "variable"))
     for check in analysis.facts(Checks):
-        in_prose = check.at.source in pages and check.block.kind != "code"
-        demanded = not in_prose and exits_if_unset(check)
+        demanded = not _is_in_prose(check) and check.exits_if_unset
         for name in sorted(check.names):
             if is_secret(name) or (demanded and name.isupper()):
-                stops = demanded or (in_prose and check.block not in spared)
-                yield Need(name, check.at, stops and not check.block.conditional)
+                yield name, check
 
 
-def unchecked_keys(analysis: Analysis) -> dict[_Key, bool]:
+def unchecked_keys(analysis: Analysis) -> dict[NamedValue, bool]:
     """The uses that no sentence has stated before, each with whether it is sure to be needed."""
     provided = {name for command in analysis.facts(Command) for name in command.call.assignments}
-    provided |= {fact.name for fact in analysis.facts(SetsVariable) if _has_value(fact)}
+    provided |= {
+        fact.name for fact in analysis.facts(SetsVariable) if not (fact.stand_in or fact.left_blank)
+    }
     checks: dict[str, list[Checks]] = defaultdict(list)
     for check in analysis.facts(Checks):
         for name in check.names:
@@ -74,26 +61,50 @@ def unchecked_keys(analysis: Analysis) -> dict[_Key, bool]:
     ]
     stated = [fact for fact in analysis.facts(Assumes) if not fact.doubtful]
     return {
-        use: _is_required(analysis, use)
+        use: _is_required(analysis, use.name, use)
         for use in unchecked
         if not any(_states_first(analysis, fact, use) for fact in stated)
     }
 
 
-def _states_first(analysis: Analysis, fact: Assumes, use: _Key) -> bool:
+def _states_first(analysis: Analysis, fact: Assumes, use: NamedValue) -> bool:
     is_first = fact.block is use.block or analysis.order(fact) < analysis.order(use)
     return use.name in fact.words and is_first
 
 
-def _is_required(analysis: Analysis, use: _Key) -> bool:
-    """Whether a run needs the variable. False if it is marked optional, or only in a sample."""
-    if is_marked_optional(use.at, use.block):
+def _is_required(analysis: Analysis, name: str, fact: _Mention) -> bool:
+    """Whether a run that gets to a mention of a variable cannot do without it."""
+    spared = {f.block for f in analysis.facts(Handles) if f.outcome in ("skip", "substitute")}
+    if isinstance(fact, Checks):
+        return fact.block not in spared if _is_in_prose(fact) else fact.exits_if_unset
+    if isinstance(fact, Assumes):
+        return not fact.is_called_optional
+    waivers = [c for c in analysis.facts(Checks) if name in c.names and c.block in spared]
+    if isinstance(fact, Requires):
+        is_listed = "prerequisites" in fact.block.topics or is_secret(name)
+        return (is_listed or fact.is_called_required) and not (fact.is_called_optional or waivers)
+    return _is_for_this_run(analysis, fact) and not analysis.comes_first(waivers, fact)
+
+
+def _is_on_every_run(analysis: Analysis, fact: _Mention) -> bool:
+    # The "if" of a check's own sentence is the test, which every run makes.
+    return not (
+        fact.block.conditional if isinstance(fact, Checks) else is_conditional(analysis, fact)
+    )
+
+
+def _is_in_prose(check: Checks) -> bool:
+    return check.at.source is check.block.at.source and check.block.kind != "code"
+
+
+def _is_for_this_run(analysis: Analysis, use: NamedValue) -> bool:
+    """Whether code needs the variable. False if it is marked optional, or only in a sample."""
+    if use.is_marked_optional:
         return False
     if use.snippet.language in PROGRAMS and not use.snippet.runs and is_vendors(use.name):
         # A listing that uses some other product than the skill's own is a sample for the project.
-        about = f"{analysis.skill.name} {analysis.skill.frontmatter.text('description')}"
         is_run = any(s.does("run") for block in use.block.section.blocks for s in block.sentences)
-        is_own = use.name.partition("_")[0].lower() in about.lower()
+        is_own = analysis.overview.is_about_vendor_of(use.name)
         if not (is_own or is_run or is_numbered(use.block)):
             return False
     is_set_up = "set-up" in use.block.topics and is_vendors(use.name)
@@ -105,10 +116,6 @@ def _is_required(analysis: Analysis, use: _Key) -> bool:
     return use.snippet.step and not use.block.conditional
 
 
-def _has_value(fact: SetsVariable) -> bool:
-    return not (fact.stand_in or is_left_blank(fact))
-
-
 def _read_by_code(analysis: Analysis) -> list[UsesVariable]:
     """The secrets that any code reads, and the settings that a script reads."""
     return [
@@ -118,12 +125,10 @@ def _read_by_code(analysis: Analysis) -> list[UsesVariable]:
     ]
 
 
-def _needed_variables(analysis: Analysis) -> list[_Key]:
+def _needed_variables(analysis: Analysis) -> list[NamedValue]:
     """Those that code reads, and keys that it leaves for a person to fill in: `KEY="your key"`."""
     blank = [
-        fact
-        for fact in analysis.facts(SetsVariable)
-        if is_secret(fact.name) and is_left_blank(fact)
+        fact for fact in analysis.facts(SetsVariable) if is_secret(fact.name) and fact.left_blank
     ]
     unfilled = [
         fact

@@ -8,7 +8,6 @@ from ..flow.calls import Calls
 from ..flow.unread import unread_parts
 from ..load.source import content_hash
 from ..model import Entry, Mode, ModeVerdict, SkillReport, Verdict
-from ..read.language import is_readable
 from ..read.modes import Selector
 from ..read.prose.facts import Shapes
 from .purpose import is_interactive_by_design, is_reference_material
@@ -20,7 +19,7 @@ from .walk import AgentWalk
 def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) -> SkillReport:
     """The report on a skill's results. `full` adds the two profiles and the drawn graph."""
     skill = analysis.skill
-    readable = is_readable(analysis.document)
+    readable = analysis.overview.is_readable
     if not readable:
         results = [r for r in results if r.finding.rule not in _NEED_PROSE]
     results, suppressed, comment_notes = apply_suppressions(analysis, results)
@@ -109,7 +108,7 @@ def _mode(
 
 def _mode_reports(analysis: Analysis, full: bool) -> dict[Selector, SkillReport]:
     """Each mode is judged as a skill of its own, without the sections of the others."""
-    selectors, reports = [] if analysis.mode else analysis.selectors, {}
+    selectors, reports = [] if analysis.mode else analysis.overview.selectors, {}
     if selectors and all(selector.is_flag for selector in selectors):
         selectors = [Selector("", (), is_default=True), *selectors]
     for selector in selectors:

@@ -10,6 +10,7 @@ from ..flow.steps import Phase, Step
 from ..model import Edge, Node, PhaseGraph
 from ..read.facts import Fact
 from ..read.prose.passage import shorten
+from ..read.prose.quoting import opening_words
 
 _EXITS = {END: "Done", EARLY: "Ends early", FAILED: "Fails"}
 
@@ -44,7 +45,7 @@ class AgentWalk:
         condition = self.analysis.reach(fact).condition
         if condition is None:
             return node != START
-        return any(c.condition.lower() == condition.lower() for c in self.analysis.flow.cases(node))
+        return any(case.is_worded(condition) for case in self.analysis.flow.cases(node))
 
     @cached_property
     def reached(self) -> set[str]:
@@ -61,7 +62,7 @@ class AgentWalk:
         return END in self.reached
 
     def drawn(self) -> PhaseGraph:
-        flow, last_line = self.analysis.flow, len(self.analysis.skill.source.lines)
+        flow, last_line = self.analysis.flow, self.analysis.skill.source.last_line
         nodes = [self._node(START, kind="start", label="Start", line=1, end_line=1)]
         for phase in flow.phases:
             nodes += [self._phase(phase), *map(self._step, phase.steps)]
@@ -86,7 +87,7 @@ class AgentWalk:
         return self._node(
             step.id,
             kind="step",
-            label=shorten(first.sentences[0].text if first.sentences else first.text, 60),
+            label=opening_words(first),
             line=first.at.line,
             end_line=max(block.at.end_line for block in step.blocks),
             phase=step.phase.id,

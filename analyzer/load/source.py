@@ -36,6 +36,10 @@ class Source:
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
+    @property
+    def last_line(self) -> int:
+        return len(self.lines)
+
     def line_at(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
 

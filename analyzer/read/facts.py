@@ -1,11 +1,18 @@
 """What every reader produces, and the facts that both prose and code can state."""
 
+import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from ..load.source import Span
 from .document import Block
 
 BUNDLED_FOLDERS = ("scripts/", "references/", "reference/", "assets/", "templates/")
+# A word that stands for any further arguments, or that asks for the usage text.
+_OPEN_ENDED = r"\.\.\.|…|\[.*|\$\{?[@*].*|.*(?i:args|arguments|flags|options|opts).*|--help|-h|\\"
+_OPTIONAL = r"(?i)\b(?:optional(?:ly)?|defaults?|overrides?|falls? back|if (?:it is )?set)\b"
+_REQUIRED = r"(?i)\b(?:require[sd]?|must|needs?|read|from)\b"
+_HAS_DEFAULT = r"""\$?\{?\w+:?[-=][^}]|[\w.]+\([^(),]+, *(?:[^"' ]|["']\w)"""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -28,6 +35,30 @@ class Checks(Fact):
     owners: frozenset[str] | None = None
     """For a sentence, the products that it names. None for code."""
 
+    @property
+    def exits_if_unset(self) -> bool:
+        """Whether code ends the run when a variable is unset, as opposed to giving it a default."""
+        following = self.at.source.plain[self.at.start : self.at.end + 200].split("\n")[:4]
+        if re.match(r"\$?\{?\w+:?\?", following[0]):
+            return True
+        ends = re.search(r"\b(?:exit|raise|die|SystemExit)\b", " ".join(following))
+        return bool(ends) and not re.match(_HAS_DEFAULT, following[0])
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Depends(Fact):
+    """Names something that the run depends on."""
+
+    name: str
+
+    @property
+    def is_called_optional(self) -> bool:
+        return bool(re.search(_OPTIONAL, f"{self.block.section.title} {self.at.text[:400]}"))
+
+    @property
+    def is_called_required(self) -> bool:
+        return bool(re.search(_REQUIRED, self.at.text[:400]))
+
 
 @dataclass(eq=False, kw_only=True, repr=False)
 class Defines(Fact):
@@ -46,3 +77,13 @@ class UsesFile(Fact):
     anchored: bool = False
     """Whether it was written from the skill's or plugin's folder, not the working directory."""
     arguments: tuple[str, ...] = ()
+
+    @property
+    def is_open_ended(self) -> bool:
+        return any(re.fullmatch(_OPEN_ENDED, word) for word in self.arguments)
+
+    @property
+    def long_flags(self) -> list[str]:
+        """Those that it passes to the script itself, without their values."""
+        own = (word.partition("=")[0] for word in takewhile("--".__ne__, self.arguments))
+        return [flag for flag in own if re.fullmatch(r"--[a-z][\w-]+", flag)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 
 from ..errors import InputError
 from ..load import limits
@@ -22,16 +22,19 @@ from .facts import Fact, UsesFile
 from .links import read_links, read_routes
 from .markdown import read_document
 from .named_skills import read_named_skills
+from .overview import Overview
 from .prose import read_compatibility, read_description, read_prose
 from .prose.arguments import read_hint, read_named_arguments, read_usage
 from .prose.spelling import tag_around_lines
 from .remote import read_remote
 from .snippets import find_snippets
 from .step_files import read_step_files
+from .usage import Usage
 
 
 @dataclass
 class Gathered:
+    skill: Skill
     documents: list[Document] = field(default_factory=list)
     """The skill's own file first."""
     facts: list[Fact] = field(default_factory=list)
@@ -45,6 +48,10 @@ class Gathered:
     answers: set[tuple[str, Stored]] = field(default_factory=set)
     """The stored answers that were used, each with its file's path."""
 
+    @cached_property
+    def overview(self) -> Overview:
+        return Overview(self.skill, self.documents, self.sources)
+
     def note(self, fact: Fact, text: str) -> None:
         """Records that what a fact uses was not read, and why."""
         self.unread.add(fact)
@@ -52,12 +59,12 @@ class Gathered:
 
 
 def gather(skill: Skill, settings: Settings) -> Gathered:
-    found = Gathered(sources={skill.source.path: skill.source})
+    found = Gathered(skill, sources={skill.source.path: skill.source})
     main = _read_markdown(skill.source, skill.frontmatter, skill, settings, found)
     for key, read in (("description", read_description), ("compatibility", read_compatibility)):
         if value := _field_value(skill, key):
             found.facts += read(value, found.documents[0])
-    found.facts += _declared_arguments(skill, found.documents[0])
+    found.facts += _declared_arguments(skill, found.overview.usage, found.documents[0])
     found.facts += read_declared(skill, found.documents[0], settings.host)
     pending: list[Iterator[Fact]] = [iter(main)]
     while pending:
@@ -71,12 +78,9 @@ def gather(skill: Skill, settings: Settings) -> Gathered:
     return found
 
 
-def _declared_arguments(skill: Skill, document: Document) -> Iterator[Fact]:
-    frontmatter = skill.frontmatter
-    yield from read_named_arguments(
-        frontmatter.text("arguments").replace(",", " ").split(), document
-    )
-    yield from read_usage(frontmatter.text("name"), document)
+def _declared_arguments(skill: Skill, usage: Usage, document: Document) -> Iterator[Fact]:
+    yield from read_named_arguments(usage.names, document)
+    yield from read_usage(skill.frontmatter.text("name"), document)
     if at := _field_value(skill, "argument-hint"):
         yield from read_hint(at.text, at, document)
 

@@ -8,7 +8,6 @@ from ...flow.variables import unchecked_keys
 from ...model import Severity
 from ...read.code.facts import CallsServer, Command, SetsVariable, UsesPath
 from ...read.code.vocabulary import is_a
-from ...read.effects.needs import mentions_signing_in
 from ...read.hosts import host_profiles
 from ...read.prose.facts import Assumes
 from ..registry import Hit, rule
@@ -22,7 +21,7 @@ def _unchecked(analysis: Analysis, kind: str) -> Iterator[Assumes]:
 
 def _hit(fact: Assumes) -> Hit:
     """Where the thing has no name, the sentence stands for it, and the fix cannot name it."""
-    fix = "fix-sentence" if fact.name.startswith('"') else "fix"
+    fix = "fix" if fact.is_named else "fix-sentence"
     return Hit(fact, fact.name, doubtful=fact.doubtful, fix=fix)
 
 
@@ -55,7 +54,7 @@ def credential(analysis: Analysis) -> Iterator[Hit]:
     settled = {own.name for own in analysis.facts(SetsVariable) if own.computed}
     settled |= {use.name for use, is_sure in analysis.result_of(unchecked_keys).items() if is_sure}
     for fact in _unchecked(analysis, "credential"):
-        if fact.name.strip("`") not in settled:
+        if fact.variable not in settled:
             yield _hit(fact)
     if command := _first_to_need_login(analysis):
         yield Hit(command, f"the login of `{command.program}`")
@@ -69,8 +68,7 @@ def _first_to_need_login(analysis: Analysis) -> Command | None:
         is_step = command.snippet.step and command.snippet.origin == "fence"
         if is_step and is_a(command.call, "need_login") and not command.block.conditional:
             is_handled = analysis.checked([command.program]) or command.call.place.tested
-            is_mentioned = mentions_signing_in(analysis.skill.source)
-            return None if is_handled or is_mentioned else command
+            return None if is_handled or analysis.overview.speaks_of_signing_in else command
     return None
 
 

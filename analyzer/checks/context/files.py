@@ -10,7 +10,7 @@ from ...read.code.facts import Command, UsesPath
 from ...read.code.scripts import names_own_folder, without_own_folder
 from ...read.facts import BUNDLED_FOLDERS, UsesFile
 from ...read.links import LinksOut
-from ..code import once_each, remarks_on
+from ..code import once_each
 from ..registry import Hit, rule
 
 _SHORT_FENCE = 2  # commands
@@ -99,6 +99,6 @@ def script_path_is_relative(analysis: Analysis) -> Iterator[Hit]:
     for use in analysis.facts(UsesFile):
         is_bundled = (f"{folder}/{use.path}" if folder else use.path) in bundled
         if use.runs and is_bundled and not use.anchored and use.block not in moves:
-            if not remarks_on(analysis, "skill-folder"):
+            if "skill-folder" not in analysis.overview.remarks:
                 yield Hit(use, use.path)
             return

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...flow.analysis import Analysis
 from ...flow.variables import unchecked_keys
 from ...read.code.facts import SetsVariable, UsesVariable
-from ..code import once_each, remarks_on
+from ..code import once_each
 from ..registry import Hit, rule
 
 
@@ -28,7 +28,7 @@ def variable_from_earlier_block(analysis: Analysis) -> Iterator[Hit]:
         if use.name in first and use.snippet.origin != "script"
         if analysis.order(first[use.name]) < analysis.order(use)
     ]
-    if not lost or remarks_on(analysis, "fresh-shell"):
+    if not lost or "fresh-shell" in analysis.overview.remarks:
         return
     sure = [
         (use, source)

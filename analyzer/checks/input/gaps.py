@@ -4,29 +4,22 @@ from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...flow.inputs import unmet_needs
-from ...read.prose.lexicon import says
 from ..registry import Hit, rule
 
 
 @rule("input/argument")
 def argument(analysis: Analysis) -> Iterator[Hit]:
-    hint = analysis.skill.frontmatter.text("argument-hint").strip()
+    usage = analysis.overview.usage
     seen: set[str] = set()
     for need in sorted(analysis.result_of(unmet_needs), key=lambda need: need.doubtful):
         whole = need.name.startswith(("$ARGUMENTS", "${ARGUMENTS"))
         name = "$ARGUMENTS" if whole else need.name
-        if need.kind == "argument" and name not in seen and not (whole and _is_optional_hint(hint)):
+        if need.kind == "argument" and name not in seen and not (whole and usage.is_dispensable):
             seen.add(name)
-            yield Hit(
-                need, name, {"hint": f" ({hint})" if whole and hint else ""}, doubtful=need.doubtful
-            )
+            hint = f" ({usage.hint})" if whole and usage.hint else ""
+            yield Hit(need, name, {"hint": hint}, doubtful=need.doubtful)
     for need in [need for need in analysis.result_of(unmet_needs) if need.kind == "declared"][:1]:
         yield Hit(need, need.name, {"hint": ""}, doubtful=need.doubtful)
-
-
-def _is_optional_hint(hint: str) -> bool:
-    """Whether the hint opens with a flag, or says that the argument can be left out."""
-    return hint.lstrip("[").startswith("--") or says(hint, "dispensable")
 
 
 @rule("input/implicit")

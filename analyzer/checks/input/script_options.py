@@ -1,9 +1,7 @@
 """Steps that pass a script other options than it takes."""
 
-import re
 from collections.abc import Iterator
 from difflib import get_close_matches
-from itertools import takewhile
 
 from ...flow.analysis import Analysis
 from ...flow.scripts import ScriptRun, script_runs
@@ -11,9 +9,6 @@ from ...read.code.scripts import plain_word
 from ...read.code.syntax import has_flag
 from ..code import once_each
 from ..registry import Hit, rule
-
-# A word that stands for any further arguments, or that asks for the usage text.
-_OPEN_ENDED = r"\.\.\.|…|\[.*|\$\{?[@*].*|.*(?i:args|arguments|flags|options|opts).*|--help|-h|\\"
 
 
 @rule("input/missing-option")
@@ -25,13 +20,13 @@ def _left_out(run: ScriptRun) -> Iterator[Hit]:
     given, snippet = run.use.arguments, run.command.snippet
     # A sentence names a script or a flag, and leaves the rest to the agent.
     is_shorthand = snippet.origin == "inline" and (not given or not snippet.step)
-    if is_shorthand or any(re.fullmatch(_OPEN_ENDED, word) for word in given):
+    if is_shorthand or run.use.is_open_ended:
         return
     for option in run.script.required:
         is_given = has_flag(given, option.flags) or any(
             _abbreviates(w, option.flags) for w in given
         )
-        is_told = any(flag in f"{snippet.lead_in} {snippet.sequel}" for flag in option.flags)
+        is_told = any(map(run.command.is_told_to_pass, option.flags))
         if not (is_given or is_told) and option.command in ("", *given):
             fields = {"script": run.use.path}
             related = [(option.at, "required here")]
@@ -45,9 +40,8 @@ def option_never_read(analysis: Analysis) -> Iterator[Hit]:
 
 def _never_read(run: ScriptRun) -> Iterator[Hit]:
     script = run.script
-    own = takewhile(lambda word: word != "--", run.use.arguments if script.parses_flags else ())
-    for flag in (word.partition("=")[0] for word in own):
-        if not re.fullmatch(r"--[a-z][\w-]+", flag) or flag in ("--help", "--version"):
+    for flag in run.use.long_flags if script.parses_flags else ():
+        if flag in ("--help", "--version"):
             continue
         if script.is_strict and run.is_alone:
             is_read = _abbreviates(flag, tuple(script.flags))

@@ -1,15 +1,13 @@
 """`$ARGUMENTS` and `$1`, which some hosts replace as plain text and others leave alone."""
 
-import re
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...read.code.facts import Command, Substitution
-from ..code import host_profile, once_each, remarks_on
+from ..code import host_profile, once_each
 from ..registry import Hit, rule
 
 _WHOLE = "$ARGUMENTS"
-_SLOT = r"<[^<>]+>|\[[^\[\]]+\]"
 
 
 @rule("input/unsubstituted")
@@ -17,7 +15,7 @@ def host_does_not_substitute(analysis: Analysis) -> Iterator[Hit]:
     host = host_profile(analysis)
     if not host or host.substitutes_arguments is not False:
         return
-    if not remarks_on(analysis, "literal-arguments"):
+    if "literal-arguments" not in analysis.overview.remarks:
         yield from once_each(
             Hit(use, _WHOLE, {"host": host.title})
             for use in _own_tokens(analysis)
@@ -30,8 +28,7 @@ def whole_arguments_in_command(analysis: Analysis) -> Iterator[Hit]:
     host = host_profile(analysis)
     if not (host and host.substitutes_arguments):
         return
-    hint = analysis.skill.frontmatter.text("argument-hint")
-    takes_several = "--" in hint or hint.count("[") + hint.count("<") > 1
+    takes_several = analysis.overview.usage.takes_several
     yield from once_each(
         Hit(
             command,
@@ -47,10 +44,9 @@ def whole_arguments_in_command(analysis: Analysis) -> Iterator[Hit]:
 def positional_token_in_code(analysis: Analysis) -> Iterator[Hit]:
     host = host_profile(analysis)
     if host and host.substitutes_arguments:
-        frontmatter = analysis.skill.frontmatter
-        takes_arguments = bool(frontmatter.text("argument-hint") or frontmatter.text("arguments"))
-        tokens = _own_tokens(analysis)
-        takes_arguments |= any(use.token.startswith(_WHOLE) for use in tokens)
+        usage, tokens = analysis.overview.usage, _own_tokens(analysis)
+        takes_whole = any(use.token.startswith(_WHOLE) for use in tokens)
+        takes_arguments = usage.hint or usage.names or takes_whole
         yield from once_each(
             Hit(use, use.token, {"owner": use.owner}, doubtful=not takes_arguments)
             for use in tokens
@@ -61,12 +57,10 @@ def positional_token_in_code(analysis: Analysis) -> Iterator[Hit]:
 @rule("input/positional-shift")
 def positions_counted_from_one(analysis: Analysis) -> Iterator[Hit]:
     """`$2` in a skill that takes two arguments, and has no `$0`."""
-    host, hint = host_profile(analysis), analysis.skill.frontmatter.text("argument-hint")
+    host, count = host_profile(analysis), analysis.overview.usage.positions
     uses = [use for use in _own_tokens(analysis) if not use.owner]
-    count = len(re.findall(_SLOT, hint))
-    is_fixed = count and not re.sub(_SLOT, "", hint).strip() and not re.search(r"--|\.\.\.", hint)
     is_from_one = {use.token for use in uses} == {f"${n + 1}" for n in range(count)}
-    if host and host.substitutes_arguments and is_fixed and is_from_one:
+    if host and host.substitutes_arguments and count and is_from_one:
         yield Hit(uses[0], uses[0].token, {"last": f"${count}"})
 
 

@@ -1,6 +1,5 @@
 """Steps that expect something else from a script than it gives."""
 
-import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import PurePosixPath
@@ -8,15 +7,12 @@ from pathlib import PurePosixPath
 from ...flow.analysis import Analysis
 from ...flow.scripts import ScriptRun, script_runs
 from ...load.source import Span
-from ...read.code.facts import Command, Contradicts, NamesKey, PrintsBeforeJson, WritesJson
+from ...read.code.facts import Command, Contradicts, Names, NamesKey, PrintsBeforeJson, WritesJson
 from ...read.code.scripts import plain_word
-from ...read.document import Snippet
 from ...read.facts import Fact
 from ...read.prose.facts import Shapes
 from ..code import once_each
 from ..registry import Hit, rule
-
-_JQ_KEY = r"""jq (?:-\w+ )*["']?\.([A-Za-z_]\w*)"""
 
 
 @rule("output/conflicting-example")
@@ -30,22 +26,12 @@ def text_before_json(analysis: Analysis) -> Iterator[Hit]:
     only_json = any(shape.form == "json" and shape.strict for shape in analysis.facts(Shapes))
     for fact in analysis.facts(PrintsBeforeJson):
         runs = [r for r in analysis.result_of(script_runs) if r.script.at.source is fact.at.source]
-        parsed = [run for run in runs if _is_parsed(run) or (only_json and not fact.tests)]
+        parsed = [
+            run for run in runs if run.command.is_read_as_json or (only_json and not fact.tests)
+        ]
         for run in (parsed or runs)[:1]:
             related = [(run.command.at, "its output is read as JSON here")] if parsed else []
             yield Hit(fact, run.use.path, doubtful=not parsed, related=related)
-
-
-def _is_parsed(run: ScriptRun) -> bool:
-    call = run.command.call
-    is_told = re.search(r"(?i)\bpars(?:e|ing)\b[^.]{0,40}JSON", run.command.snippet.sequel[:200])
-    is_piped = call.place.piped_to.startswith("jq") or "json" in call.place.piped_to
-    is_saved = any(path.endswith(".json") for path in _saved_in(run))
-    return bool(is_told) or is_piped or is_saved or call.has_flag("--json")
-
-
-def _saved_in(run: ScriptRun) -> set[str]:
-    return {r.target for r in run.command.call.place.redirects if r.operator in (">", "1>")}
 
 
 @rule("output/script-key")
@@ -59,22 +45,15 @@ def key_is_not_printed(analysis: Analysis) -> Iterator[Hit]:
 def _unprinted_keys(analysis: Analysis, run: ScriptRun) -> Iterator[Hit]:
     keys, command = run.script.keys, run.command
     fields = {"script": run.use.path, "verb": "prints", "keys": _listed(sorted(keys))}
-    filters = [(command, command.call.place.piped_to)]
-    filters += [
-        (other, " ".join(other.words))
-        for other in analysis.facts(Command)
-        if not _saved_in(run).isdisjoint(other.words)
-    ]
-    wanted: list[tuple[Fact | Span, str]] = [
-        (fact, picked[1]) for fact, text in filters if (picked := re.match(_JQ_KEY, text))
-    ]
+    readers = (c for c in analysis.facts(Command) if not command.saved_in.isdisjoint(c.words))
+    picks = ((c, c.key_picked(from_its_output=c is command)) for c in (command, *readers))
+    wanted: list[tuple[Fact | Span, str]] = [(picker, key) for picker, key in picks if key]
     wanted += [(key, key.name) for key in analysis.facts(NamesKey) if _follows(key, command)]
-    unnamed = [plain_word(key) for key in keys - _mentioned(analysis)]
+    unnamed = [plain_word(key) for key in keys - analysis.overview.words_in_code]
     wanted += [
-        (snippet.at, snippet.text)
-        for snippet in _inline_code(analysis, run, blocks=2)
-        if snippet.text.isidentifier() and not snippet.text.isupper()
-        if get_close_matches(plain_word(snippet.text), unnamed, 1, cutoff=0.75)
+        (code.at, code.name)
+        for code in _inline_code(analysis, run, blocks=2)
+        if code.may_be_a_key and get_close_matches(plain_word(code.name), unnamed, 1, cutoff=0.75)
     ]
     for where, name in wanted:
         is_elsewhere = not run.is_alone and plain_word(name) in run.words
@@ -92,7 +71,7 @@ def _unread_keys(analysis: Analysis, run: ScriptRun) -> Iterator[Hit]:
     """The keys of a file written for the script that it ignores, if it reads at least half."""
     for file in analysis.facts(WritesJson) if run.is_alone else ():
         if file.path in (*run.use.arguments, *run.script.paths):
-            read = [key for key in file.keys if set(re.findall(r"\w+", key)) <= run.script.names]
+            read = [key for key in file.keys if run.script.names_all_of(key)]
             fields = {"script": run.use.path, "verb": "reads", "keys": _listed(read)}
             unread = [key for key in file.keys if key not in read and key.isidentifier()]
             yield from (Hit(file, key, fields) for key in unread if len(read) >= len(unread))
@@ -107,17 +86,17 @@ def path_is_not_opened(analysis: Analysis) -> Iterator[Hit]:
 def _other_paths(analysis: Analysis, run: ScriptRun) -> Iterator[Hit]:
     """The paths that the skill names which are near misses of one that the script uses."""
     own = {PurePosixPath(path) for path in run.script.paths}
-    told = {PurePosixPath(word) for word in _mentioned(analysis)}
-    named = [(snippet.at, snippet.text) for snippet in _inline_code(analysis, run, blocks=3)]
+    told = {PurePosixPath(word) for word in analysis.overview.words_in_code}
+    named = [(c.at, c.name) for c in _inline_code(analysis, run, blocks=3) if c.is_a_file]
     named += [
         (c.at, word)
         for c in analysis.facts(Command)
         if c.snippet.origin != "script"
-        for word in c.words[1:]
+        for word in c.file_names
     ]
     for at, word in named if own - told else ():
         path = PurePosixPath(word)
-        if not re.fullmatch(r"[\w./-]+\.\w+", word) or path in own or word in run.use.arguments:
+        if path in own or word in run.use.arguments:
             continue
         for actual in sorted(own - told):
             is_moved = path.name == actual.name and "/" in word and not path.match(str(actual))
@@ -129,21 +108,12 @@ def _other_paths(analysis: Analysis, run: ScriptRun) -> Iterator[Hit]:
                 yield Hit(at, word, {"script": run.use.path, "actual": str(actual)})
 
 
-def _inline_code(analysis: Analysis, run: ScriptRun, blocks: int) -> list[Snippet]:
+def _inline_code(analysis: Analysis, run: ScriptRun, blocks: int) -> list[Names]:
     """What stands in the command's block, and in so many on either side of it."""
-    at, index = run.command.at, run.command.block.index
-    pages = (page for page in analysis.gathered.documents if page.source is at.source)
-    inline = (snippet for page in pages for snippet in page.snippets if snippet.origin == "inline")
-    return [snippet for snippet in inline if abs(snippet.block.index - index) <= blocks]
-
-
-def _mentioned(analysis: Analysis) -> set[str]:
-    return analysis.result_of(_words_in_code)
-
-
-def _words_in_code(analysis: Analysis) -> set[str]:
-    snippets = (snippet for page in analysis.gathered.documents for snippet in page.snippets)
-    return {word for snippet in snippets for word in re.findall(r"[\w./-]+", snippet.text)}
+    own = (
+        code for code in analysis.overview.inline_names if code.at.source is run.command.at.source
+    )
+    return [code for code in own if abs(code.block.index - run.command.block.index) <= blocks]
 
 
 def _listed(names: list[str]) -> str:

@@ -1,6 +1,5 @@
 """Findings as each side meets them, in the words of `rules/profiles.toml`."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
@@ -10,7 +9,7 @@ from ...checks.engine import Result
 from ...flow.analysis import Analysis
 from ...read.facts import Fact
 from ...read.prose.passage import shorten
-from ...read.prose.quoting import quoted
+from ...read.prose.quoting import as_aside, is_quoted, quoted
 from ...tables import rule_table
 from .inputs import asked
 
@@ -71,7 +70,7 @@ def _severity_order(result: Result) -> tuple[bool, bool, int]:
 
 
 def _unquoted(template: str, result: Result) -> str:
-    quotation = ": {subject}" if result.hit.subject.startswith('"') else ': "{subject}"'
+    quotation = ": {subject}" if is_quoted(result.hit.subject) else ': "{subject}"'
     if quotation not in template:
         return template
     when = " (on some runs)" if result.finding.condition and "{when}" in template else ""
@@ -96,22 +95,13 @@ def _fill(template: str, result: Result, analysis: Analysis) -> str:
         "subject": subject.replace('"', "'") if '"{subject}"' in template else subject,
         "skill": analysis.skill.name,
         "place": place_of(analysis, result),
-        "when": _when(result.finding.condition, subject),
+        "when": as_aside(result.finding.condition, subject),
         **result.hit.fields,
     }
     # A rule that borrows the wording of a shorter id may lack one of its fields.
-    if fields.keys() >= set(re.findall(r"\{(\w+)\}", template)):
+    if fields.keys() >= catalog.fields_of(template):
         return catalog.fill(template, fields)
     return result.finding.message
-
-
-def _when(condition: str | None, subject: str) -> str:
-    """A condition, unless the words that are quoted state it."""
-    condition = shorten(condition or "", 60)
-    if condition.lower().rstrip("…") in subject.lower():
-        return ""
-    is_clause = re.match(r"(?i)(?:if|when|unless|only|on|for|with|without)\b.", condition)
-    return f" ({condition})" if is_clause else " (on some runs)"
 
 
 def _wording_of(rule: str) -> Mapping[str, list[str]]:

@@ -1,6 +1,5 @@
 """What whoever starts a run passes to it: arguments, flags and answers."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,12 +11,10 @@ from ...load.source import Span
 from ...read.document import Block
 from ...read.prose.facts import Absence, Asks, DeclaresMode, Guard, Needs
 from ...read.prose.lexicon import content_words
-from ...read.prose.passage import shorten
-from ...read.prose.quoting import in_full, quoted
+from ...read.prose.quoting import in_full, input_name, question_of, quoted
 
 ARGUMENTS = "$ARGUMENTS"
 ONE_OF = "one of: "
-_ABSENT = r"(?i)\b(?:no|not|none|nothing|missing|empty|without|omitted|absent|blank)\b"
 
 
 @dataclass(frozen=True)
@@ -41,13 +38,12 @@ def inputs_of(analysis: Analysis) -> list[Input]:
         need for need in analysis.facts(Needs) if not need.doubtful and need.kind != "declared"
     ]
     whole = [need for need in needs if "ARGUMENTS" in need.name]
-    frontmatter = analysis.skill.frontmatter
-    key = "argument-hint" if frontmatter.text("argument-hint").strip() else "arguments"
+    usage = analysis.overview.usage
     found: dict[str, Input] = {}
-    if (hint := _hint(analysis, key)) or whole:
-        at = analysis.field(key) if hint else whole[0].at
-        without = next((f for f in handled if re.search(_ABSENT, f.condition or "")), None)
-        optional = hint.startswith(("[", "<optional")) or any(need.optional for need in whole)
+    if (hint := usage.written) or whole:
+        at = analysis.field(usage.field) if hint else whole[0].at
+        without = next((f for f in handled if f.states_a_lack), None)
+        optional = usage.opens_as_optional or any(need.optional for need in whole)
         if without:
             optional = not without.stops
         unhandled = not optional and not unmet.isdisjoint(whole)
@@ -59,7 +55,7 @@ def inputs_of(analysis: Analysis) -> list[Input]:
             not optional,
             True,
             note,
-            key == "arguments",
+            not usage.hint,
         )
     by_block = {fact.block: fact for fact in reversed(handled)}
     choices: dict[Block, list[Needs]] = {}
@@ -72,25 +68,12 @@ def inputs_of(analysis: Analysis) -> list[Input]:
         found[name] = Input(name, first.at, words, True, note=_note(None, first in unmet))
     for need in needs:
         in_choice = need.block in choices or need.block.parent in choices
-        is_a_case = re.match(r"(?i)(?:if|when)\b", need.name)
-        if "ARGUMENTS" not in need.name and not in_choice and not is_a_case:
+        if "ARGUMENTS" not in need.name and not in_choice and not need.is_a_case:
             without = by_block.get(need.block)
-            optional = need.optional or "optional" in need.block.text[:200].lower()
-            required = not optional and not (without and not without.stops)
-            name, note = need.name.replace("`", ""), _note(without, need in unmet)
-            if not content_words(name) - content_words("its input"):
-                name = shorten(need.at.text, 70)
+            required = not need.is_called_optional and not (without and not without.stops)
+            name, note = input_name(need), _note(without, need in unmet)
             found.setdefault(name, Input(name, need.at, need.words, required, False, note))
     return list(found.values())
-
-
-def _hint(analysis: Analysis, key: str) -> str:
-    """The argument hint as written. YAML would read `[file]` as a list, and lose its brackets."""
-    text = analysis.skill.frontmatter.text(key)
-    written = analysis.field(key).text.partition(":")[2].strip()
-    if key == "argument-hint" and text and written.startswith("["):
-        text = written
-    return " ".join(text[:300].replace("`", "").split())
 
 
 def _note(without: Absence | None, unhandled: bool) -> str:
@@ -117,7 +100,4 @@ def flag_place(analysis: Analysis, flag: str) -> Span:
 
 
 def asked(hit: Hit) -> str:
-    """The question itself where it is quoted, or else the order to ask it."""
-    if not isinstance(hit.where, Asks) or hit.subject.endswith("?"):
-        return hit.subject
-    return max(in_full(hit.where), hit.subject, key=len)
+    return question_of(hit.where) if isinstance(hit.where, Asks) else hit.subject

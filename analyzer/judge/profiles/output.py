@@ -1,6 +1,5 @@
 """The result that a caller can expect."""
 
-import re
 from collections.abc import Sequence
 
 from ...flow.analysis import Analysis
@@ -17,7 +16,7 @@ def is_parseable(analysis: Analysis, findings: Sequence[Finding]) -> bool:
     """Whether the output is data or a fixed line, and no finding says that it drifts."""
     drifts = any(f.category == "output" and f.severity != "info" for f in findings)
     return not drifts and any(
-        shape.form in ("json", "line") and not re.search(r"(?i)\bonly (?:if|when)\b", shape.subject)
+        shape.form in ("json", "line") and not shape.is_for_some_runs
         for shape in analysis.facts(Shapes)
     )
 

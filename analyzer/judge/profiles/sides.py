@@ -1,6 +1,5 @@
 """The two invocation profiles: one run as a person meets it, and as an agent does."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -24,7 +23,7 @@ from .output import is_parseable, shapes_of
 
 _LONGEST_LIST = 8
 _PERSON = {"interactive": "responds", "input": "supplies it"}
-_DOCUMENT = r"\.(?:md|html|pdf|csv|txt)$"
+_DOCUMENT = (".md", ".html", ".pdf", ".csv", ".txt")
 
 
 class _Lists:
@@ -126,8 +125,7 @@ def _add_machine(analysis: Analysis, human: _Lists, agent: _Lists) -> None:
 def _add_stated_failures(analysis: Analysis, human: _Lists, agent: _Lists) -> None:
     about_input = {absence.at for absence in analysis.facts(Absence)}
     for fact in analysis.facts(Handles):
-        states_case = re.match(r"(?:if|when|unless|on|without|no)\b", fact.condition or "")
-        if fact.block.kind == "heading" or not states_case or not fact.reported:
+        if fact.block.kind == "heading" or not fact.states_its_case or not fact.reported:
             continue
         words = quoted(in_full(fact))
         if fact.outcome == "stop" and fact.at not in about_input:
@@ -145,7 +143,7 @@ def _add_output(analysis: Analysis, human: _Lists, agent: _Lists) -> None:
     effects = analysis.result_of(effects_of)
     for change in [change for change in effects if change.kind == "posts"][:2]:
         human.add("readers", f"whoever receives what it posts: {change.subject}", change.at)
-    for change in [c for c in effects if re.search(_DOCUMENT, c.path or "")][:2]:
+    for change in [c for c in effects if c.path and c.path.endswith(_DOCUMENT)][:2]:
         human.add("readers", f"whoever opens {change.subject}", change.at)
         agent.add("output", f"a file: {change.subject}", change.at)
     for shape in analysis.facts(Shapes)[:1] if not human["readers"] else ():

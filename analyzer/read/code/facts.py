@@ -1,5 +1,6 @@
 """The facts that only code states."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -7,6 +8,8 @@ from typing import Literal, NamedTuple
 from ...load.source import Span
 from ..document import Snippet
 from ..facts import Fact, UsesFile
+from .escapes import is_consent
+from .machine_paths import MachinePath, folder_of, machine_path
 from .scripts import script_run
 from .syntax import Call
 from .table import Edit, Entry
@@ -20,6 +23,8 @@ Hazard = Literal[
     "starts-server",
     "unattended-login",
 ]
+_JQ_KEY = r"""jq (?:-\w+ )*["']?\.([A-Za-z_]\w*)"""
+_FILE = r"[\w./-]+\.\w+"
 Swallowing = Literal[
     "status", "errors", "pipe", "exception", "exit-zero", "response", "end-of-input", "entry-test"
 ]
@@ -51,6 +56,32 @@ class Command(CodeFact):
         return script_run(self.call) is not None
 
     @property
+    def saved_in(self) -> set[str]:
+        return {r.target for r in self.call.place.redirects if r.operator in (">", "1>")}
+
+    @property
+    def is_read_as_json(self) -> bool:
+        is_told = re.search(r"(?i)\bpars(?:e|ing)\b[^.]{0,40}JSON", self.snippet.sequel[:200])
+        reader = self.call.place.piped_to
+        is_piped = reader.startswith("jq") or "json" in reader
+        is_saved = any(path.endswith(".json") for path in self.saved_in)
+        return bool(is_told) or is_piped or is_saved or self.call.has_flag("--json")
+
+    def key_picked(self, *, from_its_output: bool) -> str | None:
+        """The key that it picks with `jq`, or that the `jq` which it is piped to does."""
+        jq = self.call.place.piped_to if from_its_output else " ".join(self.words)
+        picked = re.match(_JQ_KEY, jq)
+        return picked[1] if picked else None
+
+    @property
+    def file_names(self) -> list[str]:
+        return [word for word in self.words[1:] if re.fullmatch(_FILE, word)]
+
+    def is_told_to_pass(self, flag: str) -> bool:
+        """Whether the prose beside it names a flag."""
+        return flag in f"{self.snippet.lead_in} {self.snippet.sequel}"
+
+    @property
     def starts_something(self) -> bool:
         """Whether it may leave a server running."""
         verbs = {"up", "start", "serve", "server", "dev", "run", "runserver", "port-forward"}
@@ -58,26 +89,44 @@ class Command(CodeFact):
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
-class Stalls(CodeFact):
-    """A command from the table: it needs a person, or never exits."""
-
-    name: str
-    entry: Entry
-    edit: Edit | None
-    """Its offset is into the source."""
-    skipped_by: frozenset[str] = frozenset()
-    """The script's own flags and variables that lead around it."""
-
-
-@dataclass(eq=False, kw_only=True, repr=False)
-class Prompts(CodeFact):
-    """Reads a typed answer, with no test for a terminal first."""
+class Halts(CodeFact):
+    """Code that does not go on by itself."""
 
     name: str
     skipped_by: frozenset[str] = frozenset()
     """The script's own flags and variables that lead around it."""
     subcommands: Mapping[str, bool] = field(default_factory=dict)
     """For each of the script's subcommands, whether it may get here."""
+
+    @property
+    def consents(self) -> list[str]:
+        """Those of `skipped_by` that read as "do not ask", the plainest first."""
+        return sorted(filter(is_consent, self.skipped_by), key=lambda way: (way[0], -len(way)))
+
+    @property
+    def if_absent(self) -> bool:
+        """Whether its condition is that a flag is left out, and not that one is passed."""
+        condition = self.condition or ""
+        return condition.startswith("unless") != bool(re.search(r"\bnot |-z |is None", condition))
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Stalls(Halts):
+    """A command from the table: it needs a person, or never exits."""
+
+    entry: Entry
+    edit: Edit | None
+    """Its offset is into the source."""
+    is_login: bool
+    ordered: bool
+    """The prose says to run it, or lists it as set-up, even if it is in no step."""
+    doubtful: bool
+    """It may be only named, one way of several, or for somebody else to run."""
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Prompts(Halts):
+    """Reads a typed answer, with no test for a terminal first."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -92,27 +141,39 @@ class Swallows(CodeFact):
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
-class SetsVariable(CodeFact):
+class NamedValue(CodeFact):
+    """A variable or a blank."""
+
     name: str
+
+    @property
+    def is_marked_optional(self) -> bool:
+        """Whether its heading or its line marks it so: "(if configured)", `# optional`."""
+        rest = self.at.source.text[self.at.end : self.at.end + 120].partition("\n")[0]
+        around = f"{self.block.section.title} {rest}"
+        return bool(re.search(r"(?i)[#(] ?(?:only )?(?:if|optional)\b", around))
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class SetsVariable(NamedValue):
     computed: bool
     """Its value is the output of a command."""
     stand_in: bool
     """Its value is for the reader to replace, as in `export TOKEN="your-token"`."""
+    left_blank: bool
+    """It is a set-up step that a person must fill in before the run."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
-class UsesVariable(CodeFact):
+class UsesVariable(NamedValue):
     """The first use of a variable that the code neither sets nor gives a default."""
 
-    name: str
-
 
 @dataclass(eq=False, kw_only=True, repr=False)
-class Placeholder(CodeFact):
+class Placeholder(NamedValue):
     """A blank in a command, such as `<ticket-id>`."""
 
-    text: str
-    name: str
+    written: str
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -130,6 +191,10 @@ class CallsServer(CodeFact):
     address: str
     probes: bool
     """Only to learn whether it is up."""
+
+    @property
+    def logs_in(self) -> bool:
+        return " -u " in self.at.text
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -150,6 +215,19 @@ class UsesPath(Fact):
     """With `~` for `$HOME`."""
     how: Literal["reads", "runs", "writes", "probes"]
     step: bool = True
+
+    @property
+    def folder(self) -> str:
+        return folder_of(self.path)
+
+    @property
+    def on_one_machine(self) -> MachinePath | None:
+        return machine_path(self.path)
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it is not one word of a longer command."""
+        return " " not in self.at.text
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -200,6 +278,9 @@ class Interface(CodeFact):
     paths: frozenset[str] = frozenset()
     """The fixed paths that it opens."""
 
+    def names_all_of(self, key: str) -> bool:
+        return set(re.findall(r"\w+", key)) <= self.names
+
 
 @dataclass(eq=False, kw_only=True, repr=False)
 class PrintsBeforeJson(CodeFact):
@@ -241,3 +322,18 @@ class WritesJson(Fact):
 
     path: str
     keys: tuple[str, ...]
+
+
+@dataclass(eq=False, kw_only=True, repr=False)
+class Names(Fact):
+    """Inline code, as the name of something."""
+
+    name: str
+
+    @property
+    def may_be_a_key(self) -> bool:
+        return self.name.isidentifier() and not self.name.isupper()
+
+    @property
+    def is_a_file(self) -> bool:
+        return bool(re.fullmatch(_FILE, self.name))

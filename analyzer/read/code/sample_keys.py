@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from ...load.source import Span
 from ..document import Block, Document, Role, Snippet
 from ..facts import Fact
 from ..procedure import is_step
@@ -41,14 +40,6 @@ def _is_to_be_filled_in(block: Block) -> bool:
     """Whether the block is under "Setup", or follows a line such as "Put these in `.env`:"."""
     lead_in = block.parent.text[-200:] if block.parent else ""
     return _is_set_up(block) or (".env" in lead_in and "example" not in lead_in)
-
-
-def is_marked_optional(at: Span, block: Block) -> bool:
-    """Whether its heading or its line marks it as optional: "(if configured)", `# optional`."""
-    rest = at.source.text[at.end : at.end + 120].partition("\n")[0]
-    return bool(
-        re.search(r"(?i)[#(] ?(?:only )?(?:if|optional)\b", f"{block.section.title} {rest}")
-    )
 
 
 def _is_set_up(block: Block) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from ..facts import Fact
+from ..facts import Depends, Fact
 from ..wordlists import entries, word_lists
 
 EffectKind = Literal["pushes", "publishes", "posts", "deletes", "commits", "installs", "writes"]
@@ -24,11 +24,10 @@ class Changes(Fact):
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
-class Requires(Fact):
+class Requires(Depends):
     """A sentence or a script names something that the run depends on."""
 
     kind: Literal["variable", "program", "tool", "argument"]
-    name: str
 
 
 def as_code(text: str, width: int = 70) -> str:

@@ -1,4 +1,4 @@
-"""How a question is put. Only a line under it, or the edit that adds one, needs to know."""
+"""How a question is put. Only the edit that adds a line under it needs to know."""
 
 import re
 
@@ -8,16 +8,6 @@ from .facts import Asks
 from .lexicon import content_words
 
 _INVITES_MORE = re.compile(r"\bany(?:thing)? (?:other|else)\b", re.I)
-
-
-def only_waits(ask: Asks) -> bool:
-    """ "Wait for the answer" belongs to the question before it."""
-    first = parse(ask.sentence).clauses[:1] if ask.sentence and ask.kind == "ask" else []
-    return any(clause.orders("wait") for clause in first)
-
-
-def is_a_question(item: Block) -> bool:
-    return any(sentence.plain.rstrip().endswith("?") for sentence in item.sentences[:1])
 
 
 def is_aside(sentence: Sentence) -> bool:

@@ -20,6 +20,10 @@ _ON_AN_ANSWER = re.compile(
     r"^\s*(?:on|once|after|upon) |\b(?:on a yes|they (?:agree|approve|accept|confirm|cho|pick))",
     re.I,
 )
+_PLAIN_WAIT = 0.85
+_NAMES_A_WAIT = (
+    r"(?i)\?|\b(?:ask|confirm|approv|consent|a?wait|pause|offer|cho[oi]|prompt|the user|yes\b)"
+)
 _NOT_ORDERS = (Role.EXAMPLE, Role.FOR_OTHERS, Role.REFERENCE)
 _SHORT = 40  # A subject shorter than this says too little without what follows it.
 
@@ -58,8 +62,17 @@ def _ask(sentence: Sentence, passage: Passage) -> Asks:
         or not (sentence.does("waits") or _plainly_asks(statement)),
         echoes=bool(_ON_AN_ANSWER.search(sentence.plain)) and not statement.uses("ask", "wait"),
         ordered=block.kind != "row" and statement.orders("ask", "wait") is not None,
+        only_waits=kind in ("ask", "offer")
+        and any(c.orders("wait") for c in statement.clauses[:1]),
+        is_plain=_is_plain(sentence),
         sentence=sentence,
     )
+
+
+def _is_plain(sentence: Sentence) -> bool:
+    is_sure = sentence.acts.get("waits", 1) >= _PLAIN_WAIT
+    names_it = re.search(_NAMES_A_WAIT if is_sure else r"(?i)\bask\b", sentence.plain)
+    return sentence.answered or bool(names_it)
 
 
 def _insists(statement: Statement) -> bool:

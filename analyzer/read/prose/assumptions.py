@@ -41,7 +41,11 @@ def _only_uses_a_variable(sentence: Sentence) -> bool:
 def _assumption(statement: Statement) -> Assumes:
     sentence = statement.sentence
     kind = cast(AssumptionKind, sentence.likeliest(KINDS["assumes"]))
-    name = _name(kind, sentence.plain)
+    variable = secret_in(sentence.plain) if kind == "credential" else None
+    own_name = (
+        f"`{variable}`" if variable else _server(sentence.plain) if kind == "service" else None
+    )
+    name = own_name or f'"{shorten(sentence.plain, 80)}"'
     return Assumes(
         at=sentence.at,
         block=sentence.block,
@@ -51,6 +55,8 @@ def _assumption(statement: Statement) -> Assumes:
         owners=owners_in(statement) if kind not in ("conversation", "editor") else frozenset(),
         listed=not sentence.block.topics.isdisjoint(("prerequisites", "set-up")),
         doubtful=not sentence.does("assumes") or _is_an_aside(sentence),
+        variable=variable,
+        is_named=own_name is not None,
     )
 
 
@@ -74,14 +80,11 @@ def is_without_alternative(fact: Assumes) -> bool:
     return not any(clause.marker or clause.link == "OR" for s in own for clause in s.clauses)
 
 
-def _name(kind: AssumptionKind, text: str) -> str:
-    if kind == "credential" and (secret := secret_in(text)):
-        return f"`{secret}`"
-    if kind == "service" and (tool := MCP_TOOL.search(text)):
+def _server(text: str) -> str | None:
+    if tool := MCP_TOOL.search(text):
         return f"the `{tool[1]}` MCP server"
-    if kind == "service" and (server := _NAMED_SERVER.search(text)):
-        return f"the {shorten(server[0])} server"
-    return f'"{shorten(text, 80)}"'
+    server = _NAMED_SERVER.search(text)
+    return f"the {shorten(server[0])} server" if server else None
 
 
 def _check(sentence: Sentence, passage: Passage) -> Checks:

@@ -1,10 +1,12 @@
 """What sentences can do."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 from ..document import Block, Section, Sentence
-from ..facts import Fact
+from ..facts import Depends, Fact
+from .lexicon import content_words, says
 
 AskKind = Literal["ask", "approval", "handoff"]
 AssumptionKind = Literal["conversation", "editor", "credential", "service", "server", "folder"]
@@ -13,6 +15,11 @@ ShapeForm = Literal["json", "line", "template", "table", "sections"]
 WayOn = Literal["proceed", "defaults", "decline", "halt"]
 """With something stated; with nothing stated; without the thing to be approved; or not at all."""
 Outcome = Literal["stop", "skip", "substitute", "guess", "pass", "ask", "report"]
+
+_UNTELLING = (
+    "ask asking question answer nobody run step skip default wait confirm approval approve before"
+)
+_LEFT_OUT = r"(?i)\b(?:no|not|none|nothing|missing|empty|without|omitted|absent|blank)\b"
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -41,8 +48,27 @@ class Asks(Fact):
     """It takes a question for granted: "once they agree, save it"."""
     ordered: bool = True
     """It is put as an order, and not as a description or a row."""
+    only_waits: bool = False
+    """It belongs to the question before it: "wait for the answer"."""
+    is_plain: bool = True
+    """Its words leave no doubt that it waits, even outside a procedure."""
     sentence: Sentence | None = None
     """None for a call of an ask tool in a fence."""
+
+    @property
+    def topic(self) -> frozenset[str]:
+        """Its words, and those of its heading."""
+        return self.words | content_words(self.block.section.title)
+
+    @property
+    def holds_a_question(self) -> bool:
+        """Whether its subject is the question itself, and not only the order to ask one."""
+        return "?" in self.subject
+
+    @property
+    def opens_with_a_question(self) -> bool:
+        """Whether its block does."""
+        return any(first.plain.rstrip().endswith("?") for first in self.block.sentences[:1])
 
     @property
     def may_approve(self) -> bool:
@@ -83,6 +109,19 @@ class Guard(Fact):
     follows: Sentence | None = None
     """For such a line, the last sentence above it that is not part of one."""
 
+    @property
+    def topic(self) -> frozenset[str]:
+        """Those of its words that may tell one question from another."""
+        return self.words - content_words(_UNTELLING)
+
+    @property
+    def speaks_of_asking(self) -> bool:
+        return says(self.sentence.plain, "asking")
+
+    @property
+    def speaks_of_approval(self) -> bool:
+        return says(self.sentence.plain, "approval")
+
 
 @dataclass(eq=False, kw_only=True, repr=False)
 class FalseGuard(Fact):
@@ -114,6 +153,21 @@ class Needs(Fact):
     """For one of several forms that an input may take, the lead-in of their list."""
     doubtful: bool = False
 
+    @property
+    def naming_words(self) -> frozenset[str]:
+        """The words of its name by which another sentence may speak of it."""
+        return content_words(self.name) - content_words("provided given specified supplied")
+
+    @property
+    def is_a_case(self) -> bool:
+        """Whether it is an entry such as "If it is a link", which names no input."""
+        return bool(re.match(r"(?i)(?:if|when)\b", self.name))
+
+    @property
+    def is_called_optional(self) -> bool:
+        """Whether it is optional, or its block opens by calling something so."""
+        return self.optional or "optional" in self.block.text[:200].lower()
+
 
 @dataclass(eq=False, kw_only=True, repr=False)
 class Absence(Fact):
@@ -127,21 +181,33 @@ class Absence(Fact):
     """It speaks of something being given or provided."""
     is_bare: bool
     """It names nothing, as in "if there is none", and so means what was just named."""
+    of_an_option: bool
+    """It speaks of a flag, such as `--output`."""
+    of_a_setting: bool
+    """It gives the default of a side setting, such as a tone."""
     stops: bool
+
+    @property
+    def states_a_lack(self) -> bool:
+        """Whether its condition says in so many words that something is not there."""
+        return bool(re.search(_LEFT_OUT, self.condition or ""))
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
-class Assumes(Fact):
+class Assumes(Depends):
     """Counts on something that a person's session has."""
 
     kind: AssumptionKind
-    name: str
     words: frozenset[str] = frozenset()
     owners: frozenset[str] = frozenset()
     """The products that it belongs to, in lower case."""
     listed: bool = False
     """It is stated as a prerequisite, as opposed to being used."""
     doubtful: bool = False
+    variable: str | None = None
+    """The environment variable that holds a credential."""
+    is_named: bool = False
+    """Where the thing has no name, `name` quotes the sentence."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -159,6 +225,10 @@ class Handles(Fact):
     """The result is expressly not to mention it."""
     doubtful: bool = False
 
+    @property
+    def states_its_case(self) -> bool:
+        return bool(re.match(r"(?:if|when|unless|on|without|no)\b", self.condition or ""))
+
 
 @dataclass(eq=False, kw_only=True, repr=False)
 class Shapes(Fact):
@@ -170,6 +240,10 @@ class Shapes(Fact):
     """Nothing else may be in the reply."""
     of_reply: bool = False
     """It is said of the reply, as opposed to a file."""
+
+    @property
+    def is_for_some_runs(self) -> bool:
+        return bool(re.search(r"(?i)\bonly (?:if|when)\b", self.subject))
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -196,6 +270,8 @@ class Consumer(Fact):
 
     subject: str
     reads: bool
+    names_a_runner: bool
+    """It says that CI or a schedule starts the run, and not another agent."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -254,3 +330,6 @@ class Invokes(Fact):
     attended_only: bool = False
     doubtful: bool = False
     """The skill may only be spoken of, or suggested to the reader."""
+
+    def passes(self, flag: str) -> bool:
+        return flag in f"{self.arguments} {self.block.text[:1000]}"

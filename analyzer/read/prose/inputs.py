@@ -8,7 +8,7 @@ from ..facts import Fact
 from .clauses import Clause, Statement, tags_of, wording
 from .entries import read_entries
 from .facts import Absence, Needs
-from .lexicon import content_words, lexicon
+from .lexicon import content_words, lexicon, says
 from .passage import Passage, introduced_by, neighbours, shorten
 from .substituted import read_substituted
 from .tokens import Token
@@ -90,14 +90,17 @@ def _absence(statement: Statement) -> Absence:
     tokens = [token for case in cases for token in case.tokens]
     answers = [sentence, *neighbours(sentence, 0, 1), *introduced_by(sentence)[:2]]
     stops = any(answer.does("fail", "waits", "halt") for answer in answers)
+    words = content_words(" ".join(case.text for case in cases[:4]) or sentence.plain[:300])
     return Absence(
         at=sentence.at,
         block=sentence.block,
         condition=cases[0].text if cases else None,
-        words=content_words(" ".join(case.text for case in cases[:4]) or sentence.plain[:300]),
+        words=words,
         of_request=bool(cases) and (statement.has("argument") or "$ARG" in sentence.plain),
         of_supply="supplied" in tags_of(tokens),
         is_bare=stops or any(map(_is_bare, cases)) or sentence.plain.lstrip().startswith("Default"),
+        of_an_option="`--" in sentence.at.text,
+        of_a_setting=not stops and says(" ".join(words), "side-setting"),
         stops=stops,
     )
 

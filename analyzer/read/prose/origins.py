@@ -1,9 +1,10 @@
-"""Reads whether the prose says where the value for a blank in a command comes from."""
+"""Reads what a blank in a command stands for, and where its value is said to come from."""
 
 import re
+from typing import NamedTuple
 
-from ..code.facts import Placeholder, UsesVariable
-from ..code.vocabulary import listed
+from ..code.facts import Command, NamedValue, Placeholder
+from ..code.vocabulary import is_locator, listed
 from ..document import Block, Document, Role
 from .lexicon import content_words, says
 
@@ -13,11 +14,47 @@ _LOOK_BACK = 60
 _LONGEST = 1000
 
 
+class Blank(NamedTuple):
+    """A placeholder or a variable in a command."""
+
+    fact: NamedValue
+    document: Document
+
+    @property
+    def written(self) -> str:
+        return self.fact.written if isinstance(self.fact, Placeholder) else f"${self.fact.name}"
+
+    @property
+    def is_own_folder(self) -> bool:
+        return bool(content_words(self.fact.name) & {"skill", "plugin", "basedir"})
+
+    @property
+    def is_web_address(self) -> bool:
+        return says(self.fact.name, "web-address")
+
+    @property
+    def names_a_subject(self) -> bool:
+        """Whether it is in a step and names what the job is about, as `<ticket-id>` does."""
+        block, name = self.fact.block, self.fact.name
+        is_synopsis = "synopsis" in block.topics or block.text.startswith(("Usage", "Synopsis"))
+        if not self.fact.snippet.step or is_synopsis or says(name, "of-a-service"):
+            return False
+        return is_locator(name) or says(name, "job-subject")
+
+    @property
+    def has_a_stated_origin(self) -> bool:
+        return _tells_origin(self.document, self.fact)
+
+    def is_made_by(self, command: Command) -> bool:
+        """Whether it only names something new, as in `git checkout -b <name>`."""
+        return "-b" in command.words or says(" ".join(command.words[1:3]), "makes-new")
+
+
 def _spaced(name: str) -> str:
     return re.sub(r"[\W_]|(?<=[a-z])(?=[A-Z])", " ", name)
 
 
-def tells_origin(document: Document, blank: Placeholder | UsesVariable) -> bool:
+def _tells_origin(document: Document, blank: NamedValue) -> bool:
     """ "Find the oldest ticket" in an earlier step, or "for each ticket" beside the command."""
     block, at = blank.block, blank.at
     words = content_words(_spaced(blank.name)) - listed("placeholders", "untelling")

@@ -4,7 +4,8 @@ import re
 
 from ..document import Block
 from ..facts import Fact
-from .facts import Shapes
+from .facts import Asks, Needs, Shapes
+from .lexicon import content_words
 from .passage import shorten
 
 _MOST_PARTS = 6
@@ -13,6 +14,34 @@ _QUOTE_WIDTH = 160
 
 def quoted(text: str) -> str:
     return '"' + text.replace('"', "'") + '"'
+
+
+def is_quoted(words: str) -> bool:
+    return words.startswith('"')
+
+
+def as_aside(condition: str | None, subject: str) -> str:
+    """A condition, unless the words that are quoted state it."""
+    condition = shorten(condition or "", 60)
+    if condition.lower().rstrip("…") in subject.lower():
+        return ""
+    is_clause = re.match(r"(?i)(?:if|when|unless|only|on|for|with|without)\b.", condition)
+    return f" ({condition})" if is_clause else " (on some runs)"
+
+
+def opening_words(block: Block) -> str:
+    return shorten(block.sentences[0].text if block.sentences else block.text, 60)
+
+
+def input_name(need: Needs) -> str:
+    """Its name, or its own words where the name is no more than "its input"."""
+    is_telling = content_words(need.name) - content_words("its input")
+    return need.name.replace("`", "") if is_telling else shorten(need.at.text, 70)
+
+
+def question_of(ask: Asks) -> str:
+    """The question itself where it is quoted, or else the order to ask it."""
+    return ask.subject if ask.subject.endswith("?") else max(in_full(ask), ask.subject, key=len)
 
 
 def in_full(fact: Fact) -> str:

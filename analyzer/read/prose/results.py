@@ -1,5 +1,6 @@
 """Describes a skill's result: what fixes its shape, what lets that drift, and who reads it."""
 
+import re
 from collections.abc import Iterator
 
 from ..document import Sentence
@@ -11,6 +12,8 @@ from .lexicon import says
 from .passage import Passage, shorten
 from .templates import read_templates
 
+_RUNNER = r"\bCI\b|(?i:schedul|\bcron|nightly|github action|every (?:day|night|week|hour))"
+_STARTS = r"(?i)\b(?:runs?|running|job|invoke[sd]|start(?:s|ed)|trigger(?:s|ed)|call(?:s|ed))\b"
 _DRIFTS: dict[str, DriftKind] = {
     "varies": "taste",
     "omits": "omits",
@@ -35,8 +38,13 @@ def read_results(passage: Passage) -> Iterator[Fact]:
 
 def read_consumers(passage: Passage) -> Iterator[Consumer]:
     for sentence in passage.that_do("consumed", "scheduled"):
-        subject, reads = shorten(sentence.plain), sentence.does("consumed")
-        yield Consumer(at=sentence.at, block=sentence.block, subject=subject, reads=reads)
+        yield Consumer(
+            at=sentence.at,
+            block=sentence.block,
+            subject=shorten(sentence.plain),
+            reads=sentence.does("consumed"),
+            names_a_runner=all(re.search(cue, sentence.at.text) for cue in (_RUNNER, _STARTS)),
+        )
 
 
 def _drift(sentence: Sentence, kind: DriftKind, act: str, condition: str | None = None) -> Drifts:

@@ -27,6 +27,9 @@ _SETS_APART = (
     r"(?i)\b(?:if|when|unless|only|instead|otherwise|skip|use|set|pass|add|export|prefer|stop|for"
     r"|fails?|token|or)\b"
 )
+_FOR_A_PERSON = r"(?i)\b(?:ask|tell|help|have|instruct) the user (?:to |[^.`]*:\s*$)[^.`]*`?$"
+_ONLY_NAMED = r"(?:\(|\band )`$"
+_TOLD_TO_RUN = r"(?i)\b(?:run|execute|start|launch)\b[^`.]{0,40}`$"
 
 
 def read_waits_for_people(snippet: Snippet, code: ShellCode, table: Table) -> Iterator[Fact]:
@@ -63,7 +66,46 @@ def read_waits_for_people(snippet: Snippet, code: ShellCode, table: Table) -> It
                 entry=match.entry,
                 edit=edit,
                 skipped_by=ways,
+                is_login=_is_login(match.name),
+                ordered=_is_told_to_run(snippet)
+                or (snippet.origin == "fence" and "prerequisites" in block.topics),
+                doubtful=match.entry.doubtful
+                or _is_doubtful(snippet, match.name, match.entry.needs),
             )
+
+
+def _is_login(name: str) -> bool:
+    return name.endswith(("login", "signin", "refresh"))
+
+
+def _is_told_to_run(snippet: Snippet) -> bool:
+    return bool(re.search(_TOLD_TO_RUN, snippet.lead_in))
+
+
+def _is_doubtful(snippet: Snippet, name: str, needs: str) -> bool:
+    block, never_exits = snippet.block, needs == "never-exits"
+    if snippet.origin == "script":
+        return name == "sudo" and "sudo -n" in snippet.text
+    introduction = block.parent.text[-200:] if block.parent else ""
+    if block.quoted or any(re.search(_FOR_A_PERSON, t) for t in (snippet.lead_in, introduction)):
+        return True  # words for somebody else to act on
+    if _is_login(name):
+        is_named = snippet.origin == "inline" and re.search(_ONLY_NAMED, snippet.lead_in)
+        return bool(is_named) and not _is_told_to_run(snippet)
+    # A note on installing a tool is passed over where the tool is there.
+    installs = "nstall" in block.section.title
+    if (never_exits and installs) or (
+        name == "sudo" and (installs or "prerequisites" in block.topics)
+    ):
+        return True
+    if snippet.sentence is None:
+        return False
+    if never_exits and (block.kind == "row" or " or " in snippet.sentence.text):
+        return True  # one of several ways to start it
+    # In a sentence, "open it with `gh pr create`" leaves the arguments to the agent.
+    is_shorthand = never_exits or name.startswith("gh ")
+    is_a_name = snippet.text == "git commit" or (needs == "stdin" and snippet.text.count(" ") < 2)
+    return (is_shorthand or is_a_name) and not _is_told_to_run(snippet)
 
 
 def condition_of(call: Call) -> str | None:

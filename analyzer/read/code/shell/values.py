@@ -7,7 +7,7 @@ from ...document import Snippet
 from ...facts import Checks, Defines, Fact
 from ..facts import Placeholder, SetsVariable, UsesVariable
 from ..syntax import Call, ShellCode
-from ..vocabulary import is_a, is_ambient, is_secret, listed
+from ..vocabulary import is_a, is_ambient, is_secret, is_vendors, listed
 from .mask import ANGLE_PLACEHOLDER
 
 _BRACED = r"(?<![$@%^\w{])\{\{? ?[A-Za-z][\w\-]{2,40} ?\}\}?"
@@ -34,13 +34,15 @@ def read_variables(snippet: Snippet, code: ShellCode) -> Iterator[Fact]:
         if snippet.origin != "script":
             yield Defines(at=at, block=block, name=name)
             computed = "$(" in assignment.value or "`" in assignment.value
+            stand_in = not computed and bool(re.search(_STAND_IN, assignment.value))
             yield SetsVariable(
                 at=at,
                 block=block,
                 snippet=snippet,
                 name=name,
                 computed=computed,
-                stand_in=not computed and bool(re.search(_STAND_IN, assignment.value)),
+                stand_in=stand_in,
+                left_blank=not computed and _is_left_blank(name, at.text, stand_in, snippet),
             )
     for call in code.calls:
         at = part(call.start, call.end)
@@ -54,6 +56,16 @@ def read_variables(snippet: Snippet, code: ShellCode) -> Iterator[Fact]:
             yield Checks(at=part(use.start, use.end), block=block, names=frozenset({use.name}))
     if not _may_set_anything(snippet, code):
         yield from _from_environment(snippet, code, own)
+
+
+def _is_left_blank(name: str, assignment: str, stand_in: bool, snippet: Snippet) -> bool:
+    """Any value that is written out for a vendor's key is a stand-in too."""
+    if not is_vendors(name):
+        return stand_in and "export " in snippet.text
+    value = assignment.partition("=")[2].strip("\"'")
+    is_key_shaped = "$" not in value and not value.isalpha()
+    is_set_up = "export " in snippet.text or "set-up" in snippet.block.topics
+    return is_set_up and (stand_in or (is_secret(name) and is_key_shaped))
 
 
 def _may_set_anything(snippet: Snippet, code: ShellCode) -> bool:
@@ -136,7 +148,7 @@ def read_placeholders(snippet: Snippet, code: ShellCode) -> Iterator[Placeholder
                     seen.add(name)
                     at = snippet.at.part(offset + blank.start(), offset + blank.end())
                     yield Placeholder(
-                        at=at, block=snippet.block, snippet=snippet, text=blank[0], name=name
+                        at=at, block=snippet.block, snippet=snippet, written=blank[0], name=name
                     )
 
 
@@ -148,7 +160,7 @@ def _assigned_blanks(snippet: Snippet, code: ShellCode) -> Iterator[Placeholder]
         if blank and not is_secret(assignment.name):
             at = snippet.at.part(assignment.start + blank.start(1), assignment.start + blank.end(1))
             yield Placeholder(
-                at=at, block=snippet.block, snippet=snippet, text=blank[1], name=blank[1][1:-1]
+                at=at, block=snippet.block, snippet=snippet, written=blank[1], name=blank[1][1:-1]
             )
 
 
