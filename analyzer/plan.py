@@ -1,8 +1,8 @@
 """What one run will do: the skills that were found, each with its settings."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import get_args
+from dataclasses import dataclass
+from typing import Any, get_args
 
 from .batch import Job, Outcome
 from .checks import catalog
@@ -77,26 +77,36 @@ def plan_for(discovery: Discovery, options: Options, *, full: bool = False) -> P
 
 
 def _settings(discovery: Discovery, options: Options, path: str) -> Settings:
+    """One skill's settings: the configuration's tables in order, and then the options."""
     project = discovery.project
-    configured = project.settings_for(path)
+    tables = project.layers_for(path)
+
+    def last(key: str) -> Any:
+        values = (getattr(table, key) for table in reversed(tables))
+        return next((value for value in values if value not in (None, [])), None)
+
     # Selecting a rule on the command line brings it back from the configuration's `ignore`.
-    ignore = [name for name in configured.ignore if name not in options.select]
-    known = all_rule_ids(project.rule_folders) if configured.severities else []
-    return replace(
-        configured,
-        host=options.host or configured.host,
-        given=(*configured.given, *options.given),
-        select=tuple(options.select) or configured.select,
+    ignore = [name for table in tables for name in table.ignore if name not in options.select]
+    return Settings(
+        host=options.host or last("host"),
+        given=(*(name for table in tables for name in table.given), *options.given),
+        select=tuple(options.select or last("select") or ()),
         ignore=(*ignore, *options.ignore),
-        pedantic=options.pedantic or configured.pedantic,
-        opt_in=options.opt_in,
-        removed=discovery.removed,
         severities={
-            rule: severity
-            for name, severity in configured.severities.items()
-            for rule in known
+            rule: table.severity[name]
+            for table in tables
+            # Broad names first, so that a rule's own entry beats its category's.
+            for name in sorted(table.severity, key=len)
+            for rule in all_rule_ids(project.rule_folders)
             if catalog.matches(rule, (name,))
         },
+        pedantic=options.pedantic or bool(last("pedantic")),
+        opt_in=options.opt_in,
+        interactive=bool(last("interactive")),
+        rule_folders=project.rule_folders,
+        commands=tuple(project.config.commands),
+        answers=project.answers,
+        removed=discovery.removed,
     )
 
 

@@ -1,12 +1,9 @@
 """How a host is made to find a skill, and the name that starts it."""
 
-import json
 import os
 from typing import NamedTuple
 
-from ..errors import InputError
 from ..load import layout
-from ..load.decode import read_source
 from ..load.skill import Skill
 from ..model import Host
 from ..read.hosts import host_profiles
@@ -36,17 +33,10 @@ def start_of(skill: Skill, host: Host) -> Start:
     if root and (inside := layout.relative_to(path, root).split("/"))[0] in _PLUGIN_FOLDERS:
         is_skill = layout.is_skill_file(path)
         names = [skill.name] if is_skill else [*inside[1:-1], layout.invocation_name(path)]
-        return Start(":".join([_plugin_name(root), *names]), ["--plugin-dir", root], [])
+        plugin = str(layout.plugin_manifest(root).get("name", os.path.basename(root)))
+        return Start(":".join([plugin, *names]), ["--plugin-dir", root], [])
     name = layout.invocation_name(path)
     return Start(name, [], _installing(path, name, host))
-
-
-def _plugin_name(root: str) -> str:
-    manifest = os.path.join(root, ".claude-plugin", "plugin.json")
-    try:
-        return str(json.loads(read_source(manifest).text)["name"])
-    except (InputError, ValueError, KeyError, TypeError, RecursionError):
-        return os.path.basename(root)
 
 
 def _installing(path: str, name: str, host: Host) -> list[str]:

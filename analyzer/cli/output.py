@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Self, TextIO
 
 from ..errors import InputError
-from ..load.layout import CONFIG_FILES, is_command_file, is_skill_file
+from ..load.layout import CONFIG_FILES, is_main_file
 from ..model import Problem, SkillReport
 from ..render.escape import terminal
 from .streams import PipeClosed, discard
@@ -27,7 +27,7 @@ class Output:
         if not self.path:
             raise InputError("--output", "needs the name of a file")
         self._real = os.path.realpath(self.path)
-        if is_skill_file(self._real) or is_command_file(self._real):
+        if is_main_file(self._real):
             raise InputError(self.path, "refusing to write over a skill; choose another file")
         if os.path.basename(self._real) in CONFIG_FILES:
             raise InputError(self.path, "refusing to write over a configuration file")

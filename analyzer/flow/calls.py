@@ -153,15 +153,15 @@ class Calls:
 
 
 def _call_graph(analysis: Analysis, settings: Settings) -> CallGraph:
-    if not (analysis.skill.search and analysis.facts(Invokes)):
+    if not (analysis.skill.cache_key and analysis.facts(Invokes)):
         return CallGraph()
-    graph = _shared_graph(analysis.skill.search, repr(settings))
+    graph = _shared_graph(analysis.skill.cache_key, repr(settings))
     if len(graph.skills) > _MOST_SKILLS:
         _shared_graph.cache_clear()
     return graph
 
 
 @lru_cache(maxsize=4)
-def _shared_graph(search: str, settings: str) -> CallGraph:
-    """The one graph for the skills of a search that have the same settings."""
+def _shared_graph(cache_key: str, settings: str) -> CallGraph:
+    """The one graph for the skills of a run that have the same settings."""
     return CallGraph()

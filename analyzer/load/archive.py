@@ -25,11 +25,10 @@ _DAMAGE = (
 
 
 class Archive:
-    """A tree whose paths run through the archive as if it were a folder."""
+    """Has the methods of `Folder`. Its paths run through the archive as if it were one."""
 
     def __init__(self, path: str) -> None:
         self.root = os.path.abspath(path)
-        self.search = ""
         self._shown = path
         with open_regular(path, path) as file:
             if os.fstat(file.fileno()).st_size > MAX_ARCHIVE_BYTES:
@@ -56,14 +55,9 @@ class Archive:
 
     def skills(self) -> list[str]:
         """The main file of each skill inside, from the top of the archive."""
-        members = (layout.relative_to(path, self.root) for path in self._files)
-        return sorted(
-            member
-            for member in members
-            if layout.is_skill_file(member)
-            or layout.is_command_file(os.path.normpath(f"{self.root}/{member}"), self.exists)
-            if not any(part in layout.NEVER_SEARCHED for part in member.split("/"))
-        )
+        mains = (path for path in self._files if layout.is_main_file(path, self.exists))
+        members = (layout.relative_to(path, self.root) for path in mains)
+        return sorted(m for m in members if set(m.split("/")).isdisjoint(layout.NEVER_SEARCHED))
 
     def resolve(self, path: str) -> str | None:
         path = os.path.normpath(path)
@@ -114,6 +108,6 @@ class Archive:
 
 
 @lru_cache(maxsize=1)
-def shared_archive(path: str, search: str) -> Archive:
-    """The skills of one bundle come in a row, and share one reading of its index."""
+def shared_archive(path: str, run_id: str) -> Archive:
+    """The archive, opened once for all of its skills. `run_id` keeps other runs from reusing it."""
     return Archive(path)

@@ -14,7 +14,7 @@ from .discover import Discovery, problem
 from .mentions import mentioning, owner
 from .removed import Removed, skill_name
 from .targets import Target
-from .walk import Found
+from .walk import IGNORED, Found
 
 _ABSENT = "this submodule changed, but is not checked out; run `git submodule update --init`"
 
@@ -81,7 +81,7 @@ class ChangedFiles:
     def _add_ignored(self, found: Discovery, folder: str) -> None:
         """Adds the changed skills that .gitignore hides, since they are being committed."""
         top, boundary = os.path.realpath(folder), layout.boundary_of(folder)
-        found.skipped = [item for item in found.skipped if ".gitignore" not in item.message]
+        found.skipped = [item for item in found.skipped if item.message != IGNORED]
         known = {item.path for item in (*found.skipped, *found.errors)}
         owners = {owner(file) for file in self.files if layout.is_within(file, top)}
         for file in sorted(
@@ -90,7 +90,7 @@ class ChangedFiles:
             path, real = layout.relative_to(file), os.path.realpath(file)
             searched = set(path.split("/")).isdisjoint(layout.NEVER_SEARCHED)
             if searched and path not in known and layout.is_within(real, boundary):
-                found.add_found(Found(path, real, "skill"), folder, boundary)
+                found.add_found(Found(path, real), folder, boundary)
 
     def include_settings(self) -> bool:
         """Whether the configuration, a team's rule, the baseline or the answers changed."""
@@ -100,6 +100,7 @@ class ChangedFiles:
         return any(os.path.realpath(path) in self._touched for path in settings)
 
     def removes(self, path: str) -> bool:
+        """Whether the change deletes this file or folder."""
         return not os.path.lexists(path) and _place(path) in self._touched
 
     def _owns(self, target: Target) -> bool:
@@ -129,7 +130,7 @@ class ChangedFiles:
 
 
 def _place(path: str) -> str:
-    """Absolute, with links undone in its folders but not in its own name."""
+    """The absolute path, with links undone in its folders but not in its own name."""
     folder, name = os.path.split(os.path.abspath(path))
     return os.path.join(os.path.realpath(folder), name)
 

@@ -1,28 +1,23 @@
-"""Finding and reading the configuration, and the settings that it gives one skill."""
+"""Finding and reading the configuration."""
 
 import os
 import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import Any
 
 from pydantic import ValidationError
 
 from ..errors import InputError
-from ..model import Severity
 from . import layout
 from .answers import ANSWERS_NAME, Answers, read_answers
 from .config_model import Config, SkillSettings
 from .decode import read_source
-from .ignores import is_pattern
-from .settings import Settings
+from .ignores import compile_patterns, is_pattern
 from .source import Source
 from .validation import first_fault
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 BASELINE_NAME = ".asymmetry-baseline.json"
 
@@ -58,50 +53,18 @@ class Project:
     def excludes(self, path: str) -> bool:
         return self._matches(path, self.config.exclude)
 
-    def settings_for(self, path: str) -> Settings:
-        overrides = [o for o in self.config.overrides if self._matches(path, o.paths)]
-        layers: list[SkillSettings] = [self.config, *overrides]
-        severities: dict[str, Severity] = {}
-        for layer in layers:
-            # Broad names first, so that a rule's own entry beats its category's.
-            for name in sorted(layer.severity, key=len):
-                severities.pop(name, None)
-                severities[name] = layer.severity[name]
-
-        def last(key: str) -> Any:
-            values = (getattr(layer, key) for layer in reversed(layers))
-            return next((value for value in values if value not in (None, [])), None)
-
-        return Settings(
-            host=last("host"),
-            given=tuple(name for layer in layers for name in layer.given),
-            select=tuple(last("select") or ()),
-            ignore=tuple(name for layer in layers for name in layer.ignore),
-            severities=severities,
-            pedantic=bool(last("pedantic")),
-            interactive=bool(last("interactive")),
-            rule_folders=self.rule_folders,
-            commands=tuple(self.config.commands),
-            answers=self.answers,
-        )
+    def layers_for(self, path: str) -> list[SkillSettings]:
+        """The tables of the configuration that apply to a skill. Later ones win."""
+        return [self.config, *(o for o in self.config.overrides if self._matches(path, o.paths))]
 
     def _matches(self, path: str, patterns: list[str]) -> bool:
         if not patterns:
             return False
         # A skill may be known by the path of a link to it, or by its real one.
         places = {os.path.abspath(path), os.path.realpath(path)}
-        return any(
-            _compiled(tuple(patterns)).match_file(layout.relative_to(place, self.root))
-            for place in places
-            if layout.is_within(place, self.root)
-        )
-
-
-@lru_cache(maxsize=256)
-def _compiled(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec
-
-    return GitIgnoreSpec.from_lines(pattern.removeprefix("./") for pattern in patterns)
+        spec = compile_patterns(tuple(pattern.removeprefix("./") for pattern in patterns))
+        inside = (place for place in places if layout.is_within(place, self.root))
+        return any(spec.match_file(layout.relative_to(place, self.root)) for place in inside)
 
 
 def find_project(targets: Sequence[str], config: str | bool = True) -> Project:

@@ -12,7 +12,7 @@ from .config import Project
 from .decode import decode, read_limited, standard_input, unreadable
 from .did_you_mean import did_you_mean
 from .removed import Removed
-from .targets import STDIN, Target, new_search
+from .targets import STDIN, Target, new_run_id
 from .walk import Found, walk
 
 # A script or data file named by mistake would pass as a skill with nothing to find.
@@ -20,6 +20,7 @@ _NOT_MARKDOWN = (
     *(".py", ".sh", ".bash", ".js", ".mjs", ".ts", ".rb", ".go", ".rs", ".ps1"),
     *(".json", ".jsonl", ".toml", ".yaml", ".yml", ".csv", ".html", ".xml", ".pdf", ".lock"),
 )
+_FIXTURE = "test fixture"
 
 
 @dataclass
@@ -32,9 +33,10 @@ class Discovery:
     skipped: list[Problem] = field(default_factory=list)
     removed: Removed = field(default_factory=Removed)
     _seen: set[tuple[str, str | None]] = field(default_factory=set)
-    _search: str = field(default_factory=new_search)
+    _run_id: str = field(default_factory=new_run_id)
 
     def add(self, name: str) -> None:
+        """Adds the skills that a name stands for, or an error."""
         try:
             self._add_named(name)
         except InputError as error:
@@ -47,15 +49,9 @@ class Discovery:
             return
         if not name or "\0" in name:
             raise InputError(repr(name), "is not a path or the name of a skill")
-        installed = not os.path.lexists(name)
-        path = _tidy(_installed(name) if installed else name)
-        if installed:
-            # It may call the skills that are installed beside it.
-            real = os.path.realpath(path)
-            location = os.path.dirname(path)
-            location = os.path.dirname(location) if layout.is_skill_file(path) else location
-            boundary = layout.boundary_of(location)
-            self._add_file(path, real, boundary if layout.is_within(real, boundary) else "")
+        path = _tidy(name)
+        if not os.path.lexists(name):
+            self._add_installed(_tidy(_installed(name)))
         elif os.path.isdir(path):
             problems = len(self.errors), len(self.skipped)
             if not self.add_folder(path) and len(self.errors) == problems[0]:
@@ -68,60 +64,67 @@ class Discovery:
         else:
             self._add_file(path, os.path.realpath(path))
 
+    def _add_installed(self, path: str) -> None:
+        # It may call the skills that are installed beside it.
+        location = os.path.dirname(path)
+        location = os.path.dirname(location) if layout.is_skill_file(path) else location
+        real, boundary = os.path.realpath(path), layout.boundary_of(location)
+        self._add_file(path, real, boundary if layout.is_within(real, boundary) else "")
+
     def add_folder(self, folder: str) -> int:
         """Returns how many skills it holds, with those that an earlier target gave."""
         boundary = layout.boundary_of(folder)
-        ordered = sorted(walk(folder, boundary), key=lambda found: found.path.split(os.sep))
+        met = walk(folder, lambda path: layout.is_main_file(path) or layout.is_archive(path))
+        ordered = sorted(met, key=lambda found: found.path.split(os.sep))
         return sum(self.add_found(found, folder, boundary) for found in ordered)
 
     def add_found(self, found: Found, folder: str, boundary: str) -> int:
+        """Adds what a search of the folder met, and returns how many skills that is."""
         path = found.path.replace(os.sep, "/")
-        why = found.why if found.kind == "skipped" else None
-        if self.project.excludes(path):
-            why = "excluded by the configuration"
-        elif not self.project.config.include_fixtures and layout.is_fixture(
-            layout.relative_to(path, folder)
-        ):
-            why = "test fixture"
-        is_zip = found.kind == "archive" and path.lower().endswith(".zip")
-        if why:
+        is_archive = layout.is_archive(path) and not (found.skipped or found.error)
+        # A zip that we merely came across need not be a skill at all.
+        is_zip = is_archive and path.lower().endswith(".zip")
+        if why := self._why_left_out(path, folder) or found.skipped:
             if not is_zip:
                 self.skipped.append(problem(path, why))
             return 0
         try:
-            if found.kind == "error":
-                raise InputError(path, found.why)
-            if found.kind == "archive":
+            if found.error:
+                raise InputError(path, found.error)
+            if is_archive:
                 return self._add_archive(path)
             self._add_file(path, found.real, boundary)
         except InputError as error:
-            # A zip that we merely came across need not be a skill at all.
             (self.skipped if is_zip else self.errors).append(problem(error.path, error.message))
             return 0
         return 1
 
+    def _why_left_out(self, path: str, folder: str) -> str | None:
+        if self.project.excludes(path):
+            return "excluded by the configuration"
+        return _FIXTURE if self._is_fixture(layout.relative_to(path, folder)) else None
+
+    def _is_fixture(self, relative: str) -> bool:
+        return not self.project.config.include_fixtures and layout.is_fixture(relative)
+
     def _add_file(self, path: str, real: str, boundary: str = "") -> None:
-        if _printable(path) != path:
-            raise InputError(path, "has a name that is not valid UTF-8")
+        _refuse_unprintable(path)
         if self._is_new(real):
-            self.targets.append(Target(path, boundary, search=self._search))
+            self.targets.append(Target(path, boundary, run_id=self._run_id))
 
     def _add_archive(self, path: str) -> int:
-
-        if _printable(path) != path:
-            raise InputError(path, "has a name that is not valid UTF-8")
-        members = []
+        _refuse_unprintable(path)
+        real, skills = os.path.realpath(path), 0
         for member in Archive(path).skills():
-            if layout.is_fixture(member) and not self.project.config.include_fixtures:
-                self.skipped.append(problem(f"{path}/{member}", "test fixture"))
-            else:
-                members.append(member)
-        if not members and path.lower().endswith(".skill"):
+            if self._is_fixture(member):
+                self.skipped.append(problem(f"{path}/{member}", _FIXTURE))
+                continue
+            skills += 1
+            if self._is_new(real, member):
+                self.targets.append(Target(path, member=member, run_id=self._run_id))
+        if not skills and path.lower().endswith(".skill"):
             raise InputError(path, "holds no SKILL.md")
-        real = os.path.realpath(path)
-        new = (member for member in members if self._is_new(real, member))
-        self.targets += [Target(path, member=member, search=self._search) for member in new]
-        return len(members)
+        return skills
 
     def _is_new(self, real: str, member: str | None = None) -> bool:
         new = (real, member) not in self._seen
@@ -130,7 +133,7 @@ class Discovery:
 
 
 def discover(names: Sequence[str], project: Project) -> Discovery:
-    """With no names, the current folder. A bad name is recorded, and the others go on."""
+    """The skills that the names stand for, or those of this folder. A bad name is only recorded."""
     discovery = Discovery(project)
     for name in names or [os.curdir]:
         discovery.add(name)
@@ -139,6 +142,11 @@ def discover(names: Sequence[str], project: Project) -> Discovery:
 
 def problem(path: str, message: str) -> Problem:
     return Problem(path=_printable(path), message=_printable(message))
+
+
+def _refuse_unprintable(path: str) -> None:
+    if _printable(path) != path:
+        raise InputError(path, "has a name that is not valid UTF-8")
 
 
 def _printable(text: str) -> str:

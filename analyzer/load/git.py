@@ -14,10 +14,11 @@ _GIT = ("git", "-c", "core.fsmonitor=false", "--no-optional-locks")
 
 
 def repository_of(target: str, asker: str) -> str:
-    """The repository whose refs are meant. For a submodule, that is the one we are working in."""
+    """The repository whose refs are meant. `asker` is the command or option that errors name."""
     top = layout.repository_root(layout.boundary_of(target if os.path.exists(target) else "."))
     if top is None:
         raise InputError(target, f"is not in a git repository, which {asker} needs")
+    # For a submodule, they are those of the repository that we are working in.
     while not layout.is_within(os.getcwd(), top):
         above = (text(top, "rev-parse", "--show-superproject-working-tree") or "").rstrip("\n")
         if not above:

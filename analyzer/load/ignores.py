@@ -1,6 +1,7 @@
 """What git ignores: `.gitignore` files, and the repository's own list."""
 
 import os
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
@@ -15,6 +16,7 @@ Ignores = tuple[tuple[str, "GitIgnoreSpec"], ...]
 
 
 def ignores_above(folder: str, boundary: str) -> Ignores:
+    """The ignore files in force where a search starts. There are none if they ignore the folder."""
     ignores = ignore_file(boundary, os.path.join(".git", "info", "exclude"))
     for above in reversed(list(layout.ancestors(folder, boundary))[1:]):
         ignores += ignore_file(above, ".gitignore")
@@ -23,29 +25,29 @@ def ignores_above(folder: str, boundary: str) -> Ignores:
 
 
 def ignore_file(folder: str, name: str) -> Ignores:
+    """The patterns of one file, if it is there and has any."""
     path = os.path.join(folder, name)
-    if not os.path.isfile(path) or os.path.islink(path):
+    if os.path.islink(path):
         return ()
     try:
         lines = [line for line in read_source(path).lines if line and not line.startswith("#")]
     except InputError:
         return ()  # Searching too much is the safe way to be wrong.
-    if not lines:
-        return ()
-    from pathspec import GitIgnoreSpec
+    return ((folder, compile_patterns(tuple(filter(is_pattern, lines)))),) if lines else ()
 
-    try:
-        return ((folder, GitIgnoreSpec.from_lines(lines)),)
-    except ValueError:
-        return ((folder, GitIgnoreSpec.from_lines(filter(is_pattern, lines))),)
+
+@lru_cache(maxsize=256)
+def compile_patterns(lines: tuple[str, ...]) -> "GitIgnoreSpec":
+    """A matcher for the patterns. Raises ValueError for a malformed one."""
+    from pathspec import GitIgnoreSpec  # Slow to import, and a run on one skill has no use for it.
+
+    return GitIgnoreSpec.from_lines(lines)
 
 
 def is_pattern(line: str) -> bool:
     """Whether pathspec accepts the line. Git passes over a malformed one."""
-    from pathspec import GitIgnoreSpec
-
     try:
-        GitIgnoreSpec.from_lines([line])
+        compile_patterns((line,))
     except ValueError:
         return False
     return True

@@ -51,12 +51,17 @@ _FIXTURE_FOLDERS = (
 )
 
 
+def is_main_file(path: str, exists: Exists = os.path.lexists) -> bool:
+    """Whether a host runs the file as a skill: a SKILL.md, or a command file."""
+    return is_skill_file(path) or is_command_file(path, exists)
+
+
 def is_skill_file(path: str) -> bool:
     return os.path.basename(path).lower() == "skill.md"
 
 
 def is_command_file(path: str, exists: Exists = os.path.lexists) -> bool:
-    """Claude Code runs each Markdown file among its own or a plugin's commands as a skill."""
+    """Whether it is Markdown among Claude Code's commands, or among those of a plugin."""
     lower = path.replace(os.sep, "/").lower()
     if not lower.endswith(".md") or lower.endswith("/readme.md"):
         return False
@@ -75,15 +80,18 @@ def is_command_file(path: str, exists: Exists = os.path.lexists) -> bool:
 
 def _listed_commands(folder: str) -> list[str]:
     """The files and folders inside a plugin that its manifest names under `commands`."""
-    manifest = os.path.join(folder, ".claude-plugin", "plugin.json")
-    if not os.path.isfile(manifest):
-        return []
-    try:
-        listed = json.loads(read_source(manifest, manifest).text)["commands"]
-    except (InputError, ValueError, RecursionError, KeyError, TypeError):
-        return []  # The host loads no commands from a manifest that it cannot read.
+    listed = plugin_manifest(folder).get("commands")
     paths = listed if isinstance(listed, list) else [listed]
     return [os.path.abspath(os.path.join(folder, p)) for p in paths if isinstance(p, str)]
+
+
+def plugin_manifest(folder: str) -> dict[str, object]:
+    """The fields of a plugin's manifest. Like the host, it takes none from a damaged one."""
+    try:
+        fields = json.loads(read_source(os.path.join(folder, ".claude-plugin", "plugin.json")).text)
+    except (InputError, ValueError, RecursionError):
+        return {}
+    return fields if isinstance(fields, dict) else {}
 
 
 def is_plugin(folder: str, exists: Exists = os.path.lexists) -> bool:
@@ -118,6 +126,7 @@ def invocation_name(path: str) -> str:
 
 
 def skill_file_in(folder: str) -> str | None:
+    """The folder's SKILL.md, in whatever case it is spelt."""
     usual = os.path.join(folder, "SKILL.md")
     if os.path.lexists(usual):
         return usual
@@ -164,7 +173,7 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def relative_to(path: str, folder: str = os.curdir) -> str:
-    """With forward slashes. On Windows, a path on another drive stays absolute."""
+    """The relative path, with forward slashes. One on another Windows drive stays absolute."""
     try:
         return os.path.relpath(path, folder).replace(os.sep, "/")
     except ValueError:

@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterable, Iterator
 from ..errors import InputError
 from . import layout
 from .decode import read_source
-from .ignores import Ignores, ignore_file, ignores_above, is_ignored
 from .removed import skill_name
+from .walk import walk
 
 
 def mentioning(files: Collection[str], folders: Iterable[str]) -> set[str]:
@@ -31,7 +31,7 @@ def mentioning(files: Collection[str], folders: Iterable[str]) -> set[str]:
 
 def owner(file: str) -> str | None:
     """The main file of the skill that a file belongs to."""
-    if layout.is_command_file(file) or layout.is_skill_file(file):
+    if layout.is_main_file(file):
         return file
     folder = os.path.dirname(file)
     above = layout.ancestors(folder, layout.repository_root(folder))
@@ -48,19 +48,14 @@ def _names(file: str) -> set[str]:
     return names if layout.is_skill_file(file) else names | {name}
 
 
-def _pages(top: str) -> Iterator[str]:
-    ignores: dict[str, Ignores] = {top: ignores_above(top, layout.boundary_of(top))}
-    for folder, folders, files in os.walk(top):
-        in_force = ignores.pop(folder) + ignore_file(folder, ".gitignore")
-        paths = {n: os.path.join(folder, n) for n in folders if n not in layout.NEVER_SEARCHED}
-        folders[:] = [name for name, path in paths.items() if not is_ignored(path + "/", in_force)]
-        ignores |= {paths[name]: in_force for name in folders}
-        pages = (os.path.join(folder, name) for name in files if name.lower().endswith(".md"))
-        yield from (page for page in pages if not os.path.islink(page))
+def _pages(folder: str) -> Iterator[str]:
+    for found in walk(folder, lambda path: path.lower().endswith(".md")):
+        if not (found.error or os.path.islink(found.real)):
+            yield found.real
 
 
 def _words(page: str) -> Iterator[str]:
-    """A folder's name also comes with its slash."""
+    """The words of a page that could be names. A folder's also comes with its slash."""
     try:
         text = read_source(page).text.lower()
     except InputError:

@@ -30,9 +30,7 @@ class Removed:
 def skill_name(path: str) -> str | None:
     """The name that invokes a skill's main file, or an entry of a `skills` folder."""
     # A plugin's manifest may have gone with its commands.
-    if layout.is_skill_file(path) or layout.is_command_file(
-        path, lambda p: not layout.is_skill_file(p)
-    ):
+    if layout.is_main_file(path, lambda p: not layout.is_skill_file(p)):
         return layout.invocation_name(path).lower()
     folder, name = os.path.split(path)
     return name.lower() if os.path.basename(folder) == "skills" else None

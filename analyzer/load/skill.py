@@ -57,5 +57,5 @@ class Skill:
     source: Source
     frontmatter: Frontmatter
     surroundings: Surroundings
-    search: str = ""
-    """The id of its discovery, with its repository. Skills that share it share cached callees."""
+    cache_key: str = ""
+    """Equal for the skills of one repository in one run, which share their analysed callees."""

@@ -6,15 +6,16 @@ from functools import cached_property
 
 from ..errors import InputError
 from . import layout
+from .archive import Archive
+from .folder import Folder
 from .frontmatter import read_frontmatter
 from .skill import Skill, Surroundings
 from .source import Source
 from .stand_ins import refuse_fenced, refuse_stand_in
-from .trees import Tree
 
 
 def make_skill(source: Source, surroundings: Surroundings, location: str) -> Skill:
-    """`location` names the skill where its frontmatter does not."""
+    """The skill in a file. `location` names it where its frontmatter does not."""
     if not source.text or source.text.isspace():
         raise InputError(source.path, "is empty")
     refuse_stand_in(source)
@@ -29,8 +30,9 @@ def make_skill(source: Source, surroundings: Surroundings, location: str) -> Ski
 class Repository:
     """What one analysis has read. Opening a file or a skill twice gives the same object."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Folder | Archive, cache_key: str = "") -> None:
         self.tree = tree
+        self._cache_key = cache_key
         self.paths: dict[Source, str] = {}
         self._sources: dict[str, Source] = {}
         self._skills: dict[str, Skill] = {}
@@ -45,8 +47,7 @@ class Repository:
         if path not in self._skills:
             source = self.source(path, already_read)
             skill = make_skill(source, InRepository(self, path), path)
-            search = self.tree.search and f"{self.tree.search} {self.tree.root}"
-            self._skills[path] = replace(skill, search=search)
+            self._skills[path] = replace(skill, cache_key=self._cache_key)
         return self._skills[path]
 
 

@@ -7,17 +7,17 @@ from ..errors import InputError
 from . import layout
 from .archive import shared_archive
 from .decode import normalize, read_source
+from .folder import Folder
 from .limits import MAX_FILE_BYTES, too_large
 from .skill import Skill, Surroundings
 from .source import Source
 from .surroundings import Repository, make_skill
-from .trees import Folder
 
 STDIN = "<stdin>"
 
 
-def new_search() -> str:
-    """A random id for one discovery. Caches are keyed by it, so no later run gets stale files."""
+def new_run_id() -> str:
+    """A random id for one run. Caches are keyed by it, so that no later run gets stale files."""
     return os.urandom(8).hex()
 
 
@@ -32,8 +32,7 @@ class Target:
     """The skill's main file, where `file` is an archive."""
     text: str | None = None
     """Pasted content, where `file` is only a label."""
-    search: str = field(default_factory=new_search, compare=False)
-    """Equal for the targets of one search, which may share what they learn of the repository."""
+    run_id: str = field(default_factory=new_run_id, compare=False)
 
     @property
     def path(self) -> str:
@@ -46,13 +45,13 @@ def load_skill(target: Target) -> Skill:
     if target.text is not None:
         return skill_from_text(target.text, target.file)
     if target.member is not None:
-        archive = shared_archive(target.file, target.search)
+        archive = shared_archive(target.file, target.run_id)
         member = os.path.normpath(os.path.join(archive.root, target.member))
         return Repository(archive).skill(member)
     real = os.path.realpath(target.file)
     boundary = target.boundary or layout.boundary_of(os.path.dirname(real))
-    tree = Folder(boundary, target.file, target.search)
-    return Repository(tree).skill(real, read_source(target.file))
+    folder = Folder(boundary, target.file, target.run_id)
+    return Repository(folder, f"{target.run_id} {boundary}").skill(real, read_source(target.file))
 
 
 def skill_from_text(text: str, path: str = STDIN) -> Skill:
