@@ -2,26 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import cast, get_args
 
+from ..load.rules import Rule as Rule
 from ..model import Category, Severity
 
 _FIELD = re.compile(r"\{([a-z_]+)\}")
-
-
-@dataclass(frozen=True)
-class Rule:
-    id: str
-    category: Category
-    severity: Severity
-    message: str
-    fix: str
-    body: str
-    other_fixes: Mapping[str, str]
-    """Frontmatter keys that start with `fix-`."""
 
 
 @cache

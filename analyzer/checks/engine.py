@@ -1,18 +1,16 @@
 """Runs the checks, and turns their hits into findings."""
 
-import hashlib
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import Any
 
 from ..flow.analysis import Analysis, Reach
 from ..load.settings import Settings
-from ..load.source import Span
 from ..model import Finding, Related
 from ..read.answers import quoted_line
+from ..read.excerpts import fingerprint_key, fingerprint_of, location, words_at
 from ..read.facts import Fact
 from . import catalog
 from .background import is_background
@@ -21,8 +19,6 @@ from .inherited import inherited_hits
 from .registry import Hit, checks
 from .registry import Result as Result
 from .team import team_hits
-
-_EXCERPT_LINES, _EXCERPT_WIDTH = 6, 2000
 
 
 def run_checks(analysis: Analysis) -> list[Result]:
@@ -113,36 +109,9 @@ def _finding(analysis: Analysis, rule: Rule, hit: Hit, fingerprint: str) -> Find
     )
 
 
-def location(at: Span) -> dict[str, Any]:
-    source, line, end_line = at.source, at.line, at.end_line
-    shown = source.lines[line - 1 : min(end_line, line + _EXCERPT_LINES - 1)]
-    return {
-        "path": source.path,
-        "line": line,
-        "end_line": end_line,
-        "column": at.start - source.line_starts[line - 1] + 1,
-        "end_column": at.end - source.line_starts[end_line - 1] + 1,
-        "excerpt": [text[:_EXCERPT_WIDTH] for text in shown],
-    }
-
-
 def _fingerprint(rule: Rule, hit: Hit, seen: Counter[str]) -> str:
     """A finding's id, made from its words so that it survives moving. Duplicates are numbered."""
-    words = span_words(hit.at.text) if isinstance(hit.where, Fact) else []
+    words = words_at(hit.at) if isinstance(hit.where, Fact) else []
     key = fingerprint_key(rule.id, hit.at.source.path, words or hit.subject.split())
     seen[key] += 1
     return fingerprint_of(key, seen[key])
-
-
-# Baselines hold what these three return, so none of them may change.
-def span_words(text: str) -> list[str]:
-    return text[:2000].replace(">", " ").split()
-
-
-def fingerprint_key(rule_id: str, path: str, words: list[str]) -> str:
-    file_name = path.replace("\\", "/").rpartition("/")[2].lower()
-    return " ".join([rule_id, file_name, *words])
-
-
-def fingerprint_of(key: str, twin: int) -> str:
-    return hashlib.sha256(f"{key} {twin}".encode(errors="replace")).hexdigest()[:20]

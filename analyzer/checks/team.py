@@ -1,67 +1,20 @@
-"""A team's own rules: Markdown files whose frontmatter lists phrases to report."""
+"""A team's own rules, which report phrases."""
 
-import os
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, cast, get_args
 
-from ..errors import InputError
-from ..load.decode import read_source, unreadable
-from ..load.did_you_mean import did_you_mean
-from ..load.frontmatter import read_frontmatter
-from ..load.skill import Frontmatter
-from ..model import Category, Severity
-from ..read.document import Role, Sentence
-from ..read.facts import Fact
-from ..read.markdown.sentences import holds_steps
-from ..read.prose.clauses import Clause, parse
+from ..flow.analysis import Analysis
+from ..load.rules import PhraseRule, Rule, read_team_rules
+from ..read.phrases import read_phrases
 from . import catalog
-from .catalog import Rule
 from .registry import Hit
 
-if TYPE_CHECKING:
-    from ..flow.analysis import Analysis
 
-_REQUIRED = ("severity", "message", "fix", "phrases")
-_KEYS = (*_REQUIRED, "unless")
-# Emphasis and code marks may stand between the words of a phrase.
-_GAP = r"[\s*_`]+"
-_ANY_WORDS = r".{0,80}?"
-
-
-@dataclass(frozen=True)
-class PhraseRule:
-    rule: Rule
-    phrases: re.Pattern[str]
-    unless: re.Pattern[str] | None
-
-
-def team_hits(analysis: "Analysis") -> Iterator[tuple[Rule, Hit]]:
-    """At most one hit a rule in each sentence that instructs the agent."""
-    rules = team_rules(analysis.settings.rule_folders)
+def team_hits(analysis: Analysis) -> Iterator[tuple[Rule, Hit]]:
+    rules = team_rules(analysis.settings.rule_folders).values()
     for document in analysis.gathered.documents if rules else ():
-        blocks = (block for block in document.blocks if block.role is Role.INSTRUCTION)
-        blocks = (block for block in blocks if block.kind != "code" or holds_steps(block))
-        for sentence in (sentence for block in blocks for sentence in block.sentences):
-            for team_rule in rules.values():
-                if found := _first_order(team_rule, sentence):
-                    phrase, clause = found
-                    fact = Fact(at=sentence.at, block=sentence.block, condition=clause.condition)
-                    yield team_rule.rule, Hit(fact, subject=" ".join(phrase.split()))
-
-
-def _first_order(rule: PhraseRule, sentence: Sentence) -> tuple[str, Clause] | None:
-    """The first of a rule's phrases that the sentence does not forbid, with its clause."""
-    matches = list(rule.phrases.finditer(sentence.text))
-    if not matches or (rule.unless and rule.unless.search(sentence.text)):
-        return None
-    statement = parse(sentence)
-    for match in matches:
-        if (clause := statement.clause_at(match.start())) and not clause.denies(match.start()):
-            return match[0], clause
-    return None
+        for fact in read_phrases(document, rules):
+            yield fact.rule, Hit(fact, fact.phrase)
 
 
 def all_rule_ids(folders: Sequence[str]) -> list[str]:
@@ -75,79 +28,4 @@ def any_rule(rule_id: str, folders: Sequence[str]) -> Rule:
 
 @cache
 def team_rules(folders: tuple[str, ...]) -> dict[str, PhraseRule]:
-    """By id, from each folder's `<category>/<name>.md`. Raises InputError for a faulty one."""
-    rules: dict[str, PhraseRule] = {}
-    for folder in folders:
-        paths = list(_rule_files(folder))
-        if not paths:
-            raise InputError(folder, "holds no rules; each is a file CATEGORY/NAME.md")
-        for path in paths:
-            rule = _read_rule(folder, path)
-            if rule.rule.id in rules or rule.rule.id in catalog.rule_ids():
-                raise InputError(path, f"there is already a rule `{rule.rule.id}`")
-            rules[rule.rule.id] = rule
-    return rules
-
-
-def _rule_files(folder: str) -> Iterator[str]:
-    def fail(error: OSError) -> None:
-        raise unreadable(error.filename, error)
-
-    for parent, _, names in sorted(os.walk(folder, onerror=fail)):
-        for name in sorted(names):
-            if name.endswith(".md") and name.lower() != "readme.md":
-                yield os.path.join(parent, name)
-
-
-def _read_rule(folder: str, path: str) -> PhraseRule:
-    rule_id = os.path.relpath(path, folder).replace(os.sep, "/").removesuffix(".md")
-    category, _, name = rule_id.partition("/")
-    if category not in get_args(Category) or not re.fullmatch(r"[a-z0-9-]+", name):
-        raise InputError(
-            path,
-            "a rule's file is CATEGORY/lower-case-name.md, "
-            f"where the category is one of {', '.join(get_args(Category))}",
-        )
-    source = read_source(path)
-    head = read_frontmatter(source)
-    for key in head.fields:
-        if key not in _KEYS:
-            raise InputError(path, f"unknown key `{key}`{did_you_mean(key, _KEYS)}")
-    for key in _REQUIRED:
-        if not head.text(key).strip():
-            raise InputError(path, f"the frontmatter lacks `{key}`")
-    if head.text("severity") not in get_args(Severity):
-        raise InputError(path, "`severity` should be critical, warning or info")
-    rule = Rule(
-        rule_id,
-        cast(Category, category),
-        cast(Severity, head.text("severity")),
-        _template(head, "message", source.lines),
-        _template(head, "fix", source.lines),
-        "\n".join(source.lines[head.body_line - 1 :]).strip(),
-        {},
-    )
-    unless = _pattern(head, "unless", path) if head.text("unless") else None
-    return PhraseRule(rule, _pattern(head, "phrases", path), unless)
-
-
-def _template(head: Frontmatter, key: str, lines: list[str]) -> str:
-    """A message field's text, even where YAML reads a bare `{subject}` as a mapping."""
-    if isinstance(head.fields[key], str):
-        return " ".join(head.text(key).split())
-    return lines[head.lines[key] - 1].partition(":")[2].strip()
-
-
-def _pattern(head: Frontmatter, key: str, path: str) -> re.Pattern[str]:
-    """Whole words in any case. One `...` in a phrase stands for a few words."""
-    value = head.fields[key]
-    if isinstance(value, str) and value.startswith(("[", "- ")):
-        raise InputError(path, f"`{key}` is not a valid YAML list; put each phrase in quotes")
-    alternatives = []
-    for phrase in value if isinstance(value, list) else [value]:
-        parts = phrase.replace("’", "'").split("...") if isinstance(phrase, str) else []
-        if not 1 <= len(parts) <= 2 or not all(part.strip() for part in parts):
-            raise InputError(path, f"each of `{key}` is some words, with at most one `...` inside")
-        words = (_GAP.join(map(re.escape, part.split())) for part in parts)
-        alternatives.append(_ANY_WORDS.join(rf"(?<![^\W_]){w}(?![^\W_])" for w in words))
-    return re.compile("|".join(alternatives), re.I)
+    return read_team_rules(folders, catalog.rule_ids())

@@ -8,6 +8,7 @@ from ..read.effects.commands import (
     effect_of,
     is_kept_file,
     is_temporary,
+    quoted_test,
     quoted_whole,
 )
 from ..read.effects.facts import Changes, EffectKind, as_code
@@ -55,8 +56,7 @@ def _step(change: Changes) -> Block | None:
 
 
 def _change(fact: Fact, kind: EffectKind, subject: str, path: str | None = None) -> Changes:
-    guard = fact.call.place.guard if isinstance(fact, Command) else None
-    condition = fact.condition or (f"depending on {as_code(guard.text, 50)}" if guard else None)
+    condition = fact.condition or (quoted_test(fact) if isinstance(fact, Command) else None)
     return Changes(
         at=fact.at, block=fact.block, condition=condition, kind=kind, subject=subject, path=path
     )

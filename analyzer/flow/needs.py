@@ -6,21 +6,24 @@ from dataclasses import dataclass
 from ..load.source import Span
 from ..read.code.facts import Command, Interface
 from ..read.code.syntax import has_flag
-from ..read.code.vocabulary import listed
 from ..read.declared import Declares, read_codex_servers
 from ..read.effects.commands import (
     effect_of,
+    fallback_program,
     has_alternative,
+    is_installer,
+    is_well_known,
     login_for,
+    logins_for,
     package_name,
     program_of,
     starts_with_a_program,
 )
-from ..read.effects.facts import Requires, groups, words
+from ..read.effects.facts import Requires
 from ..read.effects.prose import read_prose_effects
 from ..read.effects.python import read_python_effects
 from ..read.effects.sql import read_sql_effects
-from ..read.facts import Depends, Fact
+from ..read.facts import Fact
 from .analysis import Analysis
 
 
@@ -62,13 +65,12 @@ def commands_of(analysis: Analysis) -> list[Command]:
     commands = analysis.facts(Command)
     functions = {command.call.place.function for command in commands}
     known = {c.program for c in commands if c.snippet.origin != "inline" and _is_marked_shell(c)}
-    known |= words("programs", "known") | words("programs", "everywhere")
-    known |= listed("commands", "tools")
     return [
         command
         for command in commands
         if command.program not in functions and starts_with_a_program(command)
         if command.program in known
+        or is_well_known(command.program)
         or command.runs_script
         or command.call.wrappers
         or any(word.startswith("-") for word in command.words[1:])
@@ -92,34 +94,26 @@ def programs_of(analysis: Analysis) -> list[Need]:
         if effect_of(command.call) == "installs"
         for word in command.call.operands
     }
-    installed |= words("programs", "installers")
-    fallbacks = {c.call.place.fallback.partition(" ")[0] for c in commands}
-    needs = [
-        Need(name, command.at, name not in installed and _counts_on(analysis, command, fallbacks))
-        for command in commands
-        if (name := program_of(command.call))
-    ]
+    fallbacks = set(map(fallback_program, commands))
+    needs = []
+    for command in commands:
+        if name := program_of(command.call):
+            is_provided = name in installed or is_installer(name)
+            can_be_replaced = has_alternative(command) or command.program in fallbacks
+            is_spared = is_provided or can_be_replaced or is_conditional(analysis, command)
+            needs.append(Need(name, command.at, not is_spared))
     needs += declared(analysis, "program")
-    return merged(
-        needs + [stated_need(analysis, fact) for fact in requirements(analysis, "program")]
-    )
-
-
-def _counts_on(analysis: Analysis, command: Command, fallbacks: set[str]) -> bool:
-    can_be_replaced = has_alternative(command) or command.program in fallbacks
-    return not (can_be_replaced or is_conditional(analysis, command))
+    for fact in requirements(analysis, "program"):
+        is_spared = fact.is_called_optional or is_conditional(analysis, fact)
+        needs.append(Need(fact.name, fact.at, not is_spared))
+    return merged(needs)
 
 
 def logins_of(analysis: Analysis) -> list[Need]:
     uses: list[tuple[str | None, Fact]] = [
         (login_for(command.call), command) for command in analysis.result_of(commands_of)
     ]
-    uses += [
-        (login, script)
-        for script in analysis.facts(Interface)
-        for login in groups("library_logins")
-        if not words("library_logins", login).isdisjoint(script.names)
-    ]
+    uses += [(login, s) for s in analysis.facts(Interface) for login in logins_for(s)]
     needs = [Need(login, use.at, not is_conditional(analysis, use)) for login, use in uses if login]
     return merged(needs + declared(analysis, "server", "the MCP server `{}`"))
 
@@ -139,12 +133,6 @@ def script_arguments(analysis: Analysis) -> Iterator[Need]:
             for fact in () if passed else requirements(analysis, "argument"):
                 if fact.at.source is source:
                     yield Need(fact.name, fact.at, required)
-
-
-def stated_need(analysis: Analysis, fact: Depends) -> Need:
-    return Need(
-        fact.name, fact.at, not fact.is_called_optional and not is_conditional(analysis, fact)
-    )
 
 
 def merged(needs: Iterable[Need]) -> list[Need]:

@@ -2,21 +2,19 @@
 
 import json
 import os
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from typing import Literal
 
 from pydantic import ConfigDict, Field, ValidationError
 
-from ..checks.engine import fingerprint_key, fingerprint_of, span_words
 from ..errors import InputError
 from ..load import layout
 from ..load.decode import decode, open_regular
 from ..load.validation import first_fault
 from ..model import Finding, Model, SkillReport
 from ..read.document import Document
-from .former_spans import FormerSpans
+from ..read.former_spans import FormerSpans, is_a_ban, recorded_as
 
 VERSION = 1
 
@@ -25,7 +23,6 @@ ReadPage = Callable[[str], Document | None]
 
 # Ends a subject, since a new field would make the file unreadable to 0.1.0.
 _CONDITIONAL = " (on some runs)"
-_BAN = r"(?i)\b(?:never|not|don't)\b.*\b(?:until|without|unless|before)\b|\bonly after\b"
 _MOST_TWINS = 20
 
 
@@ -41,8 +38,7 @@ class Accepted(Model):
     def covers(self, finding: Finding) -> bool:
         """Whether this entry accepts the finding. It does not if the finding has grown worse."""
         graver = finding.severity == "critical" and self.severity != "critical"
-        is_a_ban = finding.rule == "interactive/approval" and re.search(_BAN, finding.subject)
-        is_reread = is_a_ban or finding.fingerprint != self.fingerprint
+        is_reread = is_a_ban(finding) or finding.fingerprint != self.fingerprint
         if is_reread and not self.subject.endswith(_CONDITIONAL):
             # 0.1.0 saw conditions that later readers do not: its `ask-if` may now be an `ask`,
             # and it took "never push without approval" to hold on some runs only.
@@ -163,23 +159,13 @@ def _known(skill: SkillReport, accepted: list[Accepted], read: ReadPage) -> set[
             if not rules or (spans := spans_in(finding.path)) is None:
                 continue
             twins = min(len(accepted) + len(skill.suppressed), _MOST_TWINS)
-            keys = _keys(rules, finding.path, former(spans, finding), twins)
+            keys = recorded_as(rules, finding.path, former(spans, finding), twins)
             if items := [unused[key] for key in keys if key in unused]:
                 item = next((item for item in items if item.covers(finding)), items[0])
                 del unused[item.rule, item.fingerprint], unmatched[index]
                 if item.covers(finding):
                     known.add(index)
     return known
-
-
-def _keys(
-    rules: list[str], path: str, texts: Iterable[str], twins: int
-) -> Iterator[tuple[str, str]]:
-    """The rule and fingerprint that each text would have been recorded with."""
-    for words in map(span_words, texts):
-        for rule in rules:
-            key = fingerprint_key(rule, path, words)
-            yield from ((rule, fingerprint_of(key, twin)) for twin in range(1, twins + 1))
 
 
 def _accepted(skill: SkillReport) -> list[Accepted]:

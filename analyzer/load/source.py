@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
+from ..model import Entry
+
 # One character for one, so that an offset means the same in `text` and in `plain`.
 _TYPOGRAPHIC = {"‘": "'", "’": "'", "“": '"', "”": '"', "\u00a0": " ", "\u202f": " "}
 
@@ -67,6 +69,10 @@ class Span:
     @property
     def end_line(self) -> int:
         return self.source.line_at(max(self.start, self.end - 1))
+
+    def entry(self, text: str) -> Entry:
+        """A statement that rests on this span."""
+        return Entry(text=text, path=self.source.path, line=self.line)
 
     def part(self, start: int, end: int) -> "Span":
         """A span inside this one, by offsets from its start."""

@@ -13,6 +13,7 @@ from .code.runner import Lack
 from .document import Document
 from .language import is_readable
 from .modes import Selector, find_selectors
+from .suppressions import Suppression, read_suppressions
 from .usage import Usage
 
 _SCHEDULED_JOB = (
@@ -44,6 +45,10 @@ class Overview:
     def remarks(self) -> set[Hazard]:
         """The hazards that its prose shows the author to have thought of."""
         return {hazard for page in self.documents for hazard in hazards_remarked_on(page)}
+
+    @cached_property
+    def suppressions(self) -> list[Suppression]:
+        return [comment for page in self.documents for comment in read_suppressions(page)]
 
     @cached_property
     def inline_names(self) -> list[Names]:

@@ -37,7 +37,7 @@ class _Lists:
     def add(self, name: str, text: str, at: Span, repeat: bool = False) -> None:
         """With `repeat`, the same words at another line are another entry."""
         self._places.add((name, at.source.path, at.line))
-        self._lists[name].setdefault((text, repeat and at.line), _entry(text, at))
+        self._lists[name].setdefault((text, repeat and at.line), at.entry(text))
 
     def add_if_unsaid(self, name: str, text: str, at: Span) -> None:
         if (name, at.source.path, at.line) not in self._places:
@@ -162,9 +162,9 @@ def _first_stop(walk: AgentWalk) -> Entry | None:
     if not isinstance(hit.where, Fact):
         place = " before its first step"
     if finding.always:
-        return _entry(f"every run stops{place}", hit.at)
+        return hit.at.entry(f"every run stops{place}")
     when = f": {shorten(finding.condition, 70)}" if finding.condition else ""
-    return _entry(f"some runs stop{place}{when}", hit.at)
+    return hit.at.entry(f"some runs stop{place}{when}")
 
 
 def _partings(walk: AgentWalk) -> list[Entry]:
@@ -185,7 +185,7 @@ def _unreached_phases(walk: AgentWalk) -> list[Entry]:
     phases = [phase for phase in walk.analysis.flow.phases if phase.section.title]
     lost = [phase for phase in phases if phase.id in walk.left_to_a_person]
     if lost and walk.stops.get(START):
-        return [_entry("all of them", lost[0].section.at)]
+        return [lost[0].section.at.entry("all of them")]
     if any(phase.section.number for phase in phases):
         lost = [phase for phase in lost if phase.section.number or "output" in phase.section.topics]
     sections = {phase.section for phase in lost}
@@ -195,7 +195,3 @@ def _unreached_phases(walk: AgentWalk) -> list[Entry]:
         if not is_title and (phase.section.parent not in sections or phase.section.level <= 2):
             listed.add("phases", shorten(phase.section.title, 60), phase.section.at)
     return listed["phases"]
-
-
-def _entry(text: str, at: Span) -> Entry:
-    return Entry(text=text, path=at.source.path, line=at.line)

@@ -3,9 +3,9 @@
 import re
 from typing import cast
 
-from ..code.facts import Command
+from ..code.facts import Command, Interface
 from ..code.syntax import Call
-from ..code.vocabulary import command_words, is_a
+from ..code.vocabulary import command_words, is_a, listed
 from ..permissions import is_read_only
 from .facts import EffectKind, as_code, groups, words
 from .sql import sql_effect
@@ -50,6 +50,23 @@ def program_of(call: Call) -> str | None:
     return name if is_name and name not in words("programs", "everywhere") else None
 
 
+def is_well_known(program: str) -> bool:
+    lists = words("programs", "known"), words("programs", "everywhere"), listed("commands", "tools")
+    return any(program in names for names in lists)
+
+
+def is_installer(program: str) -> bool:
+    return program in words("programs", "installers")
+
+
+def logins_for(script: Interface) -> list[str]:
+    """Those that the libraries which it imports need."""
+    logins = groups("library_logins")
+    return [
+        login for login in logins if not words("library_logins", login).isdisjoint(script.names)
+    ]
+
+
 def starts_with_a_program(command: Command) -> bool:
     return not re.match(_NO_PROGRAM, f"{' '.join(command.words[:2])} ")
 
@@ -58,6 +75,10 @@ def has_alternative(command: Command) -> bool:
     """Whether another command does its work if it fails, as in `rg x || grep x`."""
     fallback = command.call.place.fallback
     return bool(fallback) and not re.search(r"\b(?:exit|return|die|fail|true)\b", fallback)
+
+
+def fallback_program(command: Command) -> str:
+    return command.call.place.fallback.partition(" ")[0]
 
 
 def package_name(operand: str) -> str:
@@ -70,6 +91,12 @@ def quoted_whole(command: Command) -> str:
     is_shell = command.snippet.language == "shell"
     text = command.at.text[:300] if is_shell else " ".join(command.words[:40])
     return as_code(text.replace("\\\n", ""), 300)
+
+
+def quoted_test(command: Command) -> str | None:
+    """The test that decides whether it runs, as a condition."""
+    guard = command.call.place.guard
+    return f"depending on {as_code(guard.text, 50)}" if guard else None
 
 
 def is_temporary(path: str) -> bool:

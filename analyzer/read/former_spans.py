@@ -7,10 +7,11 @@ lead-in with the start of its list, and for some rules one token.
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..model import Finding
-from ..read.document import Document, Sentence
+from .document import Document, Sentence
+from .excerpts import fingerprint_key, fingerprint_of, span_words
 
 # A token identifies a finding only for these. Elsewhere, a longer sentence is a new finding.
 _TOKEN_RULES = (
@@ -29,6 +30,7 @@ _MOST_PIECES = 200
 _MOST_PIECES_IN_TOKEN = 24
 _LONGEST_MARKUP = 12
 
+_BAN = r"(?i)\b(?:never|not|don't)\b.*\b(?:until|without|unless|before)\b|\bonly after\b"
 _PIECE = re.compile(r"\w+|\S")
 _LETTERS = re.compile(r"[^\W_](?:.*[^\W_])?", re.S)
 _WAITS = re.compile(
@@ -106,6 +108,21 @@ class FormerSpans:
         ends = {self._sentences[last].at.end}
         ends.update(end + m.start() for m in re.finditer(r"\s|\Z", re.split(r"[^\W_]", after)[0]))
         return (text[start:end] for start in sorted(starts) for end in sorted(ends))
+
+
+def recorded_as(
+    rules: list[str], path: str, texts: Iterable[str], twins: int
+) -> Iterator[tuple[str, str]]:
+    """The rule and fingerprint that each text would have been recorded with."""
+    for words in map(span_words, texts):
+        for rule in rules:
+            key = fingerprint_key(rule, path, words)
+            yield from ((rule, fingerprint_of(key, twin)) for twin in range(1, twins + 1))
+
+
+def is_a_ban(finding: Finding) -> bool:
+    """Whether it is an approval that is put as "never push without it"."""
+    return finding.rule == "interactive/approval" and bool(re.search(_BAN, finding.subject))
 
 
 def _topic(sentence: str) -> set[str]:
