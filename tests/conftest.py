@@ -1,5 +1,7 @@
 import json
 import subprocess
+import sys
+from itertools import count
 from types import SimpleNamespace
 
 import pytest
@@ -66,6 +68,31 @@ def workspace(tmp_path, monkeypatch, capsys):
     root.mkdir()
     monkeypatch.chdir(root)
     return Workspace(root, capsys)
+
+
+@pytest.fixture
+def on_report(workspace, monkeypatch):
+    """Runs a command as if the analysis had given a report that the test has built."""
+    numbers = count()
+
+    def run(report, command, *options, color=False):
+        outcomes, folder = [*report.skills, *report.errors], f"run-{next(numbers)}"
+        for number in range(len(outcomes)):
+            workspace.write(f"{folder}/{number}/SKILL.md", "Count the files.")
+        for number, problem in enumerate(report.skipped):
+            workspace.skill(problem.path, folder=f"{folder}/tests/{number}")
+        jobs = [] if command == "graph" else ["--jobs", 1]
+        with monkeypatch.context() as patch:
+            patch.setattr("asymmetry.batch.analyze_skill", lambda *_, **__: outcomes.pop(0))
+            if color:
+                patch.setattr(sys.stdout, "isatty", lambda: True)
+                patch.setenv("TERM", "xterm")
+                patch.setenv("NO_COLOR", "")
+            result = workspace.run(command, folder, *jobs, *options)
+        assert not outcomes, result.err
+        return result
+
+    return run
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 # ruff: noqa: E501
 
-import json
 from textwrap import dedent
 
 import pytest
@@ -208,24 +207,6 @@ def test_a_prompt_belongs_to_its_subcommand(found, dispatch, words, asks):
         f"sub = p.add_subparsers(dest='cmd')\ns = sub.add_parser('list')\nw = sub.add_parser('wipe')\n{dispatch}"
     )
     assert (PROMPT in found(f"Run `python3 scripts/job.py {words}`.", "job.py", script)) is asks
-
-
-@pytest.mark.parametrize(
-    ("code", "kinds"),
-    [
-        ('fs.writeFileSync("out.json", text);', ["writes"]),
-        ('await writeFile("out.json", text);', ["writes"]),
-        ('fs.rmSync("build", { recursive: true });', ["deletes"]),
-        ('execSync("git push origin main");', ["pushes"]),
-        ('await fetch(url, { method: "POST", body });', ["posts"]),
-        ('await fetch(url, { method: "GET" }); fs.readFileSync("in.json");', []),
-    ],
-)
-def test_the_brief_lists_the_effects_of_javascript(workspace, code, kinds):
-    workspace.skill("job", "Run `node scripts/job.mjs`.")
-    workspace.write("skills/job/scripts/job.mjs", code)
-    brief = json.loads(workspace.run("brief", "skills/job", "--format", "json").out)
-    assert [change["kind"] for change in brief["effects"]] == kinds
 
 
 @pytest.mark.parametrize(("marker", "confidence"), [("1. ", "high"), ("", "low")])

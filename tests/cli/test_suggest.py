@@ -12,11 +12,8 @@ import zipfile
 
 import pytest
 
-from asymmetry.fixes.draft import replacing
 from asymmetry.fixes.patch import make_patch
-from asymmetry.fixes.trial import edited
-from asymmetry.load.decode import read_source
-from asymmetry.load.source import Span
+from asymmetry.model import Edit
 
 TEXT = (
     "---\nname: labels\ndescription: Prints the café’s labels.\n---\n\n# Labels\n\n"
@@ -208,7 +205,7 @@ def test_the_output_never_replaces_a_file_that_was_read(workspace):
     assert script.read_text() == SCRIPT
 
 
-def test_git_agrees_with_the_copy_in_memory_on_random_edits(workspace):
+def test_git_makes_the_same_change_as_random_edits(workspace):
     rng = random.Random(5)
     edits, expected = [], {}
     for number in range(150):
@@ -216,18 +213,18 @@ def test_git_agrees_with_the_copy_in_memory_on_random_edits(workspace):
         text = rng.choice(["\n", "\r\n"]).join(["top", *lines, rng.choice(["", "end"])])
         name = f"{number}.md"
         workspace.write(name, rng.choice(["", "\ufeff"]) + text)
-        source = read_source(name)
-        cuts = sorted(rng.sample(range(len(source.text) + 1), 4))
-        own = [
-            replacing(Span(source, start, rng.choice([start, end])), rng.choice(["N", "\nN\n"]))
-            for start, end in (cuts[:2], cuts[2:])
-        ]
-        edits += own
-        expected[name] = edited(source.text, own)
+        text = text.replace("\r\n", "\n")
+        cuts, changed = sorted(rng.sample(range(len(text) + 1), 4)), text
+        for start, end in (cuts[2:], cuts[:2]):
+            old, new = text[start : rng.choice([start, end])], rng.choice(["N", "\nN\n"])
+            line = text.count("\n", 0, start) + 1
+            edits.append(Edit(path=name, line=line, start=start, old=old, new=new))
+            changed = changed[:start] + new + changed[start + len(old) :]
+        expected[name] = changed
 
     apply(make_patch(edits).diff)
 
-    assert {name: read_source(name).text for name in expected} == expected
+    assert {name: (workspace.root / name).read_text("utf-8-sig") for name in expected} == expected
 
 
 @pytest.mark.parametrize("format", ["text", "markdown", "html"])

@@ -1,43 +1,50 @@
 """Which edits are drafted, where they go, and which are withheld."""
 
+import json
 import re
-from functools import partial
+import subprocess
+from types import SimpleNamespace
 
 import pytest
 
-from asymmetry.fixes import engine
-from asymmetry.fixes.draft import Draft, inserting, templates
-from asymmetry.fixes.trial import edited, try_edits
-from asymmetry.load.settings import Settings
-from asymmetry.load.targets import skill_from_text
-from asymmetry.pipeline import analyze_skill
+from asymmetry import analyze_text
+from asymmetry.tables import rule_table
 
 HEAD = "---\nname: labels\ndescription: {description}\n{fields}---\n\n# Labels\n\n"
 QUESTION = "Ask the user which printer to use."
 APPROVAL = "Wait for the user's approval before printing."
+TEMPLATES = rule_table("fixes")
 
 
 def skill(body, description="Prints labels.", fields=""):
-    return skill_from_text(HEAD.format(description=description, fields=fields) + body, "SKILL.md")
+    return HEAD.format(description=description, fields=fields) + body
 
 
-def suggest(body, host=None, opt_in=None, **head):
-    """The report, and the body with every fix applied. The prediction is checked on the way."""
-    loaded, settings = skill(body, **head), Settings(host=host, opt_in=opt_in)
-    report = analyze_skill(loaded, settings, full=True)
-    text = edited(loaded.source.text, [e for fix in report.suggestions.fixes for e in fix.edits])
-    after = analyze_skill(skill_from_text(text, "SKILL.md"), settings, full=True)
-    assert (after.score, after.verdict) == (
-        report.suggestions.score_after,
-        report.suggestions.verdict_after,
-    )
-    assert not after.suggestions.fixes, "a second run has nothing to add"
-    return report, text.partition("# Labels\n\n")[2]
+@pytest.fixture
+def suggest(workspace):
+    """What `suggest` says, and the body with its diff applied. Its prediction is checked too."""
+
+    def said(*options):
+        return json.loads(workspace.run("suggest", "--format", "json", *options).out)
+
+    def run(body, *options, **head):
+        file = workspace.write("labels/SKILL.md", skill(body, **head))
+        first = said(*options)
+        if first["diff"]:
+            subprocess.run(["git", "apply"], input=first["diff"].encode(), check=True)
+        (before,), (after,) = first["skills"], said(*options)["skills"]
+        assert after["score"] == before["score_after"]
+        assert after["verdict"] == before["verdict_after"]
+        assert not after["fixes"], "a second run has nothing to add"
+        report = json.loads(json.dumps(before), object_hook=lambda each: SimpleNamespace(**each))
+        return report, file.read_text().partition("# Labels\n\n")[2]
+
+    return run
 
 
 def reasons(report):
     rules = {finding.fingerprint: finding.rule for finding in report.findings}
-    return {rules[d.fingerprint]: d.reason for d in report.suggestions.decisions}
+    return {rules[d.fingerprint]: d.reason for d in report.decisions}
 
 
 def step(command):
@@ -130,50 +137,50 @@ def step(command):
         ),
     ],
 )
-def test_an_edit_removes_its_finding(body, rule, expected):
+def test_an_edit_removes_its_finding(suggest, body, rule, expected):
     report, after = suggest(body)
 
     assert expected in after
-    removed = {each for fix in report.suggestions.fixes for each in fix.removes}
+    removed = {each for fix in report.fixes for each in fix.removes}
     assert rule in {f.rule for f in report.findings if f.fingerprint in removed}
 
 
-def test_a_skill_that_a_program_starts_gets_a_failure_path():
+def test_a_skill_that_a_program_starts_gets_a_failure_path(suggest):
     report, after = suggest(step("sort addresses.txt"), description="Run nightly by the scheduler.")
 
     assert "reply with `ERROR:`" in after
-    assert report.suggestions.score_after > report.score
+    assert report.score_after > report.score
 
 
-def test_a_scheduled_job_with_no_reply_gets_a_status():
+def test_a_scheduled_job_with_no_reply_gets_a_status(suggest):
     body = "## Steps\n\n1. Sort the addresses.\n2. Remove the duplicates.\n"
 
     report, after = suggest(body, description="Run nightly by the scheduler.")
 
     assert "Status: <done | failed>\nSummary:" in after
-    assert report.suggestions.score_after == 10
+    assert report.score_after == 10
 
 
-def test_a_template_is_left_alone():
+def test_a_template_is_left_alone(suggest):
     body = f"1. Write a plan.\n\n<plan_template>\n\n## Step 1\n\n{QUESTION}\n\n</plan_template>\n"
 
     assert suggest(body)[1] == body
 
 
-def test_a_positional_token_is_respelt_so_that_it_means_the_same():
+def test_a_positional_token_is_respelt_so_that_it_means_the_same(suggest):
     body = step("awk '{ print $1 }' addresses.txt")
 
-    assert "print $(1)" in suggest(body, "claude-code", fields="argument-hint: <list>\n")[1]
+    assert "print $(1)" in suggest(body, "--host=claude-code", fields="argument-hint: <list>\n")[1]
 
 
 @pytest.mark.parametrize("others", ["", f"## Step 2\n\n{QUESTION}\n"])
-def test_an_approval_only_becomes_a_loud_stop(others):
+def test_an_approval_only_becomes_a_loud_stop(suggest, others):
     report, after = suggest(f"## Step 1\n\n{APPROVAL}\n\n{others}")
 
-    (fix,) = (fix for fix in report.suggestions.fixes if fix.stops)
+    (fix,) = (fix for fix in report.fixes if fix.stops)
     approval = next(f for f in report.findings if f.rule == "interactive/approval")
     assert fix.stops == [approval.fingerprint]
-    assert fix.verdict_after == report.suggestions.verdict_after == "blocked"
+    assert fix.verdict_after == report.verdict_after == "blocked"
     assert "your decision" in reasons(report)["interactive/approval"]
     assert APPROVAL in after
 
@@ -190,11 +197,11 @@ def test_an_approval_only_becomes_a_loud_stop(others):
         'Use AskUserQuestion: "Shred the sheets?" with options Yes (default) and No.',
     ],
 )
-def test_a_question_that_seeks_consent_only_becomes_a_loud_stop(question, others):
+def test_a_question_that_seeks_consent_only_becomes_a_loud_stop(suggest, question, others):
     report, after = suggest(f"## Steps\n\n1. {question}\n{others}")
 
     assert re.search(re.escape(question) + r"\n   Unattended: stop ", after)
-    assert report.suggestions.verdict_after == "blocked"
+    assert report.verdict_after == "blocked"
 
 
 @pytest.mark.parametrize(
@@ -212,29 +219,28 @@ def test_a_question_that_seeks_consent_only_becomes_a_loud_stop(question, others
         "If an address comes with the request, it is: $ARGUMENTS\n",
     ],
 )
-def test_no_edit_is_made_where_it_would_work_against_the_author(body):
+def test_no_edit_is_made_where_it_would_work_against_the_author(suggest, body):
     assert suggest(body)[1] == body
 
 
-def test_several_questions_share_one_fix_and_each_gets_its_line():
+def test_several_questions_share_one_fix_and_each_gets_its_line(suggest):
     body = f"1. {QUESTION}\n2. Ask the user to choose a size:\n   - A5\n   - A6\n3. Print.\n"
 
     report, after = suggest(body)
 
-    line = templates()["line"]["answer"]
+    line = TEMPLATES["line"]["answer"]
     assert after == body.replace("\n2.", f"\n   {line}\n2.").replace("\n3.", f"\n\n   {line}\n\n3.")
-    assert (len(report.suggestions.fixes), report.suggestions.verdict_after) == (1, "ready")
+    assert (len(report.fixes), report.verdict_after) == (1, "ready")
 
 
-@pytest.mark.parametrize("stop", ["", "\n   " + templates()["line"]["approval"]])
-def test_opting_in_keeps_the_gate_for_a_caller_without_the_flag(stop):
-    report, after = suggest(f"1. {QUESTION}\n2. {APPROVAL}{stop}\n3. Print.\n", opt_in="--go")
+@pytest.mark.parametrize("stop", ["", "\n   " + TEMPLATES["line"]["approval"]])
+def test_opting_in_keeps_the_gate_for_a_caller_without_the_flag(suggest, stop):
+    report, after = suggest(f"1. {QUESTION}\n2. {APPROVAL}{stop}\n3. Print.\n", "--opt-in=--go")
 
     assert "Unattended, with `--go`: take this as approved" in after
     assert after.count("stop with an error that says what needs approval") == 1
-    found = report.suggestions
-    assert (found.verdict_after, found.mode_after.flag) == ("ready", "--go")
-    assert found.mode_after.verdict_without == "blocked"
+    assert (report.verdict_after, report.mode_after.flag) == ("ready", "--go")
+    assert report.mode_after.verdict_without == "blocked"
 
 
 @pytest.mark.parametrize(
@@ -251,7 +257,7 @@ def test_opting_in_keeps_the_gate_for_a_caller_without_the_flag(stop):
 )
 def test_the_line_that_a_fix_shows_removes_its_finding(wait):
     def waits(line):
-        report = analyze_skill(skill(f"1. {wait}\n   {line}\n2. Print.\n"), Settings())
+        report = analyze_text(skill(f"1. {wait}\n   {line}\n2. Print.\n"))
         return [finding for finding in report.findings if finding.severity != "info"]
 
     [finding] = waits("")
@@ -260,7 +266,7 @@ def test_the_line_that_a_fix_shows_removes_its_finding(wait):
     assert waits(finding.fix[finding.fix.index("Unattended") :]) == []
 
 
-def test_a_new_section_is_in_the_authors_style():
+def test_a_new_section_is_in_the_authors_style(suggest):
     body = "## Step 1: Sort the Names\nSort them.\n\n---\n\n## Step 2: Drop the Twins\nDrop them.\n"
 
     _, after = suggest(body, description="Run nightly by the scheduler.")
@@ -268,7 +274,7 @@ def test_a_new_section_is_in_the_authors_style():
     assert "Drop them.\n\n---\n\n## Final Status\nEnd the last message" in after
 
 
-def test_new_text_is_wrapped_as_the_page_is():
+def test_new_text_is_wrapped_as_the_page_is(suggest):
     wrapped = "Sort the addresses by postcode and then by street, so that the round is\nshort.\n\n"
 
     _, after = suggest(wrapped * 3 + f"- {QUESTION}\n- Print.\n")
@@ -304,28 +310,28 @@ def test_new_text_is_wrapped_as_the_page_is():
         ("Retry until it succeeds.\n", {}, "silent/unbounded-retry", "invented"),
     ],
 )
-def test_the_author_decides(body, head, rule, reason):
+def test_the_author_decides(suggest, body, head, rule, reason):
     report, after = suggest(body, **head)
 
     assert after == body
     assert reason in reasons(report)[rule]
 
 
-def test_one_pipefail_serves_a_whole_block():
+def test_one_pipefail_serves_a_whole_block(suggest):
     _, after = suggest(step("npm test | tail && echo ok\n   pytest | tail && echo ok"))
 
     assert after.count("pipefail") == 1
     assert after.index("pipefail") < after.index("npm")
 
 
-def test_fixes_are_ranked_by_gain():
+def test_fixes_are_ranked_by_gain(suggest):
     body = f"## Prerequisites\n\n- GitHub CLI (`gh`) authenticated\n\n{step('git commit --amend')}"
 
     report, _ = suggest(body)
 
-    first, second = report.suggestions.fixes
+    first, second = report.fixes
     assert "--no-edit" in first.summary
-    assert report.score <= second.score_after < first.score_after < report.suggestions.score_after
+    assert report.score <= second.score_after < first.score_after < report.score_after
 
 
 @pytest.mark.parametrize(
@@ -336,13 +342,9 @@ def test_fixes_are_ranked_by_gain():
         (APPROVAL, " If nobody can answer, proceed without asking.", "letting an approval pass"),
     ],
 )
-def test_an_edit_that_fails_its_trial_is_withheld(monkeypatch, body, addition, reason):
-    def draft(case):
-        source = case.analysis.skill.source
-        targets = [f for f in case.report.findings if f.category == "interactive"]
-        yield Draft("A bad edit", [inserting(source, len(source.text), addition)], targets)
-
-    monkeypatch.setattr(engine, "_DRAFTERS", (draft,))
+def test_an_edit_that_fails_its_trial_is_withheld(suggest, monkeypatch, body, addition, reason):
+    for name in ("answer", "approval"):
+        monkeypatch.setitem(TEMPLATES["line"], name, addition.strip())
 
     report, after = suggest(body)
 
@@ -350,13 +352,14 @@ def test_an_edit_that_fails_its_trial_is_withheld(monkeypatch, body, addition, r
     assert any(reason in said for said in reasons(report).values())
 
 
-def test_a_finding_that_only_moves_is_neither_removed_nor_added():
-    loaded, assess = skill(f"Sort.\n\n{QUESTION}\n"), partial(analyze_skill, settings=Settings())
-    above = inserting(loaded.source, loaded.source.text.index("Sort."), "Look.\n\nCount.\n\n")
+def test_a_finding_that_only_moves_is_neither_removed_nor_added(suggest):
+    report, after = suggest(f"{QUESTION}\n\nRetry until it succeeds.\n")
 
-    trial = try_edits(loaded, assess(loaded), [above], assess)
-
-    assert (trial.removed, trial.added) == ([], [])
+    asks, retry = (f for f in report.findings if f.severity != "info")
+    assert after.index("Unattended") < after.index("Retry")
+    assert asks.fingerprint in report.fixes[0].removes
+    assert retry.fingerprint not in report.fixes[0].removes
+    assert retry.rule in reasons(report)
 
 
 def test_the_number_of_trials_is_bounded():
@@ -366,15 +369,15 @@ def test_the_number_of_trials_is_bounded():
     )
     body = f"## Steps\n\n{steps}## More steps\n\n{steps.replace('SITE', 'SHOP')}"
 
-    report = analyze_skill(skill(body), Settings(), full=True)
+    suggestions = analyze_text(skill(body)).suggestions
 
-    assert len(report.suggestions.fixes) == engine.MOST_DRAFTS
-    assert "run again" in reasons(report)["context/credential-variable"]
+    assert len(suggestions.fixes) == 12
+    assert sum("run again" in decision.reason for decision in suggestions.decisions) == 6
 
 
 def test_what_goes_into_a_skill_is_ascii_and_holds_no_number():
     for table in ("line", "check", "code", "result"):
-        for text in templates()[table].values():
+        for text in TEMPLATES[table].values():
             assert text.isascii()
             assert not re.search(r"\d", text)
 
@@ -389,13 +392,13 @@ def test_what_goes_into_a_skill_is_ascii_and_holds_no_number():
         ),
     ],
 )
-def test_a_question_that_the_author_carries_on_from_gets_no_edit(body):
+def test_a_question_that_the_author_carries_on_from_gets_no_edit(suggest, body):
     report, edited_body = suggest(body)
     assert any(finding.category == "interactive" for finding in report.findings)
     assert edited_body == body
 
 
-def test_no_login_check_is_offered_while_every_run_hangs():
+def test_no_login_check_is_offered_while_every_run_hangs(suggest):
     needs = "## Prerequisites\n\n- GitHub CLI (`gh`) authenticated\n\n## Steps\n\n"
     _, alone = suggest(f"{needs}1. Print the labels.\n")
     _, hanging = suggest(f"{needs}1. Interview the user about each label.\n")
@@ -403,22 +406,22 @@ def test_no_login_check_is_offered_while_every_run_hangs():
     assert "gh auth status" not in hanging
 
 
-def test_a_skill_that_never_asks_is_not_given_a_question():
+def test_a_skill_that_never_asks_is_not_given_a_question(suggest):
     _, body = suggest("Print `${input:Label}`. Work without further clarification.\n")
     assert "If `Label` was not provided, stop with an error" in body
 
 
-@pytest.mark.parametrize(("opt_in", "verdict"), [("--go", "ready"), (None, "blocked")])
-def test_opting_in_lets_a_caller_see_to_a_hand_off_in_advance(opt_in, verdict):
+@pytest.mark.parametrize(("options", "verdict"), [(["--opt-in=--go"], "ready"), ([], "blocked")])
+def test_opting_in_lets_a_caller_see_to_a_hand_off_in_advance(suggest, options, verdict):
     wait = "Ask the user to load the tray, and wait until they have done so."
-    report, after = suggest(f"1. {wait}\n2. Print.\n", opt_in=opt_in)
+    report, after = suggest(f"1. {wait}\n2. Print.\n", *options)
 
     assert "stop with an error that says what a person has to do" in after
-    assert report.suggestions.verdict_after == verdict
+    assert report.verdict_after == verdict
 
 
-def test_a_list_of_bare_questions_gets_one_line_after_it():
+def test_a_list_of_bare_questions_gets_one_line_after_it(suggest):
     items = "1. Which printer do you want to use?\n2. How many copies do you need?\n"
     _, after = suggest(f"## Questions to ask the user\n\n{items}")
 
-    assert after.endswith(f"{items}\n{templates()['line']['answer']}\n")
+    assert after.endswith(f"{items}\n{TEMPLATES['line']['answer']}\n")

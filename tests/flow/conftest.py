@@ -1,8 +1,6 @@
 import pytest
 
-from asymmetry.load.settings import Settings
-from asymmetry.load.targets import Target, load_skill
-from asymmetry.pipeline import analyze_skill
+import asymmetry
 
 
 @pytest.fixture
@@ -16,7 +14,6 @@ def analyze(tmp_path, monkeypatch):
             path = tmp_path / "skills" / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(content, encoding="utf-8")
-        skill = load_skill(Target("skills/main/SKILL.md"))
-        return analyze_skill(skill, Settings(**settings), full=True)
+        return asymmetry.analyze("skills/main/SKILL.md", **settings).skills[0]
 
     return run

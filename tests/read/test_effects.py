@@ -1,17 +1,21 @@
+import json
+from types import SimpleNamespace
+
 import pytest
 
-from asymmetry.load.settings import Settings
-from asymmetry.load.targets import skill_from_text
-from asymmetry.pipeline import brief_skill
 
+@pytest.fixture
+def brief(workspace):
+    def run(body):
+        workspace.write("job/SKILL.md", f"---\nname: job\n---\n\n# Steps\n\n{body}\n")
+        printed = workspace.run("brief", "job", "--format", "json").out
+        return json.loads(printed, object_hook=lambda fields: SimpleNamespace(**fields))
 
-def brief(body):
-    skill = skill_from_text(f"---\nname: job\n---\n\n# Steps\n\n{body}\n")
-    return brief_skill(skill, Settings(), {})
+    return run
 
 
 def shell(code):
-    return brief(f"```bash\n{code}\n```")
+    return f"```bash\n{code}\n```"
 
 
 @pytest.mark.parametrize(
@@ -40,8 +44,24 @@ def shell(code):
         ("echo hi > /dev/null; rm /tmp/scratch", []),
     ],
 )
-def test_commands(code, kinds):
-    assert [change.kind for change in shell(code).effects] == kinds
+def test_commands(brief, code, kinds):
+    assert [change.kind for change in brief(shell(code)).effects] == kinds
+
+
+@pytest.mark.parametrize(
+    ("script", "kinds"),
+    [
+        ('fs.writeFileSync("out.json", text);', ["writes"]),
+        ('await writeFile("out.json", text);', ["writes"]),
+        ('fs.rmSync("build", { recursive: true });', ["deletes"]),
+        ('execSync("git push origin main");', ["pushes"]),
+        ('await fetch(url, { method: "POST", body });', ["posts"]),
+        ('await fetch(url, { method: "GET" }); fs.readFileSync("in.json");', []),
+    ],
+)
+def test_javascript(workspace, brief, script, kinds):
+    workspace.write("job/scripts/job.mjs", script)
+    assert [change.kind for change in brief("Run `node scripts/job.mjs`.").effects] == kinds
 
 
 @pytest.mark.parametrize(
@@ -70,7 +90,7 @@ def test_commands(code, kinds):
         ("## Anti-patterns\n\n- Push the branch to origin.", []),
     ],
 )
-def test_sentences(text, found):
+def test_sentences(brief, text, found):
     paths = [(e.kind, e.text.strip("`") if e.text[0] == "`" else None) for e in brief(text).effects]
     assert paths == found
 
@@ -84,11 +104,11 @@ def test_sentences(text, found):
         ("Push the branch.\n\n1. Run `make`.\n2. Run `git push`.", 1),
     ],
 )
-def test_a_command_speaks_for_a_sentence_unless_that_is_another_step(text, pushes):
+def test_a_command_speaks_for_a_sentence_unless_that_is_another_step(brief, text, pushes):
     assert [effect.kind for effect in brief(text).effects] == ["pushes"] * pushes
 
 
-def test_an_effect_is_on_every_run_if_one_of_its_steps_is():
+def test_an_effect_is_on_every_run_if_one_of_its_steps_is(brief):
     (effect,) = brief("1. If the docs changed, run `git push`.\n2. Run `git push`.").effects
     assert not effect.condition
 
@@ -105,8 +125,8 @@ def test_an_effect_is_on_every_run_if_one_of_its_steps_is():
         ("/review the diff", {}),
     ],
 )
-def test_programs(code, needs):
-    assert {need.text: need.required for need in shell(code).programs} == needs
+def test_programs(brief, code, needs):
+    assert {need.text: need.required for need in brief(shell(code)).programs} == needs
 
 
 @pytest.mark.parametrize(
@@ -122,10 +142,10 @@ def test_programs(code, needs):
         ("The `SITE_URL` environment variable overrides the address.", {"SITE_URL": False}),
     ],
 )
-def test_variables(body, needs):
+def test_variables(brief, body, needs):
     assert {need.text: need.required for need in brief(body).variables} == needs
 
 
-def test_a_tool_in_a_sentence_needs_no_option_to_be_listed():
+def test_a_tool_in_a_sentence_needs_no_option_to_be_listed(brief):
     found = brief("1. Run `op read op://a/b/c`.\n2. Run `flock job.lock make`.")
     assert [program.text for program in found.programs] == ["op", "flock"]

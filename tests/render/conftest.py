@@ -3,6 +3,8 @@
 from types import SimpleNamespace
 
 import pytest
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
 
 from asymmetry import model
 
@@ -146,3 +148,23 @@ def make():
         repository=repository,
         hostile=hostile,
     )
+
+
+@pytest.fixture
+def readiness(on_report):
+    """The Markdown report on many skills: its summary, and its tables by the title above each."""
+
+    def read(report):
+        text = on_report(report, "report", "--format", "markdown").out
+        page = BeautifulSoup(MarkdownIt("commonmark").enable("table").render(text), "html.parser")
+        tables, standings = {}, {}
+        for table in page.select("table"):
+            rows = [[cell.get_text() for cell in row("td")] for row in table.select("tbody tr")]
+            above = table.find_previous_sibling()
+            tables[above.get_text() if above.name == "h3" else table.th.get_text()] = rows
+            if above.name == "p" and table.th.get_text() == "Skill":
+                standing = above.get_text().partition(" (")[0]
+                tables[standing], standings[standing] = rows, [name for name, *_ in rows]
+        return SimpleNamespace(summary=page.p.get_text(), tables=tables, standings=standings)
+
+    return read

@@ -4,16 +4,20 @@ import pytest
 from rich.cells import cell_len
 
 from asymmetry.model import Entry, Mode, Problem, Related, Suppressed
-from asymmetry.render.check import render_check
 
 WIDTH = 100
 
 
-def check(report, concise=False, show_info=False, color=False):
-    return render_check(report, concise=concise, show_info=show_info, color=color)
+@pytest.fixture
+def check(on_report):
+    def run(report, concise=False, show_info=False, color=False):
+        options = ["--format=concise"] * concise + ["--show-info"] * show_info
+        return on_report(report, "check", *options, color=color).out
+
+    return run
 
 
-def test_a_finding_in_full(make):
+def test_a_finding_in_full(check, make):
     guard = Related(
         path="a/modes.md", line=3, end_line=3, excerpt=["In CI, skip step 1."], note="not covered"
     )
@@ -46,7 +50,7 @@ def test_a_finding_in_full(make):
     "before", ["", "\t\t", "日本語 ", "e\u0301 ", "\x1b[31m", "🚀 ", "x" * 5000, "語" * 900, "##["]
 )
 @pytest.mark.parametrize("after", ["", "y" * 5000])
-def test_the_marks_stand_under_the_span(make, before, after):
+def test_the_marks_stand_under_the_span(check, make, before, after):
     start = len(before) + 1
     found = make.finding(text=f"{before}SPAN{after}", column=start, end_column=start + 4)
     source, marks = check(make.report(make.skill(findings=[found]))).splitlines()[3:5]
@@ -55,13 +59,13 @@ def test_the_marks_stand_under_the_span(make, before, after):
     assert cell_len(source) <= WIDTH
 
 
-def test_a_wide_character_takes_two_marks(make):
+def test_a_wide_character_takes_two_marks(check, make):
     found = make.finding(text="a確認b", column=2, end_column=4)
     assert "  |  ^^^^\n" in check(make.report(make.skill(findings=[found])))
 
 
 @pytest.mark.parametrize("words", ["and so on " * 20, "確認" * 50])
-def test_a_span_longer_than_a_row_runs_on(make, words):
+def test_a_span_longer_than_a_row_runs_on(check, make, words):
     text = f"First. If {words}ask. Then go."
     found = make.finding(text=text, column=8, end_column=len(text) - 8)
     rows = check(make.report(make.skill(findings=[found]))).splitlines()[3:9]
@@ -72,12 +76,12 @@ def test_a_span_longer_than_a_row_runs_on(make, words):
     assert max(map(cell_len, rows)) <= WIDTH
 
 
-def test_a_span_of_any_length_takes_a_few_rows(make):
+def test_a_span_of_any_length_takes_a_few_rows(check, make):
     found = make.finding(text="word " * 10_000)
     assert check(make.report(make.skill(findings=[found]))).count("word") < 100
 
 
-def test_a_span_over_many_lines_is_cut_short(make):
+def test_a_span_over_many_lines_is_cut_short(check, make):
     lines = ["So ask:", "", *["  - a question"] * 6]
     found = make.finding(line=8, end_line=30, column=4, excerpt=lines)
     assert check(make.report(make.skill(findings=[found]))).splitlines()[3:8] == [
@@ -90,7 +94,7 @@ def test_a_span_over_many_lines_is_cut_short(make):
     assert "... to line 30" in check(make.report(make.skill(findings=[found])))
 
 
-def test_a_shared_finding_is_printed_and_counted_once(make):
+def test_a_shared_finding_is_printed_and_counted_once(check, make):
     shared = make.finding("common.md")
     report = make.report(make.skill("a", findings=[shared]), make.skill("b", findings=[shared]))
     assert check(report).count("critical[") == 1
@@ -101,13 +105,13 @@ def test_a_shared_finding_is_printed_and_counted_once(make):
     ]
 
 
-def test_a_shared_finding_is_new_until_every_skill_has_it_baselined(make):
+def test_a_shared_finding_is_new_until_every_skill_has_it_baselined(check, make):
     known = make.skill("a", findings=[make.finding("common.md", baselined=True)])
     new = make.skill("b", findings=[make.finding("common.md")])
     assert check(make.report(known, new)).count("critical[") == 1
 
 
-def test_the_summary_counts_what_is_not_printed(make):
+def test_the_summary_counts_what_is_not_printed(check, make):
     skill = make.skill(
         findings=[make.finding(line=1, baselined=True), make.finding(line=2, severity="info")],
         suppressed=[Suppressed(finding=make.finding(line=3), reason="on purpose")],
@@ -124,7 +128,7 @@ def test_the_summary_counts_what_is_not_printed(make):
 
 
 @pytest.mark.parametrize("concise", [False, True])
-def test_modes_notes_and_unread_skills_are_named(make, concise):
+def test_modes_notes_and_unread_skills_are_named(check, make, concise):
     flagged = make.skill("a", "ready", mode=Mode(flag="--ci", verdict_without="blocked"))
     unread = make.skill("b", "unknown", notes=[Entry(text="no name", path="b/SKILL.md", line=1)])
     assert list(filter(None, check(make.report(flagged, unread), concise).splitlines())) == [
@@ -135,14 +139,14 @@ def test_modes_notes_and_unread_skills_are_named(make, concise):
     ]
 
 
-def test_colour_adds_nothing_but_codes(make):
+def test_colour_adds_nothing_but_codes(check, make):
     coloured = check(make.repository(), color=True)
     assert "\x1b[" in coloured
     assert re.sub(r"\x1b\[[\d;]+m", "", coloured) == check(make.repository())
 
 
 @pytest.mark.parametrize("concise", [False, True])
-def test_hostile_text_is_inert(make, concise):
+def test_hostile_text_is_inert(check, make, concise):
     text = check(make.hostile(2), concise, show_info=True)
     assert "@octocat" in text
     assert not re.search(r"[\x1b\u202e]|##\[|^\s*::[^:]", text, re.MULTILINE)

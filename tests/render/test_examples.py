@@ -2,31 +2,30 @@
 
 from pathlib import Path
 
-import pytest
-
 from asymmetry import analyze
-from asymmetry.judge.readiness import assess, serious
 
-
-@pytest.fixture
-def readiness():
-    return assess(analyze(Path(__file__).parents[2] / "examples", config=False))
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def test_there_is_an_example_of_each_standing(readiness):
-    names = {key: [s.name for s in skills] for key, skills in readiness.standings.items() if skills}
-    assert names == {
-        "ready": ["dependency-audit"],
-        "flagged": ["triage-issue"],
-        "risky": ["weekly-digest"],
-        "blocked": ["ship-release", "release-notes"],
-        "reference": ["commit-style"],
+    shown = readiness(analyze(EXAMPLES, config=False))
+    assert shown.standings == {
+        "Ready": ["dependency-audit"],
+        "Ready with a flag": ["triage-issue"],
+        "Risky": ["weekly-digest"],
+        "Blocked": ["ship-release", "release-notes"],
+        "Reference": ["commit-style"],
     }
-    assert [item.skill.name for item in readiness.one_fix] == ["weekly-digest"]
+    assert [name for name, *_ in shown.tables["One fix from ready"]] == ["weekly-digest"]
 
 
 def test_release_notes_fails_in_three_ways_and_blocks_its_caller(readiness):
-    (blocker,) = readiness.blockers
-    assert (blocker.name, [s.name for s in blocker.blocks]) == ("release-notes", ["ship-release"])
-    rules = [finding.rule for finding in serious(blocker.skill)]
-    assert rules == ["interactive/approval", "input/argument", "silent/guess"]
+    report = analyze(EXAMPLES, config=False)
+    blockers = readiness(report).tables["Skills that block others"]
+    assert blockers == [["release-notes", "ship-release", ""]]
+    (skill,) = (skill for skill in report.skills if skill.name == "release-notes")
+    assert [(f.severity, f.rule) for f in skill.findings if f.severity != "info"] == [
+        ("warning", "input/argument"),
+        ("warning", "silent/guess"),
+        ("critical", "interactive/approval"),
+    ]

@@ -1,23 +1,34 @@
-from asymmetry.checks import catalog
-from asymmetry.render.explain import render_rule
+import re
+from importlib.resources import files
 
-RULE = catalog.Rule(
-    id="input/example",
-    category="input",
-    severity="warning",
-    message="needs `{subject}`",
-    fix="Use `${HOME}` for {subject}.",
-    body="Why it\nmatters.\n\n## Reported\n\n~~~markdown\n# Title\n\n```sh\nls\x1b\n```\n~~~",
-    other_fixes={"fix-secret": "Stop without it."},
-)
+RULE = """---
+severity: warning
+message: needs `{subject}`
+fix: Use `${HOME}` for {subject}.
+phrases: [needs]
+---
+Why it
+matters.
+
+## Reported
+
+~~~markdown
+# Title
+
+```sh
+ls\x1b
+```
+~~~
+"""
 
 
-def test_a_rule_shows_its_fields_as_placeholders_and_its_examples_whole():
-    assert render_rule(RULE, color=False).splitlines() == [
+def test_a_rule_shows_its_fields_as_placeholders_and_its_examples_whole(workspace):
+    workspace.write("asymmetry.toml", 'rule-folders = ["lint"]')
+    workspace.write("lint/input/example.md", RULE)
+    assert workspace.run("explain", "input/example").out.splitlines() == [
         "input/example (warning)",
         "Message: needs `<subject>`",
         "Fix:     Use `${HOME}` for <subject>.",
-        "  or:    (secret) Stop without it.",
         "",
         "Why it matters.",
         "",
@@ -31,7 +42,14 @@ def test_a_rule_shows_its_fields_as_placeholders_and_its_examples_whole():
     ]
 
 
+def test_a_rules_other_fixes_follow_the_first_with_their_case(workspace):
+    header = workspace.run("explain", "interactive/command-prompt").out.partition("\n\n")[0]
+    assert re.search(r"\nFix: .*\n  or:    \(flag\) [^{]*<flag>", header, re.DOTALL)
+
+
 def test_the_list_names_every_rule_once(workspace):
     text = workspace.run("explain").out
     listed = [line.split()[0] for line in text.splitlines() if line[:2] == "  " and line[2] != " "]
-    assert sorted(listed) == list(catalog.rule_ids())
+    folders = [folder for folder in files("asymmetry.rules").iterdir() if folder.is_dir()]
+    rules = [f"{folder.name}/{file.stem}" for folder in folders for file in folder.glob("*.md")]
+    assert sorted(listed) == sorted(rules) != []

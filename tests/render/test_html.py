@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 from asymmetry import analyze
-from asymmetry.render.html import render_html
 
 playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
 expect = playwright.expect
@@ -49,7 +48,7 @@ def browser(request):
 
 
 @pytest.fixture
-def show(browser, tmp_path):
+def show(browser, on_report, tmp_path):
     """Opens a report. Any script error, policy violation or other request fails the test."""
     contexts, trouble = [], []
     file = tmp_path / "report.html"
@@ -57,7 +56,7 @@ def show(browser, tmp_path):
     def open_report(report, anchor="", **options):
         if browser.browser_type.name != "chromium" and EMULATED & set(options):
             pytest.skip("only Chromium can emulate this")
-        file.write_text(render_html(report), encoding="utf-8")
+        on_report(report, "report", "--output", file)
         contexts.append(browser.new_context(offline=True, **options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: trouble.append(error))

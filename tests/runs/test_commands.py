@@ -12,7 +12,6 @@ import jsonschema
 import pytest
 
 from asymmetry.cli import run
-from asymmetry.runs.readers import lines
 
 TOKEN = "ghp_" + "a1B2c3D4" * 4
 FAILURE = ["postmortem", "--command", "jq . a.json", "--error", "bash: jq: command not found"]
@@ -82,11 +81,13 @@ def test_a_fifo_is_refused_without_waiting(cli, tmp_path):
         assert (code, "not a regular file" in err) == (2, True)
 
 
-@pytest.mark.parametrize("text", ["x" * 2000, "[\n" + "1,\n" * 1000])
-def test_the_limit_is_named(cli, write, monkeypatch, text):
-    monkeypatch.setattr(lines, "MAX_LINE", 1000)
-    code, _, err = cli("audit", write(text))
-    assert (code, "the limit of 1,000 characters" in err) == (2, True)
+@pytest.mark.parametrize(("start", "lines"), [("", 1), ("[\n", 4)])
+def test_the_limit_is_named(cli, tmp_path, start, lines):
+    file = tmp_path / "long"
+    file.write_text(start + f'"{"x" * (64_000_000 // lines)}",\n' * lines)
+    code, _, err = cli("audit", file)
+    file.unlink()
+    assert (code, "the limit of 64,000,000 characters" in err) == (2, True)
 
 
 def test_standard_input(session):

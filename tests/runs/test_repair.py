@@ -7,12 +7,6 @@ from importlib.resources import files
 import jsonschema
 import pytest
 
-from asymmetry.fixes.trial import edited
-from asymmetry.load.source import Source
-from asymmetry.read.markdown import read_document
-from asymmetry.read.snippets import find_snippets
-from asymmetry.runs.repair.transfer import transfer
-
 FETCH = "stock list --shop <shop> | jq '.items'"
 PARSE_ERROR = "jq: parse error: Invalid numeric literal at line 1, column 8"
 BAD_OPTION = "error: unknown option '--all'"
@@ -246,14 +240,18 @@ def test_an_unreadable_transcript_is_no_clean_bill(workspace, stock):
         ("tool get <id>", "tool get 12", "tool get 13", None),
         ("tool get <id>", "tool get 12", "tool get 12 --also 12", None),
         # Part of the change is not in the skill's text.
-        ("tool get a", "tool get a | cut -f1", "tool fetch a | cut -f2", None),
+        ("tool get a --old", "tool get a --old | cut -f1", "tool get a --new | cut -f2", None),
     ],
 )  # fmt: skip
-def test_transfer(own, failed, worked, expected):
-    source = Source("SKILL.md", f"```bash\n{own}\n```\n")
-    document = read_document(source, 1)
-    document.snippets = find_snippets(document)
+def test_a_changed_form_is_carried_into_the_skill(workspace, run, own, failed, worked, expected):
+    file = workspace.skill("stock", f"```bash\n{own}\n```")
 
-    edits = transfer(document, 2, failed, worked)
+    proposal = repair(workspace, run((failed, BAD_OPTION), (worked, None)))
 
-    assert (edited(source.text, edits)[8:-5] if edits else None) == expected
+    if expected is None:
+        (candidate,) = proposal["candidates"]
+        assert (candidate["basis"], proposal["diff"]) == (["changed-form"], "")
+        assert "not in the skill's own text, or is a value of that run" in candidate["reason"]
+    else:
+        apply(proposal)
+        assert f"```bash\n{expected}\n```" in file.read_text()

@@ -1,7 +1,7 @@
-import pytest
+import json
+from types import SimpleNamespace
 
-from asymmetry.load.settings import Settings
-from asymmetry.load.targets import Target, load_skill
+import pytest
 
 FRONTMATTER = "---\nname: ship\ndescription: Ships a release.\n---\n"
 BODY = """# Ship
@@ -20,14 +20,18 @@ JQ_ERROR = "jq: error: syntax error, unexpected //\n  map({id: .id // .number})"
 
 
 @pytest.fixture
-def on_disk(tmp_path):
-    path = tmp_path / "ship" / "SKILL.md"
-    path.parent.mkdir()
-    path.write_text(FRONTMATTER + BODY)
-    return [(load_skill(Target(path.as_posix())), Settings())]
+def audit_with_skill(workspace):
+    """Audits a session, and is given the skill's own file too."""
+    workspace.write("ship/SKILL.md", FRONTMATTER + BODY)
+
+    def run(session):
+        result = workspace.run("audit", session.path, "--skill", "ship", "--format", "json")
+        return json.loads(result.out, object_hook=lambda fields: SimpleNamespace(**fields))
+
+    return run
 
 
-def test_a_command_that_failed_and_then_worked_keeps_both_forms(session, on_disk):
+def test_a_command_that_failed_and_then_worked_keeps_both_forms(session, audit_with_skill):
     session.skill("tools:ship", BODY)
     session.bash(JQ, JQ_ERROR, 3)
     mended = JQ.replace(".id // .number", "(.id // .number)")
@@ -37,7 +41,7 @@ def test_a_command_that_failed_and_then_worked_keeps_both_forms(session, on_disk
     assert (failure.systemic, failure.remedy.kind) == (True, "skill-edit")
     tie = failure.skill
     assert (tie.line, tie.path, tie.has_frontmatter, tie.predicted) == (8, None, False, False)
-    tie = session.audit(skills=on_disk).failures[0].skill
+    tie = audit_with_skill(session).failures[0].skill
     assert (tie.line, tie.has_frontmatter) == (12, True)
 
 
@@ -63,18 +67,18 @@ def test_a_failure_before_the_load_is_not_the_skills(session):
     assert session.failures[0].skill is None
 
 
-def test_a_given_skill_is_matched_by_text_where_no_load_is_recorded(session, on_disk):
+def test_a_given_skill_is_matched_by_text_where_no_load_is_recorded(session, audit_with_skill):
     session.bash("scripts/upload.sh v2 --fast", "error: boom", 2)
-    audit = session.audit(skills=on_disk)
+    audit = audit_with_skill(session)
     assert audit.failures[0].skill.line == 13
     assert "no load of `ship`" in audit.runs[0].notes[0]
 
 
-def test_check_predicts_an_unanswered_question(new_session, on_disk):
+def test_check_predicts_an_unanswered_question(new_session, audit_with_skill):
     session = new_session(entrypoint="sdk-cli")
     session.skill("ship", BODY)
     session.agent("Which environment should I deploy to?")
-    (failure,) = session.audit(skills=on_disk).failures
+    (failure,) = audit_with_skill(session).failures
     assert (failure.skill.line, failure.skill.predicted, failure.systemic) == (7, True, True)
     assert failure.skill.findings[0].rule.startswith("interactive/")
 
