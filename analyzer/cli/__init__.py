@@ -5,13 +5,13 @@ import signal
 import sys
 from collections.abc import Iterable
 from importlib import import_module
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
+
+import typer
 
 from ..errors import InputError
-from .streams import PipeClosed, guard_streams
-
-if TYPE_CHECKING:
-    import typer
+from ..version import version
+from .streams import PipeClosed, guard_streams, print_message
 
 # Each is a module here with a function of the same name. Only the one that runs is imported.
 COMMANDS = (
@@ -33,9 +33,7 @@ _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
 
-def build_app(commands: Iterable[str] = COMMANDS) -> "typer.Typer":
-    import typer
-
+def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         add_completion=False,
         no_args_is_help=True,
@@ -46,8 +44,6 @@ def build_app(commands: Iterable[str] = COMMANDS) -> "typer.Typer":
 
     def show_version(wanted: bool) -> None:
         if wanted:
-            from ..version import version
-
             print(f"asymmetry {version()}")
             raise typer.Exit
 
@@ -72,8 +68,6 @@ def run(arguments: list[str]) -> int:
     try:
         build_app(wanted)(arguments, prog_name="asymmetry")
     except InputError as error:
-        from .output import print_message
-
         print_message(f"error: {error}")
         return 2
     except SystemExit as stop:

@@ -11,8 +11,9 @@ from ..plan import Options, make_plan
 from ..render.wording import count
 from . import options as shared
 from .lock import one_writer
-from .output import files_read, print_message, print_problems, write_output
+from .output import files_read, print_problems, write_output
 from .running import run_plan
+from .streams import print_message
 
 
 @shared.with_options()

@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from ..batch import Job, Outcome, read_page
 from ..errors import InputError
+from ..judge.baseline import Baseline
 from ..judge.gate import Gate
 from ..load import git
 from ..load.changes import ChangedFiles
@@ -21,11 +22,8 @@ from ..model import SkillReport
 from ..plan import Options, plan_for
 from . import options as shared
 from .formats import Destinations, deliver, requested_files
-from .output import print_message
 from .running import outcomes_of
-
-if TYPE_CHECKING:
-    from ..judge.baseline import Baseline
+from .streams import print_message
 
 Format = Literal["text", "concise", "json", "jsonl", "sarif", "github", "markdown"]
 
@@ -105,12 +103,10 @@ def check(
     raise typer.Exit(2 if not readable else 1 if failures else 0)
 
 
-def _read_baseline(project: Project, named: str | None, automatic: bool) -> "Baseline | None":
+def _read_baseline(project: Project, named: str | None, automatic: bool) -> Baseline | None:
     usual = project.baseline_file
     if named is None and not (automatic and (project.config.baseline or os.path.lexists(usual))):
         return None
-    from ..judge.baseline import Baseline
-
     return Baseline.read(usual if named is None else named)
 
 
@@ -119,7 +115,6 @@ def _changes(
 ) -> ChangedFiles | None:
     if since is None and not changed:
         return None
-
     if since is None:
         repository = repository_root(os.getcwd())
         deleted = git.deletions(repository) if repository else []
@@ -133,11 +128,11 @@ def _judged(
     jobs: Iterable[Job],
     outcomes: Iterable[Outcome],
     changes: ChangedFiles | None,
-    known: "Baseline | None",
+    known: Baseline | None,
     gate: Gate,
     failures: list[str],
 ) -> Iterator[Outcome]:
-    """Applies the baseline and the gate on the way past, so that JSON Lines can stream."""
+    """The outcomes to report, marked by the baseline. Those that fail are added to `failures`."""
     for job, outcome in zip(jobs, outcomes, strict=True):
         skill = outcome if isinstance(outcome, SkillReport) else None
         if changes and not changes.should_report(outcome.path, skill):

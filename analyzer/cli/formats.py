@@ -15,10 +15,14 @@ from ..load.did_you_mean import did_you_mean
 from ..load.layout import boundary_of, repository_root
 from ..model import Problem, Report
 from ..plan import Plan
+from ..render.check import render_check
 from ..render.code_hosts import RepositoryView
+from ..render.github import render_annotations
 from ..render.json_report import render_json, render_json_line
+from ..render.sarif import past_limit, render_sarif
 from .options import chosen_format
-from .output import Output, files_read, print_message, print_problems
+from .output import Output, files_read, print_problems
+from .streams import print_message
 
 
 @dataclass(frozen=True)
@@ -107,18 +111,15 @@ def _render(format: str, report: Report, plan: Plan, to: Destinations, color: bo
         case "json":
             return render_json(report)
         case "sarif":
-            from ..render.sarif import past_limit, render_sarif
-
             if warning := past_limit(report, _view(plan, to)):
                 print_message(f"warning: {warning}")
             folders = plan.project.rule_folders
             return render_sarif(report, _view(plan, to), lambda rule_id: any_rule(rule_id, folders))
         case "github":
-            from ..render.github import render_annotations
-
             return render_annotations(report, _view(plan, to))
         case _ if report.errors and not report.skills:
             return ""  # The errors are all that there is for a person to read.
+        # The full reports are slow to import, and `check` seldom needs them.
         case "markdown":
             from ..render.markdown import render_markdown
 
@@ -132,7 +133,5 @@ def _render(format: str, report: Report, plan: Plan, to: Destinations, color: bo
 
             return render_text(report, color=color)
         case _:
-            from ..render.check import render_check
-
             concise = format == "concise"
             return render_check(report, concise=concise, show_info=to.show_info, color=color)

@@ -7,6 +7,8 @@ from contextlib import ExitStack, contextmanager
 from filelock import SoftFileLock, Timeout
 
 from ..errors import InputError
+from .output import is_special
+from .streams import writing
 
 WAIT_SECONDS = 60
 
@@ -14,15 +16,15 @@ WAIT_SECONDS = 60
 @contextmanager
 def one_writer(path: str) -> Iterator[None]:
     """Holds `FILE.lock` beside the file, and removes it afterwards."""
-    real = os.path.realpath(path)
-    is_stream = path == "-" or (os.path.exists(path) and not os.path.isfile(path))
+    lock = f"{os.path.realpath(path)}.lock"
+    is_file = path not in ("", "-") and not is_special(path)
     with ExitStack() as stack:
-        try:
-            if path and not is_stream and os.path.isdir(os.path.dirname(real)):
-                stack.enter_context(SoftFileLock(f"{real}.lock", timeout=WAIT_SECONDS))
-        except Timeout:
-            advice = f"if none is running, delete {real}.lock"
-            raise InputError(path, f"is being written by another command; {advice}") from None
-        except OSError as error:
-            raise InputError(path, f"cannot be written: {str(error.strerror).lower()}") from None
+        # The lock would make a missing folder, which is an error for the file itself.
+        if is_file and os.path.isdir(os.path.dirname(lock)):
+            with writing(path):
+                try:
+                    stack.enter_context(SoftFileLock(lock, timeout=WAIT_SECONDS))
+                except Timeout:
+                    busy = f"is being written by another command; if none is running, delete {lock}"
+                    raise InputError(path, busy) from None
         yield

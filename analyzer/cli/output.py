@@ -1,17 +1,16 @@
 """Results go to standard output or, whole or not at all, to a file. The rest to standard error."""
 
 import os
-import stat
+import shutil
 import sys
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from typing import Self, TextIO
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any, Self, TextIO
 
 from ..errors import InputError
 from ..load.layout import CONFIG_FILES, is_main_file
 from ..model import Problem, SkillReport
-from ..render.escape import terminal
-from .streams import PipeClosed, discard
+from .streams import print_message, writing
 
 
 class Output:
@@ -19,92 +18,73 @@ class Output:
 
     def __init__(self, path: str | None, inputs: Iterable[str] = ()) -> None:
         self.path = None if path in ("-", "/dev/stdout") else path
+        self.is_terminal = self.path is None and sys.stdout.isatty()
+        self.color = use_color(self.path)
         self._stream: TextIO = sys.stdout
-        self._draft: str | None = None
-        self._existing: os.stat_result | None = None
+        self._opened = ExitStack()
         if self.path is None:
             return
         if not self.path:
             raise InputError("--output", "needs the name of a file")
-        self._real = os.path.realpath(self.path)
-        if is_main_file(self._real):
+        real = os.path.realpath(self.path)
+        if is_main_file(real):
             raise InputError(self.path, "refusing to write over a skill; choose another file")
-        if os.path.basename(self._real) in CONFIG_FILES:
+        if os.path.basename(real) in CONFIG_FILES:
             raise InputError(self.path, "refusing to write over a configuration file")
-        with suppress(OSError):
-            self._existing = os.stat(self.path)
         self.protect(inputs)
-
-    @property
-    def color(self) -> bool:
-        return use_color(self.path)
-
-    @property
-    def is_terminal(self) -> bool:
-        return self.path is None and sys.stdout.isatty()
 
     def protect(self, inputs: Iterable[str]) -> None:
         """Refuses to go on if the destination is one of these files, under any name."""
-        if self.path is None or not (self._existing and stat.S_ISREG(self._existing.st_mode)):
+        if self.path is None or not os.path.isfile(self.path):
             return
         for path in inputs:
             with suppress(OSError, ValueError):
-                if os.path.samestat(os.stat(path), self._existing):
+                if os.path.samefile(path, self.path):
                     raise InputError(self.path, "refusing to write over an input of this run")
 
     def __enter__(self) -> Self:
-        if self.path is None:
-            return self
-        # A device or a pipe cannot be replaced, only written to.
-        if self._existing is None or stat.S_ISREG(self._existing.st_mode):
-            folder = os.path.dirname(self._real)
-            self._draft = os.path.join(folder, f".asymmetry-{os.urandom(6).hex()}.tmp")
-        try:
-            self._stream = open(
-                self._draft or self.path,
-                "x" if self._draft else "w",
-                encoding="utf-8",
-                errors="backslashreplace",
-                newline="",
-            )
-        except OSError as error:
-            raise self._failure(error) from None
+        if self.path:
+            opener = _open if is_special(self.path) else _replacing
+            with writing(self.path):
+                self._stream = self._opened.enter_context(opener(self.path))
         return self
 
     def write(self, text: str | bytes) -> None:
-        try:
+        with writing(self.path):
             if isinstance(text, bytes):
                 self._stream.buffer.write(text)
             else:
                 self._stream.write(text)
             self._stream.flush()
-        except BrokenPipeError:
-            raise PipeClosed from None
-        except OSError as error:
-            if self.path is None:
-                discard(sys.stdout)
-            raise self._failure(error) from None
 
-    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        if self.path is None:
-            return
-        try:
-            self._stream.close()
-            if self._draft and kind is None:
-                if self._existing:
-                    os.chmod(self._draft, stat.S_IMODE(self._existing.st_mode))
-                os.replace(self._draft, self._real)
-        except OSError as failure:
-            if kind is None:
-                raise self._failure(failure) from None
-        finally:
-            if self._draft:
-                with suppress(OSError):
-                    os.remove(self._draft)
+    def __exit__(self, *error: Any) -> None:
+        with writing(self.path):
+            self._opened.__exit__(*error)
 
-    def _failure(self, error: OSError) -> InputError:
-        cause = (error.strerror or str(error)).lower()
-        return InputError(self.path or "standard output", f"cannot be written: {cause}")
+
+def is_special(path: str) -> bool:
+    """Whether it is something other than a file, such as a device, which cannot be replaced."""
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
+def _open(path: str) -> TextIO:
+    return open(path, "w", encoding="utf-8", errors="backslashreplace", newline="")
+
+
+@contextmanager
+def _replacing(path: str) -> Iterator[TextIO]:
+    """A draft beside the file, which takes its place and its mode unless an error comes first."""
+    real = os.path.realpath(path)
+    draft = os.path.join(os.path.dirname(real), f".asymmetry-{os.urandom(6).hex()}.tmp")
+    try:
+        with _open(draft) as stream:
+            yield stream
+        with suppress(FileNotFoundError):
+            shutil.copymode(real, draft)
+        os.replace(draft, real)
+    finally:
+        with suppress(OSError):
+            os.remove(draft)
 
 
 def write_output(text: str, path: str | None, inputs: Iterable[str] = ()) -> None:
@@ -113,7 +93,7 @@ def write_output(text: str, path: str | None, inputs: Iterable[str] = ()) -> Non
 
 
 def files_read(skill: SkillReport) -> list[str]:
-    """What an output must not replace."""
+    """The files that a report rests on, which an output must not replace."""
     return [skill.path, *skill.files, *skill.calls, *(finding.path for finding in skill.findings)]
 
 
@@ -123,12 +103,8 @@ def use_color(path: str | None = None) -> bool:
     return sys.stdout.isatty()
 
 
-def print_message(line: str) -> None:
-    print(terminal(line), file=sys.stderr, flush=True)
-
-
 def print_problems(errors: Sequence[Problem], skipped: Sequence[Problem] = ()) -> None:
-    """Every error, and one line for each reason that something was skipped."""
+    """Prints every error, and one line for each reason that something was skipped."""
     by_reason: dict[str, list[str]] = {}
     for item in skipped:
         by_reason.setdefault(item.message, []).append(item.path)

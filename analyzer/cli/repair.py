@@ -15,8 +15,9 @@ from ..runs.outline import as_markdown, as_text
 from ..runs.repair.propose import propose_repair
 from ..runs.repair.render import proposal_outline
 from . import options as shared
-from .output import Output, files_read, print_message, print_problems
+from .output import Output, files_read, print_problems
 from .running import one_job
+from .streams import print_message
 
 Format = Literal["text", "markdown", "json", "diff"]
 

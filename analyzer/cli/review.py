@@ -14,7 +14,8 @@ from ..render.wording import count
 from ..review import FileQuestions, dropped, questions_by_file, questions_json, with_reply
 from . import options as shared
 from .lock import one_writer
-from .output import print_message, print_problems, write_output
+from .output import print_problems, write_output
+from .streams import print_message
 
 
 @shared.with_options("host", "config", "no_config")

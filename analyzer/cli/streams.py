@@ -3,43 +3,61 @@
 import io
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TextIO
 
 from ..errors import InputError
+from ..render.escape import terminal
 
 
 class PipeClosed(BaseException):
-    """The reader of standard output has gone. Typer would turn that into exit 1, a failed gate."""
+    """The reader of the output has gone. Typer would turn that into exit 1, a failed gate."""
+
+
+@contextmanager
+def writing(path: str | None) -> Iterator[None]:
+    """Turns a failure to write a file, or with None standard output, into a one-line error."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise PipeClosed from None
+    except OSError as error:
+        if path is None:
+            _discard(sys.stdout)
+        cause = (error.strerror or str(error)).lower()
+        raise InputError(path or "standard output", f"cannot be written: {cause}") from None
+
+
+def print_message(line: str) -> None:
+    print(terminal(line), file=sys.stderr, flush=True)
 
 
 class _Results(io.TextIOWrapper):
     """A write that fails ends the command with exit 2, whoever made it."""
 
     def write(self, text: str) -> int:
-        if text == "":
-            return 0  # Typer probes a stream with this, and hides what it raises.
+        if text != "":  # Typer probes a stream with that, and hides what it raises.
+            with writing(None):
+                super().write(text)
+                self.flush()
+        return len(text)
+
+
+class _Messages(io.TextIOWrapper):
+    """A write that fails is dropped: the exit code still gives the result."""
+
+    def write(self, text: str) -> int:
         try:
             super().write(text)
             self.flush()
-        except OSError as error:
-            discard(self)
-            self.failed(error)
+        except OSError:
+            _discard(self)
         return len(text)
-
-    def failed(self, error: OSError) -> None:
-        if isinstance(error, BrokenPipeError):
-            raise PipeClosed from None
-        cause = (error.strerror or str(error)).lower()
-        raise InputError("standard output", f"cannot be written: {cause}") from None
-
-
-class _Messages(_Results):
-    def failed(self, error: OSError) -> None:
-        """Ignores the error: it cannot be printed, and the exit code still gives the result."""
 
 
 def guard_streams() -> None:
-    """Also makes them UTF-8 whatever the locale, as a report is in a file."""
+    """Replaces standard output and error with these, in UTF-8 whatever the locale."""
     for name, kind in (("stdout", _Results), ("stderr", _Messages)):
         stream = getattr(sys, name)
         # A closed stream becomes one on which every write fails.
@@ -47,6 +65,6 @@ def guard_streams() -> None:
         setattr(sys, name, kind(buffer, "utf-8", "backslashreplace"))
 
 
-def discard(stream: TextIO) -> None:
+def _discard(stream: TextIO) -> None:
     """Sends what is left nowhere, or the interpreter would fail to flush it at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -27,8 +27,9 @@ from ..render.json_report import render_ascii_json
 from ..render.suggestions import render_suggestions
 from ..render.wording import count
 from . import options as shared
-from .output import Output, files_read, print_message, print_problems
+from .output import Output, files_read, print_problems
 from .running import run_plan
+from .streams import print_message
 
 Format = Literal["diff", "json"]
 
