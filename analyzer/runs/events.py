@@ -11,7 +11,7 @@ SignalKind = Literal["interruption", "api-error", "stopped", "hook-stop", "unkno
 
 @dataclass(eq=False, slots=True, kw_only=True)
 class Step:
-    position: int
+    position: int = 0
     """The line of a JSONL or text file, or the index in a single document. Counted from 1."""
     thread: str = ""
     """Empty for the main conversation; otherwise it names a subagent."""

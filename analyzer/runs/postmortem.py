@@ -16,7 +16,7 @@ from ..render import escape
 from ..render.wording import listing
 from . import commands
 from .causes import diagnose
-from .readers.values import clip, plain
+from .excerpts import clip, without_colors
 from .result import Failure, RunSummary
 
 _TITLE = "# Postmortems\n"
@@ -51,7 +51,9 @@ class Earlier:
 def new_entry(
     command: str, error: str, context: str = "", cause: str | None = None, rule: str | None = None
 ) -> LogEntry:
-    command, error = (redact(clip(plain(text), _LONGEST)).strip() for text in (command, error))
+    command, error = (
+        redact(clip(without_colors(text), _LONGEST)).strip() for text in (command, error)
+    )
     found = diagnose(error)
     known = found.cause.known
     signature = found.signature([commands.purpose(part) for part in commands.main_parts(command)])

@@ -41,6 +41,7 @@ def _summary(audit: Audit) -> str:
     unread = f" {count(len(audit.errors), 'input')} could not be read." if audit.errors else ""
     if not audit.failures:
         partial = any(run.tool_calls is None or run.damaged_lines for run in audit.runs)
+        partial |= any(n.startswith("Not audited") for run in audit.runs for n in run.notes)
         scope = " in what could be read" if partial or unread or audit.skipped else ""
         return f"{runs}: nothing to fix{scope}.{unread}"
     systemic = sum(failure.systemic for failure in audit.failures)

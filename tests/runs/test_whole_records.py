@@ -84,6 +84,12 @@ def test_calls_in_other_spellings_are_read(write, messages, store):
         ({"stop_reason": "max_tokens"}, ["api-error"]),
         ({"stop_reason": "refusal"}, ["api-error"]),
         ({"error": {"message": "overloaded"}}, ["api-error"]),
+        ({"finishReason": "MAX_TOKENS"}, ["api-error"]),
+        ({"stop_reason": "model_context_window_exceeded"}, ["api-error"]),
+        ({"stopReason": "stop", "status": "incomplete"}, ["api-error"]),
+        ({"response_metadata": {"finish_reason": "length"}}, ["api-error"]),
+        ({"refusal": "I cannot help with that."}, ["api-error"]),
+        ({"stopReason": "canceled"}, ["interruption"]),
         ({"stopReason": "aborted"}, ["interruption"]),
         ({"stopReason": "stop", "error": None, "tool_calls": "[]", "function_call": None}, []),
     ],
@@ -112,6 +118,94 @@ def test_a_shape_that_is_half_known_is_refused_by_name(write, message, named):
     assert audit.runs == []
     assert "position 2" in audit.errors[0].message
     assert named in audit.errors[0].message
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"content": '{"error": "boom"}'},
+        {"content": '{"success": false, "message": "boom"}'},
+        {"content": {"isError": True, "content": [{"type": "text", "text": "boom"}]}},
+        {"content": {"text": "boom", "exit_code": 2}},
+        {"content": '{"return_code": "2", "stderr": "boom"}'},
+        {"content": json.dumps([{"type": "text", "text": "Exit code 2\nboom"}])},
+        {"content": "boom\n\nCommand exited with code 2"},
+        {"content": None, "output": "Exit code 2\nboom"},
+        {"content": "boom", "exit_code": 2},
+        {"content": "boom", "details": {"exitCode": 2}},
+        {"content": "boom", "is_error": "true"},
+        {"content": "boom", "status": "FAILURE"},
+        {"role": "user"},
+    ],
+)
+def test_a_failed_result_in_other_spellings_is_read(write, fields):
+    (failure,) = audit_runs([write([ASKED, agent(tool_calls=[CALL]), RESULT | fields])]).failures
+    assert ("boom" in failure.symptom, failure.evidence[0].command) == (True, "make")
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"content": '{"error": null, "status": "ok"}'},
+        {"content": '{"status": "failed"}', "is_error": False},
+        {"content": '{"error": "boom"}', "exit_code": 0},
+        {"content": '[{"type": "text"}, {"type": "error"}]'},
+        {"content": "Built.", "error": "None", "is_error": "false"},
+    ],
+)
+def test_data_that_a_tool_returns_is_no_failure(write, fields):
+    audit = audit_runs([write([ASKED, agent(tool_calls=[CALL]), RESULT | fields])])
+    assert (audit.failures, audit.errors) == ([], [])
+
+
+def claude(kind, message):
+    return {"type": kind, "parentUuid": None, "message": message}
+
+
+FAILED = {"type": "tool_result", "tool_use_id": "a", "is_error": True, "content": "boom"}
+ATIF = {"schema_version": "ATIF-v1.6"}
+
+
+@pytest.mark.parametrize(
+    "records",
+    [
+        [{"messages": [ASKED, json.dumps(agent(tool_calls=[CALL])), json.dumps(RESULT)]}],
+        [[ASKED, agent(USE), {"role": "user", "content": FAILED}]],
+        [[ASKED, agent(additional_kwargs={"tool_calls": [CALL]}), RESULT]],
+        [[ASKED, agent("make"), {"role": "user", "content": "<returncode>2</returncode>\nboom"}]],
+        [{"messages": [ASKED, agent("Building.")], "error": "boom"}],
+        [ASKED, agent("Building."), {"error": {"message": "boom"}}],
+        [
+            claude("assistant", agent(json.dumps([USE]))),
+            claude("user", json.dumps(agent([FAILED]))),
+        ],
+        [claude("assistant", agent("boom", stopReason="error"))],
+        [GEMINI, {"$set": {"messages": json.dumps([shell("boom\nExit Code: 2")])}}],
+        [GEMINI, shell("boom", "failed")],
+        [GEMINI, shell("error: boom\nSignal: 9")],
+        [{"type": "item.completed", "item": {"type": "new", "status": "failed", "error": "boom"}}],
+        [ATIF | {"steps": [json.dumps({"observation": {"results": [FAILED]}})]}],
+        [ATIF | {"steps": [{"observation": [FAILED]}]}],
+    ],
+)
+def test_a_failure_in_an_unusual_place_is_read(write, records):
+    (failure,) = audit_runs([write(*records)]).failures
+    assert failure.symptom.endswith("boom")
+
+
+@pytest.mark.parametrize(
+    ("records", "reason"),
+    [
+        ([[ASKED, agent()], [ASKED, agent(tool_calls=[CALL]), RESULT]], "several conversations"),
+        ([[ASKED, [agent(tool_calls=[CALL]), RESULT]]], "several conversations"),
+        ([{"history": [ASKED]}, {"history": [RESULT]}], "several conversations"),
+        ([{"role": "environment", "content": "boom"}, ASKED], "`environment`"),
+        ([claude("user", {"content": [{"type": "toolResult"}]})], "`toolResult`"),
+        ([GEMINI, {"type": "user", "content": [{"functionResponse": {}}]}], "`functionResponse`"),
+    ],
+)
+def test_no_part_is_dropped_in_silence(write, records, reason):
+    assert reason in audit_runs([write(*records)]).errors[0].message
 
 
 def test_a_stream_that_only_looks_like_claude_codes_is_refused(write):

@@ -1,10 +1,11 @@
 """Reads a transcript of any known format into a run. The content decides, never the name."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, islice
-from typing import Protocol
+from contextlib import closing
+from itertools import chain, islice, tee
 
 from ...errors import InputError
+from ...redact import quote
 from ..events import Message, Run
 from . import (
     atif,
@@ -17,20 +18,13 @@ from . import (
     messages,
     plain_text,
 )
-from .lines import Line, document_values, json_values, line_values, open_lines
+from .lines import Line, document_values, json_values, line_values, read_lines
+from .record import NotUnderstood, Record, decoded
 from .recorder import Recorder
-from .values import Record, decoded_list, mapping
+from .results import stated
 
-
-class _Format(Protocol):
-    NAME: str
-
-    def recognises(self, record: Record) -> bool: ...
-
-    def read(self, records: Iterable[Record], recorder: Recorder) -> None: ...
-
-
-_FORMATS: tuple[_Format, ...] = (
+# Each has a `NAME`, `recognises(record)` and `read(records, recorder)`. The first match wins.
+_FORMATS = (
     atif,
     gemini_chat,
     claude_session,
@@ -52,10 +46,15 @@ _UNKNOWN = (
 
 
 def read_run(path: str) -> Run:
-    """Raises InputError for a file that cannot be read, is past a limit or holds no run."""
+    """Raises InputError for a file that cannot be read whole, is past a limit or holds no run."""
     recorder = Recorder(Run(path))
-    with open_lines(path) as lines:
-        _read(lines, recorder)
+    try:
+        with closing(read_lines(path)) as lines:
+            _read(lines, recorder)
+    except (NotUnderstood, RecursionError) as error:
+        what = quote(str(error), 100) if isinstance(error, NotUnderstood) else "too deep a nesting"
+        place = f"position {recorder.position} has {what}"
+        raise InputError(path, f"cannot be read whole: {place}, which is not understood") from None
     # A lone result with an empty answer is a whole run.
     if not recorder.run.steps and recorder.run.calls_recorded:
         raise InputError(path, _NO_TURNS)
@@ -63,54 +62,43 @@ def read_run(path: str) -> Run:
 
 
 def _read(lines: Iterator[Line], recorder: Recorder) -> None:
-    filled = (line for line in lines if line[1].strip())
-    opening = list(islice(filled, 2))
-    if not opening:
-        raise InputError(recorder.run.path, "is empty")
-    first, second = opening[0][1], opening[-1][1]
-    # Blank lines between the two are put back, to keep the numbering.
-    blanks = ((number, "") for number in range(opening[0][0] + 1, opening[-1][0]))
-    lines = chain(opening[:1], blanks, opening[1:], lines)
-    # JSONL with its first line cut short looks like a document, until the second.
-    if _opens_document(first) and (first.strip() in "[{" or not json_values(second)[0]):
-        _read_document(lines, recorder)
-    else:
-        _read_lines(lines, recorder)
-
-
-def _read_document(lines: Iterable[Line], recorder: Recorder) -> None:
-    run = recorder.run
-    values = document_values(lines, run.path, run.damaged_lines)
-    if not _read_records([(1, values[0][1])] if len(values) == 1 else values, (), recorder):
-        summary = any(_is_summary(value) for _, value in values)
-        raise InputError(run.path, _NO_TURNS if summary else _UNKNOWN)
-
-
-def _read_lines(lines: Iterator[Line], recorder: Recorder) -> None:
     """Passes over the opening lines until one shows the format, and reads on from there."""
+    run = recorder.run
+    lines, ahead = tee(lines)
+    opening = list(islice((text for _, text in ahead if text.strip()), 2))
+    del ahead  # It would hold every line in memory.
+    if not opening:
+        raise InputError(run.path, "is empty")
+    is_document = _is_document(opening[0], opening[-1])
     summary = fenced = False
     for line in lines:
-        if line[1] in ("{", "[") and line[0] <= _PREAMBLE_LINES:
-            _read_document(chain([line], lines), recorder)
-            return
         fenced ^= line[1].lstrip().startswith("```")
-        if not fenced and plain_text.opens_turn(line[1]):
-            _read_text(chain([line], lines), recorder)
-            return
-        values = [(line[0], value) for value in line_values(line, recorder.run.damaged_lines)]
-        if _read_records(values, lines, recorder):
-            return
-        summary = summary or any(_is_summary(value) for _, value in values)
-    raise InputError(recorder.run.path, _NO_TURNS if summary else _UNKNOWN)
+        if is_document or (line[1] in ("{", "[") and line[0] <= _PREAMBLE_LINES):
+            values = document_values(chain([line], lines), run)
+            values = [(1, values[0][1])] if len(values) == 1 else values
+        elif not fenced and plain_text.opens_turn(line[1]):
+            return _read_text(chain([line], lines), recorder)
+        else:
+            values = line_values(line, run)
+        records = [record for position, value in values for record in _unwrapped(position, value)]
+        if form := next((f for _, r in records for f in _FORMATS if f.recognises(r)), None):
+            run.format = form.NAME
+            later = (value for rest in lines for value in line_values(rest, run))
+            form.read(_positioned(chain(records, later), recorder), recorder)
+            return None
+        summary = summary or any(_is_summary(Record.of(value)) for _, value in values)
+    raise InputError(run.path, _NO_TURNS if summary else _UNKNOWN)
 
 
-def _opens_document(line: str) -> bool:
-    start = "".join(line.lstrip()[:200].split())
-    return (start in ("{", "[") or start.startswith(('{"', "[{"))) and not json_values(line)[0]
+def _is_document(first: str, second: str) -> bool:
+    """Whether a JSON value starts on the first line, and goes on."""
+    start = "".join(first.lstrip()[:200].split())
+    # JSONL with its first line cut short looks the same, until the second.
+    goes_on = not json_values(first)[0] and json_values(second)[1] is not None
+    return start in ("{", "[") or (start.startswith(('{"', "[{")) and goes_on)
 
 
-def _is_summary(value: object) -> bool:
-    record = mapping(value)
+def _is_summary(record: Record) -> bool:
     named = record.keys() & {"summary", "leafUuid", "snapshot", "sessionId", "messages"}
     return bool(named) and not (record.get("messages") or record.get("message"))
 
@@ -126,53 +114,33 @@ def _read_text(lines: Iterable[Line], recorder: Recorder) -> None:
         raise InputError(run.path, _UNKNOWN)
 
 
-def _read_records(
-    values: list[tuple[int, object]], rest: Iterable[Line], recorder: Recorder
-) -> bool:
-    """Reads the whole transcript if one of these values shows its format."""
-    records = [record for position, value in values for record in _unwrapped(position, value)]
-    known = (form for _, record in records for form in _FORMATS if form.recognises(record))
-    form = next(known, None)
-    if form is None:
-        return False
-    later = (
-        (line[0], value)
-        for line in rest
-        for value in line_values(line, recorder.run.damaged_lines)
-        if isinstance(value, dict)
-    )
-
-    numbers = count()
-
-    def positioned() -> Iterator[Record]:
-        for recorder.position, record in chain(records, later):
-            if form.NAME == messages.NAME and isinstance(record.get("messages"), list):
-                raise InputError(recorder.run.path, "holds several conversations; split it first")
-            if form in (claude_session, claude_stream):
-                _refuse_lookalike(record, recorder)
-            if next(numbers) < _NAMING_RECORDS:
-                recorder.identify(repr(record))
-            yield record
-
-    recorder.run.format = form.NAME
-    form.read(positioned(), recorder)
-    return True
+def _positioned(values: Iterable[tuple[int, object]], recorder: Recorder) -> Iterator[Record]:
+    """The records, with the recorder moved to each in turn."""
+    for number, (recorder.position, value) in enumerate(values):
+        record = Record.of(value)
+        is_array = recorder.run.format.endswith("messages")
+        if (is_array or not record) and any(Record.of(item) for item in _listed(value)):
+            raise InputError(recorder.run.path, "holds several conversations; split it first")
+        if number < _NAMING_RECORDS:
+            recorder.identify(repr(record))
+        yield record
 
 
-def _refuse_lookalike(record: Record, recorder: Recorder) -> None:
-    """Refuses a record of another host that has Claude Code's envelope but not its calls."""
-    if record.get("type") in ("tool_call", "tool_use", "tool_result"):
-        recorder.refuse(f"a record of the type `{record['type']}`")
-    for key in ("parts", "tool_calls"):
-        if mapping(record.get("message")).get(key):
-            recorder.refuse(f"the field `message.{key}`")
+def _listed(value: object) -> list[object]:
+    """The array that a value is, or has under `messages` or `history`."""
+    record = Record.of(value)
+    lists = map(decoded, (value, record.get("messages"), record.get("history")))
+    return next((items for items in lists if items and isinstance(items, list)), [])
 
 
 def _unwrapped(position: int, value: object) -> list[tuple[int, Record]]:
-    """A record by itself, or the numbered records of an array that is bare or under a key."""
-    record = mapping(value)
-    if not any(form.recognises(record) for form in _FORMATS):
-        for items in map(decoded_list, (value, record.get("messages"), record.get("history"))):
-            if isinstance(items, list) and items:
-                return [(index, mapping(item)) for index, item in enumerate(items, 1)]
-    return [(position, record)]
+    """A record by itself, or the numbered records of the array that it holds."""
+    record, items = Record.of(value), _listed(value)
+    if not items or any(form.recognises(record) for form in _FORMATS):
+        return [(position, record)]
+    # An array in the array is kept in sight, to be refused.
+    records = [Record(messages=i) if isinstance(i, list) else Record.of(i) for i in items]
+    numbered = list(enumerate(records, 1))
+    # The object around the messages may say how the run ended.
+    ending = Record(record, messages=None, history=None)
+    return [*numbered, (len(items), ending)] if stated(ending).failed else numbered

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 
 from ..events import ToolCall
-from . import results
-from .recorder import Recorder
-from .values import Record, error_text, first_string, mapping, mappings, string, text, texts
+from . import messages, results
+from .record import NotUnderstood, Record
+from .recorder import INTERRUPTED, Recorder
 
 _BASE_DIRECTORY = "Base directory for this skill:"
 _INJECTED = re.compile(
@@ -34,37 +34,44 @@ class MessageReader:
         self._typed = ""
         """A slash command, which only its body shows to be a skill."""
 
-    def assistant(self, record: Record) -> None:
+    def read(self, record: Record) -> None:
+        message = record.child("message")
+        match record.get("type"), record.get("subtype"):
+            case "assistant", _:
+                self._assistant(record, message)
+                self._results(record, message)
+            case "user", _:
+                self._results(record, message)
+                self._user(record, message)
+            case "system", "api_error" | "api_retry":
+                status = record.string("error_status") or record.child("error").string("status")
+                self.recorder.signal("api-error", f"API Error: {status} {record.error()}")
+            case "tool_call" | "tool_use" | "tool_result" as kind, _:
+                # Another host has this envelope, but calls of its own.
+                raise NotUnderstood(f"a record of the type `{kind}`")
+
+    def _assistant(self, record: Record, message: Record) -> None:
         self._typed = ""
         self._awaiting_body.clear()
-        content = mapping(record.get("message")).get("content")
-        if record.get("isApiErrorMessage") or record.get("error"):
-            self.recorder.signal("api-error", text(content) or error_text(record.get("error")))
-            return
-        self.recorder.say("agent", text(content))
-        for block in mappings(content):
-            if block.get("type") == "tool_use":
-                self.recorder.call(block.get("id"), block.get("name"), block.get("input"))
+        failed = record.get("error") or results.stated(message).status == "error"
+        if failed or record.get("isApiErrorMessage"):
+            self.recorder.signal("api-error", message.text() or record.error())
+        else:
+            messages.reply(message, self.recorder)
 
-    def user(self, record: Record) -> None:
-        content = mapping(record.get("message")).get("content")
-        for block in mappings(content):
-            if block.get("type") == "tool_result":
-                self._result(block, record)
+    def _user(self, record: Record, message: Record) -> None:
         if record.get("isCompactSummary"):
             return
         if record.get("isMeta") or record.get("isSynthetic"):
-            self._injected(text(content), string(record.get("sourceToolUseID")))
+            self._injected(message.text(), record.string("sourceToolUseID"))
             return
-        said = [self._spoken(_ASIDE.sub("", part).strip()) for part in texts(content)]
+        said = [self._spoken(_ASIDE.sub("", part).strip()) for part in message.texts()]
         self.recorder.say("user", "\n".join(said))
 
     def _spoken(self, part: str) -> str:
         """What a person wrote in one text block. What the host wrote is recorded as that."""
-        if part.startswith("[Request interrupted by user"):
-            marker, bracket, rest = part.partition("]")
-            self.recorder.signal("interruption", marker + bracket)
-            return rest
+        if part.startswith(INTERRUPTED):
+            return self.recorder.interruption(part)
         if part.startswith("Operation stopped by hook"):
             self.recorder.signal("hook-stop", part)
         elif part.startswith(UNKNOWN_SKILL):
@@ -81,7 +88,7 @@ class MessageReader:
         return ""
 
     def _injected(self, body: str, call_id: str) -> None:
-        if body.startswith(("[Request interrupted by user", "Operation stopped by hook")):
+        if body.startswith((INTERRUPTED, "Operation stopped by hook")):
             self._spoken(body)
             return
         if not body or _INJECTED.match(body) or body.startswith(_NOT_A_BODY):
@@ -103,32 +110,36 @@ class MessageReader:
         else:
             self.recorder.infer_skill(folder, body)
 
+    def _results(self, record: Record, message: Record) -> None:
+        for block in messages.results_in(message):
+            self._result(block, record)
+
     def _result(self, block: Record, record: Record) -> None:
-        call = self.recorder.answered(block.get("tool_use_id"))
-        output, code = text(block.get("content")), None
+        call = self.recorder.answered(block.string("tool_use_id"))
+        output, code = block.text(), None
         failed = bool(block.get("is_error"))
         if failed:
-            code, output = results.split_exit_code(output, trailing=False)
+            code, output = results.split_exit_code(output)
         self.recorder.finish(call, output, failed, code)
         self._permission(call, record, failed)
-        details = mapping(record.get("toolUseResult") or record.get("tool_use_result"))
+        details = record.child("toolUseResult", "tool_use_result")
         if details.get("type") in ("create", "update"):
             created = details["type"] == "create"
             call.changes = tuple(
                 replace(change, kind="added" if created else "edited") for change in call.changes
             )
         if call.kind == "skill" and call.outcome == "ok":
-            self._awaiting_body[string(block.get("tool_use_id"))] = call.subject
+            self._awaiting_body[block.string("tool_use_id")] = call.subject
 
     def _permission(self, call: ToolCall, record: Record, failed: bool) -> None:
         """Records who approved or denied the call, from the fields of newer versions."""
-        decision = mapping(record.get("permissionDecision"))
-        verdict = first_string(decision, "decision", "behavior") or record.get("permissionDecision")
-        kind = string(record.get("toolDenialKind"))
-        by_person = string(decision.get("source")).startswith("user") or kind.startswith("user")
+        decision = record.child("permissionDecision")
+        verdict = decision.string("decision", "behavior") or record.get("permissionDecision")
+        kind = record.string("toolDenialKind")
+        by_person = decision.string("source").startswith("user") or kind.startswith("user")
         call.prompted = call.prompted or by_person
         if failed and (verdict in ("reject", "deny") or kind not in ("", "interrupted")):
-            self.recorder.deny(call, "person" if by_person else call.denied_by or "policy")
+            self.recorder.deny(call, "person" if by_person else call.denied_by)
 
 
 def _tagged(content: str, tag: str) -> str:

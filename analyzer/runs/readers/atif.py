@@ -2,30 +2,17 @@
 
 from collections.abc import Iterable
 
-from ..events import ToolCall
 from .messages import user_turn
+from .record import Record
 from .recorder import Recorder
-from .values import (
-    Record,
-    decoded,
-    first_string,
-    identifier,
-    integer,
-    mapping,
-    mappings,
-    string,
-    text,
-)
 
 NAME = "atif"
 
-_ERROR_FLAGS = ("is_error", "isError", "errored", "error", "tool_result_is_error")
-
 
 def recognises(record: Record) -> bool:
-    version = record.get("schema_version") or mapping(record.get("meta")).get("schema_version")
+    version = record.string("schema_version") or record.child("meta").string("schema_version")
     headerless = record.get("type") == "event" and "trajectory_id" in record
-    return string(version).startswith("ATIF-v") or headerless
+    return version.startswith("ATIF-v") or headerless
 
 
 def read(records: Iterable[Record], recorder: Recorder) -> None:
@@ -34,104 +21,95 @@ def read(records: Iterable[Record], recorder: Recorder) -> None:
         if "steps" in record:
             _document(record, recorder)
             continue
-        body = mapping(record.get("event")) or record
-        trajectory, name = mapping(body.get("trajectory")), identifier(record.get("trajectory_id"))
+        body = record.child("event") or record
+        trajectory, name = body.child("trajectory"), record.string("trajectory_id")
         if trajectory.get("parent_trajectory_id"):
             subagents.add(name)
         recorder.thread = name if name in subagents else ""
-        _step_v2(mapping(body.get("step")), recorder)
-        if action := mapping(body.get("action")):
+        _step_v2(body.child("step"), recorder)
+        if action := body.child("action"):
             _action(action, recorder)
         if trajectory.get("status") in ("failed", "max_steps", "context_limit"):
-            recorder.signal("stopped", f"{trajectory['status']} {string(trajectory.get('error'))}")
+            recorder.signal("stopped", f"{trajectory['status']} {trajectory.string('error')}")
 
 
 def _document(root: Record, recorder: Recorder) -> None:
-    if following := string(root.get("continued_trajectory_ref")):
+    if following := root.string("continued_trajectory_ref"):
         recorder.note(f"The run continues in {following}, which is read only if you name it.")
     callers: dict[str, int] = {}
-    for recorder.position, step in enumerate(mappings(root.get("steps")), 1):
+    for recorder.position, step in enumerate(root.children("steps"), 1):
         _step_v1(step, recorder)
-        for result in mappings(mapping(step.get("observation")).get("results")):
-            for reference in mappings(result.get("subagent_trajectory_ref")):
-                callers[first_string(reference, "trajectory_id", "session_id")] = recorder.position
+        for result in _results(step):
+            for reference in result.blocks("subagent_trajectory_ref"):
+                callers[reference.string("trajectory_id", "session_id")] = recorder.position
     # A subagent's steps have no index of their own in this file: they take their caller's.
-    waiting = [(child, recorder.position) for child in mappings(root.get("subagent_trajectories"))]
+    waiting = [(child, recorder.position) for child in root.children("subagent_trajectories")]
     for child, fallback in waiting:
-        name = first_string(child, "trajectory_id", "session_id")
+        name = child.string("trajectory_id", "session_id")
         recorder.thread, recorder.position = name or "subagent", callers.get(name, fallback)
-        for step in mappings(child.get("steps")):
+        for step in child.children("steps"):
             _step_v1(step, recorder)
-        waiting += [(c, recorder.position) for c in mappings(child.get("subagent_trajectories"))]
+        waiting += [(c, recorder.position) for c in child.children("subagent_trajectories")]
 
 
-def _say(step: Record, content: object, recorder: Recorder) -> None:
+def _say(step: Record, key: str, recorder: Recorder) -> None:
     if step.get("source") == "user":
-        user_turn([text(content)], recorder)
+        user_turn([step.text(key)], recorder)
     elif step.get("source") == "agent":
-        recorder.say("agent", text(content))
+        recorder.say("agent", step.text(key))
 
 
 def _step_v1(step: Record, recorder: Recorder) -> None:
     if step.get("is_copied_context"):
         return
-    _say(step, step.get("message"), recorder)
+    _say(step, "message", recorder)
     calls = [
-        recorder.call(call.get("tool_call_id"), call.get("function_name"), call.get("arguments"))
-        for call in recorder.calls_under(step, "tool_calls")
-    ]
-    results = recorder.calls_under(decoded(step.get("observation")), "results")
-    for index, result in enumerate(results):
-        if result.get("source_call_id"):
-            call = recorder.answered(result["source_call_id"])
-        elif len(calls) == len(results):
-            call = calls[index]
-        else:
-            call = recorder.unpaired()
-        extra = mapping(result.get("extra")) or mapping(
-            step.get("extra") if len(results) == 1 else None
+        recorder.call(
+            call.string("tool_call_id"), call.string("function_name"), call.get("arguments")
         )
-        _result_v1(call, text(result.get("content")), extra, recorder)
+        for call in step.children("tool_calls")
+    ]
+    results = _results(step)
+    for index, result in enumerate(results):
+        call_id = result.string("source_call_id") or None
+        in_order = not call_id and len(calls) == len(results)
+        # Exporters put a failure and its exit code in `extra`, of the result or of its step.
+        shared = step.child("extra") if len(results) == 1 else None
+        result["extra"] = result.child("extra") or shared
+        recorder.finish_any(calls[index] if in_order else recorder.answered(call_id), result)
 
 
-def _result_v1(call: ToolCall, output: str, extra: Record, recorder: Recorder) -> None:
-    """Records a version 1 result, whose failure and exit code exporters put in `extra`."""
-    extra = extra | mapping(extra.get("tool_result_metadata")) | mapping(extra.get("metadata"))
-    flags = [bool(extra[key]) for key in _ERROR_FLAGS if key in extra]
-    failed = True if extra.get("status") in ("error", "failed") else any(flags) if flags else None
-    code = integer(extra.get("exit_code", extra.get("returncode")))
-    if code is None:
-        recorder.finish_unflagged(call, output, failed)
-    else:
-        recorder.finish(call, output, failed, code)
+def _results(step: Record) -> list[Record]:
+    observations = step.children("observation")
+    return [r for o in observations for r in (o.children("results") if "results" in o else [o])]
 
 
 def _step_v2(step: Record, recorder: Recorder) -> None:
     if step.get("original_trajectory_id") or step.get("compaction"):
         return
-    _say(step, step.get("content"), recorder)
-    for action in mappings(step.get("actions")):
+    _say(step, "content", recorder)
+    for action in step.children("actions"):
         _action(action, recorder)
     if step.get("stop_reason") == "cancelled":
         recorder.signal("interruption", "stop_reason: cancelled")
-    elif error := string(step.get("error")):
+    elif error := step.string("error"):
         recorder.signal("api-error", error)
 
 
 def _action(action: Record, recorder: Recorder) -> None:
     """Records an action, or adds a later record's result to it."""
-    key = f"{recorder.thread}/{identifier(action.get('action_id'))}"
-    call = recorder.find(key)
+    key = f"{recorder.thread}/{action.string('action_id')}"
+    call = recorder.calls.get(key)
     if call is None and action.get("type") in ("internal", "system"):
-        call = recorder.unpaired()
-    call = call or recorder.call(key, action.get("name"), action.get("arguments"))
-    approval, output = mapping(action.get("approval")), text(action.get("output"))
+        call = recorder.answered(None)
+    call = call or recorder.call(key, action.string("name"), action.get("arguments"))
+    approval, output = action.child("approval"), action.text("output")
     call.prompted = call.prompted or approval.get("authority") == "user"
     if approval.get("decision") in ("rejected", "timeout"):
         by_person = call.prompted and approval["decision"] == "rejected"
         recorder.deny(call, "person" if by_person else "policy", output)
-        call.feedback = string(approval.get("reason"))[:4000] if by_person else ""
+        call.feedback = approval.string("reason")[:4000] if by_person else ""
     elif "output" in action or "errored" in action:
-        shell = mapping(mapping(action.get("canonical")).get("shell_command"))
+        shell = action.child("canonical").child("shell_command")
         failed = call.failed or bool(action.get("errored"))
-        recorder.finish(call, output or call.output, failed, integer(shell.get("exit_code")))
+        recorder.finish(call, output or call.output, failed, shell.integer("exit_code"))

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from ..events import Message, Signal, ToolCall
 from .anthropic import UNKNOWN_SKILL, MessageReader
+from .record import Record
 from .recorder import Recorder
-from .values import Record, error_text, first_string, identifier, mapping, mappings, string, text
 
 NAME = "claude-stream-json"
 
@@ -24,43 +24,37 @@ def read(records: Iterable[Record], recorder: Recorder) -> None:
     run.headless, run.calls_recorded = True, False
     without_result: set[ToolCall | None] = set()
     for record in records:
-        recorder.thread = identifier(record.get("parent_tool_use_id"))
+        recorder.thread = record.string("parent_tool_use_id")
         kind, subtype = record.get("type"), record.get("subtype")
         run.calls_recorded = run.calls_recorded or kind != "result"
-        if kind == "assistant":
-            reader.assistant(record)
-        elif kind == "user":
-            reader.user(record)
-            for block in mappings(mapping(record.get("message")).get("content")):
-                without_result.discard(recorder.find(block.get("tool_use_id")))
+        reader.read(record)
+        if kind == "user":
+            for block in record.child("message").blocks():
+                without_result.discard(recorder.calls.get(block.string("tool_use_id")))
         elif kind == "result":
             _denials(record, recorder, without_result)
             _ending(record, recorder)
         elif kind == "control_request":
-            _permission_request(mapping(record.get("request")), recorder)
+            _permission_request(record.child("request"), recorder)
         elif subtype == "init":
-            run.cwd = string(record.get("cwd"))
+            run.cwd = record.string("cwd")
         elif subtype == "permission_denied":
             call = _denied_call(record, recorder)
             if call.outcome == "pending":
                 without_result.add(call)
-            recorder.deny(call, "policy", first_string(record, "message", "decision_reason"))
-        elif subtype == "api_retry":
-            status = identifier(record.get("error_status"))
-            recorder.signal("api-error", f"API Error: {status} {error_text(record.get('error'))}")
+            recorder.deny(call, "policy", record.string("message", "decision_reason"))
     if not run.calls_recorded:
-        run.format = "claude-json"
-        recorder.note("Only the result was recorded, so calls and their errors are unknown.")
+        recorder.only_result("claude-json")
 
 
 def _denied_call(denial: Record, recorder: Recorder) -> ToolCall:
-    call_id = denial.get("tool_use_id")
-    known = recorder.find(call_id) if call_id else None
-    return known or recorder.call(call_id, denial.get("tool_name"), denial.get("tool_input"))
+    call_id = denial.string("tool_use_id")
+    known = recorder.calls.get(call_id) if call_id else None
+    return known or recorder.call(call_id, denial.string("tool_name"), denial.get("tool_input"))
 
 
 def _denials(result: Record, recorder: Recorder, without_result: set[ToolCall | None]) -> None:
-    for denial in mappings(result.get("permission_denials")):
+    for denial in result.children("permission_denials"):
         call = _denied_call(denial, recorder)
         if call in without_result:
             without_result.remove(call)
@@ -74,19 +68,19 @@ def _permission_request(request: Record, recorder: Recorder) -> None:
     recorder.run.headless = False
     recent = (step for step in reversed(recorder.run.steps[-20:]) if isinstance(step, ToolCall))
     waiting = (c for c in recent if c.outcome == "pending" and c.tool == request.get("tool_name"))
-    if call := recorder.find(request.get("tool_use_id")) or next(waiting, None):
+    if call := recorder.calls.get(request.string("tool_use_id")) or next(waiting, None):
         call.prompted = True
 
 
 def _ending(result: Record, recorder: Recorder) -> None:
-    answer, subtype = string(result.get("result")), string(result.get("subtype"))
+    answer, subtype = result.string("result"), result.string("subtype")
     last = next((step for step in reversed(recorder.run.steps[-50:]) if not step.thread), None)
     signalled = last.kind if isinstance(last, Signal) else None
     if result.get("terminal_reason") in ("aborted_streaming", "aborted_tools"):
         if signalled != "interruption":
             recorder.signal("interruption", result["terminal_reason"])
     elif subtype not in ("success", ""):
-        recorder.signal("stopped", f"{subtype} {text(result.get('errors')) or answer}")
+        recorder.signal("stopped", f"{subtype} {result.text('errors') or answer}")
     elif result.get("is_error"):
         if signalled != "api-error":
             from_api = answer.startswith("API Error")

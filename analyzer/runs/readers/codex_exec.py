@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from .codex_rollout import finish
+from .record import Record
 from .recorder import Recorder
-from .values import Record, error_text, first_string, integer, mapping, string, text
 
 NAME = "codex-exec-json"
 
@@ -24,34 +25,29 @@ def read(records: Iterable[Record], recorder: Recorder) -> None:
             # A resumed run numbers its items from zero again.
             thread += 1
         elif kind == "turn.failed":
-            recorder.signal("stopped", f"turn.failed {error_text(record.get('error'))}")
+            recorder.signal("stopped", f"turn.failed {record.error()}")
         elif kind == "error":
-            recorder.signal("api-error", error_text(record))
+            recorder.signal("api-error", record.error("message", "error", "type"))
         elif kind in _ITEM_EVENTS:
-            item = mapping(record.get("item"))
-            _item(item, f"{thread}/{string(item.get('id'))}", kind == "item.completed", recorder)
+            item = record.child("item")
+            _item(item, f"{thread}/{item.string('id')}", kind == "item.completed", recorder)
 
 
 def _item(item: Record, key: str, completed: bool, recorder: Recorder) -> None:
-    kind = first_string(item, "type", "item_type")
+    kind = item.string("type", "item_type")
     if kind in ("agent_message", "assistant_message") and completed:
-        recorder.say("agent", string(item.get("text")))
+        recorder.say("agent", item.string("text"))
     elif kind == "error" and completed:
-        recorder.note(f"The host warned at {recorder.position}: {error_text(item)[:2000]}")
-    elif kind in _TOOLS:
-        name = string(item.get("tool")) if kind == "mcp_tool_call" else kind
+        recorder.warning(item.error("message", "error"))
+    elif kind in _TOOLS or item.get("status") in ("failed", "declined"):
+        name = item.string("tool") if kind == "mcp_tool_call" else kind
         fields = {k: item[k] for k in ("command", "changes", "query") if k in item}
-        call = recorder.find(key) or recorder.call(key, name, item.get("arguments") or fields)
+        call = recorder.calls.get(key) or recorder.call(key, name, item.get("arguments") or fields)
         if not completed:
             return
-        output = (
-            string(item.get("aggregated_output"))
-            or error_text(item.get("error"))
-            or text(mapping(item.get("result")).get("content"))
-        )
+        output = item.string("aggregated_output") or item.error() or item.child("result").text()
         if item.get("status") == "declined":
             recorder.deny(call, "policy", output)
         else:
             failed = item.get("status") == "failed"
-            recorder.finish(call, output, failed, integer(item.get("exit_code")))
-            recorder.load_skill_read_by(call, output)
+            finish(call, output, failed, item.integer("exit_code"), recorder)

@@ -1,14 +1,15 @@
 """Gemini CLI's saved chats: one document, or JSONL in which later records revise earlier ones."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from ...render.wording import count
 from ..events import ToolCall
+from ..excerpts import clip
 from . import results
+from .record import NotUnderstood, Record
 from .recorder import Recorder
-from .values import Record, clip, error_text, identifier, mapping, mappings, string, text, texts
 
 NAME = "gemini-chat"
 
@@ -18,7 +19,7 @@ _INJECTED = (
     "This is the Gemini CLI. We are setting up",
     "System: ",
 )
-_ENDED = ("success", "error", "cancelled")
+_ENDED = ("success", "error", "failed", "cancelled")
 _WRAPPER = "untrusted_context"
 # Older versions repeat the command, and fill the fields that have no value.
 _SHELL_LABELS = re.compile(
@@ -26,9 +27,18 @@ _SHELL_LABELS = re.compile(
     r"|^Error: \(none\)",
     re.M,
 )
+# A command that was killed has no exit code.
+_KILLED = re.compile(r"\ACommand was automatically cancelled|^Signal: (?:\d|SIG)", re.M)
 
-_Messages = dict[str, tuple[int, Record]]
-"""Each message's position and latest version, by its id."""
+
+class _Message(NamedTuple):
+    """The little of a message that is kept, since all are held to the end in case of revision."""
+
+    position: int
+    kind: str
+    text: str
+    calls: dict[str, Record]
+    answers_calls: bool
 
 
 def recognises(record: Record) -> bool:
@@ -36,101 +46,81 @@ def recognises(record: Record) -> bool:
 
 
 def read(records: Iterable[Record], recorder: Recorder) -> None:
-    messages: _Messages = {}
+    messages: dict[str, _Message] = {}
     for record in records:
-        snapshot = mapping(record.get("$set")).get("messages")
+        position, before = recorder.position, len(messages)
         if "$rewindTo" in record:
-            _rewind(identifier(record["$rewindTo"]), messages, recorder)
-        elif snapshot:
-            _merge(mappings(snapshot), messages, recorder)
-        elif isinstance(record.get("messages"), list):
-            for recorder.position, message in enumerate(mappings(record["messages"]), 1):
-                _keep(message, messages, recorder)
-        elif "type" in record:
-            _keep(record, messages, recorder)
-    for recorder.position, message in messages.values():
-        _message(message, recorder)
+            while record.string("$rewindTo") in messages:
+                messages.popitem()
+            if dropped := before - len(messages):
+                recorder.note(f"Not audited: {count(dropped, 'message')} rewound at {position}.")
+        elif snapshot := record.child("$set").children("messages"):
+            _merge(snapshot, messages, position)
+        elif "type" in record and "messages" not in record:
+            messages[record.string("id") or f"#{position}"] = _message(record, position)
+        for recorder.position, given in enumerate(record.children("messages"), 1):
+            key = given.string("id") or f"#{recorder.position}"
+            messages[key] = _message(given, recorder.position)
+    has_calls = any(message.calls for message in messages.values())
+    for message in messages.values():
+        recorder.position = message.position
+        if message.answers_calls and not has_calls:
+            raise NotUnderstood("a `functionResponse` without any `toolCalls`")
+        _record(message, recorder)
 
 
-def _keep(message: Record, messages: _Messages, recorder: Recorder) -> None:
-    key = identifier(message.get("id")) or f"#{recorder.position}"
-    messages[key] = recorder.position, _kept_part(message, recorder)
-
-
-def _rewind(target: str, messages: _Messages, recorder: Recorder) -> None:
-    before = len(messages)
-    while target in messages:
-        messages.popitem()
-    if dropped := before - len(messages):
-        recorder.note(f"Not audited: {count(dropped, 'message')} rewound at {recorder.position}.")
-
-
-def _merge(snapshot: list[Record], messages: _Messages, recorder: Recorder) -> None:
+def _merge(snapshot: list[Record], messages: dict[str, _Message], position: int) -> None:
     """Adds what is new in a rewritten history. What it leaves out or shortens still happened."""
-    known = [message for _, message in messages.values()]
-    said = {(string(message["type"]), message["text"]) for message in known}
-    ended = {_key(c) for message in known for c in message["calls"] if c["status"] in _ENDED}
+    said = {(message.kind, message.text) for message in messages.values()}
+    ended = {k for m in messages.values() for k, c in m.calls.items() if c.get("status") in _ENDED}
     for index, given in enumerate(snapshot):
-        message = _kept_part(given, recorder)
-        calls = [call for call in message["calls"] if _key(call) not in ended]
-        key = identifier(given.get("id")) or f"#{recorder.position}.{index}"
-        if key in messages and calls:
-            earlier = [call for call in messages[key][1]["calls"] if _key(call) in ended]
-            messages[key] = recorder.position, message | {"calls": earlier + calls}
-        elif key not in messages and (
-            calls or (string(message["type"]), message["text"]) not in said
-        ):
-            messages[key] = recorder.position, message | {"calls": calls}
+        message, key = _message(given, position), given.string("id") or f"#{position}.{index}"
+        calls = {name: call for name, call in message.calls.items() if name not in ended}
+        earlier = messages.get(key)
+        if calls or not (earlier or (message.kind, message.text) in said):
+            messages[key] = message._replace(calls=(earlier.calls if earlier else {}) | calls)
 
 
-def _key(call: Record) -> str:
-    return identifier(call["id"]) or repr((call["name"], call["args"]))
-
-
-def _kept_part(message: Record, recorder: Recorder) -> Record:
-    """The little of a message that is kept, since all are held to the end in case of revision."""
-    parts = [
-        part for part in texts(message.get("content")) if not part.lstrip().startswith(_INJECTED)
-    ]
+def _message(given: Record, position: int) -> _Message:
+    parts = [part for part in given.texts() if not part.lstrip().startswith(_INJECTED)]
     # What follows this line is the content of files that the user named with @.
     spoken = "\n".join(parts).partition("--- Content from referenced files ---")[0]
-    calls = list(_kept_calls(recorder.calls_under(message, "toolCalls")))
-    return {"type": message.get("type"), "text": clip(spoken, 8_000), "calls": calls}
+    calls = {}
+    for index, call in enumerate(given.children("toolCalls")):
+        key = call.string("id") or repr((index, call.get("name"), call.get("args")))
+        calls[key] = _shortened(call)
+    answers_calls = any("functionResponse" in block for block in given.blocks())
+    return _Message(position, given.string("type"), clip(spoken, 8_000), calls, answers_calls)
 
 
-def _kept_calls(calls: list[Record]) -> Iterator[Record]:
-    for call in calls:
-        responses = [
-            mapping(mapping(part.get("functionResponse")).get("response"))
-            for part in mappings(call.get("result"))
-        ]
-        output = "\n".join(error_text(r.get("error")) or text(r.get("output")) for r in responses)
-        output = output or string(call.get("resultDisplay"))
-        kept: dict[str, Any] = {key: call.get(key) for key in ("id", "name", "args", "status")}
-        kept["output"] = output if call.get("name") == "activate_skill" else clip(output, 8_000)
-        kept["failed"] = any(response.get("error") for response in responses)
-        yield kept
+def _shortened(call: Record) -> Record:
+    """The call with the text of its result as `output`, and whether that is an error."""
+    responses = [part.child("functionResponse").child("response") for part in call.blocks("result")]
+    output = "\n".join(response.error() or response.text("output") for response in responses)
+    output = output or call.text("result") or call.string("resultDisplay")
+    return Record(
+        {key: call.get(key) for key in ("id", "name", "args", "status")},
+        output=output if call.get("name") == "activate_skill" else clip(output, 8_000),
+        failed=any(response.get("error") for response in responses),
+    )
 
 
-def _message(message: Record, recorder: Recorder) -> None:
-    kind, said = message["type"], message["text"]
-    if kind == "user":
-        recorder.say("user", said)
-    elif kind == "gemini":
-        recorder.say("agent", said)
-    elif kind == "info" and said.startswith("Request cancelled."):
-        recorder.signal("interruption", said)
-    elif kind == "error":
-        recorder.signal("api-error", said)
-    for given in message["calls"]:
-        call = recorder.call(given["id"], given["name"], given["args"])
+def _record(message: _Message, recorder: Recorder) -> None:
+    if message.kind in ("user", "gemini"):
+        recorder.say("user" if message.kind == "user" else "agent", message.text)
+    elif message.kind == "info" and message.text.startswith("Request cancelled."):
+        recorder.signal("interruption", message.text)
+    elif message.kind == "error":
+        recorder.signal("api-error", message.text)
+    for given in message.calls.values():
+        call = recorder.call(given.string("id"), given.string("name"), given["args"])
         status, output = given["status"], given["output"]
         if status == "cancelled":
             # Without a refusal, the call was cut off by an interruption and has no result.
-            if refusal := results.refusal(output):
-                recorder.deny(call, refusal.by, output)
-        elif status in ("success", "error"):
-            finish(call, output, status == "error" or given["failed"], recorder)
+            if by := results.refused_by(output):
+                recorder.deny(call, by, output)
+        elif status in _ENDED:
+            finish(call, output, status != "success" or given["failed"], recorder)
 
 
 def finish(call: ToolCall, output: str, failed: bool, recorder: Recorder) -> None:
@@ -138,6 +128,7 @@ def finish(call: ToolCall, output: str, failed: bool, recorder: Recorder) -> Non
     code = None
     if call.kind == "shell":
         output = output.strip().removeprefix(f"<{_WRAPPER}>").removesuffix(f"</{_WRAPPER}>")
-        code, output = results.trailing_exit_code(output.strip())
+        code, output = results.split_trailing_exit_code(output.strip())
+        failed = failed or (code is None and bool(_KILLED.search(output)))
         output = _SHELL_LABELS.sub("", output).strip()
     recorder.finish(call, output, failed, code)

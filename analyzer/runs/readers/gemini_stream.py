@@ -1,10 +1,11 @@
 """Headless Gemini CLI, with `--output-format stream-json` or `json`."""
 
 from collections.abc import Iterable
+from itertools import groupby
 
 from .gemini_chat import finish
+from .record import Record
 from .recorder import Recorder
-from .values import Record, error_text, integer, mapping, string, text
 
 NAME = "gemini-stream-json"
 
@@ -23,47 +24,43 @@ def _is_lone_answer(record: Record) -> bool:
 
 def read(records: Iterable[Record], recorder: Recorder) -> None:
     recorder.run.headless = True
-    deltas: list[tuple[int, str]] = []
-    for record in records:
-        if record.get("role") == "assistant" and record.get("delta"):
-            deltas.append((recorder.position, text(record.get("content"))))
+    numbered = ((recorder.position, record) for record in records)
+    # A reply comes in pieces, and stands where the first does.
+    for in_pieces, group in groupby(numbered, key=lambda pair: _is_piece(pair[1])):
+        if in_pieces:
+            pieces = list(group)
+            recorder.position = pieces[0][0]
+            recorder.say("agent", "".join(piece.text() for _, piece in pieces))
         else:
-            _join(deltas, recorder)
-            _event(record, recorder)
-    _join(deltas, recorder)
+            for recorder.position, record in group:
+                _event(record, recorder)
 
 
-def _join(deltas: list[tuple[int, str]], recorder: Recorder) -> None:
-    if deltas:
-        position, recorder.position = recorder.position, deltas[0][0]
-        recorder.say("agent", "".join(piece for _, piece in deltas))
-        recorder.position = position
-        deltas.clear()
+def _is_piece(record: Record) -> bool:
+    return record.get("role") == "assistant" and bool(record.get("delta"))
 
 
 def _event(record: Record, recorder: Recorder) -> None:
-    kind, error = record.get("type"), error_text(record.get("error"))
+    kind, error = record.get("type"), record.error()
     if kind == "message":
-        recorder.say(
-            "user" if record.get("role") == "user" else "agent", text(record.get("content"))
-        )
+        recorder.say("user" if record.get("role") == "user" else "agent", record.text())
     elif kind == "tool_use":
-        recorder.call(record.get("tool_id"), record.get("tool_name"), record.get("parameters"))
+        recorder.call(
+            record.string("tool_id"), record.string("tool_name"), record.get("parameters")
+        )
     elif kind == "tool_result":
-        call = recorder.answered(record.get("tool_id"))
-        finish(call, error or text(record.get("output")), record.get("status") == "error", recorder)
+        call = recorder.answered(record.string("tool_id"))
+        finish(call, error or record.text("output"), record.get("status") == "error", recorder)
     elif kind == "error" and record.get("severity") == "warning":
-        recorder.note(f"The host warned at {recorder.position}: {error_text(record)[:2000]}")
+        recorder.warning(record.error("message", "error"))
     elif kind == "error":
-        recorder.signal("api-error", error_text(record))
+        recorder.signal("api-error", record.error("message", "error", "type"))
     elif kind == "result" and record.get("status") == "error":
         recorder.signal("stopped", error or "status: error")
     elif _is_lone_answer(record):
-        recorder.run.format, recorder.run.calls_recorded = "gemini-json", False
-        recorder.note("Only the result was recorded, so calls and their errors are unknown.")
-        tools = mapping(mapping(record.get("stats")).get("tools"))
-        if failures := integer(tools.get("totalFail")):
+        recorder.only_result("gemini-json")
+        if failures := record.child("stats").child("tools").integer("totalFail"):
             recorder.note(f"Its statistics count {failures} failed calls; record with stream-json.")
-        recorder.say("agent", string(record.get("response")))
+        recorder.say("agent", record.string("response"))
         if error:
             recorder.signal("stopped", error)

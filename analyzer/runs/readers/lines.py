@@ -5,12 +5,12 @@ import json
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterable
 from typing import BinaryIO, cast
 
 from ...errors import InputError
 from ...load.decode import standard_input, text_and_encoding
+from ..events import Run
 
 MAX_LINE = 64_000_000
 """In characters. It also bounds a transcript that is one JSON document, which is read whole."""
@@ -19,16 +19,26 @@ Line = tuple[int, str]
 
 _WIDEST_CHARACTER = 4
 _DECODER = json.JSONDecoder(strict=False)
-_SPACE = re.compile(r"[\s\ufeff\x00]*")
+_NOT_SPACE = re.compile(r"[^\s\ufeff\x00]")
 _COMPRESSED = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zX")
 
 
-@contextmanager
-def open_lines(path: str) -> Iterator[Iterator[Line]]:
+def read_lines(path: str) -> Generator[Line, None, None]:
     """Numbered lines, split on `\\n` alone. A path of `-` is standard input."""
     try:
-        with _open(path) as stream:
-            yield _lines(stream, path)
+        with io.BufferedReader(cast(io.RawIOBase, _open(path))) as stream:
+            start = stream.peek(4)[:4]
+            if start.startswith(_COMPRESSED):
+                raise InputError(path, "is compressed; unpack it first")
+            # Where characters hold zero bytes, as in UTF-16, the byte for `\n` need not end a line.
+            read = stream.read if b"\0" in start else stream.readline
+            chunks = iter(lambda: read(_WIDEST_CHARACTER * (MAX_LINE + 1)), b"")
+            texts = (text_and_encoding(raw)[0].removesuffix("\n") for raw in chunks)
+            for number, line in enumerate((x for text in texts for x in text.split("\n")), 1):
+                if len(line) > MAX_LINE:
+                    limit = f"the limit of {MAX_LINE:,} characters for a transcript line"
+                    raise InputError(path, f"line {number} is longer than {limit}")
+                yield number, line.rstrip("\r")
     except OSError as error:
         raise InputError(path, f"cannot be read: {error.strerror or error}") from error
 
@@ -42,57 +52,30 @@ def _open(path: str) -> BinaryIO:
     return open(path, "rb")
 
 
-def _lines(stream: BinaryIO, path: str) -> Iterator[Line]:
-    buffered: io.BufferedReader = io.BufferedReader(cast(io.RawIOBase, stream))
-    start = buffered.peek(4)[:4]
-    if start.startswith(_COMPRESSED):
-        raise InputError(path, "is compressed; unpack it first")
-    # Where characters hold zero bytes, as in UTF-16, the byte for `\n` need not end a line.
-    read = buffered.read if b"\0" in start else buffered.readline
-    number = 0
-    while raw := read(_WIDEST_CHARACTER * (MAX_LINE + 1)):
-        for line in text_and_encoding(raw)[0].removesuffix("\n").split("\n"):
-            number += 1
-            if len(line) > MAX_LINE:
-                limit = f"the limit of {MAX_LINE:,} characters for a transcript line"
-                raise InputError(path, f"line {number} is longer than {limit}")
-            yield number, line.rstrip("\r")
-
-
 def json_values(text: str) -> tuple[list[tuple[int, object]], int | None]:
     """The objects and arrays in a text with their offsets, and where it stopped being JSON."""
     values: list[tuple[int, object]] = []
-    offset = _skip_space(text, 0)
-    while offset < len(text):
-        if text[offset] not in "{[":
-            return values, offset
+    end = 0
+    while start := _NOT_SPACE.search(text, end):
+        if start[0] not in "{[":
+            return values, start.start()
         try:
-            value, end = _DECODER.raw_decode(text, offset)
-        except json.JSONDecodeError as error:
-            return values, error.pos
-        except (ValueError, RecursionError):
-            return values, offset
-        values.append((offset, value))
-        offset = _skip_space(text, end)
+            value, end = _DECODER.raw_decode(text, start.start())
+        except (ValueError, RecursionError) as error:
+            return values, getattr(error, "pos", start.start())
+        values.append((start.start(), value))
     return values, None
 
 
-def _skip_space(text: str, offset: int) -> int:
-    match = _SPACE.match(text, offset)
-    return match.end() if match else offset
-
-
-def line_values(line: Line, damaged: list[int]) -> list[object]:
+def line_values(line: Line, run: Run) -> list[tuple[int, object]]:
     """What can be saved of a JSONL line. Anything but one whole value counts as damage."""
     found, stop = json_values(line[1])
     if stop is not None or len(found) > 1:
-        damaged.append(line[0])
-    return [value for _, value in found]
+        run.damaged_lines.append(line[0])
+    return [(line[0], value) for _, value in found]
 
 
-def document_values(
-    lines: Iterable[Line], path: str, damaged: list[int]
-) -> list[tuple[int, object]]:
+def document_values(lines: Iterable[Line], run: Run) -> list[tuple[int, object]]:
     """The JSON values that are spread over the lines, each with the line that it starts on."""
     buffer = io.StringIO()
     first = 0
@@ -101,14 +84,14 @@ def document_values(
         buffer.write(line + "\n")
         if buffer.tell() > MAX_LINE:
             limit = f"the limit of {MAX_LINE:,} characters for a transcript in one JSON document"
-            raise InputError(path, f"is longer than {limit}")
+            raise InputError(run.path, f"is longer than {limit}")
     text = buffer.getvalue()
     found, stop = json_values(text)
     if stop is not None:
         broken = first + text.count("\n", 0, min(stop, len(text) - 1))
         if not found:
-            raise InputError(path, f"is not valid JSON: damaged or cut short at line {broken}")
-        damaged.append(broken)
+            raise InputError(run.path, f"is not valid JSON: damaged or cut short at line {broken}")
+        run.damaged_lines.append(broken)
     values, counted = [], 0
     for offset, value in found:
         first += text.count("\n", counted, offset)

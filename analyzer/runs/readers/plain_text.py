@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ..events import ToolCall
+from ..excerpts import without_colors
 from . import results
 from .lines import Line
-from .recorder import Recorder
-from .values import plain
+from .record import Record
+from .recorder import INTERRUPTED, Recorder
 
 NAME = "plain-text"
 
@@ -44,7 +45,7 @@ class _Block:
 
 
 def opens_turn(line: str) -> bool:
-    line = plain(line[:200])
+    line = without_colors(line[:200])
     return bool(_LABEL.match(line) or _HEADING.match(line) or _SCREEN.match(line))
 
 
@@ -57,10 +58,10 @@ def read(lines: Iterable[Line], recorder: Recorder) -> None:
             _result(call, block.text, recorder)
         elif named:
             argument = (named[2].rpartition(")")[0] or named[2]).replace("\n", " ")
-            call = recorder.call(None, named[1], {"input": argument, "path": argument})
+            call = recorder.call("", named[1], {"input": argument, "path": argument})
         elif block.who.startswith("tool"):
-            recorder.finish_unflagged(recorder.unpaired(), block.text)
-        elif block.text.startswith("[Request interrupted by user") and block.who in _USERS:
+            recorder.finish_any(recorder.answered(None), Record(content=block.text))
+        elif block.text.startswith(INTERRUPTED) and block.who in _USERS:
             recorder.signal("interruption", block.lines[0])
         elif block.text.startswith("API Error") and block.who in "⏺●":
             recorder.signal("api-error", block.text)
@@ -76,7 +77,7 @@ def _blocks(lines: Iterable[Line]) -> Iterator[_Block]:
     screen: bool | None = None
     fence = ""
     for number, raw in lines:
-        line = plain(raw).replace("\u00a0", " ").rstrip()
+        line = without_colors(raw).replace("\u00a0", " ").rstrip()
         label = None if fence or screen else _LABEL.match(line) or _HEADING.match(line)
         marker = None if screen is False else _SCREEN.match(line + " ")
         if opening := label or marker:
@@ -106,8 +107,8 @@ def _result(call: ToolCall | None, output: str, recorder: Recorder) -> None:
     elif output.startswith("Interrupted"):
         recorder.signal("interruption", output.partition("\n")[0])
     elif output.startswith("Error"):
-        call = call or recorder.unpaired()
-        code, rest = results.split_exit_code(output, trailing=False)
+        call = call or recorder.answered(None)
+        code, rest = results.split_exit_code(output)
         recorder.finish(call, rest, True, code)
     elif call and output.startswith(
         ("User rejected", "User declined", "No (tell Claude", "Tool use rejected")

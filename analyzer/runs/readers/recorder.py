@@ -1,20 +1,17 @@
 """Builds a run step by step, keeping only as much text as an audit needs."""
 
 import hashlib
-import re
-from typing import Literal, NoReturn, TypeVar
+import json
+from typing import Literal, TypeVar
 
-from ...errors import InputError
-from ...redact import quote
 from ..events import Message, Run, Signal, SignalKind, SkillLoad, Step, ToolCall
+from ..excerpts import clip, without_colors
 from . import results, tools
-from .values import Record, clip, decoded, decoded_list, identifier, plain, string
+from .record import Record
+
+INTERRUPTED = "[Request interrupted by user"
 
 _MESSAGE, _COMMAND, _FAILURE, _SUCCESS, _SKILL = 4_000, 8_000, 6_000, 800, 1_000_000
-_READS_SKILL = re.compile(
-    r"(?:^|&& ?|; ?)(?:cat|sed -n|head|nl|bat|Get-Content) ([^\n|;&<>]{1,1000})", re.M
-)
-_SKILL_FILE = re.compile(r"(?<![\w.:-])(\w[\w.:-]{0,100})[/\\]SKILL\.md\b")
 _StepT = TypeVar("_StepT", bound=Step)
 
 
@@ -25,12 +22,13 @@ class Recorder:
         self.run = run
         self.position = 1
         self.thread = ""
-        self._calls: dict[str, ToolCall] = {}
+        self.calls: dict[str, ToolCall] = {}
+        """The latest call with each id."""
         self._skills: dict[str, SkillLoad] = {}
         self._by_last_part: dict[str, str] = {}
 
     def _add(self, step: _StepT) -> _StepT:
-        step.thread, step.order = self.thread, len(self.run.steps)
+        step.position, step.thread, step.order = self.position, self.thread, len(self.run.steps)
         self.run.steps.append(step)
         return step
 
@@ -38,41 +36,36 @@ class Recorder:
         if text not in self.run.notes and len(self.run.notes) < 20:
             self.run.notes.append(text)
 
+    def warning(self, text: str) -> None:
+        self.note(f"The host warned at {self.position}: {text[:2000]}")
+
+    def only_result(self, format: str) -> None:
+        self.run.format, self.run.calls_recorded = format, False
+        self.note("Only the result was recorded, so calls and their errors are unknown.")
+
     def identify(self, opening: str) -> None:
         """Adds a part of the transcript to what tells it from any other."""
         self.run.id = hashlib.sha256(f"{self.run.id}{opening}".encode()).hexdigest()[:16]
 
-    def refuse(self, what: str) -> NoReturn:
-        """Gives up on a transcript whose unread part may hold a failure."""
-        place = f"position {self.position} has {quote(what, 100)}"
-        raise InputError(self.run.path, f"cannot be read whole: {place}, which is not understood")
-
-    def calls_under(self, record: Record, key: str) -> list[Record]:
-        """The objects listed under a key. An export may store the list, or each one, as JSON."""
-        given = decoded_list(record.get(key))
-        if not given or given == "null":
-            return []
-        calls = [decoded(item) for item in (given if isinstance(given, list) else [given])]
-        if not all(calls):
-            self.refuse(f"`{key}` in a form other than a list of objects")
-        return calls
-
     def say(self, role: Literal["user", "agent"], text: str) -> None:
         if text := clip(text.strip(), _MESSAGE):
             # What reaches a subagent as the user's turn was written by its parent.
-            by_parent = role == "user" and self.thread
-            self._add(
-                Message(position=self.position, role="caller" if by_parent else role, text=text)
-            )
+            self._add(Message(role="caller" if role == "user" and self.thread else role, text=text))
 
     def signal(self, kind: SignalKind, text: str) -> None:
-        self._add(Signal(position=self.position, kind=kind, text=clip(text.strip(), _MESSAGE)))
+        self._add(Signal(kind=kind, text=clip(text.strip(), _MESSAGE)))
+
+    def interruption(self, text: str) -> str:
+        """Records the marker that a user's text starts with. Returns what follows it."""
+        marker, bracket, rest = text.partition("]")
+        self.signal("interruption", marker + bracket)
+        return rest
 
     def load_skill(self, name: str, body: str = "") -> None:
         if not name:
             return
         if name not in self._skills:
-            self._skills[name] = self._add(SkillLoad(position=self.position, name=name))
+            self._skills[name] = self._add(SkillLoad(name=name))
         self._by_last_part[name.rpartition(":")[2]] = name
         self._skills[name].body = self._skills[name].body or body[:_SKILL]
 
@@ -81,80 +74,52 @@ class Recorder:
         known = self._by_last_part.get(name.rpartition(":")[2], name)
         self.load_skill(name if ":" in name and ":" in known else known, body)
 
-    def call(self, call_id: object, tool: object, given: object) -> ToolCall:
+    def call(self, call_id: str, tool: str, given: object) -> ToolCall:
         """The arguments may be an object, an object as JSON, or free text."""
-        arguments: Record = decoded(given) or {"input": string(given)}
-        name = string(tool)[:200] or "unknown tool"
-        kind = tools.kind_of(name, arguments)
-        call = ToolCall(
-            position=self.position,
-            tool=name,
-            kind=kind,
-            subject=clip(tools.subject_of(kind, arguments), _COMMAND),
-            arguments_hash=tools.arguments_hash(arguments),
-            changes=tools.changes_of(name, arguments) if kind == "edit" else (),
-        )
-        self._calls[identifier(call_id)] = call
-        return self._add(call)
+        arguments = Record.of(given) or Record(input=given)
+        call = tools.call_of(tool[:200] or "unknown tool", arguments)
+        call.subject = clip(call.subject, _COMMAND)
+        self.calls[call_id] = self._add(call)
+        return call
 
-    def find(self, call_id: object) -> ToolCall | None:
-        """The latest call with this id."""
-        return self._calls.get(identifier(call_id))
-
-    def answered(self, call_id: object) -> ToolCall:
-        return self.find(call_id) or self.unpaired()
-
-    def unpaired(self) -> ToolCall:
-        """A nameless stand-in, to keep a result whose call is not in the record."""
-        return self._add(ToolCall(position=self.position, tool="", kind="other", subject=""))
+    def answered(self, call_id: str | None) -> ToolCall:
+        """The call with this id, or a nameless stand-in if the record holds only its result."""
+        known = None if call_id is None else self.calls.get(call_id)
+        return known or self._add(ToolCall(tool="", kind="other", subject=""))
 
     def finish(
         self, call: ToolCall, output: str, failed: bool | None, exit_code: int | None = None
     ) -> None:
         """Records a result. `failed` is None where the format has no flag and wording decides."""
         call.result_position, call.exit_code = self.position, exit_code
-        output = plain(output)
-        # With an exit code, the text is the command's own, and may quote any marker.
-        from_host = exit_code is None and failed is not False
-        from_host = from_host or bool(exit_code and results.is_bare_refusal(output))
-        if from_host and (refusal := results.refusal(output)):
-            self.deny(call, refusal.by, output)
-            call.feedback = clip(refusal.feedback, _MESSAGE) if failed else ""
+        output = without_colors(output)
+        outcome = results.outcome_of(call, output, failed)
+        if outcome == "denied":
+            self.deny(call, results.refused_by(output), output)
+            call.feedback = clip(results.feedback(output), _MESSAGE) if failed else ""
         elif call.outcome == "denied":
-            call.output = clip(output, _FAILURE) or call.output
-        elif failed or exit_code or (from_host and results.has_failure_prefix(output)):
-            call.outcome, call.output = "error", clip(output, _FAILURE)
-        elif call.kind == "ask" and results.is_unanswered(output):
-            call.outcome, call.output = "unanswered", clip(output, _SUCCESS)
-        elif from_host and results.opens_with_error(output):
-            call.outcome, call.output = "suspected-error", clip(output, _FAILURE)
+            self.deny(call, call.denied_by, output)
         else:
-            call.outcome, call.output = "ok", clip(output, _SUCCESS)
-            if call.kind == "skill":
-                self.load_skill(call.subject, _instructions(output))
+            call.outcome = outcome
+            call.output = clip(output, _FAILURE if call.failed else _SUCCESS)
+        if call.kind == "skill" and call.outcome == "ok":
+            # Gemini's `activate_skill` returns the body.
+            body = output.partition("<instructions>")[2].rpartition("</instructions>")[0]
+            self.load_skill(call.subject, body.strip())
 
-    def finish_unflagged(self, call: ToolCall, output: str, failed: bool | None = None) -> None:
-        """Records a result of an unknown harness, which may state an exit code in its text."""
-        code = None
-        if call.kind in ("shell", "other"):
-            code, output = results.split_exit_code(output, trailing=True)
-        self.finish(call, output, failed, code)
+    def finish_any(self, call: ToolCall, result: Record) -> None:
+        """Records a result of an unknown harness, from whatever its fields and its text state."""
+        stated = results.stated(result)
+        key = next((k for k in ("content", "output", "result") if result.get(k)), "content")
+        whole = json.dumps(result[key]) if isinstance(result.get(key), dict) else ""
+        output, code = whole or result.text(key) or stated.error, stated.exit_code
+        if code is None and call.kind in ("shell", "other"):
+            code, output = results.split_exit_code(output)
+            if code is None:
+                code, output = results.split_trailing_exit_code(output)
+        self.finish(call, output, stated.cancelled or stated.failed, code)
 
-    def deny(self, call: ToolCall, by: Literal["person", "policy"], reason: str = "") -> None:
-        call.outcome, call.denied_by = "denied", by
-        call.output = clip(reason, _FAILURE) or call.output
+    def deny(self, call: ToolCall, by: Literal["person", "policy"] | None, why: str = "") -> None:
+        call.outcome, call.denied_by = "denied", by or "policy"
+        call.output = clip(why, _FAILURE) or call.output
         call.result_position = call.result_position or self.position
-
-    def load_skill_read_by(self, call: ToolCall, output: str) -> None:
-        """Codex has no skill tool: the model loads a skill by printing its file."""
-        if call.kind == "shell" and call.outcome == "ok":
-            # What follows `<<` is a document that the agent writes, not more commands.
-            printed = _READS_SKILL.findall(call.subject.partition("<<")[0])
-            names = _SKILL_FILE.findall(" ".join(printed))
-            for name in names:
-                self.infer_skill(name, output if len(names) == 1 else "")
-
-
-def _instructions(output: str) -> str:
-    """The body in the result of Gemini's `activate_skill`."""
-    return output.partition("<instructions>")[2].rpartition("</instructions>")[0].strip()

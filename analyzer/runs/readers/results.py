@@ -1,10 +1,11 @@
-"""Tells from its wording how a call ended. Markers count only where the host puts them."""
+"""Tells how a call or a reply ended. Markers count only where the host puts them."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
-from .values import decoded, first_string, integer, mapping
+from ..events import Outcome, ToolCall
+from .record import Record
 
 _BY_PERSON = re.compile(
     r"The user doesn['’]t want to (?:proceed|take this action)|Permission prompt was aborted"
@@ -23,7 +24,7 @@ _BY_POLICY = re.compile(
     r"|Answer questions\?|Execute skill: |Exit plan mode\?",
     re.S,
 )
-_WRAPPER = re.compile(r"\s*(?:<tool_use_error>|<error>|Error: |Script error:\s*)?")
+_WRAPPER = re.compile(r"\A\s*(?:<tool_use_error>|<error>|Error: |Script error:\s*)?")
 _UNANSWERED = re.compile(
     r"(?:User has answered your questions|Your questions have been answered): ?\."
     r"|The user did not answer|User dismissed ask_user dialog|\{\s*\"answers\":\s*\{\s*\}\s*\}"
@@ -50,58 +51,101 @@ _LEADING_CODE = re.compile(
 )
 _TRAILING_CODE = re.compile(
     rf"(?:^|\n)(?:\[(?:The command completed|Command finished) with exit code|Exit Code:"
-    rf"|Return code:|returncode:) {_CODE}\.?(?:\]|</tool_error>)?"
+    rf"|Command exited with code|Return code:|returncode:) {_CODE}\.?(?:\]|</tool_error>)?"
     r"(?:\n(?:Signal:|Background PIDs:|Process Group PGID:|\[Current|\[Python)[^\n]*){0,4}\s*\Z"
 )
+# An older Codex gives these with an exit code.
+_BARE_REFUSALS = ("exec command rejected by user", "patch rejected by user")
+# The names of fields, in lower case and without underscores.
+_DETAILS = re.compile("meta|extra|details|kwargs|info")
+_ERROR_FIELDS = ("error", "errored", "errormessage", "iserror", "toolresultiserror", "refusal")
+_CODE_FIELDS = ("exitcode", "returncode", "exitstatus")
+_STATUS_FIELDS = ("status", "state", "stopreason", "finishreason", "donereason", "exitstatus")
+_BAD_STATUS = re.compile(
+    r"(?i)error|fail|timed?.?out|incomplete|exceeded|^length|^max.?(?:tokens|turns|steps|output)"
+    r"|content.?filter|refus|safety|malformed|^exit_(?:cost|context|format|api)"
+)
+_CANCELLED = re.compile(r"(?i)abort|cancel|interrupt")
 
 
-@dataclass(frozen=True)
-class Refusal:
-    by: Literal["person", "policy"]
-    feedback: str = ""
+class Stated(NamedTuple):
+    """What the fields of a record say of how it ended."""
+
+    failed: bool | None = None
+    exit_code: int | None = None
+    error: str = ""
+    status: str = ""
+    """A status or stop reason that shows a failure or a cancellation."""
+    cancelled: bool = False
 
 
-def refusal(output: str) -> Refusal | None:
-    wrapper = _WRAPPER.match(output)
-    start = wrapper.end() if wrapper else 0
-    if _BY_PERSON.match(output, start):
-        feedback = output.partition("the user said:")[2].strip()
-        # The host writes this one itself, when the user picks "chat about this".
-        return Refusal("person", "" if feedback.startswith("The user wants to") else feedback)
-    return Refusal("policy") if _BY_POLICY.match(output, start) else None
+def stated(record: Record) -> Stated:
+    """Reads the flags, statuses and exit codes that harnesses add, however they are spelt."""
+    found = Stated()
+    for name, value in _fields(record):
+        if name in _CODE_FIELDS and re.fullmatch(_CODE, str(value)):
+            found = found._replace(exit_code=int(str(value)))
+        elif name in _ERROR_FIELDS and value in (False, "false", "False"):
+            found = found._replace(failed=found.failed or False)
+        elif name in _ERROR_FIELDS and value and value not in ("null", "None"):
+            message = "" if value in (True, "true", "True") else Record(error=value).error()
+            found = found._replace(failed=True, error=found.error or message)
+        elif name in ("success", "ok") and value is False:
+            found = found._replace(failed=True)
+        elif name in _STATUS_FIELDS and isinstance(value, str) and len(value) < 60:
+            if _CANCELLED.search(value):
+                found = found._replace(cancelled=True, status=value)
+            elif _BAD_STATUS.search(value):
+                found = found._replace(failed=True, status=value)
+    return found
 
 
-def is_bare_refusal(output: str) -> bool:
-    """Whether the output is an older Codex's refusal, which comes with an exit code."""
-    return output.strip() in ("exec command rejected by user", "patch rejected by user")
+def _fields(record: Record) -> Iterator[tuple[str, object]]:
+    """The record's fields and those of its metadata."""
+    for key, value in record.items():
+        yield key.replace("_", "").lower(), value
+        if _DETAILS.search(key.lower()):
+            yield from _fields(record.child(key))
 
 
-def is_unanswered(output: str) -> bool:
-    return bool(_UNANSWERED.match(output.lstrip()))
+def refused_by(output: str) -> Literal["person", "policy"] | None:
+    said = _WRAPPER.sub("", output)
+    return "person" if _BY_PERSON.match(said) else "policy" if _BY_POLICY.match(said) else None
 
 
-def has_failure_prefix(output: str) -> bool:
-    return output.lstrip().startswith(_FAILURE_PREFIX)
+def feedback(refusal: str) -> str:
+    """What the person typed when refusing a call."""
+    said = refusal.partition("the user said:")[2].strip()
+    # The host writes this one itself, when the user picks "chat about this".
+    return "" if said.startswith("The user wants to") else said
 
 
-def opens_with_error(output: str) -> bool:
-    return bool(_ERROR_OPENING.match(output.lstrip()))
+def outcome_of(call: ToolCall, output: str, failed: bool | None) -> Outcome:
+    """`failed` is None where the format has no flag, so that the wording decides."""
+    said = output.strip()
+    # With an exit code, the text is the command's own, and may quote any marker.
+    from_host = call.exit_code is None and failed is not False
+    if (from_host and refused_by(output)) or (call.exit_code and said in _BARE_REFUSALS):
+        return "denied"
+    if failed or call.exit_code or (from_host and said.startswith(_FAILURE_PREFIX)):
+        return "error"
+    if call.kind == "ask" and _UNANSWERED.match(said):
+        return "unanswered"
+    if from_host and (_ERROR_OPENING.match(said) or stated(Record.of(said)).failed):
+        return "suspected-error"
+    return "ok"
 
 
-def split_exit_code(output: str, *, trailing: bool) -> tuple[int | None, str]:
-    """The exit code that the host wrapped around a command's output, and the output alone."""
-    wrapped = decoded(output)
-    for holder in (mapping(wrapped.get("metadata")), wrapped):
-        for key in ("exit_code", "returncode", "exitCode"):
-            if (code := integer(holder.get(key))) is not None:
-                parts = (first_string(wrapped, "output", "stdout"), first_string(wrapped, "stderr"))
-                return code, "\n".join(filter(None, parts))
-    if match := _LEADING_CODE.match(output):
-        return int(match[1]), output[match.end() :]
-    return trailing_exit_code(output) if trailing else (None, output)
+def split_exit_code(output: str) -> tuple[int | None, str]:
+    """The exit code that the host put before or around a command's output, and the output."""
+    wrapped = Record.of(output)
+    if (code := stated(wrapped).exit_code) is not None:
+        parts = (wrapped.string("output", "stdout", "text"), wrapped.string("stderr"))
+        return code, "\n".join(filter(None, parts))
+    match = _LEADING_CODE.match(output)
+    return (int(match[1]), output[match.end() :]) if match else (None, output)
 
 
-def trailing_exit_code(output: str) -> tuple[int | None, str]:
-    if match := _TRAILING_CODE.search(output, max(0, len(output) - 600)):
-        return int(match[1]), output[: match.start()]
-    return None, output
+def split_trailing_exit_code(output: str) -> tuple[int | None, str]:
+    match = _TRAILING_CODE.search(output, max(0, len(output) - 600))
+    return (int(match[1]), output[: match.start()]) if match else (None, output)

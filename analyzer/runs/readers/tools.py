@@ -4,8 +4,8 @@ import json
 import re
 import shlex
 
-from ..events import Change, ToolKind
-from .values import Record, first_string, mappings, string
+from ..events import Change, ChangeKind, ToolCall, ToolKind
+from .record import Record
 
 _NAMES: dict[ToolKind, str] = {
     "shell": "bash shell shellcommand execcommand runshellcommand localshell containerexec "
@@ -23,71 +23,64 @@ _NAMES: dict[ToolKind, str] = {
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
 _PATH_KEYS = ("file_path", "path", "absolute_path", "notebook_path", "filename", "filePath")
-_PATCH_HEADER = re.compile(r"^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$", re.M)
+_PATCH_HEADER = re.compile(r"^\*\*\* (Add|Update|Delete|Move) (?:File|to): (.+)$", re.M)
 _SHELL_WRAPPER = re.compile(r"(?:\S{0,80}/)?(?:ba|z|da)?sh -l?c ")
 # They label a call, and change nothing that it does.
 _LABELS = ("description", "justification", "explanation")
+_CHANGES: dict[str, ChangeKind] = {"add": "added", "delete": "removed"}
 
 
-def kind_of(tool: str, arguments: Record) -> ToolKind:
+def call_of(tool: str, arguments: Record) -> ToolCall:
     kind = _KINDS.get(re.sub(r"[^a-z]", "", tool.lower()), "other")
     if kind == "edit" and arguments.get("command") == "view":
-        return "read"
+        kind = "read"
     if kind == "shell" and _command(arguments).startswith("apply_patch"):
-        return "edit"
-    return kind
+        kind = "edit"
+    changes = _changes(tool, arguments) if kind == "edit" else ()
+    kept = {key: value for key, value in arguments.items() if key not in _LABELS}
+    return ToolCall(
+        tool=tool,
+        kind=kind,
+        subject=changes[0].path if changes else _subject(kind, arguments),
+        arguments_hash=hash(json.dumps(kept, sort_keys=True)),
+        changes=changes,
+    )
 
 
-def subject_of(kind: ToolKind, arguments: Record) -> str:
+def _subject(kind: ToolKind, arguments: Record) -> str:
     if kind == "shell":
         return _command(arguments)
     if kind == "skill":
-        return first_string(arguments, "skill", "name", "command", "input").lstrip("/")
+        return arguments.string("skill", "name", "command", "input").lstrip("/")
     if kind == "ask":
-        questions = mappings(arguments.get("questions")) or [arguments]
-        return " ".join(first_string(item, "question", "prompt", "input") for item in questions)
-    if kind == "edit" and (changes := changes_of("", arguments)):
-        return changes[0].path
-    return first_string(arguments, *_PATH_KEYS, "pattern", "url", "query", "description", "input")
+        questions = arguments.blocks("questions") or [arguments]
+        return " ".join(item.string("question", "prompt", "input", "text") for item in questions)
+    return arguments.string(*_PATH_KEYS, "pattern", "url", "query", "description", "input")
 
 
-def arguments_hash(arguments: Record) -> int:
-    kept = {key: value for key, value in arguments.items() if key not in _LABELS}
-    try:
-        return hash(json.dumps(kept, sort_keys=True))
-    except RecursionError:
-        return 0
-
-
-def changes_of(tool: str, arguments: Record) -> tuple[Change, ...]:
+def _changes(tool: str, arguments: Record) -> tuple[Change, ...]:
     """The files that an editing tool sets out to change."""
-    if listed := mappings(arguments.get("changes")):
-        return tuple(_listed_change(change) for change in listed)
-    if path := first_string(arguments, *_PATH_KEYS):
-        action = f"{tool} {string(arguments.get('command'))}".lower()
+    if listed := [change for change in arguments.blocks("changes") if "path" in change]:
+        return tuple(
+            Change(_CHANGES.get(c.string("kind"), "edited"), c.string("path")) for c in listed
+        )
+    if path := arguments.string(*_PATH_KEYS):
+        action = f"{tool} {arguments.string('command')}".lower()
         if "delete" in action:
             return (Change("removed", path),)
         if "create" in action:
             return (Change("added", path),)
         return (Change("written" if "write" in action else "edited", path),)
-    return _patch_changes(first_string(arguments, "input", "patch") or _command(arguments))
+    return patch_changes(arguments.string("input", "patch") or _command(arguments))
 
 
-def _listed_change(change: Record) -> Change:
-    path, kind = string(change.get("path")), change.get("kind")
-    return Change("added" if kind == "add" else "removed" if kind == "delete" else "edited", path)
-
-
-def _patch_changes(patch: str) -> tuple[Change, ...]:
+def patch_changes(patch: str) -> tuple[Change, ...]:
     changes: list[Change] = []
-    for action, name in _PATCH_HEADER.findall(patch):
-        path = name.strip()
-        if action == "Move to" and changes:
-            changes[-1] = Change("moved", changes[-1].path, path)
-        elif action == "Add File":
-            changes.append(Change("added", path))
+    for action, path in _PATCH_HEADER.findall(patch):
+        if action == "Move" and changes:
+            changes[-1] = Change("moved", changes[-1].path, path.strip())
         else:
-            changes.append(Change("removed" if action == "Delete File" else "edited", path))
+            changes.append(Change(_CHANGES.get(action.lower(), "edited"), path.strip()))
     return tuple(changes)
 
 
@@ -95,11 +88,11 @@ def _command(arguments: Record) -> str:
     """The command as the agent wrote it, without the host's `bash -lc` around it."""
     words = arguments.get("command") or arguments.get("cmd")
     if isinstance(words, list):
-        argv = [string(word) for word in words]
+        argv = list(map(str, words))
         if len(argv) == 3 and argv[1].lower() in ("-c", "-lc", "-command"):
             return argv[2]
         return "\n".join(argv) if argv[:1] == ["apply_patch"] else shlex.join(argv)
-    command = first_string(arguments, "command", "cmd", "keystrokes", "input").strip()
+    command = arguments.string("command", "cmd", "keystrokes", "input").strip()
     # shlex takes quadratic time on one very long word.
     if _SHELL_WRAPPER.match(command) and len(command) < 50_000:
         try:
