@@ -1,6 +1,7 @@
 """The shape of the source tree, as docs/architecture.md describes it."""
 
 import ast
+import re
 import tomllib
 from pathlib import Path
 
@@ -13,6 +14,19 @@ ORDER = [
     *("pipeline", "batch", "plan", "history", "review", "api", "runs", "schemas", "cli"),
     *("__init__", "__main__"),
 ]
+# All that a test may import or patch, besides the package itself.
+ENTRY_POINTS = {
+    "cli",  # the command
+    "schemas",  # `python -m asymmetry.schemas`
+    "model",  # the public types
+    "batch",  # where a test puts a fault, or a report of its own, in the place of the analysis
+    "tables",  # the tables in `rules/`
+    *("load.targets", "load.settings"),
+    *("read.gather", "read.markdown", "read.markdown.parser", "read.code", "read.prose.clauses"),
+    *("read.tagger.acts", "read.tagger.network"),
+    "fixes.patch",
+    "runs.audit",
+}
 
 
 def stages_imported(file):
@@ -70,3 +84,21 @@ def test_the_code_readers_do_not_import_the_prose_readers():
     ]
     assert modules
     assert [module for module in modules if module.startswith("prose")] == []
+
+
+def modules_named(text):
+    """In imports, and also in strings, which may hold a program or the target of a patch."""
+    names = re.findall(r"\basymmetry\.([\w.]+)", text)
+    for package, imported in re.findall(r"from asymmetry([\w.]*) import (\([^)]*|.*)", text):
+        names += [f"{package}.{name}".lstrip(".") for name in re.findall(r"\w+", imported)]
+    for name in names:
+        path = Path(*name.split("."))
+        for module in [path, *path.parents[:-1]]:
+            if any((SOURCE / f"{module}{end}").is_file() for end in (".py", "/__init__.py")):
+                yield ".".join(module.parts)
+                break
+
+
+def test_tests_go_through_the_entry_points():
+    texts = (file.read_text(encoding="utf-8") for file in (ROOT / "tests").rglob("*.py"))
+    assert {module for text in texts for module in modules_named(text)} == ENTRY_POINTS

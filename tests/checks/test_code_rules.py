@@ -3,11 +3,11 @@
 import pytest
 
 from asymmetry import analyze_many
-from asymmetry.checks.engine import run_checks
-from asymmetry.flow.analysis import Analysis
 from asymmetry.load.settings import Settings
 from asymmetry.load.targets import skill_from_text
 from asymmetry.read.gather import gather
+from asymmetry.read.tagger.acts import QUESTIONS
+from asymmetry.read.tagger.network import network
 
 HINT = '---\nargument-hint: "[name]"\n---\n'
 RUN_SH = 'Call `bash "$HERE/scripts/job.sh" data`.'
@@ -337,10 +337,15 @@ def test_each_command_of_a_series_is_run(page, run):
 
 
 @pytest.mark.parametrize(("odds", "reported"), [(4.0, True), (-4.0, False)])
-def test_unnumbered_code_counts_only_in_a_procedure(odds, reported):
+def test_unnumbered_code_counts_only_in_a_procedure(found, monkeypatch, odds, reported):
+    score = network().score
+
+    def with_odds(sentences):
+        scores = score(sentences)
+        scores.whole[QUESTIONS.index("procedure")] = odds
+        return scores
+
+    monkeypatch.setattr(network(), "score", with_odds)
     commands = ("npm audit 2>/dev/null", "npm ls", "npm test", "npm pack")
-    skill = skill_from_text("\n".join(f"## The {c.split()[1]}\n\n{fence(c)}" for c in commands))
-    analysis = Analysis(skill, Settings())
-    analysis.document.odds = {"procedure": odds}
-    rules = {finding.rule for _, finding in run_checks(analysis)}
+    rules = found("\n".join(f"## The {c.split()[1]}\n\n{fence(c)}" for c in commands), host=None)
     assert ("silent/swallow-errors" in rules) is reported

@@ -9,23 +9,23 @@ The fence of a reported example lists each finding: `line=3` or `line=scripts/a.
 """
 
 import re
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
 
-from asymmetry.checks import catalog
-from asymmetry.checks.registry import checks
-from asymmetry.load.removed import Removed
-from asymmetry.load.settings import Settings
-from asymmetry.load.targets import Target, load_skill
-from asymmetry.pipeline import analyze_skill
+from asymmetry import Report
 
 EXAMPLE = re.compile(r"^~~~markdown(?: host=(\S+))?([^\n]*)\n(.*?)^~~~$", re.M | re.S)
 EXPECTED = re.compile(r' line=(?:(\S+):)?(\d+) (subject|words)="([^"]*)"')
+RULES = {
+    f"{file.parent.name}/{file.stem}": file.read_text("utf-8")
+    for file in sorted(files("asymmetry.rules").glob("*/*.md"))
+}
 
 
 def examples(rule_id):
-    reported, _, not_reported = catalog.rule(rule_id).body.partition("## Not reported")
+    reported, _, not_reported = RULES[rule_id].partition("## Not reported")
     return EXAMPLE.findall(reported), EXAMPLE.findall(not_reported)
 
 
@@ -35,30 +35,32 @@ def words(text):
 
 CASES = [
     pytest.param(rule_id, host or None, info, text, fires, id=f"{rule_id}-{kind}-{number}")
-    for rule_id in catalog.rule_ids()
+    for rule_id in RULES
     for kind, fires, group in zip(("fires", "quiet"), (True, False), examples(rule_id), strict=True)
     for number, (host, info, text) in enumerate(group, 1)
 ]
 
 
 @pytest.mark.parametrize(("rule_id", "host", "info", "text", "fires"), CASES)
-def test_example(tmp_path, rule_id, host, info, text, fires):
+def test_example(workspace, rule_id, host, info, text, fires):
     expected = EXPECTED.findall(info)
     assert bool(expected) == fires and not EXPECTED.sub("", info), "see this file's docstring"
-    (tmp_path / ".git").mkdir()
-    folder = tmp_path / "skills" / "sample"
-    folder.mkdir(parents=True)
+    folder = workspace.root / "skills" / "sample"
     parts = ["SKILL.md", *re.split(r"^==> (\S+) <==\n", text, flags=re.M)]
-    removed = set()
+    removed = []
     for name, content in zip(parts[::2], parts[1::2], strict=True):
         if content == "(removed)\n":
-            removed.add(str((folder / name).resolve()))
-            continue
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(content, encoding="utf-8")
+            removed.append((folder / name).resolve())
+        else:
+            workspace.write(folder / name, content)
+    if removed:
+        workspace.commit()
+    else:
+        (workspace.root / ".git").mkdir()
 
-    settings = Settings(host=host, removed=Removed(frozenset(removed)))
-    report = analyze_skill(load_skill(Target((folder / "SKILL.md").as_posix())), settings)
+    options = (["--host", host] if host else []) + (["--changed", *removed] if removed else [])
+    skills = Report(**workspace.json(folder / "SKILL.md", *options)).skills
+    (report,) = (skill for skill in skills if skill.path.endswith("sample/SKILL.md"))
 
     found = [finding for finding in report.findings if finding.rule == rule_id]
     assert [(Path(finding.path).resolve(), finding.line) for finding in found] == [
@@ -74,11 +76,15 @@ def test_example(tmp_path, rule_id, host, info, text, fires):
 
 
 def test_every_check_has_a_file_and_every_file_a_check():
+    code = (Path(__file__).parents[2] / "analyzer" / "checks").rglob("*.py")
+    checks = [
+        name for file in code for name in re.findall(r'@rule\("(.+)"', file.read_text("utf-8"))
+    ]
     inherited = ["context/delegated", "interactive/delegated"]  # They come from called skills.
-    assert tuple(sorted([*checks(), *inherited])) == catalog.rule_ids()
+    assert sorted([*checks, *inherited]) == sorted(RULES)
 
 
-@pytest.mark.parametrize("rule_id", catalog.rule_ids())
+@pytest.mark.parametrize("rule_id", RULES)
 def test_a_rule_has_more_quiet_examples_than_firing_ones(rule_id):
     reported, not_reported = examples(rule_id)
     assert 0 < len(reported) < len(not_reported)

@@ -1,12 +1,13 @@
 import json
+import subprocess
+import sys
 import tomllib
 from importlib.resources import files
 
 import pytest
 from jsonschema import Draft202012Validator
 
-from asymmetry.load.line_hashes import line_hashes
-from asymmetry.schemas import schemas
+from asymmetry import Report, analyze_text
 
 
 def published(name):
@@ -21,9 +22,12 @@ def annotations(workspace):
     return workspace.run("check", "--format", "github").out.splitlines()
 
 
-@pytest.mark.parametrize("name", schemas())
-def test_the_published_schemas_are_current(name):
-    assert published(name) == schemas()[name], "run: python -m asymmetry.schemas reports/schemas"
+def test_the_published_schemas_are_current(tmp_path):
+    subprocess.run([sys.executable, "-m", "asymmetry.schemas", tmp_path], check=True)
+    current = {file.name: json.loads(file.read_text("utf-8")) for file in tmp_path.iterdir()}
+    names = [file.name for file in (files("asymmetry.reports") / "schemas").iterdir()]
+    advice = "run: python -m asymmetry.schemas reports/schemas"
+    assert {name: published(name) for name in names} == current, advice
 
 
 def test_real_output_fits_the_schemas(workspace):
@@ -122,28 +126,48 @@ def test_paths_start_in_the_repository_when_run_from_beside_it(workspace, monkey
     assert "file=skills/a/SKILL.md," in workspace.run("check", "project", "--format", "github").out
 
 
-def test_line_hashes_are_those_of_githubs_upload_action():
-    # Values that github/codeql-action gives.
-    assert line_hashes(b"") == ["c129715d7a2bc9a3:1"]
-    assert line_hashes(b" a\r\nb\n  \t\tc\r d")[:2] == ["271789c17abda88f:1", "54703d4cd895b18:1"]
-    assert line_hashes(b"Lorem ipsum dolor sit amet.\n" * 10)[1] == "a7f2ff13bc495cf2:2"
+@pytest.fixture
+def sarif_of_lines(workspace, on_report):
+    """What `check` prints if it has a finding on each of these lines of `page.md`."""
+    skill = analyze_text(workspace.QUESTION, "page.md", select="interactive")
+
+    def run(lines):
+        places = ({"line": n, "end_line": n, "fingerprint": str(n)} for n in lines)
+        findings = [skill.findings[0].model_copy(update=place) for place in places]
+        report = Report(skills=[skill.model_copy(update={"findings": findings})])
+        return on_report(report, "check", "--format", "sarif")
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("content", "hashes"),
+    [  # Values that github/codeql-action gives.
+        (b"", {1: "c129715d7a2bc9a3:1"}),
+        (b" a\r\nb\n  \t\tc\r d", {1: "271789c17abda88f:1", 2: "54703d4cd895b18:1"}),
+        (b"Lorem ipsum dolor sit amet.\n" * 10, {2: "a7f2ff13bc495cf2:2"}),
+    ],
+)
+def test_line_hashes_are_those_of_githubs_upload_action(workspace, sarif_of_lines, content, hashes):
+    workspace.write("page.md", content)
+    results = json.loads(sarif_of_lines(hashes).out)["runs"][0]["results"]
+    prints = [result["partialFingerprints"] for result in results]
+    assert [each["primaryLocationLineHash"] for each in prints] == list(hashes.values())
 
 
 def test_sarif_carries_the_hash_of_each_results_line(workspace):
-    file = workspace.skill("a", workspace.QUESTION)
-    (result,) = json.loads(workspace.run("check", "--format", "sarif").out)["runs"][0]["results"]
+    workspace.skill("a", workspace.QUESTION)
+    (result,) = sarif(workspace)["results"]
     prints = result["partialFingerprints"]
-    assert prints["primaryLocationLineHash"] == line_hashes(file.read_bytes())[7]
+    assert prints["primaryLocationLineHash"] == "497dc01a9ba26040:1"
     assert prints["asymmetry/v1"]
 
 
-@pytest.mark.parametrize(("skills", "warning"), [(1, ""), (2, "shows only 1;"), (3, "rejects")])
-def test_sarif_warns_at_githubs_limits(workspace, monkeypatch, skills, warning):
-    monkeypatch.setattr("asymmetry.render.sarif.RESULTS_SHOWN", 1)
-    monkeypatch.setattr("asymmetry.render.sarif.RESULTS_ACCEPTED", 2)
-    for number in range(skills):
-        workspace.skill(f"s{number}", workspace.QUESTION)
-    result = workspace.run("check", "--format", "sarif")
-    assert len(json.loads(result.out)["runs"][0]["results"]) == skills
+@pytest.mark.parametrize(
+    ("results", "warning"), [(5_000, ""), (5_001, "shows only 5,000;"), (25_001, "rejects")]
+)
+def test_sarif_warns_at_githubs_limits(sarif_of_lines, results, warning):
+    result = sarif_of_lines(range(1, results + 1))
+    assert len(json.loads(result.out)["runs"][0]["results"]) == results
     assert warning in result.err
     assert ("code scanning" in result.err) == bool(warning)

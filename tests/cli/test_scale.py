@@ -54,7 +54,7 @@ def test_output_is_the_same_for_any_number_of_jobs(many, format):
 
 
 def test_a_few_skills_start_no_pool(workspace, monkeypatch):
-    monkeypatch.setattr(batch, "_new_pool", None)
+    monkeypatch.setattr(ProcessPoolExecutor, "__init__", None)
     workspace.skill("a")
     workspace.skill("b")
     assert workspace.names("--jobs", 8) == ["a", "b"]

@@ -1,18 +1,17 @@
 """A baseline holds when another version reads the same sentence differently."""
 
+import builtins
 import hashlib
 import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partialmethod
 
 import pytest
+from filelock import SoftFileLock
 
-from asymmetry.batch import Job, read_page, run_job
-from asymmetry.cli import lock
-from asymmetry.judge.baseline import Baseline
-from asymmetry.load.settings import Settings
-from asymmetry.load.targets import Target
+from asymmetry import analyze_many
 
 ASK = "Ask the user which branch to deploy."
 OTHER = "Ask the user for a release title."
@@ -47,17 +46,23 @@ def known(workspace, steps, *entries):
     return [f["baselined"] for f in skill["findings"] if f["severity"] != "info"]
 
 
-def known_on(workspace, text, rule, span, *entries):
+@pytest.fixture
+def known_on(workspace, monkeypatch):
     """Whether a finding of `rule` would be known, had a reader put it on `span`."""
-    workspace.skill("a", text, "## Finish", OTHER)
-    accept(workspace, *entries)
-    job = Job(Target("skills/a/SKILL.md"), Settings())
-    report, column = run_job(job), text.index(span) + 1
-    place = {"line": 8, "end_line": 8, "column": column, "end_column": column + len(span)}
-    kind = {"rule": rule, "category": rule.partition("/")[0], "fingerprint": "other"}
-    finding = report.findings[-1].model_copy(update=place | kind | {"severity": "critical"})
-    report = report.model_copy(update={"findings": [finding]})
-    return Baseline.read(FILE).mark(report, lambda path: read_page(job, path)).findings[0].baselined
+
+    def run(text, rule, span, *entries):
+        workspace.skill("a", text, "## Finish", OTHER)
+        accept(workspace, *entries)
+        (report,), column = analyze_many("skills/a"), text.index(span) + 1
+        place = {"line": 8, "end_line": 8, "column": column, "end_column": column + len(span)}
+        kind = {"rule": rule, "category": rule.partition("/")[0], "fingerprint": "other"}
+        finding = report.findings[-1].model_copy(update=place | kind | {"severity": "critical"})
+        report = report.model_copy(update={"findings": [finding]})
+        with monkeypatch.context() as patch:
+            patch.setattr("asymmetry.batch.analyze_skill", lambda *_, **__: report)
+            return workspace.json()["skills"][0]["findings"][0]["baselined"]
+
+    return run
 
 
 @pytest.mark.parametrize(
@@ -117,19 +122,19 @@ def test_a_suppressed_finding_keeps_its_entry(workspace):
 
 
 @pytest.mark.parametrize(("old", "new"), [(ASK, WAIT), (WAIT, ASK)])
-def test_either_sentence_of_a_gate_may_be_picked(workspace, old, new):
+def test_either_sentence_of_a_gate_may_be_picked(known_on, old, new):
     before = entry("interactive/ask", old)
-    assert known_on(workspace, f"{ASK} {WAIT}", "interactive/approval", new, before)
+    assert known_on(f"{ASK} {WAIT}", "interactive/approval", new, before)
 
 
 @pytest.mark.parametrize("text", [f"{OTHER} {ASK}", f"{OTHER} List the tags. {ASK}"])
-def test_another_question_in_the_block_is_another_gate(workspace, text):
-    assert not known_on(workspace, text, "interactive/ask", OTHER, entry("interactive/ask", ASK))
+def test_another_question_in_the_block_is_another_gate(known_on, text):
+    assert not known_on(text, "interactive/ask", OTHER, entry("interactive/ask", ASK))
 
 
-def test_a_gate_does_not_reach_into_the_next_block(workspace):
+def test_a_gate_does_not_reach_into_the_next_block(known_on):
     before = entry("interactive/approval", WAIT)
-    assert not known_on(workspace, f"{ASK}\n\n{WAIT}", "interactive/ask", ASK, before)
+    assert not known_on(f"{ASK}\n\n{WAIT}", "interactive/ask", ASK, before)
 
 
 @pytest.mark.parametrize(
@@ -140,17 +145,19 @@ def test_a_gate_does_not_reach_into_the_next_block(workspace):
         ("interactive/delegated", "Invoke the `proofread` skill.", "`proofread`"),
     ],
 )
-def test_a_token_may_widen_to_its_sentence(workspace, rule, sentence, token):
-    assert known_on(workspace, sentence, rule, sentence, entry(rule, token))
-    assert not known_on(workspace, sentence, rule, sentence, entry(rule, "$1"))
+def test_a_token_may_widen_to_its_sentence(known_on, rule, sentence, token):
+    assert known_on(sentence, rule, sentence, entry(rule, token))
+    assert not known_on(sentence, rule, sentence, entry(rule, "$1"))
 
 
 def test_an_up_to_date_baseline_reads_nothing_again(workspace, monkeypatch):
     workspace.skill("a", ASK)
     workspace.run("baseline")
     workspace.skill("a", ASK, "## Finish", OTHER)
-    monkeypatch.setattr("asymmetry.cli.check.read_page", lambda *_: pytest.fail("read again"))
+    opened, real = [], builtins.open
+    monkeypatch.setattr(builtins, "open", lambda *a, **k: opened.append(str(a[0])) or real(*a, **k))
     assert "1 baselined" in workspace.run("check").out
+    assert sum(path.endswith("SKILL.md") for path in opened) == 1
 
 
 def test_commands_at_once_keep_each_others_entries(workspace):
@@ -167,8 +174,9 @@ def test_commands_at_once_keep_each_others_entries(workspace):
 
 def test_a_lock_that_is_never_released_is_an_error(workspace, monkeypatch):
     workspace.skill("deploy", workspace.QUESTION)
-    monkeypatch.setattr(lock, "WAIT_SECONDS", 0)
-    with ThreadPoolExecutor(1) as other, lock.one_writer("accepted.json"):
+    impatient = partialmethod(SoftFileLock.acquire, timeout=0)
+    monkeypatch.setattr(SoftFileLock, "acquire", impatient)
+    with ThreadPoolExecutor(1) as other, SoftFileLock("accepted.json.lock"):
         result = other.submit(workspace.run, "baseline", "--output", "accepted.json").result()
 
     assert (result.code, "accepted.json.lock" in result.err) == (2, True)

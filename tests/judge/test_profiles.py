@@ -1,8 +1,8 @@
 import re
+from importlib.resources import files
 
 from asymmetry import analyze_text
-from asymmetry.checks import catalog
-from asymmetry.judge.profiles.findings import wordings
+from asymmetry.tables import rule_table
 
 DEPLOY = """---
 name: deploy
@@ -111,10 +111,10 @@ def test_a_long_list_counts_what_it_leaves_out():
 
 
 def test_each_wording_is_for_a_rule_and_uses_only_its_fields():
-    for name, sides in wordings().items():
-        assert name in catalog.rule_ids()
-        rule = catalog.rule(name)
-        known = " ".join([rule.message, rule.fix, "{subject} {skill} {when} {all}"])
+    for name, sides in rule_table("profiles").items():
+        rule = (files("asymmetry.rules") / f"{name}.md").read_text("utf-8")
+        known = " ".join(re.findall(r"(?m)^(?:message|fix): .*", rule))
+        known += " {subject} {skill} {when} {all}"
         for _, text in sides.values():
             assert all(field in known for field in re.findall(r"\{\w+\}", text)), name
 

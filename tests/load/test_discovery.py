@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 MAX_FILE_BYTES = 4 * 1024 * 1024
+MAX_ARCHIVE_BYTES = 256 * 1024 * 1024
 
 
 def bundle(workspace, name, members):
@@ -197,13 +198,17 @@ def test_a_zip_with_no_skill_matters_only_when_named(workspace):
     assert "holds no SKILL.md" in workspace.run("check", "photos.zip").err
 
 
-def test_archive_limits(workspace, monkeypatch):
+def test_archive_limits(workspace):
     bundle(workspace, "big.skill", {"SKILL.md": "a" * (MAX_FILE_BYTES + 1)})
     assert "file size limit" in workspace.run("check", "big.skill").err
     bundle(workspace, "many.skill", dict.fromkeys(map(str, range(10_001)), ""))
     assert "limit of 10,000 files" in workspace.run("check", "many.skill").err
-    monkeypatch.setattr("asymmetry.load.archive.MAX_ARCHIVE_BYTES", MAX_FILE_BYTES)
-    assert "archive size limit" in workspace.run("check", "big.skill").err
+    with zipfile.ZipFile("bomb.skill", "w") as archive:
+        archive.writestr("SKILL.md", "a")
+        archive.getinfo("SKILL.md").file_size = MAX_ARCHIVE_BYTES + 1
+    os.truncate("big.skill", MAX_ARCHIVE_BYTES + 1)
+    for name in ("bomb.skill", "big.skill"):
+        assert "archive size limit" in workspace.run("check", name).err
 
 
 def test_a_plugins_commands_are_skills(workspace):

@@ -1,18 +1,25 @@
+import re
+import tomllib
+from importlib.resources import files
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from asymmetry.load.source import Source
+from asymmetry.load.targets import skill_from_text
 from asymmetry.read.markdown import read_document
 from asymmetry.read.prose.clauses import parse
-from asymmetry.read.prose.grammar import chunks
-from asymmetry.read.wordlists import word_lists
+
+
+def parsed(text):
+    blocks = read_document(skill_from_text(text).source).blocks
+    return [parse(sentence) for sentence in blocks[0].sentences]
 
 
 def asking(text):
     """The clause whose action is a form of "ask"."""
-    [sentence] = read_document(Source("t.md", text)).blocks[0].sentences
-    return next(clause for clause in parse(sentence).clauses if clause.does("ask"))
+    [statement] = parsed(text)
+    return next(clause for clause in statement.clauses if clause.does("ask"))
 
 
 @pytest.mark.parametrize(
@@ -42,12 +49,14 @@ def test_a_clause_has_its_actor_polarity_and_condition(text, marker, ordered, ne
     assert clause.condition == condition
 
 
-CLASSES = [*word_lists("words.toml")["classes"], "WORD", "VERB", "STOP", "COMMA", "OPEN"]
+CLASSES = tomllib.loads((files("asymmetry.grammars") / "words.toml").read_text("utf-8"))["classes"]
+ONE_OF_EACH = [re.split(r"[,\n]", words.strip())[0] for words in CLASSES.values()]
 
 
-@settings(derandomize=True, max_examples=300)
-@given(st.lists(st.sampled_from(CLASSES), max_size=12))
-def test_the_grammar_accepts_any_sequence_and_drops_only_links(kinds):
-    covered = [i for chunk in chunks(tuple(kinds)) for i in range(chunk.marker, chunk.end)]
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from([*ONE_OF_EACH, "tide", "ask", *";,("]), min_size=1, max_size=12))
+def test_the_grammar_accepts_any_sequence_and_drops_only_links(words):
     links = ("AND", "OR", "STOP", "COMMA", "OPEN")
-    assert covered == [index for index, kind in enumerate(kinds) if kind not in links]
+    for statement in parsed(" ".join(words)):
+        covered = [token for clause in statement.clauses for token in clause.tokens]
+        assert covered == [token for token in statement.tokens if token.kind not in links]

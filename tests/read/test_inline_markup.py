@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from asymmetry.load.source import Source
+from asymmetry.load.targets import skill_from_text
 from asymmetry.read.markdown import read_document
 
 
 def sentences(text):
-    return [s for block in read_document(Source("a.md", text)).blocks for s in block.sentences]
+    blocks = read_document(skill_from_text(text).source).blocks
+    return [sentence for block in blocks for sentence in block.sentences]
 
 
 @pytest.mark.parametrize(
@@ -66,7 +67,7 @@ PIECES = [*"*_~`[]()\\ .\n", "**", "a", "B", "&amp;", "&fjlig;", "<b>", "</b>", 
 
 
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join).filter(str.strip))
 def test_plain_text_keeps_its_offsets(text):
     for sentence in sentences(text):
         assert len(sentence.plain) == len(sentence.text) == len(sentence.at.text)

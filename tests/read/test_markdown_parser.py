@@ -1,13 +1,14 @@
 """Our block rules leave ordinary Markdown as stock markdown-it reads it."""
 
+import re
+
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from asymmetry.load.source import Source
+from asymmetry.load.targets import skill_from_text
 from asymmetry.read.markdown import read_document
-from asymmetry.read.markdown.fences import mend_fences
 from asymmetry.read.markdown.parser import parse_blocks
 
 STOCK = MarkdownIt("commonmark").enable("table").disable(["reference", "inline"])
@@ -45,8 +46,18 @@ def structure(tokens):
         in_table = token.type == "table_open" or (in_table and token.type != "table_close")
 
 
+def closes_its_fences(text):
+    """We depart from Markdown on purpose where a fence is left open, or holds another."""
+    opener = None
+    for run, label in re.findall(r"(?m)^[ \t>]*(?:(?:[-*+]|\d[.)])[ \t]+)?(`{3,}|~{3,})(.*)", text):
+        if opener and run.startswith(opener) and label:
+            return False
+        opener = run if opener is None else None if run.startswith(opener) else opener
+    return opener is None
+
+
 @settings(max_examples=500, derandomize=True, deadline=None, database=None)
-@given(DOCUMENTS.filter(lambda text: mend_fences(text) == (text, {})))
+@given(DOCUMENTS.filter(closes_its_fences))
 def test_structure_is_that_of_stock_markdown_it(text):
     tokens, _ = parse_blocks(text)
     assume(all(token.type != "indented_open" for token in tokens))
@@ -54,7 +65,8 @@ def test_structure_is_that_of_stock_markdown_it(text):
 
 
 def blocks(text):
-    return [(block.kind, block.at.text) for block in read_document(Source("a.md", text)).blocks]
+    document = read_document(skill_from_text(text).source)
+    return [(block.kind, block.at.text) for block in document.blocks]
 
 
 @pytest.mark.parametrize(

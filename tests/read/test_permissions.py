@@ -1,17 +1,18 @@
+import json
+import re
 from typing import get_args
 
 import pytest
 
-from asymmetry.load.skill import Frontmatter, Skill
-from asymmetry.load.source import Source
+from asymmetry import analyze_text
 from asymmetry.model import Host
-from asymmetry.read.code import split_commands
-from asymmetry.read.hosts import host_profiles, infer_host
-from asymmetry.read.permissions import allow_rule, is_allowed, is_read_only, parse_rules
 
 
-def unapproved(command_line, rules):
-    return [call for call in split_commands(command_line) if not is_allowed(call, rules)]
+def rules_to_add(commands, rules):
+    """The rules that the finding asks for, where `allowed-tools` holds these."""
+    text = f"---\nallowed-tools: {json.dumps(rules)}\n---\n1. Run:\n\n```bash\n{commands}\n```\n"
+    findings = analyze_text(text, host="claude-code", select="interactive/permission").findings
+    return [rule for finding in findings for rule in re.findall(r"`(Bash\(.*?\))`", finding.fix)]
 
 
 @pytest.mark.parametrize(
@@ -22,27 +23,27 @@ def unapproved(command_line, rules):
         ("Bash(make *)", "make && make all | zip a -", ["zip"]),
         ("Bash(make *)", "makepkg", ["makepkg"]),
         ("Bash(make*)", "makepkg", []),
-        (["Bash(gh pr view:*)"], "gh pr view 1; gh pr merge 1", ["gh"]),
+        (["Bash(gh pr view:*)"], "gh pr view 1; gh pr merge 1", ["gh pr merge"]),
         ("Bash(git * main)", "git push origin main", []),
         ("Bash(make *)", "timeout 5 nice make", []),
-        ("Bash(make *)", "sudo make", ["make"]),
-        ("Bash(make *)", "TOKEN=1 make", ["make"]),
+        ("Bash(make *)", "sudo make", ["sudo make"]),
+        ("Bash(make *)", "TOKEN=1 make", ["TOKEN=* make"]),
         ("Bash(rm *)", "ls | xargs rm", []),
-        ("Bash(rm *)", "ls | xargs -n1 rm", ["rm"]),
+        ("Bash(rm *)", "ls | xargs -n1 rm", ["xargs -n1 rm"]),
         ("Bash(${CLAUDE_SKILL_DIR}/a.sh *)", '"$CLAUDE_SKILL_DIR/a.sh" x', []),
-        ("", "git -C x log | head 2>/dev/null; git branch --show-current", []),
-        ("", "git branch -D x; git tag v1", ["git", "git"]),
-        ("", "find . -delete; echo a > b", ["find", "echo"]),
+        ("Read", "git -C x log | head 2>/dev/null; git branch --show-current", []),
+        ("Read", "git branch -D x; git tag v1", ["git branch", "git tag"]),
+        ("Read", "find . -delete; echo a > b", ["find . -delete", "echo"]),
     ],
 )
 def test_matches_as_the_host_does(rules, command, missed):
-    assert [call.program for call in unapproved(command, parse_rules(rules))] == missed
+    added = rules_to_add(command, rules)
+    assert [re.sub(r"^Bash\(|( \*)?\)$", "", rule) for rule in added] == missed
 
 
 def test_built_rules_are_narrow_and_cover_their_commands():
     text = "ls; gh pr view 1; gh pr view 2; git push -u; uv run pytest x; python3 -u a.py; A=1 make"
-    needed = [call for call in split_commands(text) if not is_read_only(call)]
-    rules = list(dict.fromkeys(map(allow_rule, needed)))
+    rules = rules_to_add(text, "Read")
     assert rules == [
         "Bash(gh pr view *)",
         "Bash(git push *)",
@@ -50,13 +51,14 @@ def test_built_rules_are_narrow_and_cover_their_commands():
         "Bash(python3 -u a.py *)",
         "Bash(A=* make *)",
     ]
-    assert unapproved(text, parse_rules(rules)) == []
+    assert rules_to_add(text, rules) == []
 
 
-def test_every_host_has_a_headless_command():
-    assert set(host_profiles()) == set(get_args(Host))
-    for profile in host_profiles().values():
-        assert any("tidy" in word for word in profile.headless_command("tidy", "src"))
+@pytest.mark.parametrize("host", get_args(Host))
+def test_every_host_has_a_headless_command(workspace, host):
+    workspace.skill("tidy")
+    result = workspace.run("brief", "skills/tidy", "--host", host, "--format", "json")
+    assert any("tidy" in word for word in json.loads(result.out)["command"]["argv"])
 
 
 @pytest.mark.parametrize(
@@ -72,4 +74,5 @@ def test_every_host_has_a_headless_command():
     ],
 )
 def test_infers_the_host_from_its_own_syntax(fields, body, host):
-    assert infer_host(Skill("x", Source("SKILL.md", body), Frontmatter(fields), None)) == host
+    head = "".join(f"{key}: {value}\n" for key, value in fields.items())
+    assert analyze_text(f"---\nname: x\n{head}---\n{body}\n").host == host

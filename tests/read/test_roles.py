@@ -1,44 +1,43 @@
 import pytest
 
-from asymmetry.load.source import Source
-from asymmetry.read.document import Role
-from asymmetry.read.language import unreadable_share
+from asymmetry import analyze_text
+from asymmetry.load.targets import skill_from_text
 from asymmetry.read.markdown import read_document
 
 
 def block_with(text, word="TARGET"):
-    blocks = read_document(Source("t.md", text)).blocks
+    blocks = read_document(skill_from_text(text).source).blocks
     return next(block for block in blocks if word in block.text)
 
 
 @pytest.mark.parametrize(
     ("text", "role"),
     [
-        ("## Steps\n\nTARGET", Role.INSTRUCTION),
-        ("## When to use\n\n- TARGET", Role.TRIGGER),
-        ("## How to use this skill\n\nTARGET", Role.INSTRUCTION),
-        ("## Examples\n\n### One\n\nTARGET", Role.EXAMPLE),
-        ("## Step 3: Write examples\n\nTARGET", Role.INSTRUCTION),
-        ("# Example gallery builder\n\nTARGET", Role.INSTRUCTION),
-        ("**Don't:**\n\n- TARGET", Role.ANTI_PATTERN),
-        ("**Don't:**\n\n- one\n\nTARGET", Role.INSTRUCTION),
-        ("❌ TARGET", Role.ANTI_PATTERN),
-        ("❌ Do not proceed without TARGET", Role.INSTRUCTION),
-        ("❌ Never do this:\n\n- TARGET", Role.ANTI_PATTERN),
-        ("__Bad__\n\n- TARGET", Role.ANTI_PATTERN),
-        ("💡 <b>Example</b>: TARGET here", Role.EXAMPLE),
-        ("## 📚 _Examples_\n\nTARGET", Role.EXAMPLE),
-        ("__Step 1: Examples__\n\nTARGET", Role.INSTRUCTION),
-        ("User: TARGET please", Role.EXAMPLE),
-        ("## Output format\n\n```\nTARGET\n```", Role.TEMPLATE),
-        ("## Related skills\n\n- TARGET", Role.REFERENCE),
-        ("## Survey questions\n\n1. TARGET?", Role.FOR_OTHERS),
-        ("<examples>\nTARGET\n</examples>", Role.EXAMPLE),
-        ("<examples>\none\n</examples>\nTARGET", Role.INSTRUCTION),
+        ("## Steps\n\nTARGET", "INSTRUCTION"),
+        ("## When to use\n\n- TARGET", "TRIGGER"),
+        ("## How to use this skill\n\nTARGET", "INSTRUCTION"),
+        ("## Examples\n\n### One\n\nTARGET", "EXAMPLE"),
+        ("## Step 3: Write examples\n\nTARGET", "INSTRUCTION"),
+        ("# Example gallery builder\n\nTARGET", "INSTRUCTION"),
+        ("**Don't:**\n\n- TARGET", "ANTI_PATTERN"),
+        ("**Don't:**\n\n- one\n\nTARGET", "INSTRUCTION"),
+        ("❌ TARGET", "ANTI_PATTERN"),
+        ("❌ Do not proceed without TARGET", "INSTRUCTION"),
+        ("❌ Never do this:\n\n- TARGET", "ANTI_PATTERN"),
+        ("__Bad__\n\n- TARGET", "ANTI_PATTERN"),
+        ("💡 <b>Example</b>: TARGET here", "EXAMPLE"),
+        ("## 📚 _Examples_\n\nTARGET", "EXAMPLE"),
+        ("__Step 1: Examples__\n\nTARGET", "INSTRUCTION"),
+        ("User: TARGET please", "EXAMPLE"),
+        ("## Output format\n\n```\nTARGET\n```", "TEMPLATE"),
+        ("## Related skills\n\n- TARGET", "REFERENCE"),
+        ("## Survey questions\n\n1. TARGET?", "FOR_OTHERS"),
+        ("<examples>\nTARGET\n</examples>", "EXAMPLE"),
+        ("<examples>\none\n</examples>\nTARGET", "INSTRUCTION"),
     ],
 )
 def test_roles(text, role):
-    assert block_with(text).role is role
+    assert block_with(text).role.name == role
 
 
 @pytest.mark.parametrize(
@@ -89,4 +88,4 @@ def test_an_unclosed_fence_ends_where_prose_resumes():
     ],
 )
 def test_prose_that_cannot_be_read_is_noticed(text, readable):
-    assert (unreadable_share(read_document(Source("t.md", text))) <= 0.5) == readable
+    assert (analyze_text(text).verdict != "unknown") == readable

@@ -1,7 +1,9 @@
 import pytest
 
+from asymmetry.load.settings import Settings
+from asymmetry.load.targets import skill_from_text
 from asymmetry.read.code import split_commands
-from asymmetry.read.code.scripts import script_run
+from asymmetry.read.gather import gather
 
 
 def programs(text):
@@ -59,16 +61,21 @@ def test_deep_nesting_does_not_overflow():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("bash ./scripts/a.sh --yes", ("scripts/a.sh", False, ("--yes",))),
-        ('python3 -u "${CLAUDE_SKILL_DIR}/scripts/a.py"', ("scripts/a.py", True, ())),
-        ("uv run {baseDir}/a.py", ("a.py", True, ())),
-        ("<path to this skill>/bin/tool x", ("bin/tool", True, ("x",))),
-        ('bash "SKILL_DIR/scripts/a.sh"', ("scripts/a.sh", True, ())),
-        ("python skills/x/a.py", ("skills/x/a.py", False, ())),
-        ("python -m pytest tests/a.py", None),
-        ("cat scripts/a.sh", None),
-        ("bash $HOME/a.sh", None),
+        ("bash ./scripts/a.sh --yes", [("scripts/a.sh", False, ("--yes",))]),
+        ('python3 -u "${CLAUDE_SKILL_DIR}/scripts/a.py"', [("scripts/a.py", True, ())]),
+        ("uv run {baseDir}/a.py", [("a.py", True, ())]),
+        ("<path to this skill>/bin/tool x", [("bin/tool", True, ("x",))]),
+        ('bash "SKILL_DIR/scripts/a.sh"', [("scripts/a.sh", True, ())]),
+        ("python skills/x/a.py", [("skills/x/a.py", False, ())]),
+        (  # The module may be the skill's own. Its argument is no script.
+            "python -m pytest tests/a.py",
+            [(path, False, ("tests/a.py",)) for path in ("pytest.py", "pytest/__main__.py")],
+        ),
+        ("cat scripts/a.sh", []),
+        ("bash $HOME/a.sh", []),
     ],
 )
 def test_finds_the_script_that_a_command_runs(text, expected):
-    assert script_run(split_commands(text)[0]) == expected
+    facts = gather(skill_from_text(f"Run:\n\n```bash\n{text}\n```"), Settings()).facts
+    uses = [fact for fact in facts if getattr(fact, "runs", False)]
+    assert [(use.path, use.anchored, use.arguments) for use in uses] == expected

@@ -3,7 +3,7 @@
 import pytest
 
 from asymmetry import analyze_text
-from asymmetry.load.source import Source
+from asymmetry.load.targets import skill_from_text
 from asymmetry.read.markdown import read_document
 
 HEAD = "---\nname: job\ndescription: Tags a release.\n---\n\n# Job\n\n"
@@ -75,7 +75,8 @@ def test_only_the_prose_of_a_fence_gives_sentences(label):
         '{"note": "All of it is done"}',
         '"note": "All of it is done",',
     ]
-    [block] = read_document(Source("a.md", "\n".join([f"```{label}", *lines, "```"]))).blocks
+    skill = skill_from_text("\n".join([f"```{label}", *lines, "```"]))
+    [block] = read_document(skill.source).blocks
     assert [s.text for s in block.sentences] == [
         "Build it.",
         "Then **tag** it.",

@@ -1,17 +1,18 @@
 import os
+import re
 import subprocess
 import sys
+import tomllib
 from importlib.resources import files
 
 import numpy as np
 import pytest
 
-from asymmetry.load.source import Source
-from asymmetry.read.markdown import read_document
-from asymmetry.read.tagger import tag
+from asymmetry.load.settings import Settings
+from asymmetry.load.targets import skill_from_text
+from asymmetry.read.gather import gather
 from asymmetry.read.tagger.acts import ACTS, DETAILS
 from asymmetry.read.tagger.network import TOP, network
-from asymmetry.read.wordlists import word_lists
 from training.written import passages
 
 SKILL = """\
@@ -27,8 +28,7 @@ GATE = "Before saving, show the totals to the user and wait for their approval."
 
 
 def acts(text):
-    document = read_document(Source("SKILL.md", text))
-    tag(document)
+    document = gather(skill_from_text(text), Settings()).documents[0]
     return [sentence.acts for block in document.blocks for sentence in block.sentences]
 
 
@@ -54,12 +54,11 @@ def test_a_later_section_changes_no_score():
 
 def test_the_scores_do_not_depend_on_the_number_of_threads():
     program = (
-        "import sys; from asymmetry.load.source import Source\n"
-        "from asymmetry.read.markdown import read_document\n"
-        "from asymmetry.read.tagger.layout import place_sentences\n"
+        "from asymmetry.cli import run\n"
         "from asymmetry.read.tagger.network import network\n"
-        "placed = place_sentences(read_document(Source('a.md', sys.stdin.read())))\n"
-        "print(network().score(placed).acts.tobytes().hex())"
+        "score = network().score\n"
+        "network().score = lambda all: print(score(all).acts.tobytes().hex()) or score(all)\n"
+        "run(['check', '-', '--no-config', '--format', 'concise'])"
     )
     text = "\n\n".join(passage.text for passage in list(passages())[::50] if not passage.marks[1:])
 
@@ -68,7 +67,9 @@ def test_the_scores_do_not_depend_on_the_number_of_threads():
         argv = [sys.executable, "-c", program]
         return subprocess.run(argv, input=text, env=env, text=True, capture_output=True).stdout
 
-    assert scores("1") == scores("3") != ""
+    printed = scores("1")
+    assert re.match("[0-9a-f]{1000}", printed)
+    assert scores("3") == printed
 
 
 def test_no_sum_can_outgrow_the_exact_range_of_a_float():
@@ -80,7 +81,8 @@ def test_no_sum_can_outgrow_the_exact_range_of_a_float():
 def test_the_weights_are_small_and_know_every_act():
     assert len(files("asymmetry.grammars").joinpath("tagger.npz").read_bytes()) < 8_000_000
     assert network().acts == [*ACTS, *DETAILS]
-    assert word_lists("thresholds.toml").keys() <= {"others", "review", *network().acts}
+    thresholds = tomllib.loads((files("asymmetry.grammars") / "thresholds.toml").read_text("utf-8"))
+    assert thresholds.keys() <= {"others", "review", *network().acts}
 
 
 def test_every_written_example_names_known_acts():
