@@ -63,7 +63,6 @@ def test_every_subpackage_is_shipped():
 
 
 def test_only_the_readers_take_a_sentence_apart():
-    """A team's phrase rules are the exception."""
     parsing = [
         file.relative_to(SOURCE).as_posix()
         for file in SOURCE.rglob("*.py")
@@ -71,7 +70,7 @@ def test_only_the_readers_take_a_sentence_apart():
         if isinstance(node, ast.ImportFrom) and node.module == "read.prose.clauses"
         if file.relative_to(SOURCE).parts[0] in ("flow", "checks", "judge", "fixes", "brief")
     ]
-    assert parsing == ["checks/team.py"]
+    assert parsing == []
 
 
 def test_the_code_readers_do_not_import_the_prose_readers():
