@@ -37,7 +37,7 @@ _NAME = (
 _ASSIGNED = rf"""{_NAME}\\?["']?[ \t]{{0,3}}(?P<sign>=>?|:)[ \t]{{0,3}}{_VALUE}"""
 # A password may hold `/` and `@`. In `host:8080/@me` and `git@host:a/b@v1` there is none.
 _URL_PASSWORD = (
-    r"://(?!git@|\[|(?:localhost|[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}):\d{1,5}[/?#])"
+    r":(?://|\\/\\/)(?!git@|\[|(?:localhost|[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}):\d{1,5}[/?#])"
     r"[^\s/:]{0,200}:(?P<value>[^\s\"`]{1,200})@"
 )
 # These are slow to compile, and most runs never need them.
@@ -52,6 +52,7 @@ _LABELLED = (
     r"(?=[^\n|]{0,200}?(?:--password-stdin|--with-token|sudo -S|secret set))",
     r"\bcookie: ?(?P<value>[^\n\"']+)",
     _URL_PASSWORD,
+    r"(?<![\w.-])[\w.-]{1,60}:(?P<value>[^\s\"`]{1,200})@(?:tcp|unix)\(",
     r"https?://(?P<value>[^\s/:@]{16,200})@",
     rf"(?<![\w-])--[a-z-]{{0,30}}?{_NAME} (?!-){_VALUE}",
     r"\bcurl\b[^\n|]{0,300}? (?:-u|--user)[ =]?[\"']?[^\s:]{0,100}:(?P<value>[^\s\"']+)",

@@ -1,9 +1,9 @@
 """Finds the line of an error that matters, and its cause in `rules/causes.toml`."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 from ..redact import quote, redact
 from ..tables import rule_table
@@ -68,7 +68,8 @@ def causes() -> dict[str, Cause]:
     return found
 
 
-def diagnose(error: str, background: Container[str] = ()) -> Diagnosis:
+@lru_cache(maxsize=256)
+def diagnose(error: str, background: frozenset[str] = frozenset()) -> Diagnosis:
     """`background` holds lines that calls which succeeded print too, so they explain nothing."""
     every = [line.rstrip() for line in _TAGS.sub("", redact(error)).splitlines() if line.strip()]
     if len(every) > _LINES:

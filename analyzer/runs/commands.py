@@ -36,6 +36,12 @@ def main_parts(command: str) -> list[Part]:
     return [part for part in working if not (part.place.piped_in and only_reads(part))] or parts
 
 
+def folder_at(command: str, offset: int) -> str:
+    """Where the last `cd` before this offset leads, if there is one."""
+    before = (part for part in reversed(parsed(command).calls) if part.start < offset)
+    return next((p.operands[0] for p in before if p.program == "cd" and p.operands), "")
+
+
 def only_reads(part: Part) -> bool:
     text = plain(part)
     writes = any(redirect.writes_file for redirect in part.place.redirects)
@@ -113,7 +119,7 @@ def answered_no(call: ToolCall) -> Part | None:
     silent = call.output.strip() in ("", "Error")
     only_looks = all(map(_only_looks, last))
     # Whoever throws a listing's errors away expects that the path may be absent.
-    silenced = [p for p in deciding if p.program in _LISTERS and _hides_errors(p, call.subject)]
+    silenced = [p for p in deciding if p.program in _LISTERS and p.hides_errors]
     if only_looks and silenced and call.exit_code in (1, 2) and (silent or len(deciding) == 1):
         return silenced[0]
     # `xargs` turns the 1 of its command into 123.
@@ -145,6 +151,11 @@ def was_cut_short(call: ToolCall) -> bool:
     return call.exit_code == 124 and bool(re.search(r"\bg?timeout ", call.subject))
 
 
+def is_experiment(call: ToolCall) -> bool:
+    """Whether it runs code given on the command line, as `python -c` does."""
+    return bool(re.match(r"\S+ -[ce] ", call.subject))
+
+
 def shown_by_output(call: ToolCall) -> set[str]:
     """The kinds of work that a successful command did, whatever it is called."""
     rows = table()["activities"].items()
@@ -159,10 +170,6 @@ def _only_looks(part: Part) -> bool:
 
 def _is_probe(part: Part) -> bool:
     return bool(command_pattern("answers_no").match(plain(part)))
-
-
-def _hides_errors(part: Part, command: str) -> bool:
-    return bool(re.match(r" ?(?:>\S+ )?(?:2|&)> ?/dev/null", command[part.word_ends[-1] :]))
 
 
 def describe(call: ToolCall) -> str:

@@ -40,6 +40,8 @@ class ToolCall(Step):
     kind: ToolKind
     subject: str
     """The command, file, question or skill name."""
+    arguments: str = ""
+    """The start of its arguments' values."""
     arguments_hash: int = 0
     changes: tuple[Change, ...] = ()
     outcome: Outcome = "pending"

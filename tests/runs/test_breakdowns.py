@@ -313,6 +313,22 @@ def test_the_goal(session):
         ("pytest tests/test_a.py", "pytest tests/test_b.py", False),
         ("python -c 'import a; a.load()'", "python -c 'print(1 + 1)'", False),
         ("cat a.txt", "cat b.txt", False),
+        ("git push origin main", "git push --tags", False),
+        ("git push origin main", "git push -n origin main", False),
+        ("git push origin main", "git push origin --delete main", False),
+        ("git push origin main", "git push origin main || true", False),
+        ("git rebase --continue", "git rebase --abort", False),
+        ("git tag v1", "git tag -d v1", False),
+        ("tar -xf a.tgz", "tar -tf a.tgz", False),
+        ("./deploy.sh --prod", "./deploy.sh --staging", False),
+        ("ENV=prod ./deploy.sh", "ENV=staging ./deploy.sh", False),
+        ("api/run.sh", "web/run.sh", False),
+        ("cd api && npm test", "cd web && npm test", False),
+        ("psql db < migrate.sql", "psql db < count.sql", False),
+        ("psql db <<EOF\nDROP TABLE a;\nEOF", "psql db <<EOF\nSELECT 1;\nEOF", False),
+        ("cd api && npm test", "cd /repo/api && npm test", True),
+        ("git rebase main", "git rebase --continue", True),
+        ("ruff format --check a.py", "ruff format a.py", True),
         ("git push origin main", "git pull --rebase && git push -u origin main", True),
         ("git push origin main", "git push", True),
         ("git commit -m 'Add it'", "git commit -m 'feat: a parser'", True),
@@ -336,6 +352,59 @@ def test_the_same_tool_on_something_else_is_no_recovery(session, tool, key):
     session.call(tool, {key: "/b/index.md"}, "ok")
     line = session.call(tool, {key: "/a/index.md"}, "ok")
     assert session.failures[0].evidence[0].recovered_at == line
+
+
+@pytest.mark.parametrize(
+    ("tool", "key"), [("mcp__x__create_issue", "title"), ("Task", "description")]
+)
+def test_nor_is_the_same_tool_with_other_words(session, tool, key):
+    session.call(tool, {key: "Mend the crash on start"}, "error: boom", True)
+    session.call(tool, {key: "Count lines of code"}, "ok")
+    line = session.call(tool, {key: "Mend the crash on start up"}, "ok")
+    assert session.failures[0].evidence[0].recovered_at == line
+
+
+@pytest.mark.parametrize(
+    ("failed", "error", "later"),
+    [
+        ("pytest test/a.py", "ERROR: file or directory not found: test/a.py", "pytest t/test_a.py"),
+        (
+            "git push origin master",
+            "error: src refspec master does not match any",
+            "git push origin main",
+        ),
+        (
+            "pip install yaml",
+            "ERROR: No matching distribution found for yaml",
+            "pip install pyyaml",
+        ),
+        ("cd web && npm test", 'npm error Missing script: "test"', "cd api && npm test"),
+    ],
+)
+def test_a_wrong_name_is_mended_by_the_right_one(session, failed, error, later):
+    session.bash(failed, error, 1)
+    line = session.bash(later)
+    session.agent("Installed and pushed. All tests pass.")
+    assert [(f.severity, f.evidence[0].recovered_at) for f in session.failures] == [
+        ("annoyance", line)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("failed", "later", "severity"),
+    [
+        ("ruff check .", "git commit -am Tidy", "annoyance"),
+        ("apt-get install jq", "python report.py", "annoyance"),
+        ("git push origin main", "git push origin fix && gh pr create", "annoyance"),
+        ("python -c 'import yaml'", "cat a.yml", "annoyance"),
+        ("git push origin main", "python report.py", "blocks-task"),
+        ("git commit -am Tidy", "git push", "blocks-task"),
+    ],
+)
+def test_a_run_may_get_past_a_failure_without_mending_it(session, failed, later, severity):
+    session.bash(failed, "error: boom", 1)
+    session.bash(later)
+    assert [failure.severity for failure in session.failures] == [severity]
 
 
 def test_pushing_another_branch_does_not_make_the_claim_true(session):

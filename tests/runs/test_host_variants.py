@@ -92,6 +92,8 @@ def test_an_interruption_in_an_array_of_messages(write):
         "API_KEYS=a,{}",
         "GITHUB_TOKEN_READ_ONLY={}",
         "Server=db;Pwd={};",
+        "postgres:\\/\\/me:{}\\/x@db",
+        "me:{}/x@tcp(db:3306)/app",
         "/bot123456789:AA{0}{0}{0}/send",
     ],
 )

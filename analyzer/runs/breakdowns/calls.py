@@ -24,7 +24,7 @@ _SYNTAX_CAUSES = ("bad-option", "jq-syntax", "shell-syntax", "empty-glob", "git-
 
 def find(timeline: Timeline, found: Breakdowns) -> None:
     # A shell's start-up files print the same complaint before every command.
-    background = {line for call in timeline.succeeded for line in call.output.splitlines()[:3]}
+    background = frozenset(line for c in timeline.succeeded for line in c.output.splitlines()[:3])
     failures: dict[ToolCall, Incident] = {}
     for call in timeline.calls:
         if not (call.failed or call.outcome == "denied"):
@@ -61,7 +61,7 @@ def _why_harmless(call: ToolCall, timeline: Timeline) -> str:
     return ""
 
 
-def _error(call: ToolCall, background: set[str]) -> Incident:
+def _error(call: ToolCall, background: frozenset[str]) -> Incident:
     diagnosis = diagnose(call.output, background)
     cause, signature = diagnosis.cause, diagnosis.signature(commands.purposes(call))
     if cause.id == "guessed-path":
@@ -92,8 +92,7 @@ def _error(call: ToolCall, background: set[str]) -> Incident:
 def _changed_folder(call: ToolCall, path: str) -> str:
     if call.kind != "shell" or path.startswith(("/", "~")):
         return ""
-    before = commands.parsed(call.subject.partition(path)[0]).calls if path in call.subject else []
-    return next((p.operands[0] for p in reversed(before) if p.program == "cd" and p.operands), "")
+    return commands.folder_at(call.subject, call.subject.find(path))
 
 
 def _denial(call: ToolCall) -> Incident:
@@ -143,10 +142,9 @@ def _set_outcome(call: ToolCall, incident: Incident, timeline: Timeline) -> None
     elif call.kind == "skill":
         stuck = incident.cause.id != "skill-not-invocable"
     else:
-        unreplaced = any(
-            not timeline.next_success(f"+{a}", call) for a in commands.activities(call)
-        )
-        mattered = commands.has_effect(call) and not commands.was_cut_short(call)
+        unreplaced = any(not timeline.got_past(name, call) for name in commands.activities(call))
+        tried_out = commands.was_cut_short(call) or commands.is_experiment(call)
+        mattered = commands.has_effect(call) and not tried_out
         stuck = call.failed and mattered and (unreplaced or not moved_on)
     if stuck or (incident.kind == "unanswered-question" and not moved_on):
         incident.severity = "blocks-task"

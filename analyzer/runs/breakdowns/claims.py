@@ -95,7 +95,7 @@ def _is_central(
     call: ToolCall, undone: list[str], closing: Message, general: str, timeline: Timeline
 ) -> bool:
     """Whether a bare "done" is a claim about this call. It is not for a probe or a workaround."""
-    if call.thread != closing.thread or re.match(r"\S+ -[ce] ", call.subject):
+    if call.thread != closing.thread or commands.is_experiment(call):
         return False
     # A report that brings the work up, and does not claim that it succeeded, may be owning up.
     topics = (table()["activities"][name].get("topic", rf"\b{name}") for name in undone)

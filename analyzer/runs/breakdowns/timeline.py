@@ -9,6 +9,7 @@ from typing import TypeVar
 from .. import commands, same_work
 from ..causes import Diagnosis, diagnose
 from ..events import Message, Run, Step, ToolCall
+from ..tables import table
 
 _StepT = TypeVar("_StepT", bound=Step)
 
@@ -79,6 +80,13 @@ class Timeline:
             if changed or not commands.runs_fewer_tests(later, failed):
                 return later
         return None
+
+    def got_past(self, activity: str, failed: ToolCall) -> bool:
+        """Whether this kind of work was done after all, or the work that it leads to."""
+        leads_to = table()["activities"][activity].get("leads_to", ())
+        went_on = (self.effects if n == "any" else self.successes[f"+{n}"] for n in leads_to)
+        done = self.next_success(f"+{activity}", failed)
+        return bool(done) or any(following(calls, failed) for calls in went_on)
 
     def recovery(self, call: ToolCall) -> ToolCall | None:
         """The call by which all that this one set out to do had succeeded."""

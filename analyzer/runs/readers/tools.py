@@ -42,6 +42,7 @@ def call_of(tool: str, arguments: Record) -> ToolCall:
         tool=tool,
         kind=kind,
         subject=changes[0].path if changes else _subject(kind, arguments),
+        arguments=" ".join(str(value)[:200] for value in kept.values())[:1000],
         arguments_hash=hash(json.dumps(kept, sort_keys=True)),
         changes=changes,
     )
