@@ -14,13 +14,13 @@ from random import Random
 import numpy as np
 import torch
 
-from asymmetry.read.tagger.layout import NEIGHBOURS, place_sentences
+from asymmetry.read.tagger.layout import NEIGHBOURS, sentences_of
 
 from .fit import predict
 from .lessons import COLUMNS
 from .model import Model
 from .registry import documents, pool_ids, read_rows, read_sentence_labels
-from .table import Array, Table, skill_pages
+from .table import Array, Table, page_of, skill_pages
 from .vectors import word_vectors
 
 _MOST_OF_A_SKILL = 8
@@ -47,12 +47,12 @@ def main() -> None:
     for name, index in _doubtful(model, table, quotas, np.random.default_rng(args.seed)):
         chosen[name].append(index)
     for name, document in documents(args.clone, chosen):
-        placed = place_sentences(document)
-        for index in (index for index in chosen[name] if index < len(placed)):
+        sentences, neighbours = sentences_of(document), page_of(document, ids).neighbours
+        for index in (index for index in chosen[name] if index < len(sentences)):
             line, _, column = table.places[table.rows[name][index]].tolist()
-            near = zip(NEIGHBOURS, placed[index].neighbours, strict=True)
-            texts = {where: placed[i].sentence.text for where, i in near if i >= 0}
-            block = placed[index].sentence.block
+            near = zip(NEIGHBOURS, neighbours[index], strict=True)
+            texts = {where: sentences[i].text for where, i in near if i >= 0}
+            block = sentences[index].block
             place = {"id": name, "line": line, "column": column}
             print(json.dumps({**place, "kind": block.kind, "marker": block.marker, **texts}))
 

@@ -3,7 +3,6 @@
 import pickle
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asymmetry.read.document import Document
-from asymmetry.read.tagger.layout import NEIGHBOURS, TRAITS, place_sentences
-from asymmetry.read.tagger.network import END, START
+from asymmetry.read.tagger import layout
 
 from .registry import documents
 
@@ -20,31 +18,21 @@ Array = NDArray[Any]
 
 
 @dataclass
-class Page:
-    """One document. Every array but `ids` has a row for each sentence."""
-
-    ids: Array
-    sizes: Array
-    neighbours: Array
-    traits: Array
+class Page(layout.Page):
     places: Array
-    """The first line, the last line, and the first column."""
+    """For each sentence, the first line, the last line, and the first column."""
 
 
 def page_of(document: Document, ids: Mapping[str, int]) -> Page:
-    placed = place_sentences(document)
-    words = [[START, *(ids.get(word, 0) for word in each.words), END] for each in placed]
-    traits = np.zeros((len(placed), len(TRAITS)), bool)
-    for row, each in zip(traits, placed, strict=True):
-        row[each.traits] = True
+    page = layout.page_of([document], ids)
     starts = document.source.line_starts
-    spans = [each.sentence.at for each in placed]
+    spans = [sentence.at for sentence in layout.sentences_of(document)]
     places = [(at.line, at.end_line, at.start - starts[at.line - 1] + 1) for at in spans]
     return Page(
-        np.fromiter(chain.from_iterable(words), np.int16),
-        np.array([len(each) for each in words], np.int32),
-        np.array([each.neighbours for each in placed], np.int32).reshape(-1, len(NEIGHBOURS)),
-        traits,
+        page.ids.astype(np.int16),
+        page.sizes.astype(np.int32),
+        page.neighbours.astype(np.int32),
+        page.traits,
         np.array(places, np.int32).reshape(-1, 3),
     )
 

@@ -23,7 +23,7 @@ from .links import read_links, read_routes
 from .markdown import read_document
 from .named_skills import read_named_skills
 from .overview import Overview
-from .prose import read_compatibility, read_description, read_prose
+from .prose import field_document, read_compatibility, read_description, read_prose
 from .prose.arguments import read_hint, read_named_arguments, read_usage
 from .prose.spelling import tag_around_lines
 from .remote import read_remote
@@ -60,12 +60,17 @@ class Gathered:
 
 def gather(skill: Skill, settings: Settings) -> Gathered:
     found = Gathered(skill, sources={skill.source.path: skill.source})
-    main = _read_markdown(skill.source, skill.frontmatter, skill, settings, found)
-    for key, read in (("description", read_description), ("compatibility", read_compatibility)):
-        if value := _field_value(skill, key):
-            found.facts += read(value, found.documents[0])
-    found.facts += _declared_arguments(skill, found.overview.usage, found.documents[0])
-    found.facts += read_declared(skill, found.documents[0], settings.host)
+    document = read_document(skill.source, skill.frontmatter.body_line)
+    fields = {
+        field_document(value, document): read
+        for key, read in (("description", read_description), ("compatibility", read_compatibility))
+        if (value := _field_value(skill, key))
+    }
+    tag_around_lines(document, *fields)
+    main = _read_markdown(document, skill.frontmatter, skill, settings, found)
+    found.facts += (fact for each, read in fields.items() for fact in read(each))
+    found.facts += _declared_arguments(skill, found.overview.usage, document)
+    found.facts += read_declared(skill, document, settings.host)
     pending: list[Iterator[Fact]] = [iter(main)]
     while pending:
         fact = next(pending[-1], None)
@@ -101,10 +106,10 @@ def _field_value(skill: Skill, key: str) -> Span | None:
 
 
 def _read_markdown(
-    source: Source, frontmatter: Frontmatter, skill: Skill, settings: Settings, found: Gathered
+    document: Document, frontmatter: Frontmatter, skill: Skill, settings: Settings, found: Gathered
 ) -> list[Fact]:
-    document = read_document(source, frontmatter.body_line)
-    tag_around_lines(document)
+    """The facts of a tagged document."""
+    source = document.source
     for sentence, answer in answered_sentences(document, settings.answers.about(source.path)):
         apply_answer(sentence, answer.answer)
         found.answers.add((source.path, answer))
@@ -166,7 +171,10 @@ def _follow(use: UsesFile, skill: Skill, settings: Settings, found: Gathered) ->
     found.sources[source.path] = source
     if not use.runs:
         found.loaders[source.path] = [use]
-        return _read_markdown(source, read_frontmatter(source), skill, settings, found)
+        frontmatter = read_frontmatter(source)
+        document = read_document(source, frontmatter.body_line)
+        tag_around_lines(document)
+        return _read_markdown(document, frontmatter, skill, settings, found)
     if script_language(source) is None:
         found.note(use, f"`{use.path}` was not analysed: its language is not read")
         return []

@@ -5,7 +5,6 @@ from ..document import Block, Document, Role, Section
 from ..facts import Fact
 from ..markdown.inline import without_markup
 from ..markdown.sentences import split_sentences
-from ..tagger import tag
 from .asks import read_asks
 from .assumptions import read_assumptions
 from .control import read_control
@@ -38,25 +37,28 @@ def read_prose(document: Document) -> list[Fact]:
     return [fact for reader in _READERS for fact in reader(passage)]
 
 
-def read_description(at: Span, document: Document) -> list[Fact]:
-    """A description gives no orders, but it may say who starts the skill or reads its result."""
-    passage = _field(at, document, "trigger")
-    talks = (Converses(at=s.at, block=s.block) for s in passage.that_do("dialogue"))
-    return [*read_consumers(passage), *talks]
-
-
-def read_compatibility(at: Span, document: Document) -> list[Fact]:
-    """The `compatibility` field is a list of prerequisites."""
-    return list(read_assumptions(_field(at, document, "prerequisites")))
-
-
-def _field(at: Span, document: Document, topic: str) -> Passage:
-    """A frontmatter value, read as a document of one paragraph."""
+def field_document(at: Span, document: Document) -> Document:
+    """A frontmatter value as a document of one paragraph, to be tagged along with the body."""
     text = at.text.replace("\n", " ")
     block = Block("paragraph", at, text, document.sections[0], 0)
     block.plain, block.bolded = without_markup(text)
     block.sentences = split_sentences(block)
-    alone = Document(document.source, [Section("", -1, at, None, blocks=[block])], [block])
-    tag(alone)
+    return Document(document.source, [Section("", -1, at, None, blocks=[block])], [block])
+
+
+def read_description(field: Document) -> list[Fact]:
+    """A description gives no orders, but it may say who starts the skill or reads its result."""
+    passage = _about("trigger", field)
+    talks = (Converses(at=s.at, block=s.block) for s in passage.that_do("dialogue"))
+    return [*read_consumers(passage), *talks]
+
+
+def read_compatibility(field: Document) -> list[Fact]:
+    """The `compatibility` field is a list of prerequisites."""
+    return list(read_assumptions(_about("prerequisites", field)))
+
+
+def _about(topic: str, field: Document) -> Passage:
+    [block] = field.blocks
     block.role, block.topics = Role.TRIGGER, frozenset({topic})
-    return Passage(alone)
+    return Passage(field)

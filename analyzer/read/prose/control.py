@@ -22,14 +22,15 @@ _ENDS_THE_RUN = re.compile(
 
 
 def read_control(passage: Passage) -> Iterator[Fact]:
-    sentences = [s for b in passage.document.blocks if b.kind != "heading" for s in b.sentences]
-    jumps = read_jumps(passage, sentences)
-    final = dict.fromkeys(s for s in sentences if _is_final(s, passage) and not s.unattended)
-    if (final or jumps) and has_other_ways_in(sentences, jumps):
+    jumps = read_jumps(passage)
+    stops = passage.that_mention("stop", "halt", " here", "the run", "the skill")
+    final = dict.fromkeys(s for s in stops if _is_final(s, passage) and not s.unattended)
+    if (final or jumps) and has_other_ways_in(passage, jumps):
         final = {}
         jumps = [replace(j, certain=False) if isinstance(j, Jumps) else j for j in jumps]
     yield from jumps
     if jumps or passage.that_do("retry"):
+        sentences = (s for b in passage.document.blocks if b.kind != "heading" for s in b.sentences)
         yield from (Bounds(at=s.at, block=s.block) for s in sentences if _is_bound(s))
     ending = passage.that_do("fail", "finish", "quiet-exit")
     ending += (s for s in passage.that_may("finish") if passage.statement(s).orders("stop"))

@@ -11,6 +11,7 @@ from .facts import Jumps, Skips
 from .lexicon import says
 from .passage import Passage, neighbours, shorten
 
+_STEP_WORDS = ("tep", "hase", "tage")
 _NAMES_A_STEP = re.compile(r"(?:tep|hase|tage)s? +\d")
 _LABEL = re.compile(r"^\W*\w+ +\d+\s*[:.—–]")
 _ARROW = re.compile(r"(?:→|->) *(step|phase|stage) +(\d\w*(?:\.\d+)?)\W*$", re.I)
@@ -59,7 +60,8 @@ def _own_step(block: Block) -> Section | Block | None:
     return item or (block.section if block.section.level > 1 else None)
 
 
-def read_jumps(passage: Passage, sentences: list[Sentence]) -> list[Jumps | Skips]:
+def read_jumps(passage: Passage) -> list[Jumps | Skips]:
+    sentences = passage.that_mention(*_STEP_WORDS, "skip", "go ", "jump ")
     naming = [s for s in sentences if _NAMES_A_STEP.search(s.plain) or _MAY_TURN.search(s.plain)]
     orders = [s for s in naming if s.block.role is Role.INSTRUCTION]
     found = list(_turns(passage, orders)) if orders else []
@@ -78,8 +80,9 @@ def read_jumps(passage: Passage, sentences: list[Sentence]) -> list[Jumps | Skip
     return found
 
 
-def has_other_ways_in(sentences: list[Sentence], jumps: list[Jumps | Skips]) -> bool:
+def has_other_ways_in(passage: Passage, jumps: list[Jumps | Skips]) -> bool:
     """Whether a step is named in words that are no known jump, and may be entered by them."""
+    sentences = passage.that_mention(*_STEP_WORDS)
     known = sum(bool(_NAMES_A_STEP.search(j.at.text)) for j in jumps if isinstance(j, Jumps))
     return known < sum(len(_NAMES_A_STEP.findall(_LABEL.sub("", s.plain))) for s in sentences)
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 from ..document import Block, Document, Role, Sentence
 from .clauses import Statement, parse, tidy
@@ -25,6 +26,16 @@ class Passage:
 
     def that_do(self, *acts: str) -> list[Sentence]:
         return [sentence for sentence in self.that_may(*acts) if sentence.does(*acts)]
+
+    def that_mention(self, *cues: str) -> list[Sentence]:
+        """The sentences outside headings that hold a cue. They alone need a slower search."""
+        found = {s for cue in cues for s, text in self._lowered.items() if cue in text}
+        return sorted(found, key=lambda sentence: sentence.at.start)
+
+    @cached_property
+    def _lowered(self) -> dict[Sentence, str]:
+        blocks = (block for block in self.document.blocks if block.kind != "heading")
+        return {s: s.plain.lower() for block in blocks for s in block.sentences}
 
     def instructions(self) -> Iterator[Block]:
         return (block for block in self.document.blocks if block.role is Role.INSTRUCTION)

@@ -23,9 +23,9 @@ _HARMLESS = frozenset({"absence", "check", "disclose", "fail", "run", "show", "c
 _DETAILS = frozenset({"every", "of-approval", "declines"})
 
 
-def tag_around_lines(document: Document) -> None:
+def tag_around_lines(document: Document, *fields: Document) -> None:
     """Tags a document so that a line is no fault, and changes no reading of what stands near it."""
-    tag(document)
+    tag(document, *fields)
     blocks = [block for block in document.blocks if has_label(block.text)]
     if not blocks:
         return

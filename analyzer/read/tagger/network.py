@@ -4,25 +4,20 @@ Weights and activations are small integers. They are multiplied as floats, for s
 outgrows a float's 24 exact bits. So a score is the same on any processor and any number of threads.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from itertools import chain, repeat
 from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .layout import TRAITS, Placed
+from .layout import Indexes, Page
 
 Floats = NDArray[np.float32]
-Indexes = NDArray[np.intp]
 
 REACHES = (1, 2, 4)
 """How far to each side each of the deep layers looks."""
-START, END = 1, 2
-"""The ids that enclose a sentence. An unknown word is 0."""
 TOP = 127
 """The greatest activation and weight. A layer may then have 1,024 inputs."""
 TRAIT = 32
@@ -51,8 +46,8 @@ class Scores:
     """The sentences that may do something. The others were spared the deep layers."""
     acts: Floats
     """A row for each of those, with a column for each act."""
-    whole: Floats
-    """A score for each question about the whole document."""
+    setting: Floats
+    """What the shallow pass made of every sentence."""
 
 
 class Network:
@@ -68,20 +63,18 @@ class Network:
                 for name in arrays["layers"].tolist()
             }
 
-    def score(self, placed: Sequence[Placed]) -> Scores:
+    def score(self, page: Page) -> Scores:
         """A shallow pass sums up every sentence, and picks those that are worth a deep one."""
-        sizes = np.array([len(each.words) + 2 for each in placed])
-        ids = chain.from_iterable(
-            (START, *map(self.ids.get, each.words, repeat(0)), END) for each in placed
-        )
-        words = self._convolve("shallow", self.vectors[np.fromiter(ids, np.intp)], sizes, 1)
-        setting = self._setting(placed, _strongest(words, sizes))
-        whole = self.layers["whole"](_summary(setting))[0]
-        passes = self.layers["gate"](setting)[:, 0] > 0
+        sizes = page.sizes
+        words = self._convolve("shallow", self.vectors[page.ids], sizes, 1)
+        near = _with_blank(_strongest(words, sizes))[page.neighbours].reshape(len(sizes), -1)
+        inputs = np.hstack([near, page.traits * TRAIT], dtype=np.float32)
+        shallow = _activate(self.layers["setting"](inputs))
+        passes = self.layers["gate"](shallow)[:, 0] > 0
         read = np.flatnonzero(passes)
         if not read.size:
-            return Scores(read, np.empty((0, len(self.acts)), np.float32), whole)
-        words, sizes, setting = words[passes.repeat(sizes)], sizes[read], setting[read]
+            return Scores(read, np.empty((0, len(self.acts)), np.float32), shallow)
+        words, sizes, setting = words[passes.repeat(sizes)], sizes[read], shallow[read]
         pooled: list[Floats] = []
         for depth, reach in enumerate(REACHES):
             # Every word is told of its setting, and then of the rest of its sentence.
@@ -89,16 +82,13 @@ class Network:
             words = self._convolve(f"deep{depth}", words, sizes, reach, told)
             pooled.append(_strongest(words, sizes))
         mixed = _activate(self.layers["mix"](np.hstack([setting, *pooled])))
-        return Scores(read, self.layers["acts"](mixed), whole)
+        return Scores(read, self.layers["acts"](mixed), shallow)
 
-    def _setting(self, placed: Sequence[Placed], sentences: Floats) -> Floats:
-        count = len(placed)
-        neighbours = np.array([each.neighbours for each in placed])
-        traits = np.zeros((count, len(TRAITS)), np.float32)
-        rows = np.arange(count).repeat([len(each.traits) for each in placed])
-        traits[rows, list(chain.from_iterable(each.traits for each in placed))] = TRAIT
-        near = _with_blank(sentences)[neighbours].reshape(count, -1)
-        return _activate(self.layers["setting"](np.hstack([near, traits])))
+    def score_whole(self, setting: Floats) -> list[float]:
+        """A score for each question about a document, from the setting of its sentences."""
+        mean = np.rint(setting.sum(axis=0, dtype=np.float64) / len(setting))
+        summary = np.hstack([mean, setting.max(axis=0)], dtype=np.float32)
+        return list(self.layers["whole"](summary).tolist())
 
     def _convolve(
         self,
@@ -148,8 +138,3 @@ def _activate(outputs: Floats) -> Floats:
 def _strongest(words: NDArray[np.int8], sizes: Indexes) -> Floats:
     """Each feature at its strongest in each sentence, so that length dilutes nothing."""
     return np.maximum.reduceat(words, sizes.cumsum() - sizes).astype(np.float32)
-
-
-def _summary(setting: Floats) -> Floats:
-    mean = np.rint(setting.sum(axis=0, dtype=np.float64) / len(setting))
-    return np.hstack([mean, setting.max(axis=0)], dtype=np.float32)[None]
