@@ -3,9 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Literal
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
 
 from ..load.source import Source, Span
+
+if TYPE_CHECKING:
+    from .prose.clauses import Statement
 
 BlockKind = Literal["heading", "paragraph", "row", "code", "comment"]
 Origin = Literal["fence", "inline", "load-time", "script"]
@@ -110,6 +114,8 @@ class Sentence:
     """Whether a reviewer has said what it does."""
     unattended: Literal["", "label", "sequel"] = ""
     """Whether it opens an `Unattended:` line, or continues one."""
+    parsed: "Statement | None" = field(default=None, init=False)
+    """Kept by `parse`, as several readers may need it."""
 
     def does(self, *acts: str) -> bool:
         return not self.sure.isdisjoint(acts)
@@ -147,7 +153,7 @@ class Snippet:
     """For a module, the names that its importer uses, each with the flags that lead around it."""
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Document:
     source: Source
     sections: list[Section]
@@ -155,6 +161,29 @@ class Document:
     snippets: list[Snippet] = field(default_factory=list)
     odds: Mapping[str, float] = field(default_factory=dict)
     """The tagger's log-odds that it is a `procedure`, and that it `has_output_contract`."""
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return [sentence for block in self.blocks for sentence in block.sentences]
+
+    def instructions(self) -> Iterator[Block]:
+        return (block for block in self.blocks if block.role is Role.INSTRUCTION)
+
+    def that_may(self, *acts: str) -> list[Sentence]:
+        """The sentences that have any of the acts, with either confidence."""
+        return [sentence for sentence in self.sentences if sentence.acts and sentence.may(*acts)]
+
+    def that_do(self, *acts: str) -> list[Sentence]:
+        return [sentence for sentence in self.sentences if sentence.sure and sentence.does(*acts)]
+
+    def that_mention(self, *cues: str) -> list[Sentence]:
+        """The sentences outside headings that hold a cue. They alone need a slower search."""
+        found = {s for cue in cues for s, text in self._lowered.items() if cue in text}
+        return sorted(found, key=lambda sentence: sentence.at.start)
+
+    @cached_property
+    def _lowered(self) -> dict[Sentence, str]:
+        return {s: s.plain.lower() for s in self.sentences if s.block.kind != "heading"}
 
     @property
     def is_surely_a_procedure(self) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from .code import powershell, shapes
 from .document import Block, Document, Role, Sentence, Snippet
@@ -109,7 +108,7 @@ def _is_ordered(code: str, offset: int, sentence: Sentence, document: Document) 
         return False
     if block.kind == "heading" or (block.kind == "code" and not holds_steps(block)):
         return False
-    clause = _parsed(sentence).clause_at(offset)
+    clause = parse(sentence).clause_at(offset)
     if clause is None or clause.marker in ("INSTEAD", "WITHOUT"):
         return False
     if not clause.marker and clause.denies(offset):
@@ -121,13 +120,10 @@ def _is_ordered(code: str, offset: int, sentence: Sentence, document: Document) 
     # A path, or a program that we do not know, needs the verb.
     if series := _SERIES.search(sentence.text, max(offset - _NEAR, 0), offset):
         offset = series.start()  # "Run `a` and `b`": the verb of the first is that of all
-        clause = _parsed(sentence).clause_at(offset) or clause
+        clause = parse(sentence).clause_at(offset) or clause
     first = next((token for token in clause.tokens if "code" in token.tags), clause.tokens[0])
     is_object = first.start == offset and (clause.does("run") or " " in code)
     return sentence.does("run") and is_object
-
-
-_parsed = lru_cache(maxsize=1)(parse)  # One sentence may hold thousands of pieces of code.
 
 
 def _only_shows(sentence: Sentence | None) -> bool:

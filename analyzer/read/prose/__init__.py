@@ -13,7 +13,6 @@ from .failures import read_failures
 from .guards import read_guards
 from .inputs import read_inputs
 from .labels import read_labels
-from .passage import Passage
 from .references import read_references
 from .results import read_consumers, read_results
 from .spelling import read_spelled
@@ -33,8 +32,7 @@ _READERS = (
 
 
 def read_prose(document: Document) -> list[Fact]:
-    passage = Passage(document)
-    return [fact for reader in _READERS for fact in reader(passage)]
+    return [fact for reader in _READERS for fact in reader(document)]
 
 
 def field_document(at: Span, document: Document) -> Document:
@@ -48,9 +46,9 @@ def field_document(at: Span, document: Document) -> Document:
 
 def read_description(field: Document) -> list[Fact]:
     """A description gives no orders, but it may say who starts the skill or reads its result."""
-    passage = _about("trigger", field)
-    talks = (Converses(at=s.at, block=s.block) for s in passage.that_do("dialogue"))
-    return [*read_consumers(passage), *talks]
+    document = _about("trigger", field)
+    talks = (Converses(at=s.at, block=s.block) for s in document.that_do("dialogue"))
+    return [*read_consumers(document), *talks]
 
 
 def read_compatibility(field: Document) -> list[Fact]:
@@ -58,7 +56,7 @@ def read_compatibility(field: Document) -> list[Fact]:
     return list(read_assumptions(_about("prerequisites", field)))
 
 
-def _about(topic: str, field: Document) -> Passage:
+def _about(topic: str, field: Document) -> Document:
     [block] = field.blocks
     block.role, block.topics = Role.TRIGGER, frozenset({topic})
-    return Passage(field)
+    return field

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import cast
 
-from ..document import Block, Role, Sentence
+from ..document import Block, Document, Role, Sentence
 from ..tagger.acts import KINDS
-from .clauses import Statement, tags_of
+from .clauses import Statement, parse, tags_of
 from .facts import AskKind, Asks
 from .flags import waiving_flag
 from .lexicon import content_words, is_ask_tool
-from .passage import Passage, introduced_by, lead_in, neighbours, shorten
+from .passage import condition_of, introduced_by, lead_in, neighbours, shorten
 
 _QUOTED_QUESTION = re.compile(r'(?:^|[\s(*])"([A-Za-z][^"]{10,300}\?)[^"]{0,200}"')
 _TOOL_CALL = re.compile(r"(?:^[ \t]*(?:Use |Call )?|[=>] )(\w+)[ \t]*[(:]", re.M)
@@ -28,25 +28,25 @@ _NOT_ORDERS = (Role.EXAMPLE, Role.FOR_OTHERS, Role.REFERENCE)
 _SHORT = 40  # A subject shorter than this says too little without what follows it.
 
 
-def read_asks(passage: Passage) -> Iterator[Asks]:
-    waits = passage.that_may("waits")
+def read_asks(document: Document) -> Iterator[Asks]:
+    waits = document.that_may("waits")
     answered = {s.block.section for s in waits if s.block.kind != "heading" and s.does("waits")}
     for sentence in waits:
         # A heading such as "Ask the user" only announces the question under it.
         if sentence.block.kind != "heading" or sentence.block.section not in answered:
-            yield _ask(sentence, passage)
-    yield from filter(None, map(_tool_call, passage.document.blocks))
+            yield _ask(sentence)
+    yield from filter(None, map(_tool_call, document.blocks))
 
 
-def _ask(sentence: Sentence, passage: Passage) -> Asks:
-    block, statement = sentence.block, passage.statement(sentence)
+def _ask(sentence: Sentence) -> Asks:
+    block, statement = sentence.block, parse(sentence)
     kind = sentence.likeliest(KINDS["waits"])
     tool = next((token for token in statement.tokens if "ask-tool" in token.tags), None)
     around = filter(None, [sentence, *neighbours(sentence, 2, 0), lead_in(block)])
     return Asks(
         at=sentence.at,
         block=block,
-        condition=_condition(sentence, passage),
+        condition=_condition(sentence),
         kind="ask" if kind == "offer" else cast(AskKind, kind),
         subject=_subject(statement),
         words=content_words(f"{_case_above(block)} {sentence.plain[:1000]}"),
@@ -103,10 +103,10 @@ def _plainly_asks(statement: Statement) -> bool:
     )
 
 
-def _condition(sentence: Sentence, passage: Passage) -> str | None:
+def _condition(sentence: Sentence) -> str | None:
     """The tagger tells a case from the "if" of "ask if they agree". The grammar words it."""
-    stated = passage.condition(sentence) if sentence.may("if") else None
-    is_waived = any(_waives_it(passage.statement(s)) for s in neighbours(sentence, 0, 1))
+    stated = condition_of(sentence) if sentence.may("if") else None
+    is_waived = any(_waives_it(parse(s)) for s in neighbours(sentence, 0, 1))
     if stated or sentence.block.conditional or not (sentence.does("if") or is_waived):
         return stated
     if sentence.does("missing") or is_waived:

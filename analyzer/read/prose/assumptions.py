@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import cast
 
-from ..document import Sentence
+from ..document import Document, Sentence
 from ..facts import Checks, Fact
 from ..tagger.acts import KINDS
 from .clauses import Statement, parse
 from .facts import Assumes, AssumptionKind
 from .lexicon import content_words, says
-from .passage import Passage, neighbours, shorten
+from .passage import neighbours, shorten
 from .things import MCP_TOOL, VARIABLE, owners_in, secret_in
 
 _KINDS = frozenset(KINDS["assumes"])
@@ -20,15 +20,15 @@ _OUTCOMES = ("fail", "finish", "fallback", "disclose", "waits")
 _NAMED_SERVER = re.compile(r"(?:`[\w-]+`|(?<!^)\b[A-Z][\w.-]*) +MCP\b")
 
 
-def read_assumptions(passage: Passage) -> Iterator[Fact]:
-    for sentence in passage.that_may("assumes"):
+def read_assumptions(document: Document) -> Iterator[Fact]:
+    for sentence in document.that_may("assumes"):
         if not sentence.does("check"):
-            yield _assumption(passage.statement(sentence))
-    for sentence in passage.that_do("check"):
+            yield _assumption(parse(sentence))
+    for sentence in document.that_do("check"):
         # Under "Troubleshooting", a check helps after the failure, unless it decides the run.
         is_in_time = "failure" not in sentence.block.topics or sentence.may(*_OUTCOMES)
         if is_in_time and not _only_uses_a_variable(sentence):
-            yield _check(sentence, passage)
+            yield _check(sentence, document)
 
 
 def _only_uses_a_variable(sentence: Sentence) -> bool:
@@ -87,14 +87,14 @@ def _server(text: str) -> str | None:
     return f"the {shorten(server[0])} server" if server else None
 
 
-def _check(sentence: Sentence, passage: Passage) -> Checks:
-    statement = passage.statement(sentence)
+def _check(sentence: Sentence, document: Document) -> Checks:
+    statement = parse(sentence)
     subjects = [statement]
     # "If that is unset" and "if available" are about what was just named.
     cases = (clause for clause in statement.clauses if clause.marker == "IF")
     is_named = owners_in(statement) or VARIABLE.search(sentence.plain)
     if not is_named or any(case.actor_is("anaphor") for case in cases):
-        subjects += map(passage.statement, _just_before(sentence, passage))
+        subjects += map(parse, _just_before(sentence, document))
     text = " ".join(subject.sentence.plain for subject in subjects)
     kinds = _KINDS & {kind for s in subjects for kind in (*s.tags, *s.sentence.acts)}
     if secret_in(text):
@@ -110,8 +110,8 @@ def _check(sentence: Sentence, passage: Passage) -> Checks:
     )
 
 
-def _just_before(sentence: Sentence, passage: Passage) -> list[Sentence]:
+def _just_before(sentence: Sentence, document: Document) -> list[Sentence]:
     block = sentence.block
-    before = passage.document.blocks[max(block.index - 2, 0) : block.index]
+    before = document.blocks[max(block.index - 2, 0) : block.index]
     prose = [other for other in before if other.sentences and other.section is block.section]
     return neighbours(sentence, 1, 0) or (prose[-1].sentences[-2:] if prose else [])

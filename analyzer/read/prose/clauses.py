@@ -154,9 +154,11 @@ class Statement:
 
 
 def parse(sentence: Sentence) -> Statement:
-    tokens = tokenize(sentence.plain)
-    verbs = NO_TAGS.union(*filter(None, map(_DOES, tokens)))
-    return Statement(sentence, tokens, tags_of(tokens), verbs)
+    if sentence.parsed is None:
+        tokens = tokenize(sentence.plain)
+        verbs = NO_TAGS.union(*filter(None, map(_DOES, tokens)))
+        sentence.parsed = Statement(sentence, tokens, tags_of(tokens), verbs)
+    return sentence.parsed
 
 
 def _clauses(sentence: Sentence, tokens: list[Token]) -> Iterator[Clause]:

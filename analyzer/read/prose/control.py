@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..document import Role, Sentence
+from ..document import Document, Role, Sentence
 from ..facts import Fact
+from .clauses import parse
 from .facts import Bounds, Exits, Jumps, Repeats
 from .jumps import closes_its_step, has_other_ways_in, read_jumps
 from .lexicon import says
-from .passage import Passage, introduced_by, neighbours, shorten
+from .passage import condition_of, introduced_by, neighbours, shorten
 
 _NAMES_DATA = re.compile(r"JSON|json|[{\[]")
 _COUNTS_FAILURES = re.compile(r"\b(?:\d+|two|three|four|five|second|third) (?:\w+ )?failures?\b")
@@ -21,33 +22,33 @@ _ENDS_THE_RUN = re.compile(
 )
 
 
-def read_control(passage: Passage) -> Iterator[Fact]:
-    jumps = read_jumps(passage)
-    stops = passage.that_mention("stop", "halt", " here", "the run", "the skill")
-    final = dict.fromkeys(s for s in stops if _is_final(s, passage) and not s.unattended)
-    if (final or jumps) and has_other_ways_in(passage, jumps):
+def read_control(document: Document) -> Iterator[Fact]:
+    jumps = read_jumps(document)
+    stops = document.that_mention("stop", "halt", " here", "the run", "the skill")
+    final = dict.fromkeys(s for s in stops if _is_final(s, document) and not s.unattended)
+    if (final or jumps) and has_other_ways_in(document, jumps):
         final = {}
         jumps = [replace(j, certain=False) if isinstance(j, Jumps) else j for j in jumps]
     yield from jumps
-    if jumps or passage.that_do("retry"):
-        sentences = (s for b in passage.document.blocks if b.kind != "heading" for s in b.sentences)
+    if jumps or document.that_do("retry"):
+        sentences = (s for b in document.blocks if b.kind != "heading" for s in b.sentences)
         yield from (Bounds(at=s.at, block=s.block) for s in sentences if _is_bound(s))
-    ending = passage.that_do("fail", "finish", "quiet-exit")
-    ending += (s for s in passage.that_may("finish") if passage.statement(s).orders("stop"))
+    ending = document.that_do("fail", "finish", "quiet-exit")
+    ending += (s for s in document.that_may("finish") if parse(s).orders("stop"))
     for sentence in dict.fromkeys([*ending, *final]):
         if sentence in final or not (sentence.does("waits", "halt") or sentence.unattended):
-            yield _exit(passage, sentence, certain=sentence in final)
-    for sentence in passage.that_do("retry"):
+            yield _exit(sentence, certain=sentence in final)
+    for sentence in document.that_do("retry"):
         yield Repeats(
             at=sentence.at,
             block=sentence.block,
-            condition=passage.statement(sentence).condition,
+            condition=parse(sentence).condition,
             subject=shorten(sentence.plain),
             unbounded=not _is_bounded_nearby(sentence),
         )
 
 
-def _exit(passage: Passage, sentence: Sentence, certain: bool) -> Exits:
+def _exit(sentence: Sentence, certain: bool) -> Exits:
     block = sentence.block
     shown = " ".join(part.text for part in (block, *block.children))
     in_words = says(block.plain, "reply") and not _NAMES_DATA.search(shown)
@@ -55,26 +56,26 @@ def _exit(passage: Passage, sentence: Sentence, certain: bool) -> Exits:
     return Exits(
         at=sentence.at,
         block=block,
-        condition=passage.condition(sentence),
+        condition=condition_of(sentence),
         failure=sentence.does("fail") and not is_normal,
         certain=certain,
         reply=shorten(sentence.plain) if in_words else "",
     )
 
 
-def _is_final(sentence: Sentence, passage: Passage) -> bool:
+def _is_final(sentence: Sentence, document: Document) -> bool:
     """ "Stop here", but not "stop the server", or the "stop" of "stop, and wait for a yes"."""
     block = sentence.block
     stop = _STOP.fullmatch(sentence.plain) if len(block.sentences) == 1 else None
     ending = _ENDS_THE_RUN.search(sentence.plain)
     if not (stop or ending) or block.conditional or block.role is not Role.INSTRUCTION:
         return False
-    if not closes_its_step(sentence, ending.start() if ending else 0, passage):
+    if not closes_its_step(sentence, ending.start() if ending else 0):
         return False
-    later = passage.document.blocks[block.index + 1 : block.index + 3]
+    later = document.blocks[block.index + 1 : block.index + 3]
     waits = [s for other in later for s in other.sentences if s.may("waits")]
     if stop and waits:
-        asks_only = (s.does("ask") and not passage.statement(s).uses("wait") for s in waits)
+        asks_only = (s.does("ask") and not parse(s).uses("wait") for s in waits)
         return bool(stop[1]) and all(asks_only) and block.number != "1"
     return True
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from ...load.source import Span
-from ..document import Block
+from ..document import Block, Document
 from .facts import Needs
 from .lexicon import content_words
-from .passage import Passage, lead_in, shorten
+from .passage import lead_in, shorten
 
 _NAME = re.compile(r"\W*?(?:\*\*([^*]{1,60})\*\*|`([^`]{1,60})`|(\w[^:(—–|]{0,80}))")
 _ANY_OF = r"(?i)\b(?:(?:any|one)(?: or more)? of|either|any (?:form|format)|(?:can|may) be)\b"
@@ -19,8 +19,8 @@ _YES = ("yes", "true", "y", "✅", "✓", "required")
 _NO = ("no", "false", "n", "❌", "✗")
 
 
-def read_entries(passage: Passage) -> Iterator[Needs]:
-    return (_entry(block) for block in passage.instructions() if _is_entry(block))
+def read_entries(document: Document) -> Iterator[Needs]:
+    return (_entry(block) for block in document.instructions() if _is_entry(block))
 
 
 def _is_entry(block: Block) -> bool:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ..document import Role, Sentence
+from ..document import Document, Role, Sentence
+from .clauses import parse
 from .facts import Handles, Outcome
 from .lexicon import content_words, says
-from .passage import Passage, introduced_by, neighbours, shorten
+from .passage import introduced_by, neighbours, shorten
 
 _FAULTS: dict[str, Outcome] = {
     "empty-pass": "pass",
@@ -22,22 +23,22 @@ _ERROR_SLOT = re.compile(
 )
 
 
-def read_failures(passage: Passage) -> Iterator[Handles]:
-    sentences = {*passage.that_may(*_FAULTS), *passage.that_do(*_LOUD)}
-    found = [_handling(s, passage) for s in sorted(sentences, key=lambda s: s.at.start)]
+def read_failures(document: Document) -> Iterator[Handles]:
+    sentences = {*document.that_may(*_FAULTS), *document.that_do(*_LOUD)}
+    found = [_handling(s) for s in sorted(sentences, key=lambda s: s.at.start)]
     quiet = [
         fact for fact in found if not (fact.reported or fact.concealed or fact.outcome == "pass")
     ]
-    if quiet and _reports_every_shortfall(passage):
+    if quiet and _reports_every_shortfall(document):
         for fact in quiet:
             fact.doubtful = True
     yield from found
     if not any(fact.reported for fact in found):
-        yield from _error_slot(passage)
+        yield from _error_slot(document)
 
 
-def _handling(sentence: Sentence, passage: Passage) -> Handles:
-    statement = passage.statement(sentence)
+def _handling(sentence: Sentence) -> Handles:
+    statement = parse(sentence)
     fault = next((act for act in _FAULTS if sentence.does(act)), None)
     if fault is None and not sentence.does(*_LOUD):
         fault = sentence.likeliest(list(_FAULTS))
@@ -61,18 +62,18 @@ def _handling(sentence: Sentence, passage: Passage) -> Handles:
     )
 
 
-def _reports_every_shortfall(passage: Passage) -> bool:
+def _reports_every_shortfall(document: Document) -> bool:
     """Whether the skill has a standing order, or a place in its result, for what was skipped."""
-    orders = map(passage.statement, passage.that_do("disclose"))
+    orders = map(parse, document.that_do("disclose"))
     if any(order.has("shortfall") and not order.condition for order in orders):
         return True
-    layouts = (block.text for block in passage.document.blocks if "output" in block.topics)
+    layouts = (block.text for block in document.blocks if "output" in block.topics)
     return any(says(label, "shortfall") for text in layouts for label in _SLOT.findall(text))
 
 
-def _error_slot(passage: Passage) -> Iterator[Handles]:
+def _error_slot(document: Document) -> Iterator[Handles]:
     """A result with a place for an error says how the skill fails."""
-    for block in passage.document.blocks:
+    for block in document.blocks:
         may_hold = "`" in block.text or block.kind == "code"
         is_own = block.role in (Role.INSTRUCTION, Role.TEMPLATE) and block.language in ("", "json")
         if may_hold and is_own and (slot := _ERROR_SLOT.search(block.text)):

@@ -2,8 +2,8 @@
 
 import re
 
-from .clauses import Clause, Statement
-from .passage import Passage, lead_in, neighbours
+from .clauses import Clause, Statement, parse
+from .passage import lead_in, neighbours
 from .tokens import Token
 
 _BEFORE_A_FLAG = frozenset({"with", "given", "if", "when", "under", "unless", "pass", "passing"})
@@ -13,7 +13,7 @@ _KEYWORD = re.compile(r"[a-z][\w-]*")
 _CI = ("ci", "$ci")
 
 
-def flag_for(statement: Statement, passage: Passage, declared: str | None) -> str | None:
+def flag_for(statement: Statement, declared: str | None) -> str | None:
     sentence, block = statement.sentence, statement.sentence.block
     is_alone = sentence.does("alone") and not sentence.does("halt")
     if flag := flag_in(statement, as_a_case=is_alone):
@@ -25,7 +25,7 @@ def flag_for(statement: Statement, passage: Passage, declared: str | None) -> st
     )
     above = [lead_in(block), *block.section.blocks[0].sentences[:1] * bool(block.section.title)]
     for other in filter(None, [*([] if has_own_case else neighbours(sentence, 2, 0)), *above]):
-        if not other.does("run") and (flag := flag_in(passage.statement(other))):
+        if not other.does("run") and (flag := flag_in(parse(other))):
             return flag
     return None if is_alone or statement.has("called") else _keyword(statement) or declared
 

@@ -2,41 +2,41 @@
 
 from collections.abc import Iterator
 
-from ..document import Sentence
+from ..document import Document, Sentence
 from ..facts import Fact
 from ..markdown.roles import topics_of
-from .clauses import Clause, Statement
+from .clauses import Clause, Statement, parse
 from .facts import DeclaresMode, FalseGuard, Guard, WayOn
 from .flags import flag_for, flag_in, waiving_flag
 from .lexicon import content_words
-from .passage import Passage, neighbours
+from .passage import neighbours
 from .step_numbers import keeps_to_steps, steps_in
 from .void import is_void
 
 
-def read_guards(passage: Passage) -> Iterator[Fact]:
-    mode = _declared_mode(passage)
+def read_guards(document: Document) -> Iterator[Fact]:
+    mode = _declared_mode(document)
     if mode:
         yield mode
-    for sentence in passage.that_may("go-on", "halt", "mere-guard", "mode"):
-        guard = _guard(sentence, passage, mode.flag if mode else None)
-        if guard and not is_void(passage.statement(sentence), guard.flag):
+    for sentence in document.that_may("go-on", "halt", "mere-guard", "mode"):
+        guard = _guard(sentence, mode.flag if mode else None)
+        if guard and not is_void(parse(sentence), guard.flag):
             yield guard
         elif sentence.does("mere-guard", "mode") or sentence.may("go-on", "halt"):
             yield FalseGuard(at=sentence.at, block=sentence.block)
-    yield from _stated_with_questions(passage)
+    yield from _stated_with_questions(document)
 
 
-def _declared_mode(passage: Passage) -> DeclaresMode | None:
-    for sentence in passage.that_do("mode"):
-        flag = flag_in(passage.statement(sentence))
+def _declared_mode(document: Document) -> DeclaresMode | None:
+    for sentence in document.that_do("mode"):
+        flag = flag_in(parse(sentence))
         if flag and flag not in ("--interactive", "mode:interactive"):  # which turn questions on
             return DeclaresMode(at=sentence.at, block=sentence.block, flag=flag)
     return None
 
 
-def _guard(sentence: Sentence, passage: Passage, declared: str | None) -> Guard | None:
-    statement = passage.statement(sentence)
+def _guard(sentence: Sentence, declared: str | None) -> Guard | None:
+    statement = parse(sentence)
     if sentence.does("halt") and not sentence.does("go-on"):
         return described(statement, None, "halt")
     if not (sentence.may("go-on") and statement.clauses):
@@ -45,7 +45,7 @@ def _guard(sentence: Sentence, passage: Passage, declared: str | None) -> Guard 
         return None
     if sentence.does("waits") and not (sentence.does("go-on") or statement.has("flag")):
         return None
-    guard = described(statement, flag_for(statement, passage, declared), _way_on(sentence, True))
+    guard = described(statement, flag_for(statement, declared), _way_on(sentence, True))
     guard.says_when = bool(guard.flag or guard.callers or sentence.may("alone"))
     guard.says_when |= "unattended" in topics_of(statement.clauses[0].text)  # "In headless mode"
     is_unattended = guard.flag or guard.callers or sentence.does("alone")
@@ -112,10 +112,10 @@ def _skips_work(clause: Clause) -> bool:
     return leaves_out and not is_wait
 
 
-def _stated_with_questions(passage: Passage) -> Iterator[Guard]:
+def _stated_with_questions(document: Document) -> Iterator[Guard]:
     """ "Ask, unless `--quick` is passed" and "Ask for the tempo. If unspecified, use 90."."""
-    for sentence in passage.that_may("waits"):
-        if flag := waiving_flag(passage.statement(sentence)):
+    for sentence in document.that_may("waits"):
+        if flag := waiving_flag(parse(sentence)):
             yield Guard(at=sentence.at, block=sentence.block, sentence=sentence, flag=flag)
         for sequel in neighbours(sentence, 0, 1) if sentence.does("ask") else ():
             is_default = sequel.does("absence") and not sequel.may("waits", "fail", "halt")

@@ -5,11 +5,11 @@ from itertools import islice
 
 from ..document import Document, Sentence
 from ..facts import Fact
-from .clauses import Clause, Statement, tags_of, wording
+from .clauses import Clause, Statement, parse, tags_of, wording
 from .entries import read_entries
 from .facts import Absence, Needs
 from .lexicon import content_words, lexicon, says
-from .passage import Passage, introduced_by, neighbours, shorten
+from .passage import introduced_by, neighbours, shorten
 from .substituted import read_substituted
 from .tokens import Token
 
@@ -17,17 +17,17 @@ _DETERMINERS = ("the", "a", "an", "each", "every", "their", "your", "whatever", 
 _LONGEST_NAME = 6
 
 
-def read_inputs(passage: Passage) -> Iterator[Fact]:
-    needs = [*read_substituted(passage), *read_entries(passage)]
+def read_inputs(document: Document) -> Iterator[Fact]:
+    needs = [*read_substituted(document), *read_entries(document)]
     taken = {need.block for need in needs}
-    for sentence in passage.that_may("input"):
+    for sentence in document.that_may("input"):
         block = sentence.block
         if block not in taken and taken.isdisjoint(block.children):
-            needs.append(_need(passage.statement(sentence)))
+            needs.append(_need(parse(sentence)))
     yield from needs
-    sequels = {s for need in needs for s in _sequel(need, passage.document)}
-    for sentence in sorted({*passage.that_do("absence"), *sequels}, key=lambda s: s.at.start):
-        statement = passage.statement(sentence)
+    sequels = {s for need in needs for s in _sequel(need, document)}
+    for sentence in sorted({*document.that_do("absence"), *sequels}, key=lambda s: s.at.start):
+        statement = parse(sentence)
         if _states_an_absence(statement):
             yield _absence(statement)
 

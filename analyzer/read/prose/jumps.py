@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..document import Block, Document, Role, Section, Sentence
-from .clauses import Clause, wording
+from .clauses import Clause, parse, wording
 from .facts import Jumps, Skips
 from .lexicon import says
-from .passage import Passage, neighbours, shorten
+from .passage import neighbours, shorten
 
 _STEP_WORDS = ("tep", "hase", "tage")
 _NAMES_A_STEP = re.compile(r"(?:tep|hase|tage)s? +\d")
@@ -60,12 +60,12 @@ def _own_step(block: Block) -> Section | Block | None:
     return item or (block.section if block.section.level > 1 else None)
 
 
-def read_jumps(passage: Passage) -> list[Jumps | Skips]:
-    sentences = passage.that_mention(*_STEP_WORDS, "skip", "go ", "jump ")
+def read_jumps(document: Document) -> list[Jumps | Skips]:
+    sentences = document.that_mention(*_STEP_WORDS, "skip", "go ", "jump ")
     naming = [s for s in sentences if _NAMES_A_STEP.search(s.plain) or _MAY_TURN.search(s.plain)]
     orders = [s for s in naming if s.block.role is Role.INSTRUCTION]
-    found = list(_turns(passage, orders)) if orders else []
-    for section in passage.document.sections:
+    found = list(_turns(document, orders)) if orders else []
+    for section in document.sections:
         stated = _SKIPPED_TITLE.search(section.title)
         if (
             stated
@@ -80,19 +80,19 @@ def read_jumps(passage: Passage) -> list[Jumps | Skips]:
     return found
 
 
-def has_other_ways_in(passage: Passage, jumps: list[Jumps | Skips]) -> bool:
+def has_other_ways_in(document: Document, jumps: list[Jumps | Skips]) -> bool:
     """Whether a step is named in words that are no known jump, and may be entered by them."""
-    sentences = passage.that_mention(*_STEP_WORDS)
+    sentences = document.that_mention(*_STEP_WORDS)
     known = sum(bool(_NAMES_A_STEP.search(j.at.text)) for j in jumps if isinstance(j, Jumps))
     return known < sum(len(_NAMES_A_STEP.findall(_LABEL.sub("", s.plain))) for s in sentences)
 
 
-def closes_its_step(sentence: Sentence, start: int, passage: Passage) -> bool:
+def closes_its_step(sentence: Sentence, start: int) -> bool:
     """Whether the order at an offset ends a paragraph that holds plain orders and no case."""
     block = sentence.block
     if block.kind != "paragraph" or block.children or block.sentences[-1] is not sentence:
         return False
-    *earlier, own = (passage.statement(other).clauses for other in block.sentences)
+    *earlier, own = (parse(other).clauses for other in block.sentences)
     if any(c.marker or c.conditions or c.negated for each in (*earlier, own) for c in each):
         return False
     lead = sentence.plain[:start].strip().lower()
@@ -101,18 +101,18 @@ def closes_its_step(sentence: Sentence, start: int, passage: Passage) -> bool:
     return is_joined and is_plain and all(each[0].ordered for each in earlier if each)
 
 
-def _turns(passage: Passage, sentences: list[Sentence]) -> Iterator[Jumps | Skips]:
-    targets = _Targets(passage.document)
+def _turns(document: Document, sentences: list[Sentence]) -> Iterator[Jumps | Skips]:
+    targets = _Targets(document)
     for sentence in sentences:
-        for clause in passage.statement(sentence).clauses:
+        for clause in parse(sentence).clauses:
             yield from _skips(clause, targets)
-            if jump := _jump(clause, passage, targets):
+            if jump := _jump(clause, targets):
                 yield jump
         if jump := _arrow(sentence, targets):
             yield jump
 
 
-def _jump(clause: Clause, passage: Passage, targets: _Targets) -> Jumps | None:
+def _jump(clause: Clause, targets: _Targets) -> Jumps | None:
     sentence, verb = clause.sentence, clause.action
     is_order = clause.orders("jump") or (clause.orders("run") and clause.says("again"))
     if not (verb and is_order and (found := _destination(clause, targets))):
@@ -125,7 +125,7 @@ def _jump(clause: Clause, passage: Passage, targets: _Targets) -> Jumps | None:
         condition=clause.condition,
         subject=shorten(sentence.plain),
         target=target,
-        certain=is_last and closes_its_step(sentence, verb.start, passage),
+        certain=is_last and closes_its_step(sentence, verb.start),
         after_failure=_follows_a_failure(clause),
     )
 

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from ..document import Document
 from ..facts import Fact
 from ..wordlists import WORD
+from .clauses import parse
 from .facts import Labels
 from .lexicon import lexicon
-from .passage import Passage
 
 _LABEL = r"""[`*"]*[A-Za-z][\w-]{0,20}[`*"]*"""
 _RUN = re.compile(
@@ -20,22 +21,22 @@ _DEFINED = re.compile(
 _CHOICES = re.compile(r"(?<![\w-])[\w-]{2,12}(?: ?\| ?[\w-]{2,12}){2,5}")
 
 
-def read_labels(passage: Passage) -> Iterator[Fact]:
-    yield from _template_and_prose(passage) or _stated_scales(passage)
+def read_labels(document: Document) -> Iterator[Fact]:
+    yield from _template_and_prose(document) or _stated_scales(document)
 
 
-def _template_and_prose(passage: Passage) -> list[Labels]:
+def _template_and_prose(document: Document) -> list[Labels]:
     """A template's `a|b|c` and the one scale in the prose, where neither uses the other's words."""
     slots = [
         Labels(at=block.at.part(*found.span()), block=block, labels=labels, prescribed=True)
-        for block in passage.document.blocks
+        for block in document.blocks
         if block.kind == "code" and block.language in ("", "json", "text", "markdown", "md")
         for found in (_CHOICES.finditer(block.text) if "|" in block.text else ())
         if len(labels := _grade_words(found[0])) > 2
     ]
     if len(slots) != 1:
         return []
-    used = [(block, _grade_words(block.text)) for block in passage.instructions()]
+    used = [(block, _grade_words(block.text)) for block in document.instructions()]
     scales = [(block, labels) for block, labels in used if len(labels) > 2 and block.kind != "code"]
     if len(scales) != 1 or not set(slots[0].labels).isdisjoint(scales[0][1]):
         return []
@@ -51,16 +52,16 @@ def _grade_words(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word for word in words if "grade-word" in known.get(word, ())))
 
 
-def _stated_scales(passage: Passage) -> Iterator[Labels]:
-    if not any("grades" in section.topics for section in passage.document.sections):
+def _stated_scales(document: Document) -> Iterator[Labels]:
+    if not any("grades" in section.topics for section in document.sections):
         return
-    for sentence in (s for block in passage.instructions() for s in block.sentences):
+    for sentence in (s for block in document.instructions() for s in block.sentences):
         if (run := _RUN.search(sentence.text)) and (
-            passage.statement(sentence).orders("grade") or _ONE_OF.search(sentence.text)
+            parse(sentence).orders("grade") or _ONE_OF.search(sentence.text)
         ):
             labels = tuple(word for word in re.findall(r"[\w-]+", run[1].lower()) if word != "or")
             yield Labels(at=sentence.at, block=sentence.block, labels=labels, prescribed=True)
-    for section in passage.document.sections:
+    for section in document.sections:
         if "grades" not in section.topics:
             continue
         entries = [b for b in section.blocks if b.marker or (b.parent and b.parent.kind == "row")]

@@ -1,59 +1,21 @@
-"""A document's sentences by what they do, each parsed on demand, with its surroundings at hand."""
+"""What stands around a sentence, and a sentence in short."""
 
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Iterator
-from functools import cached_property
 
-from ..document import Block, Document, Role, Sentence
-from .clauses import Statement, parse, tidy
+from ..document import Block, Sentence
+from .clauses import parse, tidy
 
 
-class Passage:
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self._parsed: dict[Sentence, Statement] = {}
-        self._by_act: dict[str, list[Sentence]] = defaultdict(list)
-        for block in document.blocks:
-            for sentence in block.sentences:
-                for act in sentence.acts:
-                    self._by_act[act].append(sentence)
+def condition_of(sentence: Sentence) -> str | None:
+    """In "If it is missing, say so. Then ask for it.", the "if" reaches the second sentence."""
+    return parse(sentence).condition or inherited_condition(sentence)
 
-    def that_may(self, *acts: str) -> list[Sentence]:
-        """The sentences that have any of the acts, with either confidence, in order."""
-        found = {sentence for act in acts for sentence in self._by_act.get(act, ())}
-        return sorted(found, key=lambda sentence: sentence.at.start)
 
-    def that_do(self, *acts: str) -> list[Sentence]:
-        return [sentence for sentence in self.that_may(*acts) if sentence.does(*acts)]
-
-    def that_mention(self, *cues: str) -> list[Sentence]:
-        """The sentences outside headings that hold a cue. They alone need a slower search."""
-        found = {s for cue in cues for s, text in self._lowered.items() if cue in text}
-        return sorted(found, key=lambda sentence: sentence.at.start)
-
-    @cached_property
-    def _lowered(self) -> dict[Sentence, str]:
-        blocks = (block for block in self.document.blocks if block.kind != "heading")
-        return {s: s.plain.lower() for block in blocks for s in block.sentences}
-
-    def instructions(self) -> Iterator[Block]:
-        return (block for block in self.document.blocks if block.role is Role.INSTRUCTION)
-
-    def statement(self, sentence: Sentence) -> Statement:
-        if sentence not in self._parsed:
-            self._parsed[sentence] = parse(sentence)
-        return self._parsed[sentence]
-
-    def condition(self, sentence: Sentence) -> str | None:
-        """In "If it is missing, say so. Then ask for it.", the "if" reaches the second sentence."""
-        return self.statement(sentence).condition or self.inherited_condition(sentence)
-
-    def inherited_condition(self, sentence: Sentence) -> str | None:
-        for earlier in map(self.statement, reversed(neighbours(sentence, 2, 0))):
-            if earlier.tokens and earlier.tokens[0].kind == "IF":
-                return earlier.condition
-        return None
+def inherited_condition(sentence: Sentence) -> str | None:
+    for earlier in map(parse, reversed(neighbours(sentence, 2, 0))):
+        if earlier.tokens and earlier.tokens[0].kind == "IF":
+            return earlier.condition
+    return None
 
 
 def neighbours(sentence: Sentence, before: int, after: int) -> list[Sentence]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from ..document import Block, Document, Role, Sentence
 from ..facts import Fact, UsesFile
 from ..procedure import is_numbered, is_step
-from .clauses import Clause, Statement
+from .clauses import Clause, Statement, parse
 from .facts import Invokes
-from .passage import Passage
+from .passage import inherited_condition
 from .tokens import Token
 
 _FOLDER_VARIABLE = (
@@ -37,18 +37,18 @@ _SHOWS = r"(?i)\b(?:present|show|suggest|recommend|tell the user|offer)"
 _LOOK_UP = {"see", "refer", "details", "reference", "background", "more", "examples", "optional"}
 
 
-def read_references(passage: Passage) -> Iterator[Fact]:
-    for block in passage.instructions():
+def read_references(document: Document) -> Iterator[Fact]:
+    for block in document.instructions():
         if block.kind != "code" and (".md" in block.text or ".markdown" in block.text):
-            yield from _in_block(block, passage)
+            yield from _in_block(block)
         for call in _SKILL_TOOL.finditer(block.text) if "Skill(" in block.text else ():
             at = block.at.part(*call.span())
             if _is_tool_call(call, block):
                 yield Invokes(at=at, block=block, name=call[1], arguments=call[2])
-    for sentence in passage.that_do("call"):
+    for sentence in document.that_do("call"):
         # Under "Next steps" they are suggestions for the reader, and no steps of this run.
         if sentence.block.role is Role.INSTRUCTION and "closing" not in sentence.block.topics:
-            yield from _invocations(sentence, passage)
+            yield from _invocations(sentence, document)
 
 
 def _is_tool_call(call: re.Match[str], block: Block) -> bool:
@@ -65,7 +65,7 @@ def _is_tool_call(call: re.Match[str], block: Block) -> bool:
     return has_arguments or (sentence is not None and sentence.does("call"))
 
 
-def _in_block(block: Block, passage: Passage) -> Iterator[UsesFile]:
+def _in_block(block: Block) -> Iterator[UsesFile]:
     # Numbered links under "Steps" are the steps. Elsewhere they are a table of contents.
     is_a_step = "procedure" in block.topics or block.section.level <= 1
     if is_a_step and block.marker[:1].isdigit() and (link := _LINKED_STEP.match(block.text)):
@@ -75,11 +75,11 @@ def _in_block(block: Block, passage: Passage) -> Iterator[UsesFile]:
         for named in _DOCUMENT.finditer(sentence.text):
             if re.search(_SOMEBODY_ELSES, sentence.plain[: named.start()][-40:]):
                 continue
-            if loading := _loading(passage.statement(sentence), named.start()):
+            if loading := _loading(parse(sentence), named.start()):
                 yield UsesFile(
                     at=sentence.at.part(*named.span()),
                     block=block,
-                    condition=loading.condition or passage.inherited_condition(sentence),
+                    condition=loading.condition or inherited_condition(sentence),
                     path=named["path"].removeprefix("./"),
                     runs=False,
                     anchored=bool(named["folder"]),
@@ -98,8 +98,8 @@ def _loading(statement: Statement, offset: int) -> Clause | None:
     return None if last is None or last.says(*_LOOK_UP) else loading
 
 
-def _invocations(sentence: Sentence, passage: Passage) -> Iterator[Invokes]:
-    for clause in passage.statement(sentence).clauses:
+def _invocations(sentence: Sentence, document: Document) -> Iterator[Invokes]:
+    for clause in parse(sentence).clauses:
         if clause.negated or clause.marker in ("IF", "UNLESS", "INSTEAD", "WITHOUT"):
             continue
         for index, token in enumerate(clause.tokens):
@@ -108,13 +108,13 @@ def _invocations(sentence: Sentence, passage: Passage) -> Iterator[Invokes]:
                 yield Invokes(
                     at=sentence.at.part(token.start, token.end),
                     block=sentence.block,
-                    condition=clause.condition or passage.inherited_condition(sentence),
+                    condition=clause.condition or inherited_condition(sentence),
                     name=named[1],
                     arguments=sentence.text[token.start : token.start + 400],
                     passes_input=" " in token.text or clause.says("with", "on", "passing"),
                     attended_only="attended" in sentence.block.topics
                     or any(case.says("interactive", "interactively") for case in clause.conditions),
-                    doubtful=not is_handed_work(clause, token.start, passage.document),
+                    doubtful=not is_handed_work(clause, token.start, document),
                 )
                 break
 

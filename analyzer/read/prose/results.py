@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from ..document import Sentence
+from ..document import Document, Sentence
 from ..facts import Fact
 from ..tagger.acts import KINDS
-from .clauses import Statement
+from .clauses import Statement, parse
 from .facts import Consumer, DriftKind, Drifts, ShapeForm, Shapes
 from .lexicon import says
-from .passage import Passage, shorten
+from .passage import condition_of, shorten
 from .templates import read_templates
 
 _RUNNER = r"\bCI\b|(?i:schedul|\bcron|nightly|github action|every (?:day|night|week|hour))"
@@ -23,21 +23,21 @@ _DRIFTS: dict[str, DriftKind] = {
 }
 
 
-def read_results(passage: Passage) -> Iterator[Fact]:
-    yield from _shapes(passage)
+def read_results(document: Document) -> Iterator[Fact]:
+    yield from _shapes(document)
     # "If it fits, print it. Otherwise save it." is one choice.
-    drifting = sorted(passage.that_may("drifts"), key=lambda s: not s.does("drifts"))
+    drifting = sorted(document.that_may("drifts"), key=lambda s: not s.does("drifts"))
     for sentence in {s.block: s for s in reversed(drifting)}.values():
         yield _drift(sentence, _DRIFTS[sentence.likeliest(KINDS["drifts"])], "drifts")
-    for sentence in passage.that_may("scattered"):
+    for sentence in document.that_may("scattered"):
         yield _drift(sentence, "scattered", "scattered")
-    for sentence in passage.that_do("narrative"):
-        yield _drift(sentence, "prose", "narrative", passage.condition(sentence))
-    yield from read_consumers(passage)
+    for sentence in document.that_do("narrative"):
+        yield _drift(sentence, "prose", "narrative", condition_of(sentence))
+    yield from read_consumers(document)
 
 
-def read_consumers(passage: Passage) -> Iterator[Consumer]:
-    for sentence in passage.that_do("consumed", "scheduled"):
+def read_consumers(document: Document) -> Iterator[Consumer]:
+    for sentence in document.that_do("consumed", "scheduled"):
         yield Consumer(
             at=sentence.at,
             block=sentence.block,
@@ -58,18 +58,18 @@ def _drift(sentence: Sentence, kind: DriftKind, act: str, condition: str | None 
     )
 
 
-def _shapes(passage: Passage) -> list[Shapes]:
-    stated = (s for s in passage.that_do("format") if s.block.kind != "code")
-    shapes = list(read_templates(passage))
+def _shapes(document: Document) -> list[Shapes]:
+    stated = (s for s in document.that_do("format") if s.block.kind != "code")
+    shapes = list(read_templates(document))
     shown = {shape.block.section for shape in shapes}
     shapes += (
-        _shape(passage.statement(sentence))
+        _shape(parse(sentence))
         for sentence in stated
         if sentence.block.kind != "heading" or sentence.block.section not in shown
     )
     # Where the skill as a whole reads as if it had a format, a doubtful sentence states it.
-    if not shapes and passage.document.odds.get("has_output_contract", 0) > 0:
-        return [_shape(passage.statement(sentence)) for sentence in passage.that_may("format")[:1]]
+    if not shapes and document.odds.get("has_output_contract", 0) > 0:
+        return [_shape(parse(sentence)) for sentence in document.that_may("format")[:1]]
     return shapes
 
 

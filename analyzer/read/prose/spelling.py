@@ -13,7 +13,7 @@ from .clauses import Statement, parse
 from .facts import FalseGuard, Guard, WayOn
 from .flags import flag_in
 from .guards import described
-from .passage import Passage, lead_in
+from .passage import lead_in
 
 _PLAN = re.compile(r"\b(?:TODO|FIXME)\b")
 _BLANK = re.compile(r"\W*(?:$|(?:TODO|TBD|FIXME)\b|(?:\w+ )?<[^<>]*>\W*$)")
@@ -114,9 +114,9 @@ def _body(sentence: Sentence) -> Statement:
     return parse(replace(sentence, plain=" " * end + sentence.plain[end:]))
 
 
-def read_spelled(passage: Passage) -> Iterator[Fact]:
+def read_spelled(document: Document) -> Iterator[Fact]:
     follows: Sentence | None = None
-    for block in passage.document.blocks:
+    for block in document.blocks:
         for index, sentence in enumerate(block.sentences):
             if sentence.unattended == "label":
                 rest = takewhile(lambda s: s.unattended == "sequel", block.sentences[index + 1 :])

@@ -6,11 +6,10 @@ from dataclasses import replace
 from itertools import islice
 
 from ..document import Block, Document, Role
-from .clauses import Statement
+from .clauses import Statement, parse
 from .entries import has_default_cell
 from .facts import Needs
 from .lexicon import content_words, says
-from .passage import Passage
 
 _SUBSTITUTED = re.compile(
     r"(?<!\\)\$(?:ARGUMENTS\b(?:\[\d+\])?|\{ARGUMENTS\}|\{input:(\w+)([^}\n]{0,200})\}|\{file\})"
@@ -27,29 +26,29 @@ _OPENING = 28
 _MOST_USES = 60
 
 
-def read_substituted(passage: Passage) -> Iterator[Needs]:
-    text = passage.document.source.plain
+def read_substituted(document: Document) -> Iterator[Needs]:
+    text = document.source.plain
     if "$" not in text and "{{" not in text:
         return
     counts_positions = ("$1" in text or "$0" in text) and not re.search(_PRICE, text)
     uses = (
         use
-        for block in passage.document.blocks
+        for block in document.blocks
         if block.role in (Role.INSTRUCTION, Role.TEMPLATE)
         and ("$" in block.text or "{{" in block.text)
         for use in (*_substituted(block), *(_positions(block) if counts_positions else ()))
     )
     for use in islice(uses, _MOST_USES):
-        yield _in_its_sentence(use, passage)
+        yield _in_its_sentence(use, document)
 
 
-def _in_its_sentence(use: Needs, passage: Passage) -> Needs:
+def _in_its_sentence(use: Needs, document: Document) -> Needs:
     """A sentence may let the token be empty, only test it, or explain it to an author."""
     block = use.block
     own = (s for s in block.sentences if s.at.start <= use.at.start < s.at.end)
-    statement = next(map(passage.statement, own), None)
+    statement = next(map(parse, own), None)
     are_flags = bool(block.children) and all(c.text.startswith("`--") for c in block.children[:12])
-    optional = use.optional or are_flags or _is_supplementary(use, passage.document)
+    optional = use.optional or are_flags or _is_supplementary(use, document)
     if statement is None or block.kind == "code":
         # A sample of a command file holds the token for that command's own caller.
         is_sample = block.language in ("markdown", "md", "yaml") and "{input" not in use.at.text

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ..document import Block, Role, Section
+from ..document import Block, Document, Role, Section
 from .facts import Shapes
-from .passage import Passage, lead_in, shorten
+from .passage import lead_in, shorten
 
 _SLOT = re.compile(r"\[[A-Za-z][^\]\n]{0,120}\](?!\()|<[a-zA-Z][\w -]{1,40}>|\{\{?[\w -]{1,40}\}")
 _LAYOUT = re.compile(
@@ -17,9 +17,9 @@ _TEXT = ("", "markdown", "md", "text", "txt", "plaintext")
 _DATA = ("json", "yaml", "yml", "xml", "csv", "jsonc", "html")
 
 
-def read_templates(passage: Passage) -> Iterator[Shapes]:
-    yield from filter(None, (_template(b) for b in passage.document.blocks if b.kind == "code"))
-    yield from filter(None, map(_outline, passage.document.sections))
+def read_templates(document: Document) -> Iterator[Shapes]:
+    yield from filter(None, (_template(b) for b in document.blocks if b.kind == "code"))
+    yield from filter(None, map(_outline, document.sections))
 
 
 def _template(block: Block) -> Shapes | None:
