@@ -24,7 +24,10 @@ _ORDER = ["worse", "added", "better", "removed", "same"]
 def compare_with(
     ref: str, targets: Sequence[str], options: Options, gate: Gate, run: Run
 ) -> Comparison:
-    """Each side has its own configuration. It changes the working directory while it runs."""
+    """What has changed since `ref`, with each side under its own configuration.
+
+    It changes the working directory while it runs.
+    """
     top = git.repository_of(targets[0] if targets else os.curdir, "diff")
     base = git.merge_base(ref, top, "diff")
     names = [_path_in(top, target) for target in targets or [os.curdir]]
@@ -62,7 +65,7 @@ def compare_with(
 
 
 def _path_in(top: str, target: str) -> str:
-    """From the working directory, so that it means the same on both sides."""
+    """The target's path from the working directory, which means the same on both sides."""
     if not layout.is_within(os.path.realpath(target), top) or target == "-":
         raise InputError(target, "is not a path in the repository, which diff needs")
     return layout.relative_to(os.path.realpath(target))

@@ -2,13 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterable
 
 from ..flow.analysis import Analysis
 from ..load.layout import boundary_of
-from ..model import Footprint, Trait
+from ..model import Entry, Footprint, Trait
 from ..read.permissions import parse_rules
-from .result import Brief, Need
+from .result import Brief, Item
 from .scope import place
 
 
@@ -16,51 +15,24 @@ def footprint_of(analysis: Analysis, brief: Brief) -> Footprint:
     declared = parse_rules(analysis.skill.frontmatter.fields.get("allowed-tools"))
     # A rule names a bundled script by its absolute path, which differs between checkouts.
     top = re.sub(r"[^\w ./:=@+%~-]+", "*", boundary_of(os.path.dirname(brief.path))) + "/"
+    granted_at = place(analysis.field("allowed-tools"))
+    granted = [Trait(kind="granted", text=f"`{rule}`", **granted_at) for rule in declared]
+    needed = [
+        _trait(item, "needed", f"`{item.text.replace(top, '')}`")
+        for item in brief.permissions
+        if item.status != "declared"
+    ]
+    logins = [_trait(item, "login", item.text, item.required) for item in brief.logins]
+    logins += [_trait(v, "variable", f"`{v.text}`", v.required) for v in brief.variables]
     return Footprint(
-        inputs=[
-            Trait(kind="input", text=i.text, always=i.required, path=i.path, line=i.line)
-            for i in brief.inputs
-        ],
-        logins=_needs("login", brief.logins, "{}") + _needs("variable", brief.variables, "`{}`"),
-        permissions=[
-            Trait(kind="granted", text=f"`{rule}`", **place(analysis.field("allowed-tools")))
-            for rule in declared
-        ]
-        + [
-            Trait(
-                kind="needed",
-                text=f"`{p.text.replace(top, '')}`",
-                path=p.path,
-                line=p.line,
-                via=p.via,
-            )
-            for p in brief.permissions
-            if p.status != "declared"
-        ],
-        effects=[
-            Trait(
-                kind=e.kind,
-                text=e.text,
-                always=not e.condition,
-                path=e.path,
-                line=e.line,
-                via=e.via,
-            )
-            for e in brief.effects
-        ],
-        not_read=[Trait(kind="unread", **dict(entry)) for entry in brief.not_covered],
+        inputs=[_trait(item, "input", item.text, item.required) for item in brief.inputs],
+        logins=logins,
+        permissions=granted + needed,
+        effects=[_trait(item, item.kind, item.text, not item.condition) for item in brief.effects],
+        not_read=[_trait(item, "unread", item.text) for item in brief.not_covered],
     )
 
 
-def _needs(kind: str, needs: Iterable[Need], form: str) -> list[Trait]:
-    return [
-        Trait(
-            kind=kind,
-            text=form.format(n.text),
-            always=n.required,
-            path=n.path,
-            line=n.line,
-            via=n.via,
-        )
-        for n in needs
-    ]
+def _trait(entry: Entry, kind: str, text: str, always: bool = True) -> Trait:
+    via = entry.via if isinstance(entry, Item) else []
+    return Trait(kind=kind, text=text, always=always, path=entry.path, line=entry.line, via=via)

@@ -27,7 +27,7 @@ _SEVERITIES = ("critical", "warning", "info")
 def suggest_fixes(
     analysis: Analysis, results: Sequence[Result], report: SkillReport, assess: Assess
 ) -> Suggestions:
-    """`assess` analyses an edited copy with the settings that gave `report`."""
+    """The edits that hold. `assess` analyses a copy with the settings that gave `report`."""
     skill, case = analysis.skill, Case(analysis, results, report)
     drafters = _DRAFTERS if report.verdict != "unknown" else (draft_commands,)
     drafts = chain.from_iterable(drafter(case) for drafter in drafters)
@@ -112,7 +112,7 @@ def _adds_to(earlier: Trial | None, later: Trial) -> bool:
 
 
 def _rank(trial: Trial) -> tuple[int, ...]:
-    """By points gained, then by the findings removed, gravest first."""
+    """A sort key: by points gained, then by the findings removed, gravest first."""
     counts = (sum(f.severity == severity for f in trial.removed) for severity in _SEVERITIES)
     return (-(trial.after.score or 0), *(-count for count in counts))
 

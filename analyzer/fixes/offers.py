@@ -15,7 +15,7 @@ Retry = Callable[[SkillReport, Sequence[Edit]], Trial]
 """Analyses a reported skill again, with some edits."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Offer:
     """One skill, with the fixes that hold beside those of the others."""
 
@@ -27,6 +27,10 @@ class Offer:
     @property
     def fixes(self) -> list[Fix]:
         return self.skill.suggestions.fixes if self.skill.suggestions else []
+
+    @property
+    def decisions(self) -> list[Decision]:
+        return self.skill.suggestions.decisions if self.skill.suggestions else []
 
     @property
     def edits(self) -> list[Edit]:
@@ -45,26 +49,26 @@ def make_offer(skill: SkillReport, not_on_disk: str | None) -> Offer:
 
 def reconcile(offers: Sequence[Offer], retry: Retry) -> None:
     """Withdraws an edit to a shared file that harms another skill, and predicts those anew."""
+    patched = [offer for offer in offers if offer.no_diff is None]
     readers: dict[str, list[Offer]] = {}
-    for offer in offers:
-        for real in offer.files if offer.no_diff is None else ():
+    for offer in patched:
+        for real in offer.files:
             readers.setdefault(real, []).append(offer)
     accepted: dict[str, list[Edit]] = {real: [] for real in readers}
-    touched: dict[int, Offer] = {}
-    for offer in offers:
-        for fix in offer.fixes if offer.no_diff is None else ():
+    touched: set[Offer] = set()
+    for offer in patched:
+        for fix in offer.fixes:
             edits = [_at(edit, os.path.realpath(edit.path)) for edit in fix.edits]
             fresh = [edit for edit in edits if edit not in accepted[edit.path]]
-            others = {id(o): o for edit in fresh for o in readers[edit.path] if o is not offer}
-            sharing = [*others.values(), offer] if others else []
-            harmed = next((o for o in sharing if _harms(o, accepted, fresh, retry)), None)
-            touched |= {id(o): o for o in sharing}
-            if harmed:
+            others = dict.fromkeys(o for e in fresh for o in readers[e.path] if o is not offer)
+            sharing = [*others, offer] if others else []
+            touched.update(sharing)
+            if harmed := next((o for o in sharing if _harms(o, accepted, fresh, retry)), None):
                 _withdraw(offer, fix, words("withheld.shared", skill=harmed.skill.name))
             else:
                 for edit in fresh:
                     accepted[edit.path].append(edit)
-    for offer in touched.values():
+    for offer in touched:
         _predict(offer, retry(offer.skill, list(_seen_by(offer, accepted, []))))
 
 
@@ -73,6 +77,7 @@ def _at(edit: Edit, path: str) -> Edit:
 
 
 def _seen_by(offer: Offer, accepted: dict[str, list[Edit]], more: list[Edit]) -> Iterator[Edit]:
+    """The accepted and further edits to a skill's files, under the paths that its report uses."""
     for real, shown in offer.files.items():
         edits = [*accepted[real], *(edit for edit in more if edit.path == real)]
         yield from (_at(edit, shown) for edit in edits)
@@ -84,22 +89,20 @@ def _harms(offer: Offer, accepted: dict[str, list[Edit]], more: list[Edit], retr
 
 
 def _withdraw(offer: Offer, fix: Fix, reason: str) -> None:
-    earlier = offer.skill.suggestions.decisions if offer.skill.suggestions else []
     left = [Decision(fingerprint=each, reason=reason) for each in (*fix.removes, *fix.stops)]
-    decisions = {decision.fingerprint: decision for decision in (*earlier, *left)}
+    decisions = {decision.fingerprint: decision for decision in (*offer.decisions, *left)}
     fixes = [other for other in offer.fixes if other is not fix]
     _update(offer, fixes=fixes, decisions=list(decisions.values()))
 
 
 def _predict(offer: Offer, trial: Trial) -> None:
     gone = {finding.fingerprint for finding in trial.removed}
-    earlier = offer.skill.suggestions.decisions if offer.skill.suggestions else []
     _update(
         offer,
         score_after=trial.after.score,
         verdict_after=trial.after.verdict,
         mode_after=trial.after.mode,
-        decisions=[decision for decision in earlier if decision.fingerprint not in gone],
+        decisions=[decision for decision in offer.decisions if decision.fingerprint not in gone],
     )
 
 

@@ -32,7 +32,7 @@ def why_no_diff(source: Source) -> str | None:
 
 
 def make_patch(edits: Iterable[Edit]) -> Patch:
-    """Reads each file again. A file reached by several paths gets one diff, under its real one."""
+    """The diff of the files as they are now. One that has several paths appears once."""
     files: dict[str, list[Edit]] = {}
     for edit in edits:
         files.setdefault(os.path.realpath(edit.path), []).append(edit)
@@ -45,7 +45,7 @@ def make_patch(edits: Iterable[Edit]) -> Patch:
 
 
 def _base(files: Sequence[str]) -> str:
-    """Git reads paths from the top of its repository, or else from where it runs."""
+    """The folder that git reads paths from: the top of its repository, or else where it runs."""
     here = layout.boundary_of(os.curdir)
     if all(layout.is_within(file, here) for file in files):
         return here
@@ -84,12 +84,12 @@ def _saved_with(source: Source, edits: Sequence[Edit]) -> bytes:
 
 
 def _lines(raw: bytes) -> list[bytes]:
-    """As git counts them."""
+    """The lines as git counts them, each with its ending."""
     return re.findall(rb"[^\n]*\n|[^\n]+", raw)
 
 
 def _quoted(path: str) -> bytes:
-    """As git writes a name that holds a quotation mark, a control or anything beyond ASCII."""
+    """The name as git writes it: quoted if it holds a quotation mark, a control or non-ASCII."""
     name = os.fsencode(path)
     escaped = re.sub(rb'[^ -~]|["\\]', lambda match: b"\\%03o" % match[0][0], name)
     return name if escaped == name else b'"%s"' % escaped

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
-    """A sentence to append, or nothing. A rule may be misspelt, or lack its category."""
+    """A sentence that names the nearest known names, or "". A rule may lack its category."""
     known = sorted(set(known))
     name = name.lower()[:200]
     near = [other for other in known if other.rpartition("/")[2] == name.rpartition("/")[2]]

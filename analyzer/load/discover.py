@@ -174,7 +174,7 @@ def _read_stdin() -> str:
 
 
 def _installed(name: str) -> str:
-    """The main file of the installed skill of that name. The project's beats the home folder's."""
+    """The main file of the installed skill of that name, from the project or else from home."""
     bare = name.lstrip("/$")
     if "/" in bare or os.sep in bare or bare.lower().endswith((".md", ".zip", ".skill")):
         try:

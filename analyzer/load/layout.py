@@ -163,7 +163,7 @@ def plugin_root(folder: str) -> str | None:
 
 
 def boundary_of(folder: str) -> str:
-    """What may be read on behalf of a folder: its git repository, its plugin, or else itself."""
+    """The top of what may be read for a folder: its git repository, its plugin, or else itself."""
     real = os.path.realpath(folder)
     return repository_root(real) or plugin_root(real) or real
 

@@ -8,7 +8,7 @@ from ..brief.result import Brief, CommandLine, Item, Need
 from ..model import Entry
 from ..read.hosts import host_profiles
 from .escape import terminal
-from .terminal import WIDTH, Paint, wrap
+from .terminal import WIDTH, Paint, page, wrap
 
 _LONGEST_LIST = 15
 _STATUS = {
@@ -48,7 +48,7 @@ def render_brief(brief: Brief, *, color: bool) -> str:
         )
     elif brief.missing is not None:
         blocks.append(["No required variable or program is missing here. Logins were not tried."])
-    return "\n\n".join("\n".join(block) for block in blocks) + "\n"
+    return page(blocks)
 
 
 def _header(brief: Brief, paint: Paint) -> list[str]:

@@ -10,7 +10,7 @@ from .excerpt import underlined
 from .terminal import Paint, wrap
 
 Identity = tuple[object, ...]
-Heirs = list[tuple[SkillReport, Finding]]
+Inherited = list[tuple[SkillReport, Finding]]
 
 
 def render_check(report: Report, *, concise: bool, show_info: bool, color: bool) -> str:
@@ -20,8 +20,8 @@ def render_check(report: Report, *, concise: bool, show_info: bool, color: bool)
         for identity in _shown(skill, show_info):
             owners[identity].append(skill)
 
-    heirs = {} if concise else _inherited_by_cause(report, show_info)
-    folded = {_identity(finding) for under in heirs.values() for _, finding in under}
+    inherited = {} if concise else _inherited_by_cause(report, show_info)
+    folded = {_identity(finding) for under in inherited.values() for _, finding in under}
     blocks: list[str] = []
     noted: set[Entry] = set()
     for skill in report.skills:
@@ -32,7 +32,7 @@ def render_check(report: Report, *, concise: bool, show_info: bool, color: bool)
             if concise:
                 blocks.append(_one_line(finding, owners[identity], paint))
             else:
-                under = heirs.get(identity, [])
+                under = inherited.get(identity, [])
                 blocks.append(_with_source(finding, owners[identity], under, paint))
         blocks += [_note(note, paint) for note in skill.notes if note not in noted]
         noted.update(skill.notes)
@@ -43,7 +43,7 @@ def render_check(report: Report, *, concise: bool, show_info: bool, color: bool)
 
 
 def _identity(finding: Finding) -> Identity:
-    """Equal for one finding in a file that several skills share."""
+    """A key that is equal for one finding in a file that several skills share."""
     where = (finding.path, finding.line, finding.column)
     return (*where, finding.rule, finding.severity, finding.message, *finding.via)
 
@@ -56,17 +56,17 @@ def _shown(skill: SkillReport, show_info: bool) -> dict[Identity, Finding]:
     }
 
 
-def _inherited_by_cause(report: Report, show_info: bool) -> dict[Identity, Heirs]:
+def _inherited_by_cause(report: Report, show_info: bool) -> dict[Identity, Inherited]:
     """Inherited findings under their cause, or under the first of them if it is not shown."""
     shown = [(s, f) for s in report.skills for f in _shown(s, show_info).values()]
     causes = {_start(f): f for _, f in shown if f.severity == "critical" and not f.via}
-    heirs: dict[Identity, Heirs] = defaultdict(list)
+    inherited: dict[Identity, Inherited] = defaultdict(list)
     for skill, finding in shown:
         if finding.via and finding.related:
             cause = causes.setdefault(_start(finding.related[0]), finding)
             if _identity(cause) != _identity(finding):
-                heirs[_identity(cause)].append((skill, finding))
-    return heirs
+                inherited[_identity(cause)].append((skill, finding))
+    return inherited
 
 
 def _start(location: Location) -> Identity:
@@ -90,7 +90,9 @@ def _one_line(finding: Finding, owners: list[SkillReport], paint: Paint) -> str:
     return f"{paint(_position(finding), 'bold')}: {_title(finding, paint)} {terminal(text)}"
 
 
-def _with_source(finding: Finding, owners: list[SkillReport], heirs: Heirs, paint: Paint) -> str:
+def _with_source(
+    finding: Finding, owners: list[SkillReport], inherited: Inherited, paint: Paint
+) -> str:
     places: list[Location] = [finding, *finding.related]
     gutter = len(str(max(place.line + max(len(place.excerpt) - 1, 0) for place in places)))
     margin = " " * gutter
@@ -110,7 +112,7 @@ def _with_source(finding: Finding, owners: list[SkillReport], heirs: Heirs, pain
         "when": wording.reach(finding),
         "via": wording.chain(owners[0], finding),
         "shared by": wording.listing(names) if len(names) > 1 else "",
-        "inherited by": ", ".join(f"{s.name} ({f.path}:{f.line})" for s, f in heirs),
+        "inherited by": ", ".join(f"{s.name} ({f.path}:{f.line})" for s, f in inherited),
         "confidence": "low" if finding.confidence == "low" else "",
         "fix": finding.fix,
     }

@@ -41,7 +41,7 @@ class RepositoryView:
     show_info: bool = False
 
     def path(self, path: str) -> str:
-        """From the root, or absolute for a file outside it."""
+        """The path from the root, or the absolute one of a file outside it."""
         real = os.path.realpath(path)
         return layout.relative_to(real, self.root) if layout.is_within(real, self.root) else real
 
@@ -54,11 +54,12 @@ class RepositoryView:
                     continue
                 level = "info" if self.gate.exempts(skill) else finding.severity
                 item = Annotation(finding, skill, level)
-                key = (finding.path, finding.line, finding.column, finding.rule, finding.subject)
-                key_with_chain = (*key, *finding.via)
-                once[key_with_chain] = min(once.get(key_with_chain, item), item, key=urgency)
+                place = finding.path, finding.line, finding.column
+                key = (*place, finding.rule, finding.subject, *finding.via)
+                once[key] = min(once.get(key, item), item, key=urgency)
         return list(once.values())
 
 
 def urgency(item: Annotation) -> tuple[bool, int]:
+    """A sort key that puts new findings before baselined ones, and then the gravest first."""
     return item.finding.baselined, list(wording.SEVERITIES).index(item.level)

@@ -147,7 +147,7 @@ def _unless_restated(condition: str, label: str) -> str:
 
 
 def _pin_findings(boxes: list[Box], skill: SkillReport) -> None:
-    """A finding in a bundled file goes to the phase that loads it, and any other to the start."""
+    """Adds each finding to the box of its line, or of the line that loads its file."""
     phases = [box for box in boxes if box.node.kind in ("phase", "step")]
     starts = [box.node.line for box in phases]
     for number, finding in numbered(skill):
@@ -164,6 +164,8 @@ def _pin_findings(boxes: list[Box], skill: SkillReport) -> None:
 
 
 def _fold(boxes: list[Box], linked: set[Box]) -> list[Box]:
+    """The boxes, with one in place of each run of phases in which nothing happens."""
+
     def state(box: Box) -> tuple[bool, bool]:
         eventful = box in linked or box.stops or box.findings or box.routes or box.condition
         return box.node.kind == "phase" and box.leads_on and not eventful, box.node.reached
@@ -179,16 +181,15 @@ def _fold(boxes: list[Box], linked: set[Box]) -> list[Box]:
 
 
 def _arcs(links: dict[tuple[int, int], str]) -> list[Arc]:
-    """Short arcs take the inner lanes. Arcs that overlap share a lane only to share an end."""
+    """The arcs, short ones on the inner lanes. Two overlap in a lane only to share an end."""
     lanes: list[list[tuple[int, int]]] = [[] for _ in range(MAX_LANES)]
     arcs = []
-    for link, kind in sorted(links.items(), key=lambda item: abs(item[0][0] - item[0][1]))[
-        :MAX_ARCS
-    ]:
+    shortest = sorted(links, key=lambda link: abs(link[0] - link[1]))
+    for link in shortest[:MAX_ARCS]:
         free = (n for n, lane in enumerate(lanes) if not any(_clash(link, other) for other in lane))
         number = next(free, MAX_LANES - 1)
         lanes[number].append(link)
-        arcs.append(Arc(*link, kind, number + 1))
+        arcs.append(Arc(*link, links[link], number + 1))
     return arcs
 
 

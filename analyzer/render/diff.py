@@ -12,7 +12,7 @@ from . import wording
 from .escape import terminal
 from .json_report import render_json
 from .needs import qualified
-from .terminal import Paint, wrap
+from .terminal import Paint, page, wrap
 
 _STYLES = {"worse": "blocked", "better": "ready"}
 _MARKS = {"worse": "🔴", "better": "🟢", "added": "🆕", "removed": "🗑️", "same": "⚪"}
@@ -63,7 +63,7 @@ def _tally(skills: list[SkillChange]) -> dict[str, int]:
 
 
 def _movement(skill: SkillChange) -> tuple[str, str]:
-    """Its verdicts and its scores, each once if it stays the same."""
+    """The verdict and the score, as "before → after" where they have changed."""
 
     def verdict(name: str | None, mode: Mode | None, absent: str) -> str:
         return f"{name} with `{mode.flag}`" if mode else name or absent
@@ -76,7 +76,7 @@ def _movement(skill: SkillChange) -> tuple[str, str]:
     return " → ".join(dict.fromkeys(verdicts)), " → ".join(dict.fromkeys(scores))
 
 
-def _items(skill: SkillChange) -> Iterator[Remark]:
+def _remarks(skill: SkillChange) -> Iterator[Remark]:
     def at(text: str, place: Entry | Location) -> str:
         file = "line " if place.path in (skill.path, skill.path_before) else f"{place.path}:"
         return f"{text} ({file}{place.line})"
@@ -123,21 +123,21 @@ def _text(comparison: Comparison, paint: Paint) -> str:
         verdicts = paint(terminal(verdicts), _STYLES.get(skill.direction, "bold"))
         rows = [f"{paint(terminal(skill.name), 'bold')}: {verdicts}, score {scores}"]
         rows[0] += f"  {paint(terminal(skill.path), 'dim')}"
-        for item in _items(skill):
+        for item in _remarks(skill):
             label = f"  {item.label}: "
             first, *rest = wrap(item.text, label, "    ")
             rows += [paint(label, item.style) + first.removeprefix(label), *rest]
             rows += wrap(item.fix, "    Fix: ") if item.fix else []
         blocks.append(rows)
     summary = [f"{_headline(comparison)}.", *[_SETTINGS] * comparison.settings_changed]
-    return "\n\n".join("\n".join(rows) for rows in [*blocks, wrap(" ".join(summary))]) + "\n"
+    return page([*blocks, wrap(" ".join(summary))])
 
 
 def _markdown(comparison: Comparison, limit: int) -> list[str]:
     blocks = [f"## {_headline(comparison)}", _SETTINGS * comparison.settings_changed]
     rows, details = [], []
     for skill in comparison.skills[:limit]:
-        items = list(_items(skill))
+        items = list(_remarks(skill))
         cells = map(md.cell, [*_movement(skill), _summary(skill, items)])
         rows.append([_mark(skill), md.name(skill.name), *cells])
         bullets = [
@@ -155,7 +155,7 @@ def _markdown(comparison: Comparison, limit: int) -> list[str]:
 
 
 def _summary(skill: SkillChange, items: list[Remark]) -> str:
-    """Each label once. The effect that is hardest to take back is quoted."""
+    """The remarks' labels, each once, quoting the effect that is hardest to take back."""
     labels = Counter(item.label for item in items)
     quoted = {f"Now {e.kind}": f" {e.text}" for e in skill.footprint_new.effects[:1]}
     return "; ".join(

@@ -38,7 +38,7 @@ def terminal(text: str) -> str:
 
 
 def diff_for_terminal(diff: str) -> str:
-    """A pipe gets a diff's exact bytes. A terminal must not obey them."""
+    """The diff with its control characters spelt out, so that a terminal does not obey them."""
     return "\n".join(visible(line.expandtabs()) for line in diff.replace("\r\n", "\n").split("\n"))
 
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 
 from markdown_it import MarkdownIt
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from ..checks.catalog import Rule, fill
 from . import wording
 from .escape import terminal
-from .terminal import Paint, pad, wrap
+from .terminal import Paint, page, wrap
 
 
 def render_rule(rule: Rule, *, color: bool) -> str:
@@ -21,7 +21,7 @@ def render_rule(rule: Rule, *, color: bool) -> str:
     ]
     for case, fix in rule.other_fixes.items():
         header += wrap(f"({case.removeprefix('fix-')}) {_with_placeholders(fix)}", "  or:    ")
-    return "\n\n".join("\n".join(block) for block in [header, *_body(rule.body, paint)]) + "\n"
+    return page([header, *_body(rule.body, paint)])
 
 
 def render_rule_list(rules: Iterable[Rule], *, color: bool) -> str:
@@ -34,12 +34,12 @@ def render_rule_list(rules: Iterable[Rule], *, color: bool) -> str:
         for rule in (rule for rule in ordered if rule.category == category):
             indent = " " * (column + 14)
             first, *rest = wrap(_with_placeholders(rule.message), indent)
-            severity = paint(pad(rule.severity, 8), rule.severity)
-            rows += [f"  {pad(terminal(rule.id), column)}  {severity}  {first.lstrip()}", *rest]
+            severity = paint(f"{rule.severity:8}", rule.severity)
+            name = set_cell_size(terminal(rule.id), column)
+            rows += [f"  {name}  {severity}  {first.lstrip()}", *rest]
         if rows:
-            blocks.append("\n".join([paint(title, "bold"), *rows]))
-    blocks.append("For a rule's reasons and examples, run: asymmetry explain RULE")
-    return "\n\n".join(blocks) + "\n"
+            blocks.append([paint(title, "bold"), *rows])
+    return page([*blocks, ["For a rule's reasons and examples, run: asymmetry explain RULE"]])
 
 
 def _with_placeholders(template: str) -> str:

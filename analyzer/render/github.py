@@ -10,7 +10,7 @@ _COMMANDS = {"critical": "error", "warning": "warning", "info": "notice"}
 
 
 def render_annotations(report: Report, view: RepositoryView) -> str:
-    """The gravest come first, since GitHub shows only the first few. The summary comes last."""
+    """The commands, gravest first since GitHub shows only a few, and then the summary."""
     rows = [
         _command("error", error.message, file=view.path(error.path), title="asymmetry")
         for error in report.errors

@@ -20,7 +20,7 @@ _STATES = {"stops": "agent stops here", "mayStop": "agent may stop", "unreached"
 
 
 def render_mermaid(skill: SkillReport) -> str:
-    """Mermaid refuses a graph past its limits, so a large one is drawn without its steps."""
+    """The graph as Mermaid, without its steps if it would be past Mermaid's limits."""
     graph = _graph(skill)
     text = _mermaid(graph, _title(skill))
     if len(graph.edges) < _MERMAID_MAX_EDGES and len(text) < _MERMAID_MAX_CHARACTERS:

@@ -11,7 +11,7 @@ def render_json(result: Model) -> str:
 
 
 def render_ascii_json(result: Model) -> str:
-    """For a result that may hold a lone surrogate, as a file's name can, which UTF-8 cannot."""
+    """JSON in ASCII, which unlike UTF-8 can hold a lone surrogate from a file's name."""
     return json.dumps(result.model_dump(by_alias=True), indent=2) + "\n"
 
 

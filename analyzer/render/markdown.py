@@ -90,9 +90,7 @@ def _readiness(readiness: Readiness, limit: int) -> list[str]:
     if not readiness.groups:
         return blocks
     verdicts = [
-        [label, f"{len(readiness.standings[name]):,}", meaning]
-        for name, (label, meaning) in sections.STANDINGS.items()
-        if readiness.standings[name] or name in ("ready", "risky", "blocked")
+        [label, f"{n:,}", meaning] for _, label, n, meaning in sections.standings(readiness)
     ]
     blocks += md.table(["Verdict", "Skills:", "Meaning"], verdicts)
     scores = ["Skills", *(f"{number:,}" if number else "·" for number in readiness.scores)]
@@ -146,7 +144,7 @@ def _names(skills: list[SkillReport]) -> str:
 
 
 def _skill_tables(readiness: Readiness, limit: int) -> list[str]:
-    """One table a verdict, so that cutting the blocked skills short never hides the ready ones."""
+    """A table for each verdict, so that cutting the blocked skills never hides the ready ones."""
     blocks = ["### All skills"]
     for name, (label, _) in sections.STANDINGS.items():
         rows = []

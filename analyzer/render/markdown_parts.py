@@ -40,7 +40,7 @@ def more(total: int, limit: int, whole: str = "html") -> str:
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]], limit: int = 99) -> list[str]:
-    """A heading that ends in a colon marks a column of numbers."""
+    """A table, and a note of the rows left out. A title with a final colon heads numbers."""
     rule = ["--:" if title.endswith(":") else "---" for title in header]
     lines = [[title.rstrip(":") for title in header], rule, *rows[:limit]]
     return ["\n".join(f"| {' | '.join(line)} |" for line in lines), more(len(rows), limit)]

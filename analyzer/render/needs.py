@@ -8,7 +8,7 @@ _NAMED = 4
 
 
 def needs_and_effects(skill: SkillReport) -> dict[str, str]:
-    """By label, leaving out what is empty. Its flag is part of its verdict."""
+    """The skill's inputs, logins, effects and unread parts by label, without the empty ones."""
     rows: dict[str, list[str]] = {}
     if footprint := skill.footprint:
         rows["Inputs"] = [item.text for item in footprint.inputs if item.always]
@@ -25,6 +25,7 @@ def needs_and_effects(skill: SkillReport) -> dict[str, str]:
 
 
 def qualified(item: Trait) -> str:
+    """Its text, with whether it is optional and the skills that it comes through."""
     remarks = [] if item.always else ["optional" if item.kind == "input" else "on some runs"]
     remarks += [f"via {' -> '.join(item.via)}"] if item.via else []
     return f"{item.text} ({', '.join(remarks)})" if remarks else item.text

@@ -70,7 +70,7 @@ def past_limit(report: Report, view: RepositoryView) -> str | None:
 
 
 def _line_hashes(path: str) -> list[str]:
-    """Empty for pasted text and the members of a bundle."""
+    """GitHub's hash of each line. There are none for pasted text or a bundle's members."""
     try:
         return line_hashes(read_bytes(path, path))
     except InputError:

@@ -43,7 +43,7 @@ def human_sections(profile: HumanProfile) -> list[Section]:
 
 
 def agent_sections(profile: AgentProfile) -> list[Section]:
-    """The first four answer the human profile's four, in order."""
+    """The agent's sections. The first four match those of `human_sections`, in order."""
     structured = "structured" if profile.structured_output else "not structured"
     parseable = "parseable" if profile.parseable_output else "not parseable"
     return [
@@ -57,13 +57,13 @@ def agent_sections(profile: AgentProfile) -> list[Section]:
 
 
 def numbered(skill: SkillReport) -> list[tuple[int, Finding]]:
-    """Findings by severity. A fix carries the number of its finding."""
+    """The findings, gravest first, each with the number that it and its fix carry."""
     info = [finding for finding in skill.findings if finding.severity == "info"]
     return list(enumerate([*serious(skill), *info], 1))
 
 
 def statement(finding: Finding) -> str:
-    """Its message, less the words that the excerpt under it shows."""
+    """A finding's message, less the words that the excerpt under it shows."""
     subject, message = finding.subject, finding.message
     if finding.excerpt and finding.severity != "info":
         message = message.replace(f": {subject}" if subject[:1] == '"' else f': "{subject}"', "")
@@ -94,6 +94,15 @@ def headline(readiness: Readiness) -> str:
     return f"{readiness.schedulable:,} of {skills} can run unattended"
 
 
+def standings(readiness: Readiness) -> list[tuple[Standing, str, int, str]]:
+    """The rows of the table of verdicts: name, label, number of skills and meaning."""
+    return [
+        (name, label, len(readiness.standings[name]), meaning)
+        for name, (label, meaning) in STANDINGS.items()
+        if readiness.standings[name] or name in ("ready", "risky", "blocked")
+    ]
+
+
 def caveats(readiness: Readiness) -> list[str]:
     """The sentences that say what the headline counts."""
     flagged = len(readiness.standings["flagged"])
@@ -114,7 +123,7 @@ def caveats(readiness: Readiness) -> list[str]:
 
 
 def copies(group: Group) -> str:
-    """As in "2 copies, 1 translation; 1 with another verdict"."""
+    """A group's other files, as in "2 copies, 1 translation; 1 with another verdict"."""
     relations = [copy.relation for copy in group.copies]
     nouns = {"copy": "copies", "translation": "translations", "version": "versions"}
     text = ", ".join(

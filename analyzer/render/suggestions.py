@@ -8,7 +8,7 @@ from .terminal import wrap
 
 
 def prediction(skill: SkillReport, after: Fix | Suggestions) -> str:
-    """As in "2/10 blocked -> 9/10 ready"."""
+    """The score and verdict before and after, as in "2/10 blocked -> 9/10 ready"."""
     score, mode = after.score_after, after.mode_after
     verdict = after.verdict_after + (f" with `{mode.flag}`" if mode else "")
     if skill.score is None or score is None:
@@ -55,7 +55,7 @@ def _headline(skill: SkillReport, fix: Fix, fixes: int) -> str:
 
 
 def render_suggestions(skill: SkillReport, no_diff: str | None = None) -> str:
-    """`no_diff` is why the edits have to be spelt out here."""
+    """A skill's fixes and open decisions. With `no_diff`, a reason, the edits are spelt out."""
     if skill.suggestions is None:
         return ""
     fixes, after = skill.suggestions.fixes, skill.suggestions

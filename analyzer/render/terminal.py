@@ -1,8 +1,9 @@
 """Colour, display width and wrapping."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from .escape import terminal
 
@@ -38,19 +39,12 @@ class Paint:
 
 def head(text: str, cells: int) -> str:
     """The longest start of the text that fits in so many cells."""
-    for index, character in enumerate(text):
-        cells -= cell_len(character)
-        if cells < 0:
-            return text[:index]
-    return text
+    cut = set_cell_size(text, min(cells, cell_len(text)))
+    return cut if text.startswith(cut) else cut[:-1]  # Half of a wide character became a space.
 
 
 def shorten(text: str, cells: int) -> str:
-    return text if head(text, cells) == text else head(text, cells - 3).rstrip() + "..."
-
-
-def pad(text: str, cells: int) -> str:
-    return text + " " * (cells - cell_len(text))
+    return text if cell_len(text) <= cells else head(text, cells - 3).rstrip() + "..."
 
 
 def wrap(text: str, first: str = "", rest: str | None = None) -> list[str]:
@@ -65,3 +59,8 @@ def wrap(text: str, first: str = "", rest: str | None = None) -> list[str]:
         rows[-1].append(word)
         room -= cell_len(word) + 1
     return [(rest if n else first) + terminal(" ".join(row)) for n, row in enumerate(rows)]
+
+
+def page(blocks: Iterable[list[str]]) -> str:
+    """Blocks of lines as one text, with a blank line between them."""
+    return "\n\n".join("\n".join(block) for block in blocks) + "\n"

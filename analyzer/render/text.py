@@ -5,7 +5,7 @@ from ..model import Finding, Report, SkillReport
 from . import sections, wording
 from .escape import terminal
 from .excerpt import fold, marked_lines
-from .terminal import WIDTH, Paint, wrap
+from .terminal import WIDTH, Paint, page, wrap
 from .text_readiness import readiness_blocks
 
 
@@ -20,7 +20,7 @@ def render_text(report: Report, *, color: bool) -> str:
         rows = [row for p in problems for row in wrap(f"{p.path}: {p.message}", "  - ")]
         if rows:
             blocks.append([paint(title, "bold"), *rows])
-    return "\n\n".join("\n".join(block) for block in blocks) + "\n"
+    return page(blocks)
 
 
 def _skill_blocks(skill: SkillReport, paint: Paint) -> list[list[str]]:

@@ -1,11 +1,11 @@
 """The readiness report of many skills, for a terminal."""
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from ..judge.readiness import SCHEDULABLE, Readiness, standing
 from . import needs, sections, wording
 from .escape import terminal
-from .terminal import Paint, pad, shorten, wrap
+from .terminal import Paint, shorten, wrap
 
 _BAR = 40
 _MAX_ONE_FIX = 20
@@ -31,9 +31,8 @@ def readiness_blocks(readiness: Readiness, paint: Paint) -> list[list[str]]:
 
 def _verdicts(readiness: Readiness, paint: Paint) -> list[str]:
     return [
-        f"  {paint(pad(label, 18), name)}{len(readiness.standings[name]):>6,}  {meaning}"
-        for name, (label, meaning) in sections.STANDINGS.items()
-        if readiness.standings[name] or name in ("ready", "risky", "blocked")
+        f"  {paint(label.ljust(18), name)}{skills:>6,}  {meaning}"
+        for name, label, skills, meaning in sections.standings(readiness)
     ]
 
 
@@ -108,7 +107,8 @@ def _skills(readiness: Readiness, paint: Paint) -> list[str]:
                 else wording.count(left, "fix left", "fixes left")
             )
             path += f" ({fixes})"
-        rows.append(f"  {paint(pad(label, 9), label)} {score:>5}  {pad(name, column)}  {path}")
+        padded = set_cell_size(name, column)
+        rows.append(f"  {paint(label.ljust(9), label)} {score:>5}  {padded}  {path}")
         verdict = wording.verdict(skill)
         remarks = [verdict if label != "reference" and verdict != label else ""]
         if standing(skill) in SCHEDULABLE:

@@ -21,7 +21,7 @@ def listing(names: list[str], limit: int = 5) -> str:
 
 
 def sentence(text: str) -> str:
-    """Messages start in lower case, as in a compiler's output. In a report they stand alone."""
+    """The text with a capital first letter, for a message that stands alone."""
     return text[:1].upper() + text[1:]
 
 
@@ -42,7 +42,7 @@ def verdict(skill: SkillReport) -> str:
 
 
 def modes(skill: SkillReport) -> list[str]:
-    """As in "`reset`: blocked"."""
+    """Each mode with its verdict, as in "`reset`: blocked"."""
     return [
         f"`{mode.argument}`{' (the default)' * mode.default}: {mode.verdict_text}"
         if mode.argument
@@ -66,5 +66,5 @@ def chain(skill: SkillReport, finding: Finding) -> str:
 
 
 def place(item: Entry | Location, skill: SkillReport) -> str:
-    """A line of the skill's own file needs no path."""
+    """The path and line, or the line alone if it is in the skill's own file."""
     return f"line {item.line}" if item.path == skill.path else f"{item.path}:{item.line}"
