@@ -17,7 +17,7 @@ _FENCES = ("```", "~~~")
 
 
 def admonition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """`!!! warning` has its body indented. That of `:::note` needs only its markers skipped."""
+    """Reads `!!! warning` with its indented body, and the markers of `:::note`."""
     first = state.bMarks[start] + state.tShift[start]
     opening = _ADMONITION.match(state.src, first, state.eMarks[start])
     if not opening or silent:

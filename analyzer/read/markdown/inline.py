@@ -89,7 +89,7 @@ class _Edits:
         self.changes.append((start, " " * size, marks.rjust(size) if opens else marks.ljust(size)))
 
     def _emphasis(self, start: int, end: int) -> None:
-        """Only marks that pair up are emphasis, which leaves `*.md`, `2 * 3` and `_name` alone."""
+        """Blanks marks that pair up, which leaves `*.md`, `2 * 3` and `_name` alone."""
         text, size = self.text, end - start
         mark, before, after = text[start], text[start - 1 : start], text[end : end + 2]
         opened = self.open_marks[mark]

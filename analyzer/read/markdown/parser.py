@@ -94,7 +94,7 @@ def _lazy_limit(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def _hr(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Every bullet is tried as a rule across the page, at every depth, so it must fail quickly."""
+    """The rule for `---`, with a quick test first: every bullet is tried as one, at every depth."""
     first, last = state.bMarks[line] + state.tShift[line], state.eMarks[line]
     if last - first > _LONGEST_RULE or state.src[first:last].lstrip("-*_ \t"):
         return False
@@ -102,7 +102,7 @@ def _hr(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def _lheading(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Looking for an underline reads every paragraph twice, and few files have one."""
+    """The rule for underlined headings. It is slow, so it runs only if the file has one."""
     return _notes(state).has_underline and lheading(state, line, end, silent)
 
 
@@ -135,7 +135,7 @@ def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _tag_or_comment(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Unlike an HTML block, a tag on its own line leaves the Markdown inside it readable."""
+    """Reads a comment, or a tag on its own line. The Markdown inside a tag stays readable."""
     first = state.bMarks[start] + state.tShift[start]
     if not state.src.startswith("<", first):
         return False

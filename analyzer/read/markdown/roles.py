@@ -92,7 +92,7 @@ def _judge_section(section: Section, is_title: bool) -> None:
 
 
 def _names_a_case(title: str, topics: frozenset[str]) -> bool:
-    """ "Troubleshooting" is for when things go wrong, but "Step 2: Fix errors" is always done."""
+    """Whether a title is for some runs only: "Troubleshooting", but not "Step 2: Fix errors"."""
     if "optional" in topics:
         return True
     if topics.isdisjoint(("failure", "aside")):
@@ -184,7 +184,7 @@ def _own_role(block: Block) -> Role:
 
 
 def _words(plain: str) -> str:
-    """Without the gaps that blanked markup leaves."""
+    """The text without the gaps that blanked markup leaves."""
     return " ".join(plain.split())
 
 

@@ -54,7 +54,7 @@ def split_sentences(block: Block) -> list[Sentence]:
 
 
 def _around_labels(block: Block, labels: list[int]) -> Iterator[Sentence]:
-    """An `Unattended:` label starts a sentence, with or without a full stop. Its cell ends it."""
+    """The sentences of a block, with a new one at each `Unattended:` label and after its cell."""
     bars = [block.plain.find("|", start) for start in labels if block.kind == "row"]
     cuts = sorted({0, *labels, *(bar for bar in bars if bar > 0), len(block.text)})
     for start, end in pairwise(cuts):

@@ -45,14 +45,14 @@ def field_document(at: Span, document: Document) -> Document:
 
 
 def read_description(field: Document) -> list[Fact]:
-    """A description gives no orders, but it may say who starts the skill or reads its result."""
+    """What the description says of who starts the skill, or reads its result."""
     document = _about("trigger", field)
     talks = (Converses(at=s.at, block=s.block) for s in document.that_do("dialogue"))
     return [*read_consumers(document), *talks]
 
 
 def read_compatibility(field: Document) -> list[Fact]:
-    """The `compatibility` field is a list of prerequisites."""
+    """What the `compatibility` field assumes, read as a list of prerequisites."""
     return list(read_assumptions(_about("prerequisites", field)))
 
 

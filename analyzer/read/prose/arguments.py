@@ -31,7 +31,7 @@ def read_named_arguments(names: list[str], document: Document) -> Iterator[Needs
 
 
 def read_usage(skill_name: str, document: Document) -> Iterator[Needs]:
-    """`/name <path>`, where angle brackets mark what cannot be left out."""
+    """The input in `/name <path>`, where angle brackets mark what cannot be left out."""
     for block in document.blocks[:_OPENING]:
         if f"/{skill_name} <" not in block.text or block.role is Role.TRIGGER:
             continue

@@ -88,13 +88,13 @@ def _case_above(block: Block) -> str:
 
 
 def _forbids_going_on(statement: Statement) -> bool:
-    """Among things to avoid, "pushing without a yes" is a gate, and "asking for a yes" is none."""
+    """Whether a thing to avoid is a gate: "pushing without a yes", but not "asking for a yes"."""
     is_gate = any(clause.marker in ("WITHOUT", "TIME", "UNLESS") for clause in statement.clauses)
     return is_gate or statement.uses("skip") or statement.orders("ask", "wait") is not None
 
 
 def _plainly_asks(statement: Statement) -> bool:
-    """An order to ask somebody, or to call an ask tool, settles the tagger's doubt."""
+    """Whether it is an order to ask somebody, or to call an ask tool."""
     return statement.sentence.block.role is Role.INSTRUCTION and any(
         (clause.orders("ask", "wait") and "person" in tags_of(clause.object[:3]))
         or (clause.ordered and not clause.negated and clause.text.lower().startswith("ask the "))
@@ -115,7 +115,7 @@ def _condition(sentence: Sentence) -> str | None:
 
 
 def _waives_it(sequel: Statement) -> bool:
-    """ "If they have already said, skip this"."""
+    """Whether it lets a run skip the question before it: "If they have said, skip this"."""
     return sequel.sentence.may("absence") and any(
         clause.orders("skip") and clause.says("skip") and clause.conditions
         for clause in sequel.clauses
@@ -137,7 +137,7 @@ def _subject(statement: Statement) -> str:
 
 
 def _tool_call(block: Block) -> Asks | None:
-    """A fence that spells out a call of an ask-the-user tool."""
+    """The question in a fence that spells out a call of an ask-the-user tool."""
     is_text = block.kind == "code" and block.language in _TEXT
     if not (is_text and block.role in (Role.INSTRUCTION, Role.TEMPLATE)):
         return None

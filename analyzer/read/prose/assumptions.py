@@ -32,7 +32,7 @@ def read_assumptions(document: Document) -> Iterator[Fact]:
 
 
 def _only_uses_a_variable(sentence: Sentence) -> bool:
-    """A command that passes a key on is no test of it."""
+    """Whether it passes a key to a command without testing for it."""
     words = "".join(sentence.plain.split("`")[::2])
     is_used = sentence.does("run") and "$" in sentence.plain and secret_in(sentence.plain)
     return bool(is_used) and not says(words, "present", "lack", "failure", "test")
@@ -61,7 +61,7 @@ def _assumption(statement: Statement) -> Assumes:
 
 
 def _is_an_aside(sentence: Sentence) -> bool:
-    """Most of what one case needs, or that a fence or a heading names, a run can do without."""
+    """Whether it is less than certain, and stands in a fence, in a heading or under a condition."""
     block = sentence.block
     is_aside = block.kind in ("code", "heading") or block.conditional
     return is_aside and sentence.acts["assumes"] < _CERTAIN

@@ -183,7 +183,7 @@ def _clauses(sentence: Sentence, tokens: list[Token]) -> Iterator[Clause]:
 
 
 def _clause(sentence: Sentence, tokens: list[Token], at: Iterable[int], link: str) -> Clause:
-    """`at` holds where each part of a `Chunk` starts among the tokens."""
+    """One clause. `at` holds where each part of a `Chunk` starts among the tokens."""
     start, actor, auxiliary, action, rest, end = at
     own, helping = tokens[start:end], tokens[auxiliary:action]
     return Clause(
@@ -202,7 +202,7 @@ def _clause(sentence: Sentence, tokens: list[Token], at: Iterable[int], link: st
 
 
 def _mark_orders(clauses: list[Clause]) -> None:
-    """An order has a bare verb, or the agent for its actor. Coordinated verbs share both."""
+    """Marks the clauses that have a bare verb or the agent for an actor, or continue one."""
     lead: Clause | None = None
     for index, clause in enumerate(clauses):
         action = clause.action
@@ -239,18 +239,18 @@ def _mark_orders(clauses: list[Clause]) -> None:
 
 
 def _forbids_unknown_verb(clause: Clause) -> bool:
-    """In "never promise a date or wait", the "never" reaches "wait"."""
+    """Whether it forbids a verb that is not listed, as "never promise a date" does."""
     is_bare = clause.negated and bool(clause.object) and not (clause.actor or clause.marker)
     return is_bare and clause.auxiliary[0].text in ("never", "don't", "do not")
 
 
 def _describes(lead: Clause | None) -> bool:
-    """In "shows the plan, asks for a yes", the skill describes itself."""
+    """Whether the clause before describes the skill, as in "shows the plan, asks for a yes"."""
     return lead is None or (not lead.actor and lead.action is not None and lead.action.form == "s")
 
 
 def _has_actor(clause: Clause) -> bool:
-    """ "In that case ask" and "Step 2 ask" have words before the verb, but no actor."""
+    """Whether the words before the verb are an actor, unlike "In that case" or "Step 2"."""
     actor = clause.actor
     if not actor or all(
         token.text.replace(".", "").isdigit() or token.text == "x" for token in actor
@@ -285,7 +285,7 @@ def _continues(clause: Clause, lead: Clause, following: list[Clause]) -> bool:
 
 
 def _attach_conditions(clauses: list[Clause]) -> None:
-    """A condition governs what follows it, or else the clauses that it trails."""
+    """Gives each condition to the clauses that follow it, or else to those that it trails."""
     active: list[Clause] = []
     governed: list[Clause] = []
     is_open = False
@@ -319,14 +319,14 @@ def _attach_conditions(clauses: list[Clause]) -> None:
 
 
 def _means_whether(clause: Clause, main: Clause) -> bool:
-    """ "Ask if they want more" is asked every time. "Ask if it is missing" is not."""
+    """Whether the "if" is that of "ask if they want more", and not of "ask if it is missing"."""
     follows_ask = clause.link == "NONE" and main.does("ask") and len(main.object) <= 2
     is_need = clause.has("lack", "unclear", "as-needed", "failure")
     return follows_ask and clause.tokens[0].text == "if" and not is_need
 
 
 def _is_case(clause: Clause) -> bool:
-    """A condition with no "if": "No argument: ask", "On failure, stop", "With `--ci`, skip"."""
+    """Whether it is a condition with no "if": "No argument: ask", "With `--ci`, skip"."""
     if (clause.ordered and clause.object) or (clause.negated and clause.ordered):
         return False
     if clause.marker == "WITHOUT":

@@ -64,7 +64,7 @@ def _exit(sentence: Sentence, certain: bool) -> Exits:
 
 
 def _is_final(sentence: Sentence, document: Document) -> bool:
-    """ "Stop here", but not "stop the server", or the "stop" of "stop, and wait for a yes"."""
+    """Whether it ends every run: "Stop here", but not "stop the server" or "stop, and wait"."""
     block = sentence.block
     stop = _STOP.fullmatch(sentence.plain) if len(block.sentences) == 1 else None
     ending = _ENDS_THE_RUN.search(sentence.plain)

@@ -36,13 +36,13 @@ def _is_entry(block: Block) -> bool:
 
 
 def _is_required_by_tag(block: Block) -> bool:
-    """The text inside `<input required>`."""
+    """Whether it is the text inside `<input required>`."""
     section = block.section
     return block is section.blocks[0] and bool(re.match(_REQUIRED_TAG, section.at.text[:200]))
 
 
 def _is_tagged(block: Block) -> bool:
-    """Inside a tag that says whether it is required."""
+    """Whether it is inside a tag that says if it is required."""
     return block.section.level == 0 and "required" in block.section.at.text[:200]
 
 

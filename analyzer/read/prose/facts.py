@@ -72,7 +72,7 @@ class Asks(Fact):
 
     @property
     def may_approve(self) -> bool:
-        """ "Ask whether to go on" is a question, but a yes to it is consent."""
+        """Whether a yes to it may be consent, as with "Ask whether to go on"."""
         return self.kind == "approval" or bool(self.sentence and self.sentence.may("approval"))
 
 

@@ -72,7 +72,7 @@ def _reports_every_shortfall(document: Document) -> bool:
 
 
 def _error_slot(document: Document) -> Iterator[Handles]:
-    """A result with a place for an error says how the skill fails."""
+    """The first place for an error in a result, which says how the skill fails."""
     for block in document.blocks:
         may_hold = "`" in block.text or block.kind == "code"
         is_own = block.role in (Role.INSTRUCTION, Role.TEMPLATE) and block.language in ("", "json")

@@ -31,7 +31,7 @@ def flag_for(statement: Statement, declared: str | None) -> str | None:
 
 
 def flag_in(statement: Statement, as_a_case: bool = False) -> str | None:
-    """`as_a_case` leaves out a flag that is part of the way on: "if nobody answers, use `-q`"."""
+    """The first flag. `as_a_case` leaves out the `-q` of "if nobody answers, use `-q`"."""
     tokens = statement.tokens
     for index, token in enumerate(tokens):
         if flag := _as_flag(token, statement):
@@ -71,7 +71,7 @@ def _as_flag(token: Token, statement: Statement) -> str | None:
 
 
 def _keyword(statement: Statement) -> str | None:
-    """ "If the first argument is `autopilot`", or "`quick` gets you the defaults"."""
+    """The word that turns a mode on, as in "If the first argument is `autopilot`"."""
     likely = (
         token
         for clause in statement.clauses

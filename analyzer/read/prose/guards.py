@@ -62,7 +62,7 @@ def _guard(sentence: Sentence, declared: str | None) -> Guard | None:
 
 
 def _has_an_exception(statement: Statement) -> bool:
-    """A question guards itself only with a second case: "ask, or else", "ask (in CI, skip)"."""
+    """Whether a question states a second case: "ask, or else", "ask (in CI, skip)"."""
     if statement.has("flag") or not statement.sentence.does("ask", "approval", "handoff"):
         return True
     if any(token.text in ("otherwise", "else") for token in statement.tokens[:1]):
@@ -113,7 +113,7 @@ def _skips_work(clause: Clause) -> bool:
 
 
 def _stated_with_questions(document: Document) -> Iterator[Guard]:
-    """ "Ask, unless `--quick` is passed" and "Ask for the tempo. If unspecified, use 90."."""
+    """The guards in "Ask, unless `--quick` is passed" and "Ask. If unspecified, use 90"."""
     for sentence in document.that_may("waits"):
         if flag := waiving_flag(parse(sentence)):
             yield Guard(at=sentence.at, block=sentence.block, sentence=sentence, flag=flag)

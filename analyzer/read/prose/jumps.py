@@ -41,7 +41,7 @@ class _Targets:
                         self._numbered[section, block.number].append(block)
 
     def numbered(self, word: str, number: str, origin: Block) -> Section | Block | None:
-        """Of several with one number, one in the same section is meant, and the next of those."""
+        """The step with a number. Of several, it is the next one, in the same section if any."""
         headed = self._numbered.get((None, number))
         listed = self._numbered.get((origin.section, number)) if word.startswith("step") else None
         found = (headed if origin.section.number else listed) or listed or headed
@@ -131,7 +131,7 @@ def _jump(clause: Clause, targets: _Targets) -> Jumps | None:
 
 
 def _arrow(sentence: Sentence, targets: _Targets) -> Jumps | None:
-    """ "Found → Step 3", but not the outline "Step 1 → Step 2"."""
+    """The jump in "Found → Step 3". The outline "Step 1 → Step 2" has none."""
     arrow = _ARROW.search(sentence.plain)
     case = shorten(sentence.plain[: arrow.start()]) if arrow else ""
     target = arrow and targets.numbered(arrow[1].lower(), arrow[2].lower(), sentence.block)
@@ -194,7 +194,7 @@ def _from_its_verb(clause: Clause) -> str:
 
 
 def _follows_a_failure(clause: Clause) -> bool:
-    """By its own "if", by that of its list item, or as the "otherwise" to a success."""
+    """Whether its "if", or its list item's, is a failure, or it is a success's "otherwise"."""
     sentence, parent = clause.sentence, clause.sentence.block.parent
     if clause.when("failure") or sentence.does("retry"):
         return True

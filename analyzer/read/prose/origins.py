@@ -55,7 +55,7 @@ def _spaced(name: str) -> str:
 
 
 def _tells_origin(document: Document, blank: NamedValue) -> bool:
-    """ "Find the oldest ticket" in an earlier step, or "for each ticket" beside the command."""
+    """Whether the prose says where a value comes from, as "Find the oldest ticket" does."""
     block, at = blank.block, blank.at
     words = content_words(_spaced(blank.name)) - listed("placeholders", "untelling")
     blocks = document.blocks[max(block.index - _LOOK_BACK, 0) : block.index]
@@ -83,5 +83,5 @@ def _is_prose(block: Block) -> bool:
 
 
 def _is_about(text: str, words: frozenset[str]) -> bool:
-    """A blank such as `<id>` has no telling word, so any text may be about it."""
+    """Whether a text has one of the words. With none, as for `<id>`, any text counts."""
     return not words or not words.isdisjoint(content_words(text))

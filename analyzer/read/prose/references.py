@@ -52,7 +52,7 @@ def read_references(document: Document) -> Iterator[Fact]:
 
 
 def _is_tool_call(call: re.Match[str], block: Block) -> bool:
-    """`Skill(name)` is also how a permission rule is written, in settings or in a sentence."""
+    """Whether `Skill(name)` is a call, and not a permission rule, which is written alike."""
     if block.kind == "code":
         before = block.text[: call.start()].rpartition("\n")[2]
         is_value = before.endswith(('"', "'")) or "allow" in before.lower()

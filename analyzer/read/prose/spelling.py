@@ -52,7 +52,7 @@ def _keep(sentence: Sentence, acts: frozenset[str]) -> None:
 
 
 def _mark_lines(block: Block) -> None:
-    """A line runs from its label to the end of its cell or paragraph, or to the next question."""
+    """Marks the sentences from a label to the end of its cell or paragraph, or to a question."""
     starts = {block.at.start + offset for offset in label_offsets(block)}
     previous: Sentence | None = None
     for sentence in block.sentences:
@@ -101,7 +101,7 @@ def _goes_on(sentence: Sentence, previous: Sentence) -> bool:
 
 
 def _is_only_mentioned(sentence: Sentence) -> bool:
-    """A label that does not count. One that introduces a list is left to the tagger."""
+    """Whether it has a label that does not count. A list's lead-in is left to the tagger."""
     label = LABEL.search(sentence.plain)
     is_lead_in = label and sentence.block.children and not sentence.plain[label.end() :].strip()
     return bool(label) and not is_lead_in and sentence.block.kind != "heading"
@@ -154,7 +154,7 @@ def _flag_as_a_case(statement: Statement) -> str | None:
 
 
 def _way_on(body: Statement) -> WayOn:
-    """A stop that comes before any condition ends every unattended run."""
+    """What a line orders. A stop that comes before any condition ends every unattended run."""
     sentence = body.sentence
     certain = list(takewhile(lambda c: not c.marker, body.clauses))
     stop = next((c for c in certain if c.orders("stop")), None)

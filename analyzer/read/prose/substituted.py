@@ -43,7 +43,7 @@ def read_substituted(document: Document) -> Iterator[Needs]:
 
 
 def _in_its_sentence(use: Needs, document: Document) -> Needs:
-    """A sentence may let the token be empty, only test it, or explain it to an author."""
+    """The use, made optional or doubtful if its sentence lets it be empty or only tests it."""
     block = use.block
     own = (s for s in block.sentences if s.at.start <= use.at.start < s.at.end)
     statement = next(map(parse, own), None)
@@ -67,7 +67,7 @@ def _in_its_sentence(use: Needs, document: Document) -> Needs:
 
 
 def _is_supplementary(use: Needs, document: Document) -> bool:
-    """ "Extra guidance: $ARGUMENTS", or the token alone under such a heading."""
+    """Whether it stands under a label or heading such as "Extra guidance"."""
     block = use.block
     label = block.text[: use.at.start - block.at.start].strip("*`\"' \n")
     if not label and block.index and not block.marker:
@@ -76,7 +76,7 @@ def _is_supplementary(use: Needs, document: Document) -> bool:
 
 
 def _is_tested(use: Needs, statement: Statement) -> bool:
-    """ "If $ARGUMENTS has `--all`, …" works as well when it has nothing."""
+    """Whether it stands in a condition, as in "If $ARGUMENTS has `--all`"."""
     return any(
         (clause.marker in ("IF", "UNLESS") or clause.says("whether"))
         and clause.at.start <= use.at.start < clause.at.end

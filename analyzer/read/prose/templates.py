@@ -38,7 +38,7 @@ def _template(block: Block) -> Shapes | None:
 
 
 def _is_form(block: Block, is_announced: bool) -> bool:
-    """Headings and labels, with slots to fill. The less announces it, the more it must show."""
+    """Whether it has enough headings, labels and slots. One that is announced needs fewer."""
     layout, slots = len(_LAYOUT.findall(block.text)), len(_SLOT.findall(block.text))
     if is_announced:
         return layout + slots > 1
@@ -46,7 +46,7 @@ def _is_form(block: Block, is_announced: bool) -> bool:
 
 
 def _outline(section: Section) -> Shapes | None:
-    """A list or a table under a heading such as "Output format"."""
+    """The shape that a list or table gives under a heading such as "Output format"."""
     if "output" not in section.topics or section.role is not Role.INSTRUCTION:
         return None
     if not any(sentence.may("format") for block in section.blocks for sentence in block.sentences):

@@ -20,7 +20,7 @@ def secret_in(text: str) -> str | None:
 
 
 def owners_in(statement: Statement) -> frozenset[str]:
-    """Whose thing it is: "linear" for the Linear server, `mcp__linear__list` or `LINEAR_KEY`."""
+    """The products that it names: "linear" for `mcp__linear__list` or `LINEAR_KEY`."""
     text, tokens = statement.sentence.plain, statement.tokens[:60]
     found: set[str] = set()
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
@@ -36,7 +36,7 @@ def owners_in(statement: Statement) -> frozenset[str]:
 
 
 def _is_name(token: Token, following: Token | None, text: str, is_first: bool) -> bool:
-    """A capital proves nothing at the start of a sentence, unless a word like "token" follows."""
+    """Whether it has a capital. The first word counts only before a word like "token"."""
     written = text[token.start : token.end]
     if token.kind != "WORD" or not written[:1].isupper() or token.tags:
         return False

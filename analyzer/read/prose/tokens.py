@@ -95,14 +95,14 @@ def tokenize(text: str) -> list[Token]:
 
 
 def _is_noun(token: Token, previous: Token, words: list[str], index: int) -> bool:
-    """ "The request", "the first", "the apply step must wait"."""
+    """Whether a verb or adverb is used as a noun: "the request", "the apply step must wait"."""
     if words[index - 1] in lexicon().before_nouns:
         return token.kind == "VERB" or words[index - 1] == "the"
     return previous.kind == "WORD" and token.kind == "VERB" and words[index + 1] in _AFTER_NOUNS
 
 
 def _without_tags(text: str) -> str:
-    """`<action if="it fails">Stop</action>` reads as "if it fails, stop". Offsets are kept."""
+    """The text with `<action if="it fails">Stop</action>` as "if it fails, stop", in place."""
 
     def spelled_out(tag: re.Match[str]) -> str:
         if tag["condition"]:
@@ -117,7 +117,7 @@ def _without_tags(text: str) -> str:
 
 
 def _with_implied_if(tokens: list[Token], may_ask: bool) -> list[Token]:
-    """ "Should it fail, stop", "Where it is absent, stop" and "No file? Stop" state conditions."""
+    """The tokens with an "if" for "Should it fail", "Where it is absent" and "No file? Stop"."""
     first = tokens[0] if tokens else None
     mark = next((token for token in tokens[:12] if token.text == "?"), None) if may_ask else None
     if (
@@ -175,7 +175,7 @@ def _read_phrases(token: Token, words: list[str]) -> int:
 
 
 def _starts_afresh(token: Token, previous: Token, text: str) -> bool:
-    """Authors drop punctuation: "if unclear ask", or a new line that begins "Ask" or "If"."""
+    """Whether a clause starts with no punctuation, as in "if unclear ask"."""
     if previous.kind not in ("WORD", "VERB"):
         return False
     if token.kind == "VERB" and not previous.tags.isdisjoint(("unclear", "lack", "failure")):

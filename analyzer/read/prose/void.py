@@ -44,7 +44,7 @@ def _is_only_shown(sentence: Sentence) -> bool:
 
 
 def _is_the_attended_mode(statement: Statement) -> bool:
-    """In a table of modes, the default row is the run with a person, unless it has a case."""
+    """Whether it is the default row in a table of modes, and states no case."""
     block = statement.sentence.block
     if block.kind != "row" or statement.has("flag") or not _NO_ARGUMENT.search(block.plain):
         return False
@@ -52,7 +52,7 @@ def _is_the_attended_mode(statement: Statement) -> bool:
 
 
 def _forbids_going_on(statement: Statement) -> bool:
-    """ "If nobody answers, do not carry on", with no other order."""
+    """Whether its only orders are like "If nobody answers, do not carry on"."""
     orders = [clause for clause in statement.clauses if clause.ordered]
     return bool(orders) and all(
         order.negated and order.action is not None and order.action.text.startswith(_WAYS_ON)

@@ -64,7 +64,7 @@ class Network:
             }
 
     def score(self, page: Page) -> Scores:
-        """A shallow pass sums up every sentence, and picks those that are worth a deep one."""
+        """The scores of the sentences that a shallow pass picks for the deep layers."""
         sizes = page.sizes
         words = self._convolve("shallow", self.vectors[page.ids], sizes, 1)
         near = _with_blank(_strongest(words, sizes))[page.neighbours].reshape(len(sizes), -1)

@@ -14,5 +14,5 @@ _WORD = re.compile(
 
 
 def words_of(text: str) -> list[str]:
-    """A number is cut to its first digit."""
+    """The words and marks of a text, in lower case. A number is cut to its first digit."""
     return _WORD.findall(text.lower())
