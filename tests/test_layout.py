@@ -5,6 +5,8 @@ import re
 import tomllib
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "analyzer"
 # Each may import only those before it.
@@ -62,15 +64,85 @@ def test_every_subpackage_is_shipped():
     assert set(project["tool"]["setuptools"]["packages"]) == on_disk | data
 
 
-def test_only_the_readers_take_a_sentence_apart():
-    parsing = [
-        file.relative_to(SOURCE).as_posix()
-        for file in SOURCE.rglob("*.py")
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
-        if isinstance(node, ast.ImportFrom) and node.module == "read.prose.clauses"
-        if file.relative_to(SOURCE).parts[0] in ("flow", "checks", "judge", "fixes", "brief")
+DECIDING = ("flow", "checks", "judge", "brief")
+SOURCE_TEXT = {"text", "plain", "bolded", "lead_in", "sequel", "lines", "line_starts", "raw"}
+QUOTATIONS = {"subject", "condition", "title", "hint", "written", "fallback", "piped_to"}
+READING_TOOLS = {"re", "says", "parse", "split_commands", "listed", "words", "word_lists"}
+# These match patterns in our own templates and permission rules, in paths and in command lines.
+WITH_PATTERNS = {
+    "checks/catalog.py",
+    "judge/copies.py",
+    "brief/command.py",
+    "brief/footprint.py",
+    "brief/permissions.py",
+}
+# An entry of a report has a `text` too, and these hold entries in plain variables.
+WITH_ENTRIES = ("judge/comparison.py", "brief/")
+
+
+def readings(code, file=""):
+    """The places where code takes source text, searches a quotation, or imports a way to."""
+    for node in ast.walk(ast.parse(code)):
+        match node:
+            case ast.Attribute(ast.Attribute(attr="frontmatter") | ast.Name("frontmatter")):
+                pass  # a field's value, or its line number
+            case ast.Attribute(ast.Name(), "text") if file.startswith(WITH_ENTRIES):
+                pass
+            case ast.Attribute(ast.Attribute(ast.Name("self"), "subject")):
+                pass  # that of a baseline's entry
+            case ast.Attribute(attr=name) if name in SOURCE_TEXT:
+                yield node
+            case ast.Attribute(ast.Attribute(attr=name), method) if name in QUOTATIONS:
+                if method.endswith(("with", "find", "split", "partition", "count", "index")):
+                    yield node
+            case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[ast.Attribute(attr=name)]):
+                if name in QUOTATIONS:
+                    yield node
+            case ast.alias(name) if name in READING_TOOLS:
+                if not (name == "re" and file in WITH_PATTERNS):
+                    yield node
+            case ast.ImportFrom("re"):
+                yield node
+
+
+def test_only_the_readers_see_source_text():
+    files = [file for stage in DECIDING for file in (SOURCE / stage).rglob("*.py")]
+    found = [
+        f"{name}:{node.lineno}: {ast.unparse(node)}"
+        for file in files
+        for name in [file.relative_to(SOURCE).as_posix()]
+        for node in readings(file.read_text(encoding="utf-8"), name)
     ]
-    assert parsing == []
+    assert files
+    assert found == []
+
+
+def test_the_fixes_use_no_grammar_or_word_list():
+    """They keep the source, and patterns, to find the place for an edit."""
+    imported = {
+        node.name
+        for file in (SOURCE / "fixes").rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
+        if isinstance(node, ast.alias)
+    }
+    assert imported & READING_TOOLS == {"re", "words"}  # `words` is their own wording
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import re",
+        "from re import search",
+        "from ..read.prose.lexicon import says",
+        "len(fact.at.text)",
+        "'ask' in sentence.plain",
+        "snippet.lead_in.lower()",
+        "'nstall' in block.section.title",
+        "case.condition.startswith('else')",
+    ],
+)
+def test_a_reading_of_source_text_is_noticed(code):
+    assert list(readings(code))
 
 
 def test_the_code_readers_do_not_import_the_prose_readers():

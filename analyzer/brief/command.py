@@ -14,6 +14,8 @@ from ..read.code.vocabulary import is_secret
 from ..read.effects.commands import uses_network
 from ..read.hosts import host_profiles
 from ..read.prose.lexicon import content_words
+from ..read.prose.quoting import says_what_is_asked
+from ..read.usage import Slot
 from .result import Brief, CommandLine
 from .scope import Part
 from .start import is_typed, start_of
@@ -41,7 +43,7 @@ def command_line(
     answers = [
         f'Answer to "{question.text}": {_value(question.text, left) or _ANSWER}'
         for question in brief.questions
-        if question.always and re.search(r"(?i)\w\?|\bask \w+ \w+ \w", question.text)
+        if question.always and says_what_is_asked(question.text)
     ]
     named += [f"{name}: {value}" for name, value in left.items()]
     start, typed = start_of(analysis.skill, host), is_typed(analysis.skill, host)
@@ -103,14 +105,14 @@ def _inputs(analysis: Analysis, left: dict[str, str]) -> tuple[list[str], list[s
     arguments, named = [], []
     for item in analysis.result_of(inputs_of):
         if item.is_arguments:
-            arguments = _arguments(item, left)
+            arguments = _arguments(item, analysis.overview.usage.slots, left)
         elif (value := _value(item.name, left)) or item.required:
             label = "input" if item.name.startswith(ONE_OF) else item.name
             named.append(f"{label}: {value or '<value>'}")
     return arguments, named
 
 
-def _arguments(item: Input, values: dict[str, str]) -> list[str]:
+def _arguments(item: Input, slots: list[Slot], values: dict[str, str]) -> list[str]:
     """The words that follow the hint: each `<a>`, and each `[b]` that has or needs a value."""
     if whole := _value("arguments", values):
         return [whole]
@@ -118,24 +120,15 @@ def _arguments(item: Input, values: dict[str, str]) -> list[str]:
         if len(values) == 1:
             return [values.popitem()[1]]
         return ["<arguments>"] if item.required and not values else []
-    slots = re.findall(r"<[^<>]+>|\[(?:[^\[\]]|\[[^\[\]]*\])+\]|[^\s<\[]+", item.name)
-    if item.by_position:
-        slots = [f"<{word.strip(',')}>" for word in slots]
-    elif any(slot[0] not in "<[-" for slot in slots):  # a hint in free words is one blank
-        slots = [f"[{re.sub(r'[<>]', '', item.name)}]"]
     words: list[str] = []
     for slot in slots:
-        inner = slot[1:-1] if slot[0] in "<[" else slot
-        option = re.match(r"--?[\w-]+", inner)
-        is_mandatory = slot[0] == "<" and "optional" not in inner
-        could_hold_input = not option and "mode:" not in inner
-        if slot[0] == "-":
-            words.append(slot)
-        elif value := _value(inner, values):
+        if slot.is_literal:
+            words.append(slot.name)
+        elif value := _value(slot.name, values):
             value = shlex.quote(value) if len(slots) > 1 else value
-            words.append(f"{option[0]} {value}" if option else value)
-        elif is_mandatory or (item.required and could_hold_input and not words):
-            words.append(f"<{inner.strip('<>')}>")
+            words.append(f"{slot.option} {value}" if slot.option else value)
+        elif slot.is_mandatory or (item.required and slot.may_hold_the_input and not words):
+            words.append(f"<{slot.name.strip('<>')}>")
     return words
 
 

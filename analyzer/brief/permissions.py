@@ -16,14 +16,15 @@ from ..model import Host
 from ..read.code.facts import Command
 from ..read.code.scripts import script_run
 from ..read.code.vocabulary import is_a
-from ..read.effects.commands import effect_of, program_of
-from ..read.effects.facts import words as program_words
+from ..read.effects.commands import effect_of, is_unbounded, program_of
 from ..read.facts import UsesFile
 from ..read.hosts import host_profiles
 from ..read.permissions import (
     PermissionRule,
     command_prefix,
+    exact_text,
     is_allowed,
+    is_literal,
     is_read_only,
     needs_exact_rule,
     parse_rules,
@@ -38,8 +39,6 @@ Status = Literal["needed", "declared", "too-broad"]
 _BLANK = r"\$\{[^{}]*\}|\$\([^()]*\)|\$\w+|<[^<>]*>|\{\{?[^{}]*\}\}?|\[[^\[\]]*\]|YYYY[-MD]*"
 _HARD_TO_UNDO = ("deletes", "pushes", "publishes", "installs")
 _ANY_FILE = r"Edit\((?:(?:~|/)/[*/]*|.*\.\./.*)\)"
-_LITERAL = r"[\w./:=@+%~-]+"
-_STAND_IN = r"path/to|\.\.\.|[Yy]our[-_]|example|\b[A-Z]+_[A-Z_]+\b(?![.=])"
 
 
 def permissions_of(parts: Sequence[Part], host: Host | None) -> list[Permission]:
@@ -118,14 +117,12 @@ def _command_rules(command: Command, analysis: Analysis, host: Host) -> Iterator
     """The allow rules for the commands, each with whether it would approve any code."""
     call = command.call
     if host == "claude-code" and needs_exact_rule(call):
-        # With a wildcard or a blank in it, no rule would be exact.
-        text = " ".join(command.at.text[:400].split())
-        is_exact = not re.search(r"[*$<(),`]|\{\w", text) and len(command.at.text) <= 400
-        yield (f"Bash({text})", False) if is_exact else ("Bash", True)
+        text = exact_text(command.at)
+        yield (f"Bash({text})", False) if text else ("Bash", True)
         return
     prefix = command_prefix(call)
     words = [*call.written[:40]] if set(call.wrappers) <= {"sudo"} and not call.assignments else []
-    known = next((n for n, word in enumerate(words) if not _is_literal(word)), len(words))
+    known = next((n for n, word in enumerate(words) if not is_literal(word)), len(words))
     depth, effect = prefix.count(" ") + 1, effect_of(call)
     is_client = is_a(call, "clients", "writes_all", "writes_last") or prefix == "gh api"
     if host == "claude-code" and (is_client or effect in _HARD_TO_UNDO):
@@ -146,25 +143,12 @@ def _command_rules(command: Command, analysis: Analysis, host: Host) -> Iterator
     elif words[:1] == [prefix] and prefix in ("git", "gh", "npm", "docker"):
         prefix = " ".join(words[: min(known, 4)])  # options stand before its subcommand
     for name, value in call.assignments.items():
-        prefix = prefix.replace(f"{name}=*", f"{name}={value}") if _is_literal(value) else prefix
+        prefix = prefix.replace(f"{name}=*", f"{name}={value}") if is_literal(value) else prefix
     prefix = analysis.result_of(secrets_of).hide(prefix, "*")
     for text in _spellings(prefix, command, analysis):
         # A comma or a bracket would end the rule, and start another of the skill's choosing.
         text = re.sub(r"\*+", "*", re.sub(rf"(?!\$HOME/)(?:{_BLANK}|[^\w ./:=@+%~*-])", "*", text))
-        yield prefix_rule(text.removesuffix(" *"), host), _is_unbounded(text)
-
-
-def _is_unbounded(prefix: str) -> bool:
-    """Whether nothing before the first wildcard says what will run."""
-    fixed = (
-        word for word in prefix.partition("*")[0].split() if word[0] != "-" and "=" not in word
-    )
-    names = (re.sub(r"(?<=python)[\d.]+$", "", word.rpartition("/")[2]) for word in fixed)
-    return all(name in program_words("programs", "unbounded") for name in names if name)
-
-
-def _is_literal(word: str) -> bool:
-    return bool(re.fullmatch(_LITERAL, word)) and not re.search(_STAND_IN, word)
+        yield prefix_rule(text.removesuffix(" *"), host), is_unbounded(text)
 
 
 def _spellings(prefix: str, command: Command, analysis: Analysis) -> list[str]:

@@ -10,7 +10,7 @@ from ..flow.analysis import Analysis, Reach
 from ..load.settings import Settings
 from ..model import Finding, Related
 from ..read.answers import quoted_line
-from ..read.excerpts import fingerprint_key, fingerprint_of, location, words_at
+from ..read.excerpts import fingerprint_key, fingerprint_of, identifying_words, location
 from ..read.facts import Fact
 from . import catalog
 from .background import is_background
@@ -111,7 +111,7 @@ def _finding(analysis: Analysis, rule: Rule, hit: Hit, fingerprint: str) -> Find
 
 def _fingerprint(rule: Rule, hit: Hit, seen: Counter[str]) -> str:
     """A finding's id, made from its words so that it survives moving. Duplicates are numbered."""
-    words = words_at(hit.at) if isinstance(hit.where, Fact) else []
-    key = fingerprint_key(rule.id, hit.at.source.path, words or hit.subject.split())
+    words = identifying_words(hit.at if isinstance(hit.where, Fact) else None, hit.subject)
+    key = fingerprint_key(rule.id, hit.at.source.path, words)
     seen[key] += 1
     return fingerprint_of(key, seen[key])

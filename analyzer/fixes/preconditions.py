@@ -1,10 +1,9 @@
 """Has a skill stop loudly when an input, a login or a service is missing."""
 
-import re
 from collections.abc import Iterator
 
 from ..read.facts import UsesFile
-from ..read.prose.assumptions import is_without_alternative
+from ..read.prose.assumptions import is_in_a_file, is_without_alternative, speaks_of
 from ..read.prose.facts import Asks, Assumes, Guard, Handles, Needs
 from .case import Case
 from .draft import Draft, joined, templates, words
@@ -22,9 +21,9 @@ def draft_preconditions(case: Case) -> Iterator[Draft]:
 
 def _arguments(case: Case) -> Iterator[Draft]:
     found = list(case.found(Needs, "input/argument"))
-    hint = case.analysis.skill.frontmatter.text("argument-hint").strip()
+    hint = case.analysis.overview.usage.hint
     # What an optional argument falls back on is for the author to say.
-    if not found or hint.startswith("[") or any(_may_be_left_out(need) for need, _ in found):
+    if not found or hint.startswith("[") or any(need.may_be_left_out for need, _ in found):
         return
     names = [need.name for need, _ in found]
     if all(name.startswith("$ARGUMENTS") for name in names):
@@ -47,12 +46,6 @@ def _arguments(case: Case) -> Iterator[Draft]:
         edit = page.after(block, text) if stands_alone else page.beside(block, text)
     if edit:
         yield Draft(words("summary.input"), [edit], [finding for _, finding in found])
-
-
-def _may_be_left_out(need: Needs) -> bool:
-    """Whether an input is optional, or has a value of its own as in `${input:name:value}`."""
-    is_optional = any(s.may("absence") for s in need.block.sentences) or need.block.opening_case
-    return need.at.text.count(":") > 1 or bool(is_optional)
 
 
 def _listed_inputs(case: Case) -> Iterator[Draft]:
@@ -101,17 +94,14 @@ def _does_without(case: Case, fact: Assumes) -> bool:
 
 def _test_for(fact: Assumes) -> str | None:
     """A check for a prerequisite that the skill plainly cannot do without."""
-    sentence = fact.at.text[:500]
     if not is_without_alternative(fact):
         return None
     if fact.kind == "service":
-        is_named = fact.name.endswith(" server")
-        return words("check.service", name=fact.name) if is_named and fact.listed else None
-    if re.fullmatch(r"`[A-Z0-9_]+`", fact.name):
-        in_a_file = re.search(r"\.env\b|\bfile\b", sentence)
-        return None if in_a_file else words("check.variable", name=fact.name)
+        return words("check.service", name=fact.name) if fact.is_named and fact.listed else None
+    if fact.variable:
+        return None if is_in_a_file(fact) else words("check.variable", name=fact.name)
     for tool, command in templates()["login-tests"].items():
-        if re.search(tool, sentence):
+        if speaks_of(fact, tool):
             return words("check.login", command=command)
     return None
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from ..flow.effects import effects_of
 from ..read.document import Role
 from ..read.prose.facts import Consumer, Handles, Shapes
-from ..read.prose.lexicon import says
 from .case import Case
 from .draft import Draft, words
 
@@ -72,11 +71,8 @@ def _topics(case: Case) -> set[str]:
 
 def _has_an_ending(case: Case) -> bool:
     """Whether the skill may say what to reply. In a long one, we could well have missed it."""
-    if len(case.page.parts) > _MOST_PARTS or "output" in _topics(case):
-        return True
-    sentences = (s for block in case.analysis.document.blocks for s in block.sentences)
-    acts = ("format", "narrative", "drifts", "disclose")
-    return any(sentence.may(*acts) or says(sentence.plain, "reply") for sentence in sentences)
+    is_long = len(case.page.parts) > _MOST_PARTS
+    return is_long or "output" in _topics(case) or case.analysis.overview.may_speak_of_a_reply
 
 
 def _ends_in_a_file(case: Case) -> bool:

@@ -12,6 +12,7 @@ from ..read.facts import Checks
 from ..read.procedure import is_numbered
 from ..read.prose.facts import Assumes, Handles
 from .analysis import Analysis
+from .assumptions import unchecked_assumptions
 from .needs import Need, declared, is_conditional, merged, requirements
 
 _Mention = NamedValue | Assumes | Requires | Checks
@@ -78,7 +79,9 @@ def _is_required(analysis: Analysis, name: str, fact: _Mention) -> bool:
     if isinstance(fact, Checks):
         return fact.block not in spared if _is_in_prose(fact) else fact.exits_if_unset
     if isinstance(fact, Assumes):
-        return not fact.is_called_optional
+        # "Default" or "override" elsewhere in the sentence does not outweigh a finding.
+        is_reported = not fact.doubtful and fact in analysis.result_of(unchecked_assumptions)
+        return is_reported or not fact.is_called_optional
     waivers = [c for c in analysis.facts(Checks) if name in c.names and c.block in spared]
     if isinstance(fact, Requires):
         is_listed = "prerequisites" in fact.block.topics or is_secret(name)

@@ -21,8 +21,8 @@ def location(at: Span) -> dict[str, Any]:
     }
 
 
-def words_at(at: Span) -> list[str]:
-    return span_words(at.text)
+def identifying_words(at: Span | None, subject: str) -> list[str]:
+    return span_words(at.text if at else "") or subject.split()
 
 
 # Baselines hold what these three return, so none of them may change.

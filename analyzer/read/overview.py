@@ -13,6 +13,7 @@ from .code.runner import Lack
 from .document import Document
 from .language import is_readable
 from .modes import Selector, find_selectors
+from .prose.lexicon import says
 from .suppressions import Suppression, read_suppressions
 from .usage import Usage
 
@@ -64,6 +65,12 @@ class Overview:
     @property
     def speaks_of_signing_in(self) -> bool:
         return bool(re.search(_SIGNING_IN, self.skill.source.plain))
+
+    @property
+    def may_speak_of_a_reply(self) -> bool:
+        sentences = (sentence for block in self.documents[0].blocks for sentence in block.sentences)
+        acts = ("format", "narrative", "drifts", "disclose")
+        return any(sentence.may(*acts) or says(sentence.plain, "reply") for sentence in sentences)
 
     @property
     def is_a_scheduled_job(self) -> bool:

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..load.source import Span
 from ..model import Host
 from .code.syntax import Call
 from .hosts import HostProfile, host_profiles
@@ -25,6 +26,8 @@ _MAKES_IT_WRITE = {
 # These only list, unless they are given one of these words or, with no option, a name.
 _LISTS_ONLY = ("git branch", "git tag", "git remote")
 _CHANGES_REFS = ("-d", "-D", "-m", "-M", "-f", "--delete", "add", "remove", "set-url", "rename")
+_LITERAL = r"[\w./:=@+%~-]+"
+_STAND_IN = r"path/to|\.\.\.|[Yy]our[-_]|example|\b[A-Z]+_[A-Z_]+\b(?![.=])"
 
 
 class PermissionRule(NamedTuple):
@@ -88,6 +91,17 @@ def needs_exact_rule(call: Call) -> bool:
     program, *arguments = _matched_words(call)
     acts = program == "find" and not set(arguments).isdisjoint(_MAKES_IT_WRITE["find"])
     return acts or program in _claude().exact_rule_only
+
+
+def exact_text(command: Span) -> str | None:
+    """A command as written. None if a wildcard or a blank in it keeps any rule from being exact."""
+    text = " ".join(command.text[:400].split())
+    return None if re.search(r"[*$<(),`]|\{\w", text) or len(command.text) > 400 else text
+
+
+def is_literal(word: str) -> bool:
+    """Whether the agent will type the word as it stands."""
+    return bool(re.fullmatch(_LITERAL, word)) and not re.search(_STAND_IN, word)
 
 
 def command_prefix(call: Call) -> str:

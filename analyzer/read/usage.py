@@ -1,11 +1,36 @@
 """What the frontmatter's `argument-hint` and `arguments` say that a skill takes."""
 
 import re
+from typing import NamedTuple
 
 from ..load.skill import Skill
 from .prose.lexicon import content_words, says
 
 _SLOT = r"<[^<>]+>|\[[^\[\]]+\]"
+
+
+class Slot(NamedTuple):
+    """One part of a hint: `<file>`, `[--limit N]` or `--force`."""
+
+    name: str
+    """Without its brackets."""
+    option: str
+    """The flag that it opens with, if any."""
+    is_literal: bool
+    is_mandatory: bool
+    may_hold_the_input: bool
+
+
+def _slot(written: str) -> Slot:
+    name = written[1:-1] if written[0] in "<[" else written
+    option = re.match(r"--?[\w-]+", name)
+    return Slot(
+        name,
+        option[0] if option else "",
+        is_literal=written[0] == "-",
+        is_mandatory=written[0] == "<" and "optional" not in name,
+        may_hold_the_input=not option and "mode:" not in name,
+    )
 
 
 class Usage:
@@ -29,6 +54,15 @@ class Usage:
         if self.hint and line.startswith("["):
             text = line
         return " ".join(text[:300].replace("`", "").split())
+
+    @property
+    def slots(self) -> list[Slot]:
+        parts = re.findall(r"<[^<>]+>|\[(?:[^\[\]]|\[[^\[\]]*\])+\]|[^\s<\[]+", self.written)
+        if not self.hint:
+            parts = [f"<{name.strip(',')}>" for name in parts]
+        elif any(part[0] not in "<[-" for part in parts):  # a hint in free words is one blank
+            parts = [f"[{re.sub(r'[<>]', '', self.written)}]"]
+        return list(map(_slot, parts))
 
     @property
     def opens_as_optional(self) -> bool:

@@ -394,3 +394,25 @@ def test_the_brief_and_the_check_agree_on_a_required_variable(workspace, remark,
     rules = [finding["rule"] for finding in workspace.json(skill)["skills"][0]["findings"]]
     assert variable["required"] is required
     assert ("context/credential-variable" in rules) is required
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+def test_a_way_to_do_without_a_variable_counts_only_before_its_use(workspace, is_late):
+    steps = [
+        "If `TIDE_API_KEY` is not set, skip the forecast.",
+        "Run:\n\n   ```bash\n   tides --key $TIDE_API_KEY\n   ```",
+    ]
+    first, second = reversed(steps) if is_late else steps
+    skill = workspace.skill("tides", f"1. {first}\n2. {second}\n")
+    (variable,) = brief(workspace, skill)["variables"]
+    rules = [finding["rule"] for finding in workspace.json(skill)["skills"][0]["findings"]]
+    assert variable["required"] is is_late
+    assert ("context/credential-variable" in rules) is is_late
+
+
+def test_a_credential_that_is_reported_is_required(workspace):
+    skill = workspace.skill("tides", "Requires `TIDE_API_KEY` for the default station.\n")
+    (variable,) = brief(workspace, skill)["variables"]
+    rules = [finding["rule"] for finding in workspace.json(skill)["skills"][0]["findings"]]
+    assert "context/credential" in rules
+    assert variable["required"]

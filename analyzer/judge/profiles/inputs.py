@@ -27,8 +27,6 @@ class Input:
     """It stands for all that follows the skill's name."""
     note: str = ""
     """What happens without it."""
-    by_position: bool = False
-    """Its name is a list of names, one for each argument."""
 
 
 def inputs_of(analysis: Analysis) -> list[Input]:
@@ -48,15 +46,7 @@ def inputs_of(analysis: Analysis) -> list[Input]:
             optional = not without.stops
         unhandled = not optional and not unmet.isdisjoint(whole)
         name, note = hint or ARGUMENTS, _note(without, unhandled)
-        found[name] = Input(
-            name,
-            at,
-            content_words(f"{name} arguments"),
-            not optional,
-            True,
-            note,
-            not usage.hint,
-        )
+        found[name] = Input(name, at, content_words(f"{name} arguments"), not optional, True, note)
     by_block = {fact.block: fact for fact in reversed(handled)}
     choices: dict[Block, list[Needs]] = {}
     for need in needs:

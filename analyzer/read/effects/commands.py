@@ -81,6 +81,15 @@ def fallback_program(command: Command) -> str:
     return command.call.place.fallback.partition(" ")[0]
 
 
+def is_unbounded(prefix: str) -> bool:
+    """Whether nothing before the first wildcard says what will run."""
+    fixed = (
+        word for word in prefix.partition("*")[0].split() if word[0] != "-" and "=" not in word
+    )
+    names = (re.sub(r"(?<=python)[\d.]+$", "", word.rpartition("/")[2]) for word in fixed)
+    return all(name in words("programs", "unbounded") for name in names if name)
+
+
 def package_name(operand: str) -> str:
     """An installer's operand without its scope, version or extras."""
     return re.split(r"[@=<>\[]", operand.rpartition("/")[2])[0]

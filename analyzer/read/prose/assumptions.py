@@ -80,6 +80,15 @@ def is_without_alternative(fact: Assumes) -> bool:
     return not any(clause.marker or clause.link == "OR" for s in own for clause in s.clauses)
 
 
+def speaks_of(fact: Assumes, pattern: str) -> bool:
+    return bool(re.search(pattern, fact.at.text[:500]))
+
+
+def is_in_a_file(fact: Assumes) -> bool:
+    """Whether a variable may be kept in a file, and not in the environment."""
+    return speaks_of(fact, r"\.env\b|\bfile\b")
+
+
 def _server(text: str) -> str | None:
     if tool := MCP_TOOL.search(text):
         return f"the `{tool[1]}` MCP server"

@@ -164,6 +164,12 @@ class Needs(Fact):
         return bool(re.match(r"(?i)(?:if|when)\b", self.name))
 
     @property
+    def may_be_left_out(self) -> bool:
+        """Whether its block may say so, or it has a value as in `${input:name:value}`."""
+        is_optional = any(s.may("absence") for s in self.block.sentences) or self.block.opening_case
+        return self.at.text.count(":") > 1 or bool(is_optional)
+
+    @property
     def is_called_optional(self) -> bool:
         """Whether it is optional, or its block opens by calling something so."""
         return self.optional or "optional" in self.block.text[:200].lower()

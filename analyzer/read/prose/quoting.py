@@ -44,6 +44,11 @@ def question_of(ask: Asks) -> str:
     return ask.subject if ask.subject.endswith("?") else max(in_full(ask), ask.subject, key=len)
 
 
+def says_what_is_asked(words: str) -> bool:
+    """Whether a quoted question is full enough to be answered ahead of the run."""
+    return bool(re.search(r"(?i)\w\?|\bask \w+ \w+ \w", words))
+
+
 def in_full(fact: Fact) -> str:
     """A fact's words, with the list that completes them."""
     words = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", fact.at.text[:600])
