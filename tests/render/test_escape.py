@@ -59,7 +59,7 @@ def test_terminal(make, on_report, text, shown):
     assert result.out.startswith(f"{shown}:5:1: critical")
 
 
-def test_no_text_adds_markup_or_closes_its_cell_or_block(make, as_html):
+def test_no_text_adds_markup_or_closes_its_cell(make, as_html):
     plain = tags(as_html(make.full(text="x")))
 
     @seeded
@@ -82,6 +82,21 @@ def test_a_name_or_a_path_stays_in_its_cell(make, as_html):
         html = page(text)
         assert tags(html) == plain
         assert html.count(".md</code></td>") == html.count(">2/10</td>") == 2
+
+    holds()
+
+
+def test_a_block_cannot_be_closed_from_inside(workspace):
+    log = workspace.root / "log.md"
+
+    @settings(seeded, max_examples=100)
+    @given(st.lists(MARKUP | st.sampled_from(["```", "````", " ```"]), max_size=5))
+    def holds(lines):
+        log.unlink(missing_ok=True)
+        error = "\n".join(["FIRST", *lines, "LAST"])
+        workspace.run("postmortem", "--command", "make", "--error", error, "--log", log)
+        blocks = [t.content for t in MARKDOWN.parse(log.read_text("utf-8")) if t.type == "fence"]
+        assert any("FIRST" in block and "LAST" in block for block in blocks)
 
     holds()
 
