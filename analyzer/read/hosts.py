@@ -56,7 +56,7 @@ class HostProfile:
     protection: str = ""
     """What happens to a write to a protected path. It follows "the write" in a sentence."""
 
-    def headless_command(self, name: str, arguments: str = "", typed: bool = True) -> list[str]:
+    def headless_command(self, name: str, arguments: str, typed: bool) -> list[str]:
         """Unless `typed`, the prompt asks the model for the skill, and is not its command."""
         start = (self.invocation if typed else _REQUEST).replace("{name}", name)
         filled = {"{prompt}": f"{start} {arguments}".strip(), "{name}": name}

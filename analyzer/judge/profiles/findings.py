@@ -105,8 +105,5 @@ def _fill(template: str, result: Result, analysis: Analysis) -> str:
 
 
 def _wording_of(rule: str) -> Mapping[str, list[str]]:
-    return wordings().get(rule) or wordings().get(rule.rpartition("-")[0], {})
-
-
-def wordings() -> Mapping[str, Mapping[str, list[str]]]:
-    return rule_table("profiles")
+    wordings: Mapping[str, Mapping[str, list[str]]] = rule_table("profiles")
+    return wordings.get(rule) or wordings.get(rule.rpartition("-")[0], {})

@@ -85,15 +85,10 @@ def read_entry(row: Mapping[str, object], path: str) -> Entry:
     return Entry(**fields)
 
 
-@cache
-def built_in_entries() -> tuple[Entry, ...]:
-    return tuple(read_entry(row, "commands.toml") for row in rule_table("commands")["command"])
-
-
 class Table:
     """A team's entries come first. A `*` entry applies only where no other names the command."""
 
-    def __init__(self, own: Iterable[Mapping[str, object]] = ()) -> None:
+    def __init__(self, own: Iterable[Mapping[str, object]]) -> None:
         self._own = _index(read_entry(row, "configuration") for row in own)
 
     def match(self, call: Call, exported: Collection[str] = ()) -> Match | None:
@@ -130,7 +125,7 @@ _ORDINARY = ("trivial", "probes", "best_effort", "writes_all", "writes_last")
 
 @cache
 def _built_in() -> _Index:
-    return _index(built_in_entries())
+    return _index(read_entry(row, "commands.toml") for row in rule_table("commands")["command"])
 
 
 def _index(entries: Iterable[Entry]) -> _Index:
