@@ -5,10 +5,10 @@ from typing import get_args
 from ..read.code.facts import Command, UsesPath
 from ..read.document import Block, Section
 from ..read.effects.commands import (
+    depending_on,
     effect_of,
     is_kept_file,
     is_temporary,
-    quoted_test,
     quoted_whole,
 )
 from ..read.effects.facts import Changes, EffectKind, as_code
@@ -56,7 +56,8 @@ def _step(change: Changes) -> Block | None:
 
 
 def _change(fact: Fact, kind: EffectKind, subject: str, path: str | None = None) -> Changes:
-    condition = fact.condition or (quoted_test(fact) if isinstance(fact, Command) else None)
+    guards = fact.call.place.guards if isinstance(fact, Command) else ()
+    condition = fact.condition or depending_on(guards)
     return Changes(
         at=fact.at, block=fact.block, condition=condition, kind=kind, subject=subject, path=path
     )

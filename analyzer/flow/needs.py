@@ -82,7 +82,7 @@ def _is_marked_shell(command: Command) -> bool:
 
 
 def is_conditional(analysis: Analysis, fact: Fact) -> bool:
-    guarded = isinstance(fact, Command) and fact.call.place.guard is not None
+    guarded = isinstance(fact, Command) and bool(fact.call.place.guards)
     return guarded or analysis.reach(fact).condition is not None
 
 

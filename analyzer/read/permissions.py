@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from ..load.source import Span
@@ -66,9 +67,7 @@ def is_read_only(call: Call) -> bool:
     words = _matched_words(call)
     if words[0] == "git" and words[1:2] in (("-C",), ("--no-pager",)):
         words = ("git", *words[3 if words[1] == "-C" else 2 :])
-    if any(redirect.writes_file for redirect in call.place.redirects):
-        return False
-    if any(word.startswith(_MAKES_IT_WRITE.get(words[0], ())) for word in words[1:]):
+    if call.writes_file or any(w.startswith(_MAKES_IT_WRITE.get(words[0], ())) for w in words[1:]):
         return False
     if " ".join(words[:2]) in _LISTS_ONLY and words[2:]:
         lists = words[2].startswith("-") or words[2] in ("get-url", "show")
@@ -162,16 +161,5 @@ def _plain(text: str) -> str:
 
 
 def _glob(pattern: str, text: str) -> bool:
-    """`*` matches anything. Taking each piece at its first place needs no backtracking."""
-    if "*" not in pattern:
-        return pattern == text
-    first, *middle, last = pattern.split("*")
-    if not text.startswith(first):
-        return False
-    position = len(first)
-    for piece in middle:
-        position = text.find(piece, position)
-        if position < 0:
-            return False
-        position += len(piece)
-    return text[position:].endswith(last)
+    """Whether the pattern matches the text. Only `*` is special in it."""
+    return fnmatchcase(text, re.sub(r"[?\[]", r"[\g<0>]", pattern))

@@ -47,7 +47,7 @@ def _may_fail(command: Command, host: HostProfile) -> bool:
     if (
         call.place.fallback
         or call.place.piped_to
-        or (call.place.guard and not call.place.guard.holds)
+        or (call.place.guards and not call.place.guards[0].holds)
     ):
         return False
     words = command_words(call)

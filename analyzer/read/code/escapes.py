@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 TERMINAL = "terminal"
 _TERMINAL_TEST = (
@@ -23,6 +23,7 @@ class Escapes:
         self._after_exit: dict[str, frozenset[str]] = defaultdict(frozenset)
 
     def of(self, tests: Iterable[str]) -> frozenset[str]:
+        """The flags and variables that the tests depend on, and `TERMINAL` if they test for one."""
         found: set[str] = set()
         for test in tests:
             if re.search(_TERMINAL_TEST, test):
@@ -49,6 +50,19 @@ class Escapes:
 
     def at(self, scope: str, tests: Iterable[str]) -> frozenset[str]:
         return self.of(tests) | self._after_exit[scope]
+
+
+def around_functions(
+    calls: Sequence[tuple[str, str, frozenset[str]]], imported: Mapping[str, frozenset[str]]
+) -> Mapping[str, frozenset[str]]:
+    """For each function, what leads around all of its calls. Each is (caller, callee, escapes)."""
+    shared = imported
+    for _ in range(3):  # as deep as helpers call helpers
+        outer, shared = shared, dict(imported)
+        for caller, callee, own in calls:
+            escapes = own.union(outer.get(caller, ()))
+            shared[callee] = shared.get(callee, escapes) & escapes
+    return shared
 
 
 def is_consent(name: str) -> bool:

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ...load.source import Span
-from ..document import Snippet
+from ..document import Block, Snippet
 from ..facts import Fact, UsesFile
 from .escapes import is_consent
 from .machine_paths import MachinePath, folder_of, machine_path
-from .scripts import script_run
+from .scripts import plain_word, script_run
 from .syntax import Call
 from .table import Edit, Entry
 
@@ -33,6 +34,10 @@ Swallowing = Literal[
 @dataclass(eq=False, kw_only=True, repr=False)
 class CodeFact(Fact):
     snippet: Snippet
+    block: Block = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.block = self.snippet.block
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -263,10 +268,8 @@ class Option(NamedTuple):
 class Interface(CodeFact):
     """What a script takes and gives, to be held against the steps that run it."""
 
-    words: frozenset[str]
-    """Every word in it, as `scripts.plain_word` spells it."""
     names: frozenset[str] = frozenset()
-    """The same, as written."""
+    """Every name and word in it."""
     parses_flags: bool
     """It reads flags itself, and hands none on to another program."""
     is_strict: bool = False
@@ -277,6 +280,11 @@ class Interface(CodeFact):
     """Of the JSON objects that it writes. Empty unless all of them are known."""
     paths: frozenset[str] = frozenset()
     """The fixed paths that it opens."""
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Every word in it, as `plain_word` spells it."""
+        return frozenset(map(plain_word, set(re.findall(r"[\w-]+", self.snippet.text))))
 
     def names_all_of(self, key: str) -> bool:
         return set(re.findall(r"\w+", key)) <= self.names

@@ -39,7 +39,6 @@ def read_listings(document: Document) -> Iterator[Swallows]:
         means = " ".join((found.groupdict().get("means") or found[0]).split())
         yield Swallows(
             at=snippet.at.part(*found.span()),
-            block=snippet.block,
             snippet=snippet,
             how="exception",
             subject="any error",

@@ -37,8 +37,7 @@ def read_first_pages(snippet: Snippet, code: ShellCode) -> Iterator[TakesPart]:
         last_sentence = snippet.lead_in.rpartition(". ")[2]
         if not re.search(r"\.\[0\]|\bfirst\b", whole) and "head" not in call.place.piped_to:
             yield TakesPart(
-                at=snippet.at.part(call.start, call.end),
-                block=snippet.block,
+                at=call.at(snippet),
                 snippet=snippet,
                 subject=subject,
                 size=size,
@@ -60,8 +59,7 @@ def read_caps(snippet: Snippet, code: ShellCode) -> Iterator[TakesPart]:
         is_told = re.search(rf"{_A_PART}|\b{cap[1]}\b", f"{order} {snippet.sequel[:200]}")
         if (wants_all or re.search(r"\| *wc -l", rest[cap.end() :])) and not is_told:
             yield TakesPart(
-                at=snippet.at.part(call.start, call.end),
-                block=snippet.block,
+                at=call.at(snippet),
                 snippet=snippet,
                 subject=cap[0],
                 size=cap[1],

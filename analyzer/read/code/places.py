@@ -37,7 +37,7 @@ def is_outside_project(path: str) -> bool:
 def read_places(snippet: Snippet, code: ShellCode) -> Iterator[Fact]:
     block = snippet.block
     for call in code.calls:
-        at = snippet.at.part(call.start, call.end)
+        at = call.at(snippet)
         for path, how in _paths(call):
             path = with_tilde(path)
             if how == "writes" or is_outside_project(path):
@@ -46,14 +46,12 @@ def read_places(snippet: Snippet, code: ShellCode) -> Iterator[Fact]:
             for word in call.arguments:
                 if server := re.match(_LOCAL_SERVER, word):
                     probes = _is_tested(call) or "http_code" in " ".join(call.words)
-                    yield CallsServer(
-                        at=at, block=block, snippet=snippet, address=server[1], probes=probes
-                    )
+                    yield CallsServer(at=at, snippet=snippet, address=server[1], probes=probes)
     tested = {use.name for use in code.expansions if use.in_test}
     for assignment in code.assignments:
         path = with_tilde(assignment.value).removesuffix(":$PATH")
         if is_outside_project(path) and ":" not in path[2:] and assignment.name not in tested:
-            at = snippet.at.part(assignment.start, assignment.end)
+            at = assignment.at(snippet)
             # Only a later command shows whether the file is read or made.
             yield UsesPath(at=at, block=block, path=path, how="reads", step=_runs_a_file(path))
 

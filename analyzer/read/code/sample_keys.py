@@ -50,7 +50,7 @@ def _keys(snippet: Snippet, pattern: str) -> Iterator[UsesVariable]:
     for found in re.finditer(pattern, snippet.text):
         if is_secret(found[1]):
             at = snippet.at.part(*found.span(1))
-            yield UsesVariable(at=at, block=snippet.block, snippet=snippet, name=found[1])
+            yield UsesVariable(at=at, snippet=snippet, name=found[1])
 
 
 def _keys_read(snippet: Snippet) -> Iterator[UsesVariable]:
@@ -66,9 +66,7 @@ def _in_program(snippet: Snippet) -> Iterator[Fact]:
     yield from _keys_read(snippet)
     if visit := re.search(_VISIT, snippet.text):
         at = snippet.at.part(*visit.span(1))
-        yield CallsServer(
-            at=at, block=snippet.block, snippet=snippet, address=visit[1], probes=False
-        )
+        yield CallsServer(at=at, snippet=snippet, address=visit[1], probes=False)
 
 
 def _is_carried_out(snippet: Snippet, document: Document) -> bool:

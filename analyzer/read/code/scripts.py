@@ -92,10 +92,6 @@ def plain_word(word: str) -> str:
     return re.sub(r"[-_]", "", word).lower()
 
 
-def words_of(text: str) -> frozenset[str]:
-    return frozenset(map(plain_word, re.findall(r"[\w-]+", text)))
-
-
 def names_own_folder(path: str) -> bool:
     """Whether a path surely starts at the skill or its plugin. `$ROOT` could be any folder."""
     return re.search(r"(?i)skill|plugin|base_?dir|script_?dir", path.partition("/")[0]) is not None

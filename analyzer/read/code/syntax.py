@@ -1,8 +1,12 @@
 """What the shell parser finds. Positions are offsets into the text that it was given."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
+
+from ...load.source import Span
+from ..document import Snippet
 
 _NEAREST_GUARDS = 12
 
@@ -18,20 +22,19 @@ class Redirect(NamedTuple):
         return to_file and not self.target.startswith("/dev/")
 
 
-class Guard(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Guard:
     """A test or `case` pattern that decides whether a command runs."""
 
     text: str
     holds: bool
-    outer: "Guard | None"
 
-    def chain(self) -> "Iterator[Guard]":
-        guard: Guard | None = self
-        for _ in range(_NEAREST_GUARDS):
-            if guard is None:
-                return
-            yield guard
-            guard = guard.outer
+    def inside(self, outer: "Guards") -> "Guards":
+        return (self, *outer)[:_NEAREST_GUARDS]
+
+
+Guards = tuple[Guard, ...]
+"""The innermost first."""
 
 
 @dataclass(eq=False, slots=True)
@@ -55,7 +58,7 @@ class Place(NamedTuple):
     """The text after the `||` that its failure leads to."""
     captured: str | None = None
     """Inside `$(...)`: the variable that takes the output, or "" if there is none."""
-    guard: Guard | None = None
+    guards: Guards = ()
     loop: Loop | None = None
     function: str = ""
     statement: tuple[int, int] = (0, 0)
@@ -63,11 +66,19 @@ class Place(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Call:
-    """One simple command."""
-
+class Element:
     start: int
     end: int
+    place: Place
+
+    def at(self, snippet: Snippet) -> Span:
+        return snippet.at.part(self.start, self.end)
+
+
+@dataclass(eq=False, slots=True)
+class Call(Element):
+    """One simple command."""
+
     written: tuple[str, ...]
     """Its words without their quotes, wrappers included."""
     word_ends: tuple[int, ...]
@@ -78,7 +89,6 @@ class Call:
     wrappers: tuple[str, ...]
     assignments: Mapping[str, str]
     """Variables set for this command alone."""
-    place: Place
 
     @property
     def arguments(self) -> tuple[str, ...]:
@@ -95,6 +105,11 @@ class Call:
         return self.place.piped_in or any(r.operator.lstrip("0")[:1] == "<" for r in redirects)
 
     @property
+    def writes_file(self) -> bool:
+        """Whether one of its streams is redirected into a file."""
+        return any(redirect.writes_file for redirect in self.place.redirects)
+
+    @property
     def hides_errors(self) -> bool:
         """Whether standard error goes to /dev/null, or is closed."""
         output_hidden = False
@@ -105,10 +120,6 @@ class Call:
                 return True
             output_hidden |= target == "/dev/null" and operator in (">", "1>")
         return False
-
-    @property
-    def guards(self) -> list[Guard]:
-        return list(self.place.guard.chain()) if self.place.guard else []
 
     def has_flag(self, *flags: str) -> bool:
         return has_flag(self.arguments, flags)
@@ -125,30 +136,31 @@ def has_flag(words: tuple[str, ...], flags: tuple[str, ...]) -> bool:
     return False
 
 
-class Assignment(NamedTuple):
-    start: int
-    end: int
+@dataclass(eq=False, slots=True)
+class Assignment(Element):
     name: str
     value: str
-    place: Place
 
 
-class Expansion(NamedTuple):
-    start: int
-    end: int
+@dataclass(eq=False, slots=True)
+class Expansion(Element):
     name: str
     operator: str
     """`:-`, `:?` and the like, or ""."""
     call: Call | None
     """The command that it is an argument of."""
     in_test: bool
-    place: Place
 
 
-@dataclass(slots=True)
+@dataclass
 class ShellCode:
     calls: list[Call] = field(default_factory=list)
     assignments: list[Assignment] = field(default_factory=list)
     expansions: list[Expansion] = field(default_factory=list)
     parsed: bool = True
     """False where the parser had to skip over something."""
+
+    @cached_property
+    def checked(self) -> set[str]:
+        """The variables that it tests, or gives a default."""
+        return {use.name for use in self.expansions if use.in_test or use.operator}

@@ -4,7 +4,7 @@ import re
 from typing import cast
 
 from ..code.facts import Command, Interface
-from ..code.syntax import Call
+from ..code.syntax import Call, Guards
 from ..code.vocabulary import command_words, is_a, listed
 from ..permissions import is_read_only
 from .facts import EffectKind, as_code, groups, words
@@ -102,10 +102,9 @@ def quoted_whole(command: Command) -> str:
     return as_code(text.replace("\\\n", ""), 300)
 
 
-def quoted_test(command: Command) -> str | None:
-    """The test that decides whether it runs, as a condition."""
-    guard = command.call.place.guard
-    return f"depending on {as_code(guard.text, 50)}" if guard else None
+def depending_on(guards: Guards) -> str | None:
+    """The test that decides whether some code runs, as a condition."""
+    return f"depending on {as_code(guards[0].text, 50)}" if guards else None
 
 
 def is_temporary(path: str) -> bool:

@@ -9,12 +9,14 @@ from ..code.facts import Command
 from ..code.python.parser import PythonCode, called, string
 from ..code.shell.parser import split_commands
 from ..document import Snippet
+from .commands import depending_on
 from .facts import Changes, EffectKind, Requires, as_code
 from .sql import sql_effect
 
 _STARTS = r"subprocess\.(?:run|call|check_call|check_output|Popen)|os\.(?:system|popen)"
 _NODE_STARTS = r"(?:\w+\.)?(?:(?:execFile|spawn)(?:Sync)?|execSync)|(?:child_process|cp)\.exec"
 _CLIENT = r"(?:requests|httpx|axios|(?:self\.)?_?(?:session|client))\."
+_POSTS = ("POST", "PUT", "PATCH")
 _EFFECTS: dict[EffectKind, str] = {
     "posts": _CLIENT + r"(?:post|put|patch)|.*\.(?:sendmail|chat_postMessage)",
     "deletes": _CLIENT + r"delete|shutil\.rmtree|os\.(?:remove|rmdir)|(?:.*\.)?unlink"
@@ -23,33 +25,21 @@ _EFFECTS: dict[EffectKind, str] = {
     r"|(?:.*\.)?(?:(?:write|append|copy)(?:Text)?File(?:Sync)?|createWriteStream|(?:cp|rename)Sync)"
     r"|Bun\.write",
 }
-_METHODS: dict[str, EffectKind] = {
-    "POST": "posts",
-    "PUT": "posts",
-    "PATCH": "posts",
-    "DELETE": "deletes",
-}
 
 
 def read_python_effects(snippet: Snippet) -> Iterator[Changes | Command | Requires]:
-    code = PythonCode(snippet)
-    for statement in code.statements:
-        condition = f"depending on {as_code(statement.tests[0], 50)}" if statement.guard else None
-        for node in statement.expressions():
-            if not isinstance(node, ast.Call):
-                continue
-            at, block = code.span(node), snippet.block
-            if re.fullmatch(f"{_STARTS}|{_NODE_STARTS}", called(node)) and node.args:
-                parts = [node.args[0], *(n for n in node.args[1:2] if isinstance(n, ast.List))]
-                for call in split_commands(" ".join(map(_command_line, parts))):
-                    yield Command(
-                        at=at, block=block, condition=condition, snippet=snippet, call=call
-                    )
-            elif (name := _positional(node)) and "add_subparsers" not in snippet.text:
-                yield Requires(at=at, block=block, kind="argument", name=name)
-            elif kind := _effect(node):
-                subject = as_code(code.quote(node))
-                yield Changes(at=at, block=block, condition=condition, kind=kind, subject=subject)
+    code, block = PythonCode(snippet), snippet.block
+    for statement, node, function in code.calls:
+        at, condition = code.span(node), depending_on(statement.guards)
+        if re.fullmatch(f"{_STARTS}|{_NODE_STARTS}", function) and node.args:
+            parts = [node.args[0], *(n for n in node.args[1:2] if isinstance(n, ast.List))]
+            for call in split_commands(" ".join(map(_command_line, parts))):
+                yield Command(at=at, condition=condition, snippet=snippet, call=call)
+        elif (name := _positional(node)) and "add_subparsers" not in snippet.text:
+            yield Requires(at=at, block=block, kind="argument", name=name)
+        elif kind := _effect(node):
+            subject = as_code(code.quote(node))
+            yield Changes(at=at, block=block, condition=condition, kind=kind, subject=subject)
 
 
 def _positional(node: ast.Call) -> str | None:
@@ -81,5 +71,6 @@ def _effect(node: ast.Call) -> EffectKind | None:
         return "posts" if sends else None
     if name == "fetch" and isinstance(options := node.args[-1:] and node.args[-1], ast.Dict):
         given = dict(zip(map(string, options.keys), map(string, options.values), strict=True))
-        return _METHODS.get((given.get("method") or "").upper())
+        method = (given.get("method") or "").upper()
+        return "deletes" if method == "DELETE" else "posts" if method in _POSTS else None
     return next((kind for kind, pattern in _EFFECTS.items() if re.fullmatch(pattern, name)), None)

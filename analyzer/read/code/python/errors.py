@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ..facts import Swallows
-from .parser import PythonCode, Statement, called, caught_by, dotted, is_empty, string
+from .parser import PythonCode, Statement, called, caught_by, dotted, is_empty, last_name, string
 
 _ANY_FAILURE = {"BaseException", "Exception"}
 _REAL_FAILURES = {
@@ -33,12 +33,10 @@ _TIDIES_UP = (
 
 
 def read_swallows(code: PythonCode) -> Iterator[Swallows]:
-    for statement in code.statements:
-        node = statement.node
-        if isinstance(node, ast.Try):
-            yield from _silent_handlers(code, statement, node)
-        elif isinstance(node, ast.With):
-            yield from _suppressed(code, node)
+    for statement, attempt in code.find(ast.Try):
+        yield from _silent_handlers(code, statement, attempt)
+    for _, block in code.find(ast.With):
+        yield from _suppressed(code, block)
 
 
 def _silent_handlers(
@@ -148,9 +146,9 @@ def _is_debug_line(node: ast.stmt) -> bool:
 
 def _suppressed(code: PythonCode, block: ast.With) -> Iterator[Swallows]:
     call = block.items[0].context_expr
-    if not isinstance(call, ast.Call) or called(call).rpartition(".")[2] != "suppress":
+    if not isinstance(call, ast.Call) or last_name(call.func) != "suppress":
         return
-    names = [dotted(argument).rpartition(".")[2] for argument in call.args]
+    names = [last_name(argument) for argument in call.args]
     if _REAL_FAILURES.intersection(names) and not all(map(_is_optional, block.body)):
         found = code.swallows(call, "exception", ", ".join(names), code.quote(call))
         found.doubtful = not _work(block.body)

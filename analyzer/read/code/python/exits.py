@@ -16,7 +16,7 @@ _FATAL = r"_?(?:die|fail|fatal|abort|bail|error_exit)"
 
 
 def read_false_successes(code: PythonCode) -> Iterator[Swallows]:
-    run = _Run(code)
+    status = _ExitStatus(code)
     for statement in code.statements:
         node = statement.node
         if isinstance(node, ast.ExceptHandler):
@@ -40,31 +40,30 @@ def read_false_successes(code: PythonCode) -> Iterator[Swallows]:
             if isinstance(node, ast.If) and not is_error:
                 continue
             only_says = all(n in prints or isinstance(n, ast.Continue | ast.Break) for n in body)
-            goes_on = is_error and only_says and run.cannot_fail_after(statement)
-            if goes_on or run.ends_well(statement, body[-1]):
+            goes_on = is_error and only_says and status.cannot_fail_after(statement)
+            if goes_on or status.is_zero_after(statement, body[-1]):
                 first = code.span(node if body is node.body else body[0])
                 message = re.search(r"""["'`]([^"'`{$\n]{4,60})""", said)
                 yield Swallows(
                     at=first.part(0, code.span(body[-1]).end - first.start),
-                    block=code.snippet.block,
                     snippet=code.snippet,
                     how="exit-zero",
                     subject=message[1].strip(" :") if message else "an error",
                 )
 
 
-class _Run:
+class _ExitStatus:
     """How the script's exit status comes about."""
 
     def __init__(self, code: PythonCode) -> None:
         self._status_is_lost = _entry_points(code)
-        self._last_failure: dict[str, int] = {}
-        for statement in code.statements:
-            node = statement.node
-            if isinstance(node, ast.stmt) and _may_fail(node):
-                self._last_failure[statement.function] = node.lineno
+        self._last_failure = {
+            statement.function: statement.node.lineno
+            for statement in code.statements
+            if isinstance(statement.node, ast.stmt) and _may_fail(statement.node)
+        }
 
-    def ends_well(self, statement: Statement, end: ast.stmt) -> bool:
+    def is_zero_after(self, statement: Statement, end: ast.stmt) -> bool:
         """Whether a branch with this last statement ends the run with status 0."""
         function = statement.function
         in_main = function in self._status_is_lost and not statement.callback

@@ -15,13 +15,13 @@ _SUFFIXES = (".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts")
 
 def read_imports(code: PythonCode, prompts: PromptReader) -> Iterator[Imports]:
     """One for each path that a module may have."""
-    members = {dotted(node) for _, node in code.nodes if isinstance(node, ast.Attribute)}
+    mentioned = {node.id for _, node in code.find(ast.Name)}.union(code.snippet.imported or ())
+    members = {(dotted(node.value), node.attr) for _, node in code.find(ast.Attribute)}
     for statement in code.statements:
         for module, bound in _imported(statement):
-            names = {name for name, local in bound.items() if local in code.mentioned}
-            owned = (member.rpartition(".") for member in members)
-            names |= {name for owner, _, name in owned if owner in bound.values()}
             for path in _paths(module, code):
+                names = {name for name, local in bound.items() if local in mentioned}
+                names |= {name for owner, name in members if owner in bound.values()}
                 yield Imports(
                     at=code.span(statement.node),
                     block=code.snippet.block,
@@ -45,8 +45,8 @@ def _imported(statement: Statement) -> Iterator[tuple[str, dict[str, str]]]:
             package = f"{module}." if node.module else module
             yield from ((package + name, {"": local}) for name, local in bound.items())
     elif isinstance(node, ast.Assign | ast.Expr) and called(node.value) in ("require", "import"):
-        names = [n.id for n in statement.expressions() if isinstance(n, ast.Name)]
-        for module in filter(None, map(string, statement.expressions())):
+        names = [n.id for n in statement.nodes if isinstance(n, ast.Name)]
+        for module in filter(None, map(string, statement.nodes)):
             yield module, {name: name for name in names}
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ..facts import Interface, Option
-from ..scripts import demanded_flag, words_of
+from ..scripts import demanded_flag
 from .parser import PythonCode, called, dotted, flags_of, keyword, string
 
 _DECLARES = r"add_argument|(?:required)?[oO]ption"
@@ -26,49 +26,41 @@ _MAY_READ_ARGUMENTS = (
 
 
 def read_interface(code: PythonCode) -> Interface:
-    text, declared = code.snippet.text, _calls_of(code, _DECLARES)
-    hands_on = re.search(_HANDS_ON, text) and re.search(_STARTS_PROCESS, text)
-    parses = declared or _calls_of(code, "parseArgs") or _names_flag(code)
+    text, declared = code.snippet.text, [call for _, call in code.calls_to(_DECLARES)]
+    hands_on = re.search(_STARTS_PROCESS, text) and re.search(_HANDS_ON, text)
+    parses = declared or code.calls_to("parseArgs") or _names_flag(code)
     takes_none = code.statements and not re.search(_MAY_READ_ARGUMENTS, text)
-    is_strict = "ArgumentParser(" in text and all(
-        c.args and all(map(string, c.args)) for c in declared
-    )
-    opened = (_path(code, call.args[0]) for call in _calls_of(code, _OPENS) if call.args)
-    joined = (
-        _path(code, n.value)
-        for _, n in code.nodes
-        if isinstance(n, ast.Attribute) and re.fullmatch(_OPENS, n.attr)
-    )
+    are_written_out = all(call.args and all(map(string, call.args)) for call in declared)
+    is_strict = "ArgumentParser(" in text and are_written_out
+    opened = [call.args[0] for _, call in code.calls_to(_OPENS) if call.args]
+    opened += (n.value for _, n in code.find(ast.Attribute) if re.fullmatch(_OPENS, n.attr))
     return Interface(
         at=code.snippet.at,
-        block=code.snippet.block,
         snippet=code.snippet,
-        words=words_of(text),
         names=frozenset(re.findall(r"\w+", text)),
         flags=frozenset(flag for call in declared for flag in flags_of(call)),
         parses_flags=bool(takes_none or (parses and not hands_on)),
         is_strict=is_strict and not re.search("BooleanOptionalAction|fromfile|argv", text),
         required=(*_required(code), *_demanded(code)),
         keys=frozenset(_printed_keys(code)),
-        paths=frozenset(path for path in (*opened, *joined) if path and "." in path),
+        paths=frozenset(path for node in opened if (path := _path(code, node)) and "." in path),
     )
 
 
-def _calls_of(code: PythonCode, method: str) -> list[ast.Call]:
-    return [call for _, call in code.calls if re.fullmatch(method, called(call).rpartition(".")[2])]
-
-
 def _names_flag(code: PythonCode) -> bool:
-    texts = filter(None, (string(node) for _, node in code.nodes))
-    reads_arguments = any(dotted(node) == "sys.argv" for _, node in code.nodes)
-    return reads_arguments and any(re.fullmatch(r"--(?!help)\w[\w-]*=?", text) for text in texts)
+    """Whether it reads its arguments by hand, and spells out some long flag."""
+    names = (dotted(node) for _, node in code.find(ast.Attribute) + code.find(ast.Name))
+    texts = (string(node) or "" for _, node in code.find(ast.Constant))
+    return (
+        any(re.fullmatch(r"--(?!help)\w[\w-]*=?", text) for text in texts) and "sys.argv" in names
+    )
 
 
 def _required(code: PythonCode) -> Iterator[Option]:
     """The required options, where it is clear which subcommand each belongs to."""
     commands: dict[str, str] = {}
     is_simple = not re.search(r"\.(?:group|command)\(['\"]|\.group\(", code.snippet.text)
-    for statement, call in code.calls:
+    for statement, call in code.calls_to(f"ArgumentParser|add_parser|{_DECLARES}"):
         owner, _, method = called(call).rpartition(".")
         if isinstance(statement.node, ast.Assign) and method in ("ArgumentParser", "add_parser"):
             name = string(call.args[0]) if method == "add_parser" and call.args else ""
@@ -77,7 +69,7 @@ def _required(code: PythonCode) -> Iterator[Option]:
                 commands[dotted(statement.node.targets[0])] = name
         is_required = getattr(keyword(call, "required"), "value", None) is True
         has_other_source = any(keyword(call, name) for name in ("envvar", "prompt", "action"))
-        if (statement.condition and statement.guard) or not flags_of(call) or has_other_source:
+        if (statement.condition and statement.guards) or not flags_of(call) or has_other_source:
             continue
         if method == "add_argument" and is_required and owner in commands:
             yield Option(tuple(flags_of(call)), commands[owner], code.span(call))
@@ -90,7 +82,7 @@ def _required(code: PythonCode) -> Iterator[Option]:
 
 def _demanded(code: PythonCode) -> Iterator[Option]:
     """The options that the script tests for itself: `if not month: exit("--month is required")`."""
-    for statement, call in code.calls:
+    for statement, call, _ in code.calls:
         tests = statement.tests if re.fullmatch(r"|main|parse_?[aA]rgs", statement.function) else []
         if len(tests) == 1 and re.fullmatch(r"\(?(?:!|not )[\w.]+\)?", tests[0]) and call.args:
             flag = demanded_flag(string(call.args[0]) or "", code.snippet.text)
@@ -100,7 +92,7 @@ def _demanded(code: PythonCode) -> Iterator[Option]:
 
 def _printed_keys(code: PythonCode) -> Iterator[str]:
     """The keys of the JSON objects that it writes, if all of them are written out."""
-    dumped = [c.args[0] for _, c in code.calls if called(c).startswith("json.dump") and c.args]
+    dumped = [c.args[0] for _, c, name in code.calls if name.startswith("json.dump") and c.args]
     objects = [code.assigned.get(dotted(node), node) for node in dumped]
     if all(isinstance(node, ast.Dict) and all(map(string, node.keys)) for node in objects):
         yield from (string(key) or "" for node in objects for key in getattr(node, "keys", ()))

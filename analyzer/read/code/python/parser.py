@@ -6,13 +6,15 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ....load.source import Span
 from ...document import Snippet
 from .. import javascript
 from ..facts import Swallowing, Swallows
-from ..syntax import Guard
+from ..syntax import Guard, Guards
+
+N = TypeVar("N", bound=ast.AST)
 
 _BLOCKS = ("body", "handlers", "orelse", "finalbody", "cases")
 _LONGEST_QUOTE = 300
@@ -25,11 +27,13 @@ class Callback(ast.FunctionDef):
 
 class Statement(NamedTuple):
     node: ast.AST
-    function: str
-    guard: Guard | None
-    caught: frozenset[str]
-    """The exceptions that the `try` blocks around it catch by name."""
-    last: bool
+    nodes: list[ast.AST]
+    """It and every node in it, apart from the statements nested in it."""
+    function: str = ""
+    guards: Guards = ()
+    attempts: tuple[ast.Try, ...] = ()
+    """The `try` statements in its function whose body it is in."""
+    last: bool = True
     """Nothing follows it in its function, or in the module."""
     callback: str = ""
     """What the callback around it is handed to, if it is in one."""
@@ -41,7 +45,7 @@ class Statement(NamedTuple):
 
     @property
     def condition(self) -> str | None:
-        for guard in self.guard.chain() if self.guard else ():
+        for guard in self.guards:
             if not re.search(_RUN_AS_PROGRAM, guard.text) and guard.text.lower() != "true":
                 return f"{'if' if guard.holds else 'unless'} `{' '.join(guard.text.split())[:80]}`"
         if self.callback not in ("", "Promise", "then"):
@@ -51,15 +55,11 @@ class Statement(NamedTuple):
 
     @property
     def tests(self) -> list[str]:
-        return [guard.text for guard in self.guard.chain()] if self.guard else []
+        return [guard.text for guard in self.guards]
 
-    def expressions(self) -> Iterator[ast.AST]:
-        """Every node in it, apart from the statements nested in it."""
-        for field, value in ast.iter_fields(self.node):
-            if field not in _BLOCKS:
-                for part in value if isinstance(value, list) else [value]:
-                    if isinstance(part, ast.AST):
-                        yield from ast.walk(part)
+    def catches(self, exception: str) -> bool:
+        """Whether a `try` around it catches the exception by name."""
+        return any(exception in caught_by(h) for attempt in self.attempts for h in attempt.handlers)
 
 
 class PythonCode:
@@ -77,41 +77,40 @@ class PythonCode:
         self.statements = list(self._walk(body))
         if snippet.imported is not None:
             self.statements = _used(self.statements, set(snippet.imported))
+        self._by_type: dict[type, list[tuple[Statement, Any]]] = defaultdict(list)
+        for statement in self.statements:
+            for node in statement.nodes:
+                self._by_type[type(node)].append((statement, node))
+        self.calls = [(s, call, called(call)) for s, call in self.find(ast.Call)]
+        """Each with its statement, and the name of what it calls."""
 
-    @cached_property
-    def nodes(self) -> list[tuple[Statement, ast.AST]]:
-        """Every expression, with its statement."""
-        return [(s, node) for s in self.statements for node in s.expressions()]
+    def find(self, kind: type[N]) -> list[tuple[Statement, N]]:
+        """The nodes of a type, each with its statement."""
+        return self._by_type[kind]
 
-    @cached_property
-    def calls(self) -> list[tuple[Statement, ast.Call]]:
-        return [(s, node) for s, node in self.nodes if isinstance(node, ast.Call)]
+    def calls_to(self, method: str) -> list[tuple[Statement, ast.Call]]:
+        """The calls whose name, after its last dot, matches a pattern."""
+        matches = re.compile(method).fullmatch
+        return [(s, call) for s, call, name in self.calls if matches(name.rpartition(".")[2])]
 
     @cached_property
     def callers(self) -> dict[str, set[str]]:
         """For each name that is called, the functions that call it."""
         found = defaultdict(set)
-        for statement, call in self.calls:
-            found[called(call)].add(statement.function)
+        for statement, _, name in self.calls:
+            found[name].add(statement.function)
         return found
-
-    @cached_property
-    def mentioned(self) -> set[str]:
-        """The names that it uses, and those that its importer does."""
-        names = {node.id for _, node in self.nodes if isinstance(node, ast.Name)}
-        return names.union(self.snippet.imported or ())
 
     @cached_property
     def assigned(self) -> dict[str, ast.expr]:
         """The value of each variable that is assigned only once."""
-        nodes = [s.node for s in self.statements if isinstance(s.node, ast.Assign)]
+        nodes = [node for _, node in self.find(ast.Assign)]
         times = Counter(dotted(node.targets[0]) for node in nodes)
         return {n: node.value for node in nodes if (n := dotted(node.targets[0])) and times[n] == 1}
 
     def swallows(self, node: ast.AST, how: Swallowing, subject: str, means: str = "") -> Swallows:
         return Swallows(
             at=self.span(node),
-            block=self.snippet.block,
             condition="if that fails" if how in ("exception", "response") else None,
             snippet=self.snippet,
             how=how,
@@ -146,8 +145,7 @@ class PythonCode:
         return self._starts[number - 1] + column
 
     def _walk(self, body: list[ast.stmt]) -> Iterator[Statement]:
-        top = Statement(ast.Pass(), "", None, frozenset(), True)
-        stack = [top._replace(node=node, last=node is body[-1]) for node in reversed(body)]
+        stack = [Statement(node, _own_nodes(node), last=node is body[-1]) for node in body[::-1]]
         while stack:
             yield (statement := stack.pop())
             stack += reversed(list(self._nested(statement)))
@@ -157,8 +155,7 @@ class PythonCode:
         if isinstance(node, Callback):
             outer = outer._replace(callback=node.name.rpartition(".")[2] or "it", last=False)
         elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            name = outer.definition or node.name
-            outer = Statement(node, node.name, None, frozenset(), True, definition=name)
+            outer = Statement(node, [], node.name, definition=outer.definition or node.name)
         elif isinstance(node, ast.ClassDef):
             outer = outer._replace(definition=outer.definition or node.name)
         elif isinstance(node, ast.ExceptHandler):
@@ -168,14 +165,22 @@ class PythonCode:
         for field in _BLOCKS:
             inner, nodes = outer, getattr(node, field, [])
             if isinstance(node, ast.If | ast.While) and nodes:
-                guard = Guard(self.quote(node.test), field == "body", outer.guard)
-                inner = outer._replace(guard=guard)
+                guard = Guard(self.quote(node.test), field == "body")
+                inner = outer._replace(guards=guard.inside(outer.guards))
             elif isinstance(node, ast.Try) and field == "body":
-                names = (name for handler in node.handlers for name in caught_by(handler))
-                inner = outer._replace(caught=outer.caught.union(names))
+                inner = outer._replace(attempts=(*outer.attempts, node))
             for child in nodes:
                 ends = field in ("handlers", "cases") or child is nodes[-1]
-                yield inner._replace(node=child, last=inner.last and ends)
+                yield inner._replace(node=child, nodes=_own_nodes(child), last=inner.last and ends)
+
+
+def _own_nodes(statement: ast.AST) -> list[ast.AST]:
+    found = [statement]
+    for field, value in ast.iter_fields(statement):
+        for part in value if isinstance(value, list) else [value]:
+            if field not in _BLOCKS and isinstance(part, ast.AST):
+                found += ast.walk(part)
+    return found
 
 
 def _used(statements: list[Statement], names: set[str]) -> list[Statement]:
@@ -184,7 +189,7 @@ def _used(statements: list[Statement], names: set[str]) -> list[Statement]:
     mentions: dict[str, set[str]] = defaultdict(set)
     for statement in kept:
         if not dotted(getattr(statement.node, "targets", [None])[0]).startswith("module.exports"):
-            found = (node.id for node in statement.expressions() if isinstance(node, ast.Name))
+            found = (node.id for node in statement.nodes if isinstance(node, ast.Name))
             mentions[statement.definition].update(found)
     used = ["", *names]
     for name in used:
@@ -203,6 +208,11 @@ def dotted(node: ast.AST | None) -> str:
     return ".".join(reversed(parts))
 
 
+def last_name(node: ast.AST | None) -> str:
+    """`join` for `os.path.join`."""
+    return dotted(node).rpartition(".")[2]
+
+
 def called(node: ast.AST | None) -> str:
     """The name of the function that a call, or a statement made of one, calls."""
     node = node.value if isinstance(node, ast.Expr) else node
@@ -213,7 +223,7 @@ def caught_by(handler: ast.ExceptHandler) -> list[str]:
     if handler.type is None:
         return ["BaseException"]
     types = handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]
-    return [dotted(node).rpartition(".")[2] for node in types]
+    return [last_name(node) for node in types]
 
 
 def string(node: ast.AST | None) -> str | None:

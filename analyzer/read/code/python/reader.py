@@ -40,14 +40,14 @@ def read_python(snippet: Snippet) -> Iterator[Fact]:
 
 def _machine_paths(code: PythonCode) -> Iterator[UsesPath]:
     block = code.snippet.block
-    for statement, node in code.nodes:
+    for statement, node in code.find(ast.Constant):
         text = string(node)
         if not text or (isinstance(statement.node, ast.Expr) and statement.node.value is node):
             continue
         if re.match(_PERSONAL, text):
             yield UsesPath(at=code.span(node), block=block, path=text, how="reads")
         elif re.match(_MAC_PROGRAM, text) and not re.search(_OTHER_SYSTEMS, code.snippet.text):
-            is_default = any(isinstance(n, ast.BoolOp) for n in statement.expressions())
+            is_default = any(isinstance(n, ast.BoolOp) for n in statement.nodes)
             if not is_default and "environ" not in code.quote(statement.node):
                 yield UsesPath(at=code.span(node), block=block, path=text, how="runs")
 
@@ -56,10 +56,9 @@ def _entry_tests(code: PythonCode) -> Iterator[Swallows]:
     """Tests of `import.meta` against `process.argv[1]`, which fail behind a symbolic link."""
     if "realpath" in code.snippet.text or code.snippet.imported is not None:
         return
-    for statement, node in code.nodes:
-        if isinstance(node, ast.Compare) and not statement.function:
-            test = code.quote(node)
-            if "process.argv[1]" in test and "import.meta" in test and "basename" not in test:
-                found = code.swallows(node, "entry-test", test)
-                found.condition = "if the skill's folder is reached through a symbolic link"
-                yield found
+    for statement, node in code.find(ast.Compare):
+        test = "" if statement.function else code.quote(node)
+        if "process.argv[1]" in test and "import.meta" in test and "basename" not in test:
+            found = code.swallows(node, "entry-test", test)
+            found.condition = "if the skill's folder is reached through a symbolic link"
+            yield found

@@ -16,31 +16,28 @@ _IS_RANKED_OR_TEXT = r"(?i)line|split|key=|reverse|\.sort\(.+\)|most_common|top"
 def read_results(code: PythonCode) -> Iterator[PrintsBeforeJson | TakesPart]:
     yield from _text_before_json(code)
     yield from _first_pages(code)
-    for statement in code.statements:
-        if isinstance(statement.node, ast.For | ast.Assign):
-            yield from _cap(code, statement.node)
+    for _, loop in code.find(ast.For):
+        yield from _cap(code, loop, loop.iter)
+    for _, assignment in code.find(ast.Assign):
+        yield from _cap(code, assignment, assignment.value)
 
 
 def _text_before_json(code: PythonCode) -> Iterator[PrintsBeforeJson]:
     """The text that every run prints before its JSON."""
     if re.search(r"redirect_stdout|sys\.stdout =|console\.log =", code.snippet.text):
         return
-    in_helpers = {
-        s.function: c
-        for s, c in code.calls
-        if _prints_text(c) and not (s.guard or s.in_handler or s.callback)
-    }
+    always = ((s, c) for s, c, _ in code.calls if not (s.guards or s.in_handler or s.callback))
+    in_helpers = {statement.function: call for statement, call in always if _prints_text(call)}
     texts: list[tuple[Statement, ast.Call]] = []
-    for statement, call in code.calls:
+    for statement, call, name in code.calls:
         if _prints_json(call):
             ahead = (text for earlier, text in texts if _always_precedes(earlier, statement))
             if text := next(ahead, None):
-                at, block = code.span(text), code.snippet.block
                 yield PrintsBeforeJson(
-                    at=at, block=block, snippet=code.snippet, tests=statement.tests
+                    at=code.span(text), snippet=code.snippet, tests=statement.tests
                 )
                 return
-        elif text := call if _prints_text(call) else in_helpers.get(called(call) or "."):
+        elif text := call if _prints_text(call) else in_helpers.get(name or "."):
             texts.append((statement, text))
 
 
@@ -49,11 +46,9 @@ def _prints_text(call: ast.Call) -> bool:
 
 
 def _is_print(call: ast.Call) -> bool:
-    return (
-        called(call) in _PRINTS
-        and bool(call.args)
-        and not (keyword(call, "file") or keyword(call, "err"))
-    )
+    """Whether it prints something on standard output."""
+    is_diverted = keyword(call, "file") or keyword(call, "err")
+    return called(call) in _PRINTS and bool(call.args) and not is_diverted
 
 
 def _prints_json(call: ast.Call) -> bool:
@@ -65,16 +60,15 @@ def _prints_json(call: ast.Call) -> bool:
 
 def _opening(node: ast.expr) -> str:
     """The fixed text that a message starts with."""
-    if isinstance(node, ast.JoinedStr | ast.BinOp):
-        return _opening(
-            node.left if isinstance(node, ast.BinOp) else [*node.values, ast.Tuple([])][0]
-        )
+    if isinstance(node, ast.BinOp):
+        return _opening(node.left)
+    if isinstance(node, ast.JoinedStr) and node.values:
+        return _opening(node.values[0])
     return string(node) or ""
 
 
 def _always_precedes(text: Statement, result: Statement) -> bool:
-    around = [None, *(result.guard.chain() if result.guard else ())]
-    is_on_the_way = any(text.guard is guard for guard in around) and not text.in_handler
+    is_on_the_way = {*text.guards[:1]} <= {*result.guards} and not text.in_handler
     return is_on_the_way and (text.function, text.callback) == (result.function, result.callback)
 
 
@@ -82,8 +76,8 @@ def _first_pages(code: PythonCode) -> Iterator[TakesPart]:
     """Requests for a list that comes in pages, in a script that knows nothing of pages."""
     if re.search(_KNOWS_PAGES, code.snippet.text):
         return
-    for _, call in code.calls:
-        name, size = called(call), None
+    for _, call, name in code.calls:
+        size = None
         if name.endswith((".list_objects_v2", ".list_objects")) and not keyword(call, "MaxKeys"):
             size = "1000"
         elif re.fullmatch(r"fetch|.*\.get", name) and call.args:
@@ -92,9 +86,8 @@ def _first_pages(code: PythonCode) -> Iterator[TakesPart]:
             yield _part(code, call, f"{name}()", size, FOLLOW_PAGES)
 
 
-def _cap(code: PythonCode, node: ast.For | ast.Assign) -> Iterator[TakesPart]:
+def _cap(code: PythonCode, node: ast.For | ast.Assign, taken: ast.expr) -> Iterator[TakesPart]:
     """A loop over `rows[:100]`, where nothing asks how many there were."""
-    taken, text = node.iter if isinstance(node, ast.For) else node.value, code.snippet.text
     if not isinstance(taken, ast.Subscript | ast.Call):
         return
     cut = re.fullmatch(r"(.+)(?:\[0?:(\w+)\]|\.slice\(0, ?(\w+)\))", code.quote(taken))
@@ -102,22 +95,20 @@ def _cap(code: PythonCode, node: ast.For | ast.Assign) -> Iterator[TakesPart]:
         return
     name, bound = re.escape(cut[1]), cut[2] or cut[3]
     size = code.quote(code.assigned[bound]) if bound in code.assigned else bound
-    loops = (s.node for s in code.statements if isinstance(s.node, ast.For))
     is_list = isinstance(node, ast.For) or any(
-        dotted(loop.iter) == dotted(node.targets[0]) != "" for loop in loops
+        dotted(loop.iter) == dotted(node.targets[0]) != "" for _, loop in code.find(ast.For)
     )
     is_list &= not all(called(n) in _PRINTS for n in getattr(node, "body", [node]))  # a preview
     is_told = rf"len\({name}\)|{name}\.length|>=? ?{bound}\b|(?i:truncat)"
     is_ranked = rf"{name}(?:\.sort\(| = .*sort)"
     is_large = size.isdecimal() and int(size[:9]) >= SMALLEST_CAP
-    if is_list and is_large and not re.search(f"{is_told}|{is_ranked}", text):
+    if is_list and is_large and not re.search(f"{is_told}|{is_ranked}", code.snippet.text):
         yield _part(code, taken, code.quote(taken), size, READ_ALL)
 
 
 def _part(code: PythonCode, node: ast.expr, subject: str, size: str, instead: str) -> TakesPart:
     return TakesPart(
         at=code.span(node),
-        block=code.snippet.block,
         snippet=code.snippet,
         subject=subject,
         size=size,

@@ -8,7 +8,7 @@ from itertools import takewhile
 from ..facts import Swallows
 from ..shell.parser import split_commands
 from ..vocabulary import is_a
-from .parser import PythonCode, Statement, called, dotted, is_empty, string
+from .parser import PythonCode, Statement, called, is_empty, last_name, string
 
 _STARTS_PROCESS = ("subprocess.run", "subprocess.call", "os.system", "spawnSync")
 _READS_STATUS = r"returncode|(?<!sys)(?<!process)\.stderr|\.status\b|\bstatus\s*[,}]"
@@ -22,13 +22,12 @@ _TIMED_OUT = 124
 
 
 def read_statuses(code: PythonCode) -> Iterator[Swallows]:
-    reads_status = re.search(_READS_STATUS, code.snippet.text)
-    for statement in code.statements:
-        if not reads_status:
+    if not re.search(_READS_STATUS, code.snippet.text):
+        for statement in code.statements:
             yield from _unchecked_process(code, statement.node)
-        if isinstance(statement.node, ast.If):
-            yield from _refused_request(code, statement, statement.node)
-            yield from _allowed_timeout(code, statement.node.test)
+    for statement, branch in code.find(ast.If):
+        yield from _refused_request(code, statement, branch)
+        yield from _allowed_timeout(code, branch.test)
 
 
 def _unchecked_process(code: PythonCode, node: ast.AST) -> Iterator[Swallows]:
@@ -60,8 +59,7 @@ def _refused_request(code: PythonCode, statement: Statement, branch: ast.If) -> 
         is_search = any(isinstance(node, ast.Return | ast.Break) for node in loop)
         is_hidden = not is_search and any(re.search(_REQUESTS, called(node)) for node in loop)
     elif isinstance(response, ast.Return):
-        nodes = (s.node for s in code.statements if s.function == statement.function)
-        result = [node.value for node in nodes if isinstance(node, ast.Return)][-1]
+        result = [n.value for s, n in code.find(ast.Return) if s.function == statement.function][-1]
         is_no = getattr(response.value, "value", None) is False
         is_hidden = is_empty(response.value) or (_is_none(response.value) and _may_be_none(result))
         is_hidden |= is_no and bool(result and re.search(_FOUND_ANY, code.quote(result)))
@@ -86,7 +84,7 @@ def _may_be_none(value: ast.expr | None) -> bool:
 def _allowed_timeout(code: PythonCode, test: ast.expr) -> Iterator[Swallows]:
     """A test that puts `timeout`'s status with 0, in a script that never tells them apart."""
     numbers = {node.value for node in ast.walk(test) if isinstance(node, ast.Constant)}
-    names = {dotted(node).rpartition(".")[2] for node in ast.walk(test)}
+    names = {last_name(node) for node in ast.walk(test)}
     is_status = {0, _TIMED_OUT} <= numbers and not names.isdisjoint(("returncode", "status"))
-    if is_status and sum(getattr(node, "value", None) == _TIMED_OUT for _, node in code.nodes) == 1:
+    if is_status and sum(node.value == _TIMED_OUT for _, node in code.find(ast.Constant)) == 1:
         yield code.swallows(test, "status", "timeout", code.quote(test))

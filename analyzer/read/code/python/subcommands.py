@@ -3,22 +3,21 @@
 import ast
 import re
 
-from .parser import PythonCode, Statement, called, dotted, string
+from .parser import PythonCode, Statement, called, dotted, last_name, string
+
+_EQUALS = r"""[\w.]+ == ["'](.+?)["']"""
 
 
 def subcommands_reaching(code: PythonCode, target: Statement) -> dict[str, bool]:
     """Each declared subcommand, and whether it may. All may, unless every way there names some."""
-    declared = [
-        (statement, name)
-        for statement, call in code.calls
-        if called(call).endswith("add_parser") and call.args and (name := string(call.args[0]))
-    ]
+    parsers = code.calls_to(".*add_parser")
+    declared = [(s, name) for s, call in parsers if call.args and (name := string(call.args[0]))]
     names = {name for _, name in declared}
+    mentions = [*code.find(ast.Name), *code.find(ast.Attribute)]
     reaching: set[str] = set()
     pending, seen = [target] if names else [], set()
     for statement in pending:
-        guards = statement.guard.chain() if statement.guard else ()
-        tests = (re.fullmatch(r"""[\w.]+ == ["'](.+?)["']""", g.text) for g in guards if g.holds)
+        tests = (re.fullmatch(_EQUALS, guard.text) for guard in statement.guards if guard.holds)
         named = names.intersection(test[1] for test in tests if test)
         parser, _, method = called(statement.node).rpartition(".")
         if method == "set_defaults":
@@ -26,7 +25,7 @@ def subcommands_reaching(code: PythonCode, target: Statement) -> dict[str, bool]
         reaching |= named
         if not named and statement.function not in seen:
             seen.add(statement.function)
-            users = [s for s, node in code.nodes if _is_name(node, statement.function)]
+            users = [s for s, node in mentions if last_name(node) == statement.function != ""]
             pending += users
             reaching |= set() if users else names
     return {name: name in reaching for name in names}
@@ -34,7 +33,3 @@ def subcommands_reaching(code: PythonCode, target: Statement) -> dict[str, bool]
 
 def _target(statement: Statement) -> str | None:
     return dotted(statement.node.targets[0]) if isinstance(statement.node, ast.Assign) else None
-
-
-def _is_name(node: ast.AST, name: str) -> bool:
-    return bool(name) and dotted(node).rpartition(".")[2] == name

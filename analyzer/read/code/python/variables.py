@@ -7,43 +7,38 @@ from collections.abc import Iterator
 from ...facts import Checks
 from ..facts import UsesVariable
 from ..vocabulary import is_ambient, is_secret
-from .parser import PythonCode, called, dotted, string
+from .parser import PythonCode, called, dotted, last_name, string
 
 _GETS_VARIABLE = ("os.getenv", "getenv", "os.environ.get", "environ.get")
 
 
 def read_variables(code: PythonCode) -> Iterator[Checks | UsesVariable]:
-    snippet = code.snippet
-    needed = [(s, node, name) for s, node in code.nodes if (name := _required_variable(node))]
+    needed = [
+        (s, n, name) for s in code.statements for n in s.nodes if (name := _required_variable(n))
+    ]
     if not needed:
         return
     tests = [s.node.test for s in code.statements if hasattr(s.node, "test")]
-    tests += [node.test for _, node in code.nodes if isinstance(node, ast.IfExp)]
+    tests += [node.test for _, node in code.find(ast.IfExp)]
     tested = {word for test in tests for word in re.findall(r"\w+", code.quote(test))}
-    in_lists = _listed_strings(code)
+    # A script may loop over a list of the variables that it requires.
+    lists = [*code.find(ast.List), *code.find(ast.Tuple), *code.find(ast.Set)]
+    in_lists = {string(element) for _, node in lists for element in ast.iter_child_nodes(node)}
     seen = set()
     for statement, node, name in needed:
         if name in seen or is_ambient(name):
             continue
         seen.add(name)
-        holder = statement.node.targets[0] if isinstance(statement.node, ast.Assign) else None
-        raises = isinstance(node, ast.Subscript)
-        is_tested = name in tested or name in in_lists or "KeyError" in statement.caught
-        held = dotted(holder).rpartition(".")[2] if holder else ""
-        passed_on = isinstance(statement.node, ast.Return) or any(
-            isinstance(other, ast.BoolOp) for other in statement.expressions()
+        held = (
+            last_name(statement.node.targets[0]) if isinstance(statement.node, ast.Assign) else ""
         )
-        at, block = code.span(node), snippet.block
+        raises = isinstance(node, ast.Subscript)
+        is_tested = name in tested or name in in_lists or statement.catches("KeyError")
+        passed_on = any(isinstance(other, ast.Return | ast.BoolOp) for other in statement.nodes)
         if is_tested or (not raises and (held in tested or passed_on)):
-            yield Checks(at=at, block=block, names=frozenset({name}))
+            yield Checks(at=code.span(node), block=code.snippet.block, names=frozenset({name}))
         elif raises or is_secret(name):
-            yield UsesVariable(at=at, block=block, snippet=snippet, name=name)
-
-
-def _listed_strings(code: PythonCode) -> set[str | None]:
-    """The strings in the code's lists, such as a list of required variables that it loops over."""
-    lists = (node for _, node in code.nodes if isinstance(node, ast.List | ast.Tuple | ast.Set))
-    return {string(element) for node in lists for element in node.elts}
+            yield UsesVariable(at=code.span(node), snippet=code.snippet, name=name)
 
 
 def _required_variable(node: ast.AST) -> str | None:

@@ -1,16 +1,13 @@
 """Finds the places where shell code lets a failure pass for a success."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Literal
 
 from ...document import Snippet
-from ..facts import Swallows
+from ..facts import Swallowing, Swallows
 from ..syntax import Call, ShellCode
 from ..vocabulary import command_words, is_a, listed
-from .exits import read_false_successes
 
 # What follows `||` and stands for an ordinary, empty result.
 _AS_IF_EMPTY = (
@@ -36,6 +33,7 @@ _TESTS_THE_OUTCOME = (
     r"(?i)\b(?:if|when|unless|whichever)\b[^.]{0,60}\b(?:empty|missing|absent|exists?|fail\w*|found"
     r"|no|not|nothing|none|returns?|errors?|prints?|output)\b"
 )
+_TESTS_LENGTH = r"""(-[zn]) ["']?\$\{?(\w+)"""
 _IS_A_PROBE = r"(?i)\b(?:detect|probe|whether|check if|exists?|optional\w*)\b"
 
 
@@ -57,10 +55,9 @@ class SwallowReader:
             if found := self._status(call) or self._pipe(call) or self._errors(call):
                 seen.add(place.statement)
                 yield found
-        if self.in_script:
-            yield from read_false_successes(self.snippet, self.code)
 
     def _status(self, call: Call) -> Swallows | None:
+        """The failure that `|| true` or the like hides, if any."""
         fallback = call.place.fallback
         reassures = _SAYS_ALL_IS_WELL if is_a(call, "verdicts") else _NO_PROBLEMS
         if is_a(call, "verdicts", "listings"):
@@ -75,9 +72,7 @@ class SwallowReader:
         is_probe = self._is_probe(call) and (may_not_match or not makes_up_a_value)
         if is_probe or self._is_looked_at(call) or call.place.piped_in:
             return None
-        saved = any(r.writes_file for r in call.place.redirects) or "--output" in "".join(
-            call.words
-        )
+        saved = call.writes_file or "--output" in "".join(call.words)
         # Prose that goes by the exit status is what `|| true` defeats.
         by_status = re.search(_GOES_BY_STATUS, self.snippet.sequel)
         doubtful = not self.in_script and not by_status and (saved or self._prose_tests())
@@ -92,6 +87,7 @@ class SwallowReader:
         return self._fact(call, "status", f"|| {fallback}", doubtful)
 
     def _errors(self, call: Call) -> Swallows | None:
+        """The failure that `2>/dev/null` hides, if any."""
         place = call.place
         if not call.hides_errors or place.tested or place.fallback or place.background:
             return None
@@ -107,9 +103,7 @@ class SwallowReader:
             return None
         # Where the agent sees the output, a search mostly looks in places that need not exist.
         is_kept_scan = _scans(call) and bool(place.captured)
-        feeds = place.piped_to[:4] not in ("", "head") or any(
-            r.writes_file for r in place.redirects
-        )
+        feeds = place.piped_to[:4] not in ("", "head") or call.writes_file
         is_input = gathers and feeds and call.program != "ls" and not _scans(call)
         matters = is_kept_scan or is_input or is_a(call, "remote", "verdicts", "listings")
         # A search for one file by name finds a program to run, and the next command needs it.
@@ -119,19 +113,17 @@ class SwallowReader:
         )
 
     def _pipe(self, call: Call) -> Swallows | None:
+        """The failure that the last stage of a pipeline hides, if any."""
         place = call.place
         last = place.piped_to.partition(" ")[0]
-        if place.piped_in or last not in listed("commands", "filters"):
-            return None
-        if call.program.startswith("$"):
+        if place.piped_in or last not in listed("commands", "filters") or call.program[:1] == "$":
             return None
         if self._pipefail or is_a(call, "probes") or self._is_probe(call) or call.program == "find":
             return None
-        if (last.endswith("grep") or " -e" in place.piped_to) and (
-            place.tested or place.fallback
-        ):  # the match is what is tested
-            return None
-        in_code = place.tested or place.fallback or self._status_is_read(call)
+        is_tested = place.tested or place.fallback
+        if is_tested and (last.endswith("grep") or " -e" in place.piped_to):
+            return None  # the match is what is tested
+        in_code = is_tested or self._status_is_read(call)
         verdict = is_a(call, "verdicts")
         prose, page = f"{self.snippet.lead_in} {self.snippet.sequel}", self.snippet.at.source.plain
         if verdict and len(page) < _ONE_SCREEN and not self.in_script:
@@ -146,10 +138,9 @@ class SwallowReader:
         return self._fact(call, "pipe", f"| {last}", not sure)
 
     def _is_probe(self, call: Call) -> bool:
-        asks = call.has_flag("--version", "-version", "--help") or not {
-            "status",
-            "version",
-        }.isdisjoint(call.arguments[:2])
+        """Whether its failure is the answer to a question, such as "is it installed?"."""
+        asks = call.has_flag("--version", "-version", "--help")
+        asks |= not {"status", "version"}.isdisjoint(call.arguments[:2])
         hides_a_scan = _scans(call) and (call.hides_errors or self.in_script)
         # `grep` exits 1 for no match, which `|| true` is there to allow.
         return asks or (is_a(call, "probes") and not hides_a_scan)
@@ -157,36 +148,29 @@ class SwallowReader:
     def _is_looked_at(self, call: Call) -> bool:
         """Whether the output goes into a variable that is tested, other than to declare success."""
         name = call.place.captured
-        if not name or name not in self._tested or (call.hides_errors and is_a(call, "listings")):
+        if name not in self.code.checked or (call.hides_errors and is_a(call, "listings")):
             return False
-        return not any(re.search(_SAYS_ALL_IS_WELL, said) for said in self._said_if_empty[name])
+        return name not in self._success_if_empty
 
     def _prose_tests(self) -> bool:
-        if self.in_script:
-            return False
-        snippet = self.snippet
-        return bool(
-            re.search(_TESTS_THE_OUTCOME, snippet.sequel[:200])
-            or re.search(_IS_A_PROBE, snippet.lead_in)
-        )
+        """Whether the prose beside the code looks at how it turned out."""
+        is_tested = re.search(_TESTS_THE_OUTCOME, self.snippet.sequel[:200])
+        return bool(is_tested or re.search(_IS_A_PROBE, self.snippet.lead_in))
 
     def _status_is_read(self, call: Call) -> bool:
         end = call.place.statement[1]
         return "$?" in "".join(self.snippet.text[end : end + 200].lstrip().split("\n")[:1])
 
     @cached_property
-    def _tested(self) -> set[str]:
-        return {use.name for use in self.code.expansions if use.in_test or use.operator}
-
-    @cached_property
-    def _said_if_empty(self) -> dict[str, list[str]]:
-        said = defaultdict(list)
-        for call in self.code.calls:
-            if call.program == "echo" and (guard := call.place.guard):
-                test = re.search(r"""(-[zn]) ["']?\$\{?(\w+)""", guard.text)
-                if test and guard.holds == (test[1] == "-z"):
-                    said[test[2]].append(" ".join(call.arguments))
-        return said
+    def _success_if_empty(self) -> set[str]:
+        """The variables that, when empty, make the code say that all is well."""
+        return {
+            test[2]
+            for call in self.code.calls
+            if call.program == "echo" and re.search(_SAYS_ALL_IS_WELL, " ".join(call.arguments))
+            for guard in call.place.guards[:1]
+            if (test := re.search(_TESTS_LENGTH, guard.text)) and guard.holds == (test[1] == "-z")
+        }
 
     @cached_property
     def _pipefail(self) -> bool:
@@ -196,14 +180,11 @@ class SwallowReader:
     def _strict(self) -> bool:
         return any(call.program == "set" and call.has_flag("-e") for call in self.code.calls)
 
-    def _fact(
-        self, call: Call, how: Literal["status", "errors", "pipe"], means: str, doubtful: bool
-    ) -> Swallows:
+    def _fact(self, call: Call, how: Swallowing, means: str, doubtful: bool) -> Swallows:
         words = command_words(call)
         named = [word for word in words[1:3] if re.fullmatch(r"[a-z][a-z:\-]*", word)]
         return Swallows(
-            at=self.snippet.at.part(call.start, call.end),
-            block=self.snippet.block,
+            at=call.at(self.snippet),
             snippet=self.snippet,
             how=how,
             subject=" ".join([words[0], *(named if words[1:2] == tuple(named[:1]) else [])]),

@@ -19,28 +19,28 @@ def read_false_successes(snippet: Snippet, code: ShellCode) -> Iterator[Swallows
     work = [c for c in calls if not _says(c) and not _leaves_with_zero(c)]
     last_work = max((c.start for c in work if c.words[0] != "main"), default=0)
     last_failure = max((c.start for c in work if _may_fail_the_run(c)), default=-1)
-    recorded = {id(assignment.place.guard) for assignment in code.assignments}
+    recorded = {assignment.place.guards for assignment in code.assignments}
     for index, said in enumerate(calls):
         place = said.place
         if not _says(said) or said.program in fatal or place.captured is not None:
             continue
         is_helper = bool(re.fullmatch(_FATAL, place.function))
         is_error = "err" in said.program or reports_error(" ".join(said.arguments))
-        if not is_helper and not (is_error and (place.guard or place.function)):
+        if not is_helper and not (is_error and (place.guards or place.function)):
             continue
-        if any(redirect.writes_file for redirect in place.redirects) or _is_json(said):
+        if said.writes_file or _is_json(said):
             continue
         branch = [
             call
             for call in calls[index + 1 : index + 5]
-            if call.place.guard is place.guard and call.place.function == place.function
+            if call.place.guards == place.guards and call.place.function == place.function
         ]
         leaves = next((call for call in branch if call.program in ("exit", "return")), None)
         if any(map(_is_json, branch)):
             continue
         if leaves and _leaves_with_zero(leaves):
             end = leaves.end
-        elif leaves or place.function not in ("", "main") or id(place.guard) in recorded:
+        elif leaves or place.function not in ("", "main") or place.guards in recorded:
             continue
         elif said.start > last_work or (place.loop and last_failure < place.loop.start):
             end = said.end
@@ -48,7 +48,6 @@ def read_false_successes(snippet: Snippet, code: ShellCode) -> Iterator[Swallows
             continue
         yield Swallows(
             at=snippet.at.part(said.start, end),
-            block=snippet.block,
             snippet=snippet,
             how="exit-zero",
             subject=" ".join(said.arguments)[:60],

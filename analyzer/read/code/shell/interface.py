@@ -5,27 +5,25 @@ from collections.abc import Iterator
 
 from ...document import Snippet
 from ..facts import Interface, Option, PrintsBeforeJson
-from ..scripts import demanded_flag, words_of
+from ..scripts import demanded_flag
 from ..syntax import Call, ShellCode
 
 _HANDS_ON = r"""(?<!main )(?<! in )"\$@"|\+=\("\$\{?(?:1|arg)\b"""
 _FLAG_CASE = r"--(?!help)[\w-]+(?:=\*)?\)"
 
 
-def read_interface(script: Snippet, code: ShellCode) -> Iterator[Interface | PrintsBeforeJson]:
-    text, part = script.text, script.at.part
+def read_interface(snippet: Snippet, code: ShellCode) -> Iterator[Interface | PrintsBeforeJson]:
+    text = snippet.text
     at_top = [call for call in code.calls if not call.place.function]
     targets = (redirect.target for call in code.calls for redirect in call.place.redirects)
     yield Interface(
-        at=script.at,
-        block=script.block,
-        snippet=script,
-        words=words_of(text),
+        at=snippet.at,
+        snippet=snippet,
         parses_flags=bool(re.search(_FLAG_CASE, text)) and not re.search(_HANDS_ON, text),
         required=tuple(
-            Option((flag,), "", part(call.start, call.end))
+            Option((flag,), "", call.at(snippet))
             for call in at_top
-            if len(call.guards) == 1 and not re.search(r"&&|\|\|", call.guards[0].text)
+            if len(call.place.guards) == 1 and not re.search(r"&&|\|\|", call.place.guards[0].text)
             if not call.place.loop and (flag := demanded_flag(" ".join(call.arguments), text))
         ),
         paths=frozenset(path for path in targets if re.fullmatch(r"[\w./-]+\.\w+", path)),
@@ -33,14 +31,13 @@ def read_interface(script: Snippet, code: ShellCode) -> Iterator[Interface | Pri
     shown = [call for call in at_top if _is_always_shown(call)]
     if shown and _prints_json(shown[-1]):
         for call in [call for call in shown if _prints_text(call)][:1]:
-            at = part(call.start, call.end)
-            yield PrintsBeforeJson(at=at, block=script.block, snippet=script, tests=[])
+            yield PrintsBeforeJson(at=call.at(snippet), snippet=snippet, tests=[])
 
 
 def _is_always_shown(call: Call) -> bool:
     place = call.place
     is_diverted = any(redirect.operator.lstrip("1")[:1] in ">&" for redirect in place.redirects)
-    return not (place.guard or place.piped_to or is_diverted) and place.captured is None
+    return not (place.guards or place.piped_to or is_diverted) and place.captured is None
 
 
 def _prints_text(call: Call) -> bool:

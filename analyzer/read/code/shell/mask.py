@@ -9,17 +9,13 @@ _PROMPT = r"(?m)^[ \t]*\$ "
 
 def mask(text: str) -> bytes:
     """One ASCII byte for each character, so that the parser's offsets are the text's."""
-    if "$ " in text and re.search(_PROMPT, text):
+    if re.search(_PROMPT, text):
         text = _without_prompts(text)
-    if "<" in text:
-        text = re.sub(ANGLE_PLACEHOLDER, _blank_placeholder, text)
-    if "|" in text:
-        text = re.sub(_CHOICE, lambda match: "_" * len(match[0]), text)
-    if "\n\n\n" in text:  # the parser is slow on long runs of blank lines
-        text = re.sub(r"\n{3,}", lambda run: "\n" + "#" * (len(run[0]) - 2) + "\n", text)
-    if not text.isascii():
-        text = re.sub(r"[^\x00-\x7f]", "%", text)
-    return text.encode() + b"\n"
+    text = re.sub(ANGLE_PLACEHOLDER, _blank_placeholder, text)
+    text = re.sub(_CHOICE, lambda match: "_" * len(match[0]), text)
+    # The parser is slow on long runs of blank lines.
+    text = re.sub(r"\n{3,}", lambda run: "\n" + "#" * (len(run[0]) - 2) + "\n", text)
+    return re.sub(r"[^\x00-\x7f]", "%", text).encode() + b"\n"
 
 
 def _blank_placeholder(match: re.Match[str]) -> str:

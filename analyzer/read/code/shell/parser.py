@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import NamedTuple
 
 import tree_sitter_bash
@@ -10,13 +9,13 @@ from tree_sitter import Language, Node, Parser
 
 from ..syntax import Assignment, Call, Expansion, Guard, Loop, Place, Redirect, ShellCode
 from .mask import mask
-from .wrappers import program_name, unwrap
+from .wrappers import call_of
 
+_PARSER = Parser(Language(tree_sitter_bash.language()))
 _LONGEST_QUOTE = 300
 # A word holds every `$(...)` nested in it, so whole words could take quadratic room.
 _LONGEST_WORD = 2000
 _LEAVES = frozenset({"word", "comment", "raw_string", "string_content", "number", "variable_name"})
-_SEQUENCES = frozenset({"program", "compound_statement", "subshell", "do_group", "else_clause"})
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 
 
@@ -27,21 +26,6 @@ def split_commands(text: str) -> list[Call]:
 
 def parse_shell(text: str) -> ShellCode:
     return _Walk(text).run()
-
-
-@cache
-def _parser() -> Parser:
-    return Parser(Language(tree_sitter_bash.language()))
-
-
-def _call(
-    start: int, end: int, words: list[tuple[str, int]], assigned: dict[str, str], place: Place
-) -> Call:
-    written, ends = zip(*words, strict=True)
-    inner = unwrap(written)
-    program = program_name(inner.words[0])
-    assigned |= inner.assignments
-    return Call(start, end, written, ends, inner.words, program, inner.wrappers, assigned, place)
 
 
 def _unquote(word: str) -> str:
@@ -62,14 +46,18 @@ class _Visit(NamedTuple):
 
 
 class _Walk:
-    """Visits the tree in source order with a stack of its own: scripts can nest deeply."""
+    """Visits the tree in source order with a stack of its own: scripts can nest deeply.
+
+    As in `ast.NodeVisitor`, a node goes to the method named for its type. That returns the visits
+    to make next.
+    """
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.code = ShellCode()
 
     def run(self) -> ShellCode:
-        root = _parser().parse(mask(self.text)).root_node
+        root = _PARSER.parse(mask(self.text)).root_node
         self.code.parsed = not root.has_error
         stack = [_Visit(root, Place())]
         while stack:
@@ -79,8 +67,7 @@ class _Walk:
                 continue
             if visit.trailing and kind not in ("list", "pipeline", "negated_command", "command"):
                 visit = visit._replace(place=self._redirected(visit), trailing=())
-            step = _Walk._sequence if kind in _SEQUENCES else _STEPS.get(kind, _Walk._descend)
-            stack.extend(reversed(list(step(self, visit))))
+            stack.extend(reversed(list(getattr(self, f"visit_{kind}", self._descend)(visit))))
         return self.code
 
     def _source(self, node: Node) -> str:
@@ -102,30 +89,23 @@ class _Walk:
                 background = place.background or detached
                 yield _Visit(node, place._replace(statement=extent, background=background))
 
-    def _sequence(self, visit: _Visit) -> Iterator[_Visit]:
+    def visit_program(self, visit: _Visit) -> Iterator[_Visit]:
         return self._statements(visit.node.children, visit.place)
 
-    def _list(self, visit: _Visit) -> Iterator[_Visit]:
+    def visit_list(self, visit: _Visit) -> Iterator[_Visit]:
         parts = [child for child in visit.node.children if child.type != "comment"]
         if len(parts) != 3:
             yield from self._descend(visit)
             return
-        left, operator, right = parts
-        yield from self._joined(_Visit(left, visit.place), operator.type, right, visit.trailing)
-
-    def _joined(
-        self, left: _Visit, operator: str, right: Node, trailing: tuple[Node, ...] = ()
-    ) -> Iterator[_Visit]:
-        place = left.place
-        if operator == "&&":
-            yield left._replace(place=place._replace(tested=True))
+        (left, operator, right), place = parts, visit.place
+        if operator.type == "&&":
+            yield _Visit(left, place._replace(tested=True))
         else:
-            end = min(right.end_byte, right.start_byte + _LONGEST_QUOTE)
-            yield left._replace(place=place._replace(fallback=self.text[right.start_byte : end]))
-        guard = Guard(self._quote(*left.node.byte_range), operator == "&&", place.guard)
-        yield _Visit(right, place._replace(guard=guard), trailing=trailing)
+            yield _Visit(left, place._replace(fallback=self._source(right)[:_LONGEST_QUOTE]))
+        guards = Guard(self._quote(*left.byte_range), operator.type == "&&").inside(place.guards)
+        yield _Visit(right, place._replace(guards=guards), trailing=visit.trailing)
 
-    def _pipeline(self, visit: _Visit) -> Iterator[_Visit]:
+    def visit_pipeline(self, visit: _Visit) -> Iterator[_Visit]:
         stages = [child for child in visit.node.named_children if child.type != "comment"]
         if not stages:
             return
@@ -137,10 +117,10 @@ class _Walk:
             fed = True
         yield _Visit(stages[-1], visit.place._replace(piped_in=fed), trailing=visit.trailing)
 
-    def _negated(self, visit: _Visit) -> Iterator[_Visit]:
+    def visit_negated_command(self, visit: _Visit) -> Iterator[_Visit]:
         return self._descend(visit._replace(place=visit.place._replace(tested=True)))
 
-    def _redirected_statement(self, visit: _Visit) -> Iterator[_Visit]:
+    def visit_redirected_statement(self, visit: _Visit) -> Iterator[_Visit]:
         children = visit.node.named_children
         redirects = [child for child in children if child.type in _REDIRECTS]
         for here in [node for node in redirects if node.type == "heredoc_redirect"]:
@@ -164,7 +144,7 @@ class _Walk:
                 redirects.append(Redirect(self._source(node), ""))
         return visit.place._replace(redirects=tuple(redirects))
 
-    def _command(self, visit: _Visit) -> Iterator[_Visit]:
+    def visit_command(self, visit: _Visit) -> Iterator[_Visit]:
         children = visit.node.named_children
         own = tuple(child for child in children if child.type in _REDIRECTS)
         assigned, nodes = {}, []
@@ -183,7 +163,7 @@ class _Walk:
         if nodes:
             place = self._redirected(visit, own) if own or visit.trailing else visit.place
             words = [(_unquote(self._source(node)), node.end_byte) for node in nodes]
-            call = _call(visit.node.start_byte, min(end, len(self.text)), words, assigned, place)
+            call = call_of(visit.node.start_byte, min(end, len(self.text)), place, words, assigned)
             self.code.calls.append(call)
         for child in children:
             if child.type == "variable_assignment":
@@ -193,16 +173,16 @@ class _Walk:
                     child, visit.place, call, in_test=bool(call and call.program == "test")
                 )
 
-    def _test(self, visit: _Visit) -> Iterator[_Visit]:
+    def visit_test_command(self, visit: _Visit) -> Iterator[_Visit]:
         start, end = visit.node.byte_range
         found = re.finditer(r"\S+", self.text[start:end])
         words = [(word[0].strip("\"'"), start + word.end()) for word in found]
         if words:
-            call = _call(start, min(end, len(self.text)), words, {}, visit.place)
+            call = call_of(start, min(end, len(self.text)), visit.place, words, {})
             self.code.calls.append(call)
             yield from self._descend(_Visit(visit.node, visit.place, call, in_test=True))
 
-    def _assignment(self, visit: _Visit) -> Iterator[_Visit]:
+    def visit_variable_assignment(self, visit: _Visit) -> Iterator[_Visit]:
         name, _, value = self._source(visit.node).partition("=")
         name = name.rstrip("+").partition("[")[0]
         self._assign(visit.node, name, _unquote(value), visit.place)
@@ -210,16 +190,16 @@ class _Walk:
 
     def _assign(self, node: Node, name: str, value: str, place: Place) -> None:
         end = min(node.end_byte, len(self.text))
-        self.code.assignments.append(Assignment(node.start_byte, end, name, value, place))
+        self.code.assignments.append(Assignment(node.start_byte, end, place, name, value))
 
-    def _declaration(self, visit: _Visit) -> Iterator[_Visit]:
+    def visit_declaration_command(self, visit: _Visit) -> Iterator[_Visit]:
         if visit.node.children[0].type != "export":
             for child in visit.node.named_children:
                 if child.type == "variable_name":
                     self._assign(child, self._source(child), "", visit.place)
         return self._descend(visit)
 
-    def _substitution(self, visit: _Visit) -> Iterator[_Visit]:
+    def visit_command_substitution(self, visit: _Visit) -> Iterator[_Visit]:
         # Only an assignment passes on the exit status of the command inside it.
         outer, passes = visit.place, bool(visit.variable)
         place = outer._replace(
@@ -231,18 +211,18 @@ class _Walk:
         )
         return self._statements(visit.node.children, place)
 
-    def _expansion(self, visit: _Visit) -> Iterator[_Visit]:
+    def visit_expansion(self, visit: _Visit) -> Iterator[_Visit]:
         start, end = visit.node.byte_range
         head = self.text[start : min(end, start + _LONGEST_QUOTE)]
         if match := re.match(r"(\s*)\$\{?[#!]?(\w+|[?@*])(?:\[[^\]]*\])?(:?[-=?+])?", head):
             operator = (match[3] or "") if visit.node.type == "expansion" else ""
             extent = (start + len(match[1]), min(end, len(self.text)))
             self.code.expansions.append(
-                Expansion(*extent, match[2], operator, visit.call, visit.in_test, visit.place)
+                Expansion(*extent, visit.place, match[2], operator, visit.call, visit.in_test)
             )
         return self._descend(visit)
 
-    def _branches(self, visit: _Visit) -> Iterator[_Visit]:
+    def visit_if_statement(self, visit: _Visit) -> Iterator[_Visit]:
         """An `if` or `elif`, or a `while` or `until` loop."""
         children, place = visit.node.children, visit.place
         kinds = [child.type for child in children]
@@ -256,11 +236,11 @@ class _Walk:
         yield from self._statements(children[1:split], place._replace(tested=True))
         rest = [child for child in children if child.type in ("elif_clause", "else_clause")]
         body = children[split : kinds.index(rest[0].type) if rest else None]
-        guard = Guard(test, kinds[0] != "until", place.guard)
-        yield from self._statements(body, place._replace(guard=guard))
-        yield from self._statements(rest, place._replace(guard=guard._replace(holds=False)))
+        for nodes, holds in ((body, kinds[0] != "until"), (rest, False)):
+            guards = Guard(test, holds).inside(place.guards)
+            yield from self._statements(nodes, place._replace(guards=guards))
 
-    def _for(self, visit: _Visit) -> Iterator[_Visit]:
+    def visit_for_statement(self, visit: _Visit) -> Iterator[_Visit]:
         node, place = visit.node, visit.place
         body = node.child_by_field_name("body")
         end = body.start_byte if body else min(node.end_byte, len(self.text))
@@ -269,12 +249,12 @@ class _Walk:
             self._assign(variable, self._source(variable), "", place)
         if head.startswith("select"):
             words = [("select", node.start_byte + len("select"))]
-            self.code.calls.append(_call(node.start_byte, end, words, {}, place))
+            self.code.calls.append(call_of(node.start_byte, end, place, words, {}))
         looped = place._replace(loop=Loop(node.start_byte, head.strip(" \t\n;")))
         for child in node.named_children:
             yield _Visit(child, looped if child == body else place)
 
-    def _case(self, visit: _Visit) -> Iterator[_Visit]:
+    def visit_case_statement(self, visit: _Visit) -> Iterator[_Visit]:
         subject = ""
         for child in visit.node.named_children:
             if child.type != "case_item":
@@ -283,32 +263,15 @@ class _Walk:
                 continue
             patterns = child.children_by_field_name("value")
             text = f"{subject} is {'|'.join(map(self._source, patterns))}"
-            guard = Guard(text[:_LONGEST_QUOTE], True, visit.place.guard)
-            yield from self._statements(child.children, visit.place._replace(guard=guard))
+            guards = Guard(text[:_LONGEST_QUOTE], True).inside(visit.place.guards)
+            yield from self._statements(child.children, visit.place._replace(guards=guards))
 
-    def _function(self, visit: _Visit) -> Iterator[_Visit]:
+    def visit_function_definition(self, visit: _Visit) -> Iterator[_Visit]:
         name = visit.node.child_by_field_name("name")
         return self._descend(_Visit(visit.node, Place(function=self._source(name) if name else "")))
 
-
-_STEPS = {
-    "c_style_for_statement": _Walk._for,
-    "case_statement": _Walk._case,
-    "command": _Walk._command,
-    "command_substitution": _Walk._substitution,
-    "declaration_command": _Walk._declaration,
-    "elif_clause": _Walk._branches,
-    "expansion": _Walk._expansion,
-    "for_statement": _Walk._for,
-    "function_definition": _Walk._function,
-    "if_statement": _Walk._branches,
-    "list": _Walk._list,
-    "negated_command": _Walk._negated,
-    "pipeline": _Walk._pipeline,
-    "process_substitution": _Walk._substitution,
-    "redirected_statement": _Walk._redirected_statement,
-    "simple_expansion": _Walk._expansion,
-    "test_command": _Walk._test,
-    "variable_assignment": _Walk._assignment,
-    "while_statement": _Walk._branches,
-}
+    visit_compound_statement = visit_subshell = visit_do_group = visit_else_clause = visit_program
+    visit_elif_clause = visit_while_statement = visit_if_statement
+    visit_c_style_for_statement = visit_for_statement
+    visit_process_substitution = visit_command_substitution
+    visit_simple_expansion = visit_expansion

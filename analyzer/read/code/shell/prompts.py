@@ -1,13 +1,12 @@
 """Finds the shell commands that wait for a person, and what guards them."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 
 from ...document import Snippet
 from ...facts import Fact
 from ...markdown.unattended import LABEL
-from ..escapes import TERMINAL, Escapes
+from ..escapes import TERMINAL, Escapes, around_functions
 from ..facts import Prompts, Stalls
 from ..syntax import Call, ShellCode
 from ..table import Table
@@ -16,8 +15,6 @@ _LEFT_RUNNING = (
     r"(?i)background|\b(?:separate|another|second|new|own) (?:terminal|shell|tab|pane)|\btmux\b"
     r"|\bdetach|non-blocking|\bnohup\b"
 )
-
-
 _ONLY_WITH_A_PERSON = (
     r"(?i)non-?interactive|headless|unattended|\bin CI\b|\btty\b|\binteractive (?:session|run|mode)"
     r"|\b(?:person|human|user) is (?:present|at the)"
@@ -44,22 +41,15 @@ def read_waits_for_people(snippet: Snippet, code: ShellCode, table: Table) -> It
         ways = ways_around[call]
         if TERMINAL in ways or _has_unattended_way(snippet):
             continue
-        at, block = snippet.at.part(call.start, call.end), snippet.block
-        condition = condition_of(call) or sentence_condition(snippet)
+        at, condition = call.at(snippet), condition_of(call, snippet)
         if match is None:
             yield Prompts(
-                at=at,
-                block=block,
-                condition=condition,
-                snippet=snippet,
-                name=call.program,
-                skipped_by=ways,
+                at=at, condition=condition, snippet=snippet, name=call.program, skipped_by=ways
             )
         elif match.entry.needs != "never-exits" or not _is_left_running(snippet):
             edit = match.edit and match.edit._replace(offset=snippet.at.start + match.edit.offset)
             yield Stalls(
                 at=at,
-                block=block,
                 condition=condition,
                 snippet=snippet,
                 name=match.name,
@@ -68,7 +58,7 @@ def read_waits_for_people(snippet: Snippet, code: ShellCode, table: Table) -> It
                 skipped_by=ways,
                 is_login=_is_login(match.name),
                 ordered=_is_told_to_run(snippet)
-                or (snippet.origin == "fence" and "prerequisites" in block.topics),
+                or (snippet.origin == "fence" and "prerequisites" in snippet.block.topics),
                 doubtful=match.entry.doubtful
                 or _is_doubtful(snippet, match.name, match.entry.needs),
             )
@@ -108,19 +98,17 @@ def _is_doubtful(snippet: Snippet, name: str, needs: str) -> bool:
     return (is_shorthand or is_a_name) and not _is_told_to_run(snippet)
 
 
-def condition_of(call: Call) -> str | None:
+def condition_of(call: Call, snippet: Snippet) -> str | None:
     """The condition under which a command runs. A link of an `&&` chain has none."""
-    for guard in call.guards:
+    for guard in call.place.guards:
         if not guard.holds or guard.text.startswith(("[", "!", "test ")) or " is " in guard.text:
             test = " ".join(guard.text.split())[-80:]
             return f"{'if' if guard.holds else 'unless'} `{test}`"
-    return f"when `{call.place.function}` is called" if call.place.function else None
-
-
-def sentence_condition(snippet: Snippet) -> str | None:
-    """The "if" that stands before inline code in its own sentence."""
+    if call.place.function:
+        return f"when `{call.place.function}` is called"
     if snippet.sentence is None:
         return None
+    # Inline code may have an "if" before it in its own sentence.
     before = snippet.sentence.text[: snippet.at.start - snippet.sentence.at.start][-200:]
     stated = re.search(r"(?i)\b(if|when|unless|otherwise)\b((?:`[^`]*`|[^,:;`])*)", before)
     return f"{stated[1].lower()}{stated[2].removesuffix('run ')}".strip("* ") if stated else None
@@ -153,24 +141,20 @@ def _reads_an_answer(call: Call, snippet: Snippet) -> bool:
 
 
 def _ways_around(code: ShellCode) -> dict[Call, frozenset[str]]:
+    """For each command, the flags, variables and tests for a terminal that lead around it."""
     escapes = Escapes()
     for assignment in code.assignments:
-        guard = assignment.place.guard
-        tests = [guard.text for guard in guard.chain()] if guard else []
+        tests = [guard.text for guard in assignment.place.guards]
         escapes.carry(assignment.name, escapes.of([*tests, assignment.value[:200]]))
     ways: dict[Call, frozenset[str]] = {}
-    callers: dict[str, list[Call]] = defaultdict(list)
     for call in code.calls:
-        scope, tests = call.place.function, [guard.text for guard in call.guards]
+        scope, tests = call.place.function, [guard.text for guard in call.place.guards]
         ways[call] = escapes.at(scope, tests)
-        callers[call.program].append(call)
         if call.program in ("exit", "return"):
             escapes.exit_under(scope, tests)
         elif scope and call.program in ("[", "[[", "test") and "-t" in call.words:
             escapes.carry(scope, escapes.of([" ".join(call.words)]))
-    # A function is guarded by what guards every call of it.
-    by_function = {
-        name: frozenset.intersection(*(ways[call] for call in calls))
-        for name, calls in callers.items()
-    }
-    return {call: ways[call] | by_function.get(call.place.function, frozenset()) for call in ways}
+    outer = around_functions(
+        [(c.place.function, c.program, ways[c]) for c in ways if c.program], {}
+    )
+    return {call: ways[call].union(outer.get(call.place.function, ())) for call in ways}

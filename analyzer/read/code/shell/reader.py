@@ -14,9 +14,10 @@ from ..scripts import module_paths, script_run
 from ..syntax import Call, ShellCode
 from ..table import Table
 from .errors import SwallowReader
+from .exits import read_false_successes
 from .interface import read_interface
 from .parser import parse_shell
-from .prompts import condition_of, read_waits_for_people, sentence_condition
+from .prompts import condition_of, read_waits_for_people
 from .values import read_placeholders, read_variables
 from .waits import read_waits
 
@@ -48,6 +49,7 @@ def read_shell(snippet: Snippet, settings: Settings) -> Iterator[Fact]:
     yield from read_first_pages(snippet, code)
     yield from read_caps(snippet, code)
     if snippet.origin == "script":
+        yield from read_false_successes(snippet, code)
         yield from read_interface(snippet, code)
 
 
@@ -62,9 +64,9 @@ def _quoted_scripts(snippet: Snippet, code: ShellCode) -> Iterator[Snippet]:
 
 
 def _read_call(snippet: Snippet, call: Call) -> Iterator[Fact]:
-    at, block = snippet.at.part(call.start, call.end), snippet.block
-    condition = condition_of(call) or sentence_condition(snippet)
-    yield Command(at=at, block=block, condition=condition, snippet=snippet, call=call)
+    at, block = call.at(snippet), snippet.block
+    condition = condition_of(call, snippet)
+    yield Command(at=at, condition=condition, snippet=snippet, call=call)
     if run := script_run(call):
         yield UsesFile(
             at=at,
@@ -84,15 +86,13 @@ def _read_call(snippet: Snippet, call: Call) -> Iterator[Fact]:
 
 
 def _branch_names(snippet: Snippet, code: ShellCode) -> Iterator[ReadsBranchName]:
-    tested = {use.name for use in code.expansions if use.in_test or use.operator}
     for call in code.calls:
         if call.program == "git" and (answer := _answer_when_detached(call.arguments)):
             yield ReadsBranchName(
-                at=snippet.at.part(call.start, call.end),
-                block=snippet.block,
+                at=call.at(snippet),
                 snippet=snippet,
                 answer=answer,
-                used=call.place.captured not in tested and _uses_branch(snippet, call),
+                used=call.place.captured not in code.checked and _uses_branch(snippet, call),
             )
 
 

@@ -24,10 +24,9 @@ _TAKE_CODE = ("jq", "awk", "sed", "grep", "rg", "echo", "printf", "node", "pytho
 
 
 def read_variables(snippet: Snippet, code: ShellCode) -> Iterator[Fact]:
-    block, part = snippet.block, snippet.at.part
-    own = set()
+    block, own = snippet.block, set()
     for assignment in code.assignments:
-        name, at = assignment.name, part(assignment.start, assignment.end)
+        name, at = assignment.name, assignment.at(snippet)
         if re.fullmatch(rf"\$\{{?{re.escape(name)}\}}?", assignment.value):
             continue
         own.add(name)
@@ -37,7 +36,6 @@ def read_variables(snippet: Snippet, code: ShellCode) -> Iterator[Fact]:
             stand_in = not computed and bool(re.search(_STAND_IN, assignment.value))
             yield SetsVariable(
                 at=at,
-                block=block,
                 snippet=snippet,
                 name=name,
                 computed=computed,
@@ -45,7 +43,7 @@ def read_variables(snippet: Snippet, code: ShellCode) -> Iterator[Fact]:
                 left_blank=not computed and _is_left_blank(name, at.text, stand_in, snippet),
             )
     for call in code.calls:
-        at = part(call.start, call.end)
+        at = call.at(snippet)
         if call.program in ("read", "mapfile", "readarray", "getopts") or "-v" in call.words[:2]:
             own.update(call.operands)
         if names := _tested_names(call):
@@ -53,7 +51,7 @@ def read_variables(snippet: Snippet, code: ShellCode) -> Iterator[Fact]:
     for use in code.expansions:
         if use.in_test or use.operator:
             own.add(use.name)
-            yield Checks(at=part(use.start, use.end), block=block, names=frozenset({use.name}))
+            yield Checks(at=use.at(snippet), block=block, names=frozenset({use.name}))
     if not _may_set_anything(snippet, code):
         yield from _from_environment(snippet, code, own)
 
@@ -76,7 +74,6 @@ def _may_set_anything(snippet: Snippet, code: ShellCode) -> bool:
 
 def _from_environment(snippet: Snippet, code: ShellCode, own: set[str]) -> Iterator[UsesVariable]:
     """The first use of each variable that is not in `own`. It adds them to `own`."""
-    block, part = snippet.block, snippet.at.part
     in_script = snippet.origin == "script"
     tested = {use.name for use in code.expansions if use.in_test}
     # `OPTS="$OPTS" tool` only hands a variable on.
@@ -92,7 +89,7 @@ def _from_environment(snippet: Snippet, code: ShellCode, own: set[str]) -> Itera
         is_passed = use.call is not None and use.call.program not in listed("commands", "trivial")
         if is_passed or is_secret(name) or not in_script:
             own.add(name)
-            yield UsesVariable(at=part(use.start, use.end), block=block, snippet=snippet, name=name)
+            yield UsesVariable(at=use.at(snippet), snippet=snippet, name=name)
 
 
 def _tested_names(call: Call) -> frozenset[str]:
@@ -147,9 +144,7 @@ def read_placeholders(snippet: Snippet, code: ShellCode) -> Iterator[Placeholder
                 ):
                     seen.add(name)
                     at = snippet.at.part(offset + blank.start(), offset + blank.end())
-                    yield Placeholder(
-                        at=at, block=snippet.block, snippet=snippet, written=blank[0], name=name
-                    )
+                    yield Placeholder(at=at, snippet=snippet, written=blank[0], name=name)
 
 
 def _assigned_blanks(snippet: Snippet, code: ShellCode) -> Iterator[Placeholder]:
@@ -159,9 +154,7 @@ def _assigned_blanks(snippet: Snippet, code: ShellCode) -> Iterator[Placeholder]
         blank = re.search(rf"=[\"']?({ANGLE_PLACEHOLDER})[\"']?$", written)
         if blank and not is_secret(assignment.name):
             at = snippet.at.part(assignment.start + blank.start(1), assignment.start + blank.end(1))
-            yield Placeholder(
-                at=at, block=snippet.block, snippet=snippet, written=blank[1], name=blank[1][1:-1]
-            )
+            yield Placeholder(at=at, snippet=snippet, written=blank[1], name=blank[1][1:-1])
 
 
 def _filled_by_tool(call: Call, name: str) -> bool:

@@ -19,6 +19,8 @@ _TAKES = (
     r"(?i)\b(?:takes?|lasts?|runs? for|up to)\b[^.]{0,25}?"
     r"\b(?:(\d{1,4}) min|(?-i:(half an|an)) hour)"
 )
+_BY_TIME = r"(?i)seconds|elapsed|waited|date"
+_BLOCKS = {"watch", "--watch", "wait", "--wait"}
 _COUNTS = r"\+\+|--\)|\+ ?1\b|\+=|SECONDS|date \+%s"
 
 
@@ -31,9 +33,7 @@ def read_waits(snippet: Snippet, code: ShellCode) -> Iterator[Waits]:
     limits = _limits(code, constants)
     for call in code.calls:
         seconds = _seconds(_resolved(_duration(call), constants))
-        if seconds is None and not {"watch", "--watch", "wait", "--wait"}.isdisjoint(
-            call.arguments
-        ):
+        if seconds is None and not _BLOCKS.isdisjoint(call.arguments):
             seconds = _stated_length(snippet)
         if seconds is None or call.place.background:
             continue
@@ -50,7 +50,7 @@ def read_waits(snippet: Snippet, code: ShellCode) -> Iterator[Waits]:
             elif _is_open_ended(loop) and not counts:
                 total = None
         at = snippet.at.part(loop.start if loop else call.start, call.end)
-        yield Waits(at=at, block=snippet.block, snippet=snippet, seconds=total)
+        yield Waits(at=at, snippet=snippet, seconds=total)
 
 
 def _stated_length(snippet: Snippet) -> float | None:
@@ -105,12 +105,10 @@ def _limits(code: ShellCode, constants: Mapping[str, str]) -> dict[Loop, int]:
     """The count at which a test in each loop's body leaves it."""
     found = {}
     for call in code.calls:
-        loop, guard = call.place.loop, call.place.guard
-        if loop and guard and call.program in ("break", "exit"):
-            test = _resolved(guard.text, constants)
-            if not re.search(r"(?i)seconds|elapsed|waited|date", test) and (
-                rounds := _rounds(test)
-            ):
+        loop, guards = call.place.loop, call.place.guards
+        if loop and guards and call.program in ("break", "exit"):
+            test = _resolved(guards[0].text, constants)
+            if not re.search(_BY_TIME, test) and (rounds := _rounds(test)):
                 found[loop] = rounds
     return found
 

@@ -1,7 +1,8 @@
 """Sees through the commands that only start another command."""
 
 import re
-from typing import NamedTuple
+
+from ..syntax import Call, Place
 
 # Each wrapper, with those of its options that take a value.
 _WRAPPERS = {
@@ -40,45 +41,30 @@ _WRAPPERS = {
 _ASSIGNMENT = r"[A-Za-z_]\w*="
 
 
-class Unwrapped(NamedTuple):
-    words: tuple[str, ...]
-    wrappers: tuple[str, ...]
-    assignments: dict[str, str]
-
-
-def unwrap(words: tuple[str, ...]) -> Unwrapped:
-    """A wrapper with nothing after it, such as `sudo -i`, stays the command."""
-    start = 0
-    wrappers: list[str] = []
-    assignments: dict[str, str] = {}
-    while start < len(words):
-        name = words[start].rpartition("/")[2]
-        if name not in _WRAPPERS:
-            name = " ".join(words[start : start + 2])
-        if name not in _WRAPPERS:
-            break
-        inner = start + 1 + name.count(" ")
-        if name == "command" and words[inner : inner + 1] in (("-v",), ("-V",)):
-            break
-        valued = _WRAPPERS[name].split()
-        while inner < len(words):
-            if words[inner].startswith("-"):
-                inner += 2 if words[inner] in valued else 1
-            elif re.match(_ASSIGNMENT, words[inner]):
-                variable, _, value = words[inner].partition("=")
-                assignments[variable] = value
-                inner += 1
-            else:
-                break
-        inner += name.endswith("timeout")  # its duration
-        if inner >= len(words):
-            break
+def call_of(
+    start: int, end: int, place: Place, words: list[tuple[str, int]], assigned: dict[str, str]
+) -> Call:
+    """The command of these words, each of which comes with the offset of its end."""
+    written, ends = zip(*words, strict=True)
+    first, wrappers = 0, []
+    while wrapper := _wrapper_at(written, first):
+        name, first = wrapper
         wrappers.append(name)
-        start = inner
-    return Unwrapped(words[start:], tuple(wrappers), assignments)
+    assigned |= (word.split("=", 1) for word in written[:first] if re.match(_ASSIGNMENT, word))
+    # `./node_modules/.bin/vite` and `vite@latest` are both `vite`.
+    inner, file = written[first:], written[first].rpartition("/")[2]
+    program = file.partition("@")[0] or file
+    return Call(start, end, place, written, ends, inner, program, tuple(wrappers), assigned)
 
 
-def program_name(word: str) -> str:
-    """`./node_modules/.bin/vite` and `vite@latest` are both `vite`."""
-    name = word.rpartition("/")[2]
-    return name.partition("@")[0] or name
+def _wrapper_at(words: tuple[str, ...], start: int) -> tuple[str, int] | None:
+    """The wrapper's name, and the index of the command that it starts. `sudo -i` starts none."""
+    names = (words[start].rpartition("/")[2], " ".join(words[start : start + 2]))
+    name = next((name for name in names if name in _WRAPPERS), None)
+    if name is None or names[1] in ("command -v", "command -V"):
+        return None
+    inner, valued = start + len(name.split()), _WRAPPERS[name].split()
+    while inner < len(words) and re.match(f"-|{_ASSIGNMENT}", words[inner]):
+        inner += 2 if words[inner] in valued else 1
+    inner += name.endswith("timeout")  # its duration
+    return (name, inner) if inner < len(words) else None
