@@ -59,6 +59,13 @@ def test_the_marks_stand_under_the_span(check, make, before, after):
     assert cell_len(source) <= WIDTH
 
 
+@pytest.mark.parametrize("character", ["漢", "⚠️", "👩‍💻", "e\u0301"])
+def test_a_line_is_cut_by_the_cells_that_it_fills(check, make, character):
+    found = make.finding(text=f"SPAN {character * 150}", column=1, end_column=5)
+    source = check(make.report(make.skill(findings=[found]))).splitlines()[3]
+    assert WIDTH - 4 <= cell_len(source) <= WIDTH
+
+
 def test_a_wide_character_takes_two_marks(check, make):
     found = make.finding(text="a確認b", column=2, end_column=4)
     assert "  |  ^^^^\n" in check(make.report(make.skill(findings=[found])))
