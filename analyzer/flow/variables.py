@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..read.code.facts import Command, NamedValue, Placeholder, SetsVariable, UsesVariable
-from ..read.code.sample_keys import PROGRAMS
+from ..read.code.shown_code import PROGRAMS
 from ..read.code.vocabulary import is_ambient, is_secret, is_vendors
 from ..read.effects.facts import Requires
 from ..read.facts import Checks

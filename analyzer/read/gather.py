@@ -1,6 +1,5 @@
 """Collects a skill's facts in the order of the run, following the files that its steps use."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -19,7 +18,7 @@ from .code.scripts import script_language
 from .declared import read_declared
 from .document import Document, Snippet
 from .facts import Fact, UsesFile
-from .links import read_links, read_routes
+from .links import read_links, read_routes, read_step_files
 from .markdown import read_document
 from .named_skills import read_named_skills
 from .overview import Overview
@@ -28,13 +27,12 @@ from .prose.arguments import read_hint, read_named_arguments, read_usage
 from .prose.spelling import tag_around_lines
 from .remote import read_remote
 from .snippets import find_snippets
-from .step_files import read_step_files
-from .usage import Usage
 
 
 @dataclass
 class Gathered:
     skill: Skill
+    settings: Settings
     documents: list[Document] = field(default_factory=list)
     """The skill's own file first."""
     facts: list[Fact] = field(default_factory=list)
@@ -59,7 +57,7 @@ class Gathered:
 
 
 def gather(skill: Skill, settings: Settings) -> Gathered:
-    found = Gathered(skill, sources={skill.source.path: skill.source})
+    found = Gathered(skill, settings, sources={skill.source.path: skill.source})
     document = read_document(skill.source, skill.frontmatter.body_line)
     fields = {
         field_document(value, document): read
@@ -67,37 +65,29 @@ def gather(skill: Skill, settings: Settings) -> Gathered:
         if (value := _field_value(skill, key))
     }
     tag_around_lines(document, *fields)
-    main = _read_markdown(document, skill.frontmatter, skill, settings, found)
+    main = _read_markdown(document, skill.frontmatter, found)
     found.facts += (fact for each, read in fields.items() for fact in read(each))
-    found.facts += _declared_arguments(skill, found.overview.usage, document)
+    found.facts += read_named_arguments(found.overview.usage.names, document)
+    found.facts += read_usage(skill.frontmatter.text("name"), document)
+    if hint := _field_value(skill, "argument-hint"):
+        found.facts += read_hint(hint.text, hint, document)
     found.facts += read_declared(skill, document, settings.host)
-    pending: list[Iterator[Fact]] = [iter(main)]
+    pending = main[::-1]
     while pending:
-        fact = next(pending[-1], None)
-        if fact is None:
-            pending.pop()
-            continue
-        found.facts.append(fact)
+        found.facts.append(fact := pending.pop())
         if isinstance(fact, UsesFile):
-            pending.append(iter(_follow(fact, skill, settings, found)))
+            pending += reversed(_follow(fact, found))
     return found
 
 
-def _declared_arguments(skill: Skill, usage: Usage, document: Document) -> Iterator[Fact]:
-    yield from read_named_arguments(usage.names, document)
-    yield from read_usage(skill.frontmatter.text("name"), document)
-    if at := _field_value(skill, "argument-hint"):
-        yield from read_hint(at.text, at, document)
-
-
 def _field_value(skill: Skill, key: str) -> Span | None:
+    """Where a frontmatter field's value stands, without its quotes."""
     lines, source = skill.frontmatter.lines, skill.source
     if key not in lines:
         return None
     first = lines[key]
-    following = min(
-        (n for n in lines.values() if n > first), default=skill.frontmatter.body_line - 1
-    )
+    later = (line for line in lines.values() if line > first)
+    following = min(later, default=skill.frontmatter.body_line - 1)
     line = source.line_span(first)
     start = line.start + line.text.find(":") + 1
     end = source.line_span(max(following - 1, first)).end
@@ -105,11 +95,9 @@ def _field_value(skill: Skill, key: str) -> Span | None:
     return Span(source, start, max(start, end - source.plain.endswith(('"', "'"), start, end)))
 
 
-def _read_markdown(
-    document: Document, frontmatter: Frontmatter, skill: Skill, settings: Settings, found: Gathered
-) -> list[Fact]:
+def _read_markdown(document: Document, frontmatter: Frontmatter, found: Gathered) -> list[Fact]:
     """The facts of a tagged document."""
-    source = document.source
+    source, skill, settings = document.source, found.skill, found.settings
     for sentence, answer in answered_sentences(document, settings.answers.about(source.path)):
         apply_answer(sentence, answer.answer)
         found.answers.add((source.path, answer))
@@ -146,7 +134,9 @@ def _is_skill(name: str, skill: Skill) -> bool:
         return True
 
 
-def _follow(use: UsesFile, skill: Skill, settings: Settings, found: Gathered) -> list[Fact]:
+def _follow(use: UsesFile, found: Gathered) -> list[Fact]:
+    """The facts of the file that a step loads or runs, unless they were found before."""
+    skill = found.skill
     try:
         source = skill.surroundings.open(use.path, use.at.source)
     except InputError as error:
@@ -161,7 +151,7 @@ def _follow(use: UsesFile, skill: Skill, settings: Settings, found: Gathered) ->
         return []
     if source.path in found.sources:
         found.loaders.get(source.path, []).append(use)
-        return _read_script(use, source, settings, found) if source.path in found.modules else []
+        return _read_script(use, source, found) if source.path in found.modules else []
     # A project's README or plan is material to work on. Only a skill's own pages instruct.
     if not use.runs and not _instructs(use, source, skill):
         return []
@@ -169,20 +159,19 @@ def _follow(use: UsesFile, skill: Skill, settings: Settings, found: Gathered) ->
         limit = limits.MAX_BUNDLED_FILES
         raise InputError(skill.source.path, f"uses more than the limit of {limit} bundled files")
     found.sources[source.path] = source
-    if not use.runs:
-        found.loaders[source.path] = [use]
-        frontmatter = read_frontmatter(source)
-        document = read_document(source, frontmatter.body_line)
-        tag_around_lines(document)
-        return _read_markdown(document, frontmatter, skill, settings, found)
-    if script_language(source) is None:
+    if use.runs and script_language(source) is None:
         found.note(use, f"`{use.path}` was not analysed: its language is not read")
         return []
     found.loaders[source.path] = [use]
-    return _read_script(use, source, settings, found)
+    if use.runs:
+        return _read_script(use, source, found)
+    frontmatter = read_frontmatter(source)
+    document = read_document(source, frontmatter.body_line)
+    tag_around_lines(document)
+    return _read_markdown(document, frontmatter, found)
 
 
-def _read_script(use: UsesFile, source: Source, settings: Settings, found: Gathered) -> list[Fact]:
+def _read_script(use: UsesFile, source: Source, found: Gathered) -> list[Fact]:
     """The facts not found before. A module is read again for each importer that uses more of it."""
     names = use.names if isinstance(use, Imports) else None
     known = found.modules.pop(source.path, None)
@@ -193,7 +182,7 @@ def _read_script(use: UsesFile, source: Source, settings: Settings, found: Gathe
     whole, language = Span(source, 0, len(source.text)), script_language(source) or ""
     script = Snippet(whole, source.text, language, "script", use.block, True, imported=names)
     seen = {(type(f), f.at) for f in found.facts if known is not None and f.at.source is source}
-    facts = read_code(script, settings)
+    facts = read_code(script, found.settings)
     return [f for f in facts if isinstance(f, Imports | Interface) or (type(f), f.at) not in seen]
 
 

@@ -1,10 +1,9 @@
 """Measures how much of a document's prose is in a language that the word lists do not cover."""
 
 import re
-from functools import cache
 
 from .document import Document
-from .wordlists import entries, word_lists
+from .wordlists import word_sets
 
 _NOT_PROSE = re.compile(r"`[^`]*`|\]\([^)\s]{0,600}+\)|https?://\S+")
 _LATIN_WORD = re.compile(r"[a-zà-ɏḀ-ỿ]+")
@@ -13,20 +12,16 @@ _WIDE_FROM = "\u2e80"
 _SENTENCE_WORDS = 8
 
 
-@cache
-def _function_words(language: str) -> frozenset[str]:
-    return frozenset(entries(word_lists("titles.toml")["language"][language]))
-
-
 def is_readable(document: Document) -> bool:
     """Whether its prose is mostly English, or a reviewer has answered for every sentence."""
-    sentences = (sentence for block in document.blocks for sentence in block.sentences)
-    return unreadable_share(document) <= 0.5 or all(s.answered for s in sentences if s.text.strip())
+    answered = (sentence.answered for sentence in document.sentences if sentence.text.strip())
+    return unreadable_share(document) <= 0.5 or all(answered)
 
 
 def unreadable_share(document: Document) -> float:
     """From 0 to 1, in words. Prose in Latin letters is told apart by its function words."""
-    english, foreign = _function_words("english"), _function_words("foreign")
+    function_words = word_sets("titles.toml", "language")
+    english, foreign = function_words["english"], function_words["foreign"]
     prose = [b.text for b in document.blocks if b.kind in ("paragraph", "heading", "row")]
     sample = " ".join(prose[:: len(prose) // 40 + 1]).lower()
     words = sample.split()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from .document import Document, Role, Sentence
+from .document import Document, Sentence
 from .facts import Fact
 from .procedure import is_step
 from .prose.clauses import Clause, parse
@@ -23,9 +23,9 @@ def read_named_skills(
 ) -> Iterator[Invokes]:
     """`facts` are the document's own. A sentence that is known to call is not read again."""
     calls = [fact.at for fact in facts if isinstance(fact, Invokes)]
-    for block in document.blocks:
-        is_order = block.role is Role.INSTRUCTION and "closing" not in block.topics
-        for sentence in block.sentences if is_order and block.kind == "paragraph" else ():
+    for block in document.instructions():
+        is_order = block.kind == "paragraph" and "closing" not in block.topics
+        for sentence in block.sentences if is_order else ():
             named = _NAMED.search(sentence.text)
             if not named or any(map(sentence.at.contains, calls)) or not is_step(block, document):
                 continue

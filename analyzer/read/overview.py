@@ -7,8 +7,8 @@ from functools import cached_property
 
 from ..load.skill import Skill
 from ..load.source import Source
-from .code.facts import Hazard, Names
-from .code.mentions import hazards_remarked_on
+from .code.facts import Names
+from .code.hazards import Hazard, hazards_remarked_on
 from .code.runner import Lack
 from .document import Document
 from .language import is_readable

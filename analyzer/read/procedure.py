@@ -2,8 +2,9 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 
-from .document import Block, Document, Section
+from .document import Block, Document
 from .markdown.roles import NUMBERING
 
 _LISTING_TITLE = (
@@ -26,7 +27,7 @@ def is_simple(document: Document) -> bool:
 
 
 def is_step(block: Block, document: Document) -> bool:
-    """In a numbered step, under a heading that announces a procedure, or in a simple skill."""
+    """Whether it is in a numbered step, under a procedure's heading, or in a simple skill."""
     title = block.section.title[-60:]
     if block.quoted or _is_menu(block):
         return False
@@ -34,31 +35,24 @@ def is_step(block: Block, document: Document) -> bool:
         return True
     if is_numbered(block):
         return True
-    section: Section | None = block.section
     numbered = False
-    while section and section.parent:
+    for section in filter(lambda section: section.parent, block.section.outwards()):
         number = NUMBERING.match(section.title)
         if number and number[1]:
             return True
         if section.level > 1 and not number and re.search(_LISTING_TITLE, section.title[-60:]):
             return False
         numbered |= bool(number)
-        section = section.parent
     return numbered or "procedure" in block.topics
 
 
 def is_numbered(block: Block) -> bool:
     """Whether it is, or belongs to, an item of a numbered list."""
-    item: Block | None = block
-    for _ in range(4):
-        if item and item.marker[:1].isdigit():
-            return True
-        item = item.parent if item else None
-    return False
+    return any(item.marker[:1].isdigit() for item in islice(block.outwards(), 4))
 
 
 def _is_menu(block: Block) -> bool:
-    """Several one-line commands, each under its own comment, and none of them numbered."""
+    """Whether it is several one-line commands, each under a comment that is not numbered."""
     if block.kind != "code" or block.text.count("#") < 4:
         return False
     choices = re.findall(

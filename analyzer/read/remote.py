@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .document import Block, Document, Role
+from .document import Block, Document
 from .facts import Fact
 from .prose.clauses import Clause, parse
 
@@ -19,13 +19,13 @@ class FollowsAddress(Fact):
 
 
 def read_remote(document: Document) -> Iterator[FollowsAddress]:
-    for block in document.blocks if "://" in document.source.plain else ():
-        if block.role is Role.INSTRUCTION and block.kind == "paragraph":
+    for block in document.instructions() if "://" in document.source.plain else ():
+        if block.kind == "paragraph":
             yield from _followed(block)
 
 
 def _followed(block: Block) -> Iterator[FollowsAddress]:
-    """The address is in the order's own paragraph, or stands alone under it."""
+    """The first order to follow an address that is in its paragraph, or alone under it."""
     alone = (c.text.strip() for c in block.children[:1] if len(c.text.split()) == 1)
     address = re.search(ADDRESS, " ".join([block.text, *alone]))
     for sentence in block.sentences if address else ():
@@ -38,9 +38,8 @@ def _followed(block: Block) -> Iterator[FollowsAddress]:
 
 
 def _follows(clause: Clause) -> bool:
-    if not (
-        clause.orders("load") and clause.action and clause.action.text in ("follow", "execute")
-    ):
+    verb = clause.action.text if clause.action else ""
+    if verb not in ("follow", "execute") or not clause.orders("load"):
         return False
     is_that = [token.text for token in clause.object[:1]] in (["it"], ["them"], ["what"])
     return (is_that or clause.says(*_PROCEDURE)) and not clause.says("below", "above", "these")

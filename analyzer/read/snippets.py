@@ -3,7 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from .code import powershell, shapes
+from .code import powershell
+from .code.command_shapes import (
+    is_plainly_command,
+    is_whole_command,
+    may_be_command,
+    starts_with_tool,
+)
 from .document import Block, Document, Role, Sentence, Snippet
 from .markdown.sentences import PLAIN_TEXT, holds_steps
 from .procedure import is_step
@@ -43,9 +49,9 @@ def find_snippets(document: Document) -> list[Snippet]:
 
 def _language(block: Block) -> str:
     language = block.language
-    if language in _SHELLS or (not language and shapes.may_be_command(block.text)):
+    if language in _SHELLS or (not language and may_be_command(block.text)):
         language = "shell" if language or not re.search(_NOT_SHELL, block.text[:2000]) else ""
-    elif language in ("text", "txt", "plaintext") and shapes.starts_with_tool(block.text):
+    elif language in ("text", "txt", "plaintext") and starts_with_tool(block.text):
         language = "shell"
     elif language in _PYTHONS:
         language = "python"
@@ -64,7 +70,7 @@ def _fenced(block: Block, text: str, language: str, document: Document) -> Snipp
         snippet.runs = lead is not None and lead.may("run") and parse(lead).uses("run")
     else:
         is_a_reply = lead and lead.does("format") and not block.language
-        snippet.runs = not (_only_shows(lead) or (is_a_reply and not shapes.starts_with_tool(text)))
+        snippet.runs = not (_only_shows(lead) or (is_a_reply and not starts_with_tool(text)))
     if snippet.runs:
         snippet.lead_in = _before(above.text) if above.kind != "code" else ""
         snippet.sequel = _prose_after(block, document)
@@ -81,7 +87,7 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
             continue
         snippet = Snippet(at, text, "shell", "inline", block, False, sentence, step=False)
         if block.role is Role.INSTRUCTION and (
-            _MORE_THAN_A_NAME.search(text) or shapes.is_whole_command(text)
+            _MORE_THAN_A_NAME.search(text) or is_whole_command(text)
         ):
             snippet.runs = _is_ordered(text, match.start(), sentence, document)
             # Of tables and fences, only those that list steps are part of a procedure.
@@ -98,11 +104,7 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
 def _is_ordered(code: str, offset: int, sentence: Sentence, document: Document) -> bool:
     """Whether the sentence tells the agent to run this piece of inline code."""
     block = sentence.block
-    if (
-        not sentence.may("run")
-        or sentence.plain.rstrip().endswith("?")
-        or not shapes.may_be_command(code)
-    ):
+    if not sentence.may("run") or sentence.plain.rstrip().endswith("?") or not may_be_command(code):
         return False
     if _only_shows(sentence) or _only_shows(lead_in(block)):
         return False
@@ -115,7 +117,7 @@ def _is_ordered(code: str, offset: int, sentence: Sentence, document: Document) 
         return False
     if any(token.end == offset - 1 and token.text in _SPOKEN_OF for token in clause.tokens):
         return False
-    if shapes.is_plainly_command(code) or shapes.is_whole_command(code):
+    if is_plainly_command(code) or is_whole_command(code):
         return sentence.does("run") or is_step(block, document)
     # A path, or a program that we do not know, needs the verb.
     if series := _SERIES.search(sentence.text, max(offset - _NEAR, 0), offset):

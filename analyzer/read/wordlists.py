@@ -25,6 +25,12 @@ def entries(listing: str) -> list[str]:
     return [entry for part in listing.replace("\n", ",").split(",") if (entry := part.strip())]
 
 
+@cache
+def word_sets(name: str, table: str) -> dict[str, frozenset[str]]:
+    """The lists of one table of a file, by their names."""
+    return {key: frozenset(entries(listing)) for key, listing in word_lists(name)[table].items()}
+
+
 class Phrases:
     """Phrases by their first word, each with a tag."""
 

@@ -6,7 +6,7 @@ from ...errors import InputError
 from ...flow.analysis import Analysis
 from ...flow.runner import runner_lacks, runner_statement
 from ...read.code.facts import CallsServer, Command, ReadsBranchName, UsesPath
-from ...read.code.machine_paths import Kind
+from ...read.code.paths import Kind
 from ...read.permissions import command_prefix
 from ...read.procedure import is_step
 from ..code import once_each

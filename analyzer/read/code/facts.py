@@ -10,20 +10,11 @@ from ...load.source import Span
 from ..document import Block, Snippet
 from ..facts import Fact, UsesFile
 from .escapes import is_consent
-from .machine_paths import MachinePath, folder_of, machine_path
+from .paths import How, MachinePath, folder_of, machine_path
 from .scripts import plain_word, script_run
 from .syntax import Call
 from .table import Edit, Entry
 
-Hazard = Literal[
-    "background",
-    "detached-head",
-    "fresh-shell",
-    "literal-arguments",
-    "skill-folder",
-    "starts-server",
-    "unattended-login",
-]
 _JQ_KEY = r"""jq (?:-\w+ )*["']?\.([A-Za-z_]\w*)"""
 _FILE = r"[\w./-]+\.\w+"
 Swallowing = Literal[
@@ -218,7 +209,7 @@ class UsesPath(Fact):
 
     path: str
     """With `~` for `$HOME`."""
-    how: Literal["reads", "runs", "writes", "probes"]
+    how: How
     step: bool = True
 
     @property

@@ -64,19 +64,13 @@ def _required_keys(blocks: list[Block]) -> Iterator[tuple[Block, list[str]]]:
         if block.kind == "code" or not re.search(_REQUIRED, block.text):
             continue
         for sentence in block.sentences:
-            series = re.search(_SERIES, sentence.text)
-            if (
-                series
-                and re.search(_REQUIRED, sentence.text)
-                and not re.search(_HEDGED, sentence.text)
-            ):
+            text, series = sentence.text, re.search(_SERIES, sentence.text)
+            if series and re.search(_REQUIRED, text) and not re.search(_HEDGED, text):
                 yield block, re.findall(_NAME, re.sub(r"\([^()]*\)", "", series[0]))
         items = [item for item in block.children if not re.search(_HEDGED, item.text)]
         if block.kind == "row":
             items = [row for row in items if re.search(r"(?i)\|\W*(?:yes|required)\W*\|", row.text)]
         elif re.search(_HEDGED, block.text):
             continue
-        yield (
-            block,
-            [name[1] for item in items if (name := re.match(rf"[\s|*]*{_NAME}", item.text))],
-        )
+        names = (re.match(rf"[\s|*]*{_NAME}", item.text) for item in items)
+        yield block, [name[1] for name in names if name]

@@ -8,7 +8,7 @@ from ..document import Block, Document, Role, Sentence
 from ..facts import BUNDLED_FOLDERS
 from ..hosts import host_profiles
 from .facts import UsesPath
-from .places import How, is_outside_project, with_tilde
+from .paths import How, is_outside_project, with_tilde
 from .vocabulary import any_of
 
 _ROOTS = (
@@ -45,12 +45,8 @@ def read_named_paths(document: Document) -> Iterator[UsesPath]:
             yield from _set_apart(snippet.block)
     if not (cues := [cue for cue in _BARE_CUES if cue in document.source.plain]):
         return
-    for block in document.blocks:
-        for sentence in (
-            block.sentences
-            if block.role is Role.INSTRUCTION and any(cue in block.text for cue in cues)
-            else ()
-        ):
+    for block in document.instructions():
+        for sentence in block.sentences if any(cue in block.text for cue in cues) else ():
             prose = re.sub(r"`[^`]*`", lambda code: "`" * len(code[0]), sentence.text)
             for path in re.finditer(_BARE_PATH, prose):
                 yield from _named(sentence.at.part(*path.span()), sentence, bool(block.marker))
@@ -116,11 +112,10 @@ def _is_protected(path: str) -> bool:
 
 
 def _is_probed(before: str, after: str) -> bool:
-    """ "If it exists", or one place of several."""
+    """Whether the path need not exist: "if it is there", or one place of several."""
     is_one_of_several = re.search(r"\bor\b", f"{before[-30:]} {after[:16]}")
-    return bool(
-        is_one_of_several or re.search(_PROBES, f"{before} {after[:60].partition(' and ')[0]}")
-    )
+    is_hedged = re.search(_PROBES, f"{before} {after[:60].partition(' and ')[0]}")
+    return bool(is_one_of_several or is_hedged)
 
 
 def _sends_there(path: str, before: str, block: Block) -> bool:
@@ -134,6 +129,7 @@ def _sends_there(path: str, before: str, block: Block) -> bool:
 
 
 def _prose(text: str) -> str:
+    """The text in lower case, without its inline code."""
     return re.sub(r"`[^`]*`", "", text).lower()
 
 

@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
-from ..document import Block, Document, Role
+from ..document import Block, Document
 from ..facts import Fact, UsesFile
 from .facts import Command
 from .scripts import script_words
 
-_NAME = r"(?<![\w.-])[\w-][\w.-]{0,80}\.(?:sh|bash|zsh|py|js|mjs|cjs|ts|rb|pl|ps1)\b"
 _SUFFIX = re.compile(r"\.(?:sh|py|[mc]?js|ts|bash|zsh|rb|pl|ps1)\b")
+_NAME = rf"(?<![\w.-])[\w-][\w.-]{{0,80}}{_SUFFIX.pattern}"
 _RUNS = (
     r"(?i)\b(?:(?:re-?)?run|running|execut(?:e|ing)|call(?:ing)?|invok(?:e|ing)|launch|start|us(?:e|ing)"
     r"|kick off|hand|pass|feed|pipe|let|via|python3?|bash|node|exits?|exit (?:code|status)"
     r"|does (?:the|all|this|that))\b"
 )
 _FLAG = r"(?<![\w-])--?[a-zA-Z][\w-]*"
+_OR_BEFORE, _OR_AFTER = r"\bor `?\S*$", r"[`)]* or (?:the|`)"
 _FOLDERS = ("scripts/", "bin/", "")
 
 
@@ -23,20 +25,17 @@ def read_named_scripts(
     document: Document, facts: Sequence[Fact], is_bundled: Callable[[str], bool]
 ) -> Iterator[UsesFile]:
     """`facts` are the document's own. A script that a command runs is not taken from prose too."""
-    located: dict[str, str | None] = {}
 
+    @cache
     def locate(written: str) -> str | None:
-        tail = "/".join(written.split("/")[-2:]) if "scripts/" in written else ""
-        name = written.rpartition("/")[2]
-        if written not in located:
-            paths = [f"scripts/{tail}"] * bool(tail) + [folder + name for folder in _FOLDERS]
-            located[written] = next(filter(is_bundled, paths), None)
-        return located[written]
+        """The path in the skill of the script that is written so."""
+        paths = [folder + written.rpartition("/")[2] for folder in _FOLDERS]
+        if "scripts/" in written:
+            paths.insert(0, "/".join(["scripts", *written.split("/")[-2:]]))
+        return next(filter(is_bundled, paths), None)
 
-    followed, run = set(), set()
-    for fact in facts:
-        if isinstance(fact, UsesFile) and fact.runs and is_bundled(fact.path):
-            followed.add(fact.at.start)
+    uses = (fact for fact in facts if isinstance(fact, UsesFile))
+    followed, run = {use.at.start for use in uses if use.runs and is_bundled(use.path)}, set()
     for fact in facts:
         if isinstance(fact, Command) and (words := script_words(fact.call)):
             run.add(name := words[0].rpartition("/")[2])
@@ -52,8 +51,8 @@ def read_named_scripts(
                     anchored=True,
                     arguments=words[1:],
                 )
-    for block in document.blocks if _SUFFIX.search(document.source.plain) else ():
-        if block.role is Role.INSTRUCTION and block.kind in ("paragraph", "row"):
+    for block in document.instructions():
+        if block.kind in ("paragraph", "row") and _SUFFIX.search(block.text):
             yield from _in_prose(block, run, locate)
 
 
@@ -66,17 +65,13 @@ def _in_prose(
     block: Block, run: set[str], locate: Callable[[str], str | None]
 ) -> Iterator[UsesFile]:
     text = block.text
-    if not _SUFFIX.search(text):
-        return
     for name in re.finditer(_NAME, text):
         before, after = text[max(name.start() - 150, 0) : name.start()], text[name.end() :][:250]
         if name[0] in run or not re.search(_RUNS, f"{before} {after}"):
             continue
         if not _is_only_shown(block, name.start()) and (path := locate(name[0])):
             run.add(name[0])
-            is_a_choice = re.search(r"\bor `?\S*$", before) or re.match(
-                r"[`)]* or (?:the|`)", after
-            )
+            is_a_choice = re.search(_OR_BEFORE, before) or re.match(_OR_AFTER, after)
             yield UsesFile(
                 at=block.at.part(*name.span()),
                 block=block,

@@ -1,9 +1,8 @@
 """Looks commands and variables up in the word lists of `grammars/code.toml`."""
 
 import re
-from functools import cache
 
-from ..wordlists import entries, word_lists
+from ..wordlists import word_sets
 from .syntax import Call
 
 ERROR_WORDS = (
@@ -16,16 +15,14 @@ HARMLESS_WORDS = (
 )
 
 
-@cache
 def listed(group: str, name: str) -> frozenset[str]:
-    return frozenset(entries(word_lists("code.toml")[group][name]))
+    return word_sets("code.toml", group)[name]
 
 
 def any_of(group: str, name: str) -> str:
     """A word list as the alternatives of a regular expression, the longest first."""
-    return "|".join(
-        map(re.escape, sorted(listed(group, name), key=lambda word: (-len(word), word)))
-    )
+    words = sorted(listed(group, name), key=lambda word: (-len(word), word))
+    return "|".join(map(re.escape, words))
 
 
 def command_words(call: Call) -> tuple[str, ...]:
@@ -43,13 +40,20 @@ def command_words(call: Call) -> tuple[str, ...]:
     return (call.program, *rest)
 
 
-def is_a(call: Call, *kinds: str) -> bool:
+def listed_as(call: Call) -> list[str]:
+    """The names by which a word list may know it: `gh`, `gh pr` and `gh pr view`."""
     words = command_words(call)
-    starts = [" ".join(words[:length]) for length in (1, 2, 3)]
-    return any(not listed("commands", kind).isdisjoint(starts) for kind in kinds)
+    return [" ".join(words[:length]) for length in (1, 2, 3)]
+
+
+def is_a(call: Call, *kinds: str) -> bool:
+    """Whether the command is in any of these lists."""
+    names = listed_as(call)
+    return any(not listed("commands", kind).isdisjoint(names) for kind in kinds)
 
 
 def is_ambient(variable: str) -> bool:
+    """Whether the shell, the system, the host or a CI runner sets it."""
     if variable in listed("variables", "ambient"):
         return True
     prefixes = ("BASH", "CLAUDE_", "XDG_", "LC_", "RUNNER_", "GITHUB_", "ZSH_")
@@ -57,13 +61,11 @@ def is_ambient(variable: str) -> bool:
 
 
 def is_secret(variable: str) -> bool:
-    if not variable.isupper() or "_".join(variable.split("_")[-2:]) in listed(
-        "variables", "public"
-    ):
+    parts = variable.split("_")
+    if not variable.isupper() or "_".join(parts[-2:]) in listed("variables", "public"):
         return False
     is_address = re.search(r"(?:DATABASE|DB|WEBHOOK|REDIS)_UR[LI]$|CONNECTION_STRING$", variable)
-    last = variable.rpartition("_")[2]
-    return bool(is_address) or (last in listed("variables", "secrets") and variable != "KEY")
+    return bool(is_address) or (parts[-1] in listed("variables", "secrets") and variable != "KEY")
 
 
 def is_vendors(variable: str) -> bool:

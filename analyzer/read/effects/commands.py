@@ -5,9 +5,10 @@ from typing import cast
 
 from ..code.facts import Command, Interface
 from ..code.syntax import Call, Guards
-from ..code.vocabulary import command_words, is_a, listed
+from ..code.vocabulary import is_a, listed, listed_as
 from ..permissions import is_read_only
-from .facts import EffectKind, as_code, groups, words
+from ..wordlists import word_sets
+from .facts import EffectKind, as_code, words
 from .sql import sql_effect
 
 _METHOD = r"(?i)(?:^| )(?:-X ?|--request[ =]|--method[ =])([a-z]+)"
@@ -61,10 +62,8 @@ def is_installer(program: str) -> bool:
 
 def logins_for(script: Interface) -> list[str]:
     """Those that the libraries which it imports need."""
-    logins = groups("library_logins")
-    return [
-        login for login in logins if not words("library_logins", login).isdisjoint(script.names)
-    ]
+    logins = word_sets("effects.toml", "library_logins")
+    return [login for login, libraries in logins.items() if libraries & script.names]
 
 
 def starts_with_a_program(command: Command) -> bool:
@@ -117,9 +116,9 @@ def is_kept_file(path: str) -> bool:
 
 
 def _entry_for(call: Call, group: str) -> str | None:
-    spoken = command_words(call)
-    starts = [" ".join(spoken[:length]) for length in (1, 2, 3)]
-    return next((name for name in groups(group) if not words(group, name).isdisjoint(starts)), None)
+    """The name of the group's first list that holds the command."""
+    names, lists = listed_as(call), word_sets("effects.toml", group)
+    return next((name for name in lists if not lists[name].isdisjoint(names)), None)
 
 
 def _request(call: Call) -> EffectKind | None:

@@ -1,11 +1,10 @@
 """The facts of effects and requirements, and their word lists."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 
 from ..facts import Depends, Fact
-from ..wordlists import entries, word_lists
+from ..wordlists import word_sets
 
 EffectKind = Literal["pushes", "publishes", "posts", "deletes", "commits", "installs", "writes"]
 """What is hardest to take back comes first."""
@@ -35,10 +34,5 @@ def as_code(text: str, width: int = 70) -> str:
     return f"`{text}`" if len(text) <= width else f"`{text[:width].rstrip()}…`"
 
 
-@cache
 def words(group: str, name: str) -> frozenset[str]:
-    return frozenset(entries(word_lists("effects.toml")[group][name]))
-
-
-def groups(group: str) -> list[str]:
-    return list(word_lists("effects.toml")[group])
+    return word_sets("effects.toml", group)[name]

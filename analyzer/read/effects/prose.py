@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from ..document import Document, Role, Sentence
+from ..document import Document, Sentence
 from ..prose.clauses import Clause, parse
 from ..prose.passage import shorten
 from ..prose.tokens import Token
@@ -22,40 +22,30 @@ _DENIAL = r"(?i)\b(?:never|no|not|don't|avoid)\b(?! (?:set|found|installed|prese
 
 class _Order(NamedTuple):
     kind: EffectKind
-    verbs: list[str]
-    objects: list[str]
-    within: int
-    """How many words after the verb may hold the object."""
-    alone: bool
-    """The verb needs no object in a run of orders: "commit and push"."""
+    verbs: tuple[str, ...]
+    objects: tuple[str, ...]
     commands: tuple[str, ...]
+    within: int = 9
+    """How many words after the verb may hold the object."""
+    alone: bool = False
+    """The verb needs no object in a run of orders: "commit and push"."""
 
 
 @cache
 def _orders() -> list[_Order]:
+    lists = ("verbs", "objects", "commands")
     return [
-        _Order(
-            row["kind"],
-            entries(row["verbs"]),
-            entries(row["objects"]),
-            row.get("within", 9),
-            row.get("alone", False),
-            tuple(entries(row.get("commands", ""))),
-        )
+        _Order(**row | {key: tuple(entries(row.get(key, ""))) for key in lists})
         for row in word_lists("effects.toml")["prose"]
     ]
 
 
 def read_prose_effects(document: Document) -> Iterator[Changes | Requires]:
     cues = words("words", "writes").union(*(order.verbs for order in _orders()))
-    for block in document.blocks:
-        if block.role is not Role.INSTRUCTION or block.kind in ("code", "comment"):
-            continue
-        for sentence in block.sentences:
+    for block in document.instructions():
+        for sentence in () if block.kind in ("code", "comment") else block.sentences:
             yield from _requirements(sentence)
-            if block.kind == "paragraph" and not cues.isdisjoint(
-                WORD.findall(sentence.text.lower())
-            ):
+            if block.kind == "paragraph" and cues.intersection(WORD.findall(sentence.text.lower())):
                 yield from _effects(sentence)
 
 
@@ -91,12 +81,14 @@ def _effects(sentence: Sentence) -> Iterator[Changes]:
             ours = False
         if found and ours:
             kind, path, commands = found
+            # One word, such as "push", says little without its sentence.
+            said = clause.text if len(clause.tokens) > 1 else sentence.text
             yield Changes(
                 at=clause.at,
                 block=sentence.block,
                 condition=clause.condition,
                 kind=kind,
-                subject=f"`{path}`" if path else f'"{shorten(_words(clause, clauses), 80)}"',
+                subject=f"`{path}`" if path else f'"{shorten(said, 80)}"',
                 path=path,
                 commands=commands,
             )
@@ -104,11 +96,6 @@ def _effects(sentence: Sentence) -> Iterator[Changes]:
 
 def _forbids(clause: Clause) -> bool:
     return not clause.marker and any(token.kind == "NOT" for token in clause.tokens[:3])
-
-
-def _words(clause: Clause, clauses: list[Clause]) -> str:
-    """The clause's text, or the whole sentence if the clause is a single word."""
-    return clause.text if len(clause.tokens) > 1 else clauses[0].sentence.text
 
 
 def _effect(

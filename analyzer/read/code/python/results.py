@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ..facts import PrintsBeforeJson, TakesPart
-from ..pages import FOLLOW_PAGES, READ_ALL, SMALLEST_CAP, github_page_size
+from ..partial_lists import FOLLOW_PAGES, READ_ALL, SMALLEST_CAP, github_page_size
 from .parser import PythonCode, Statement, called, dotted, keyword, string
 
 _PRINTS = ("print", "sys.stdout.write", "process.stdout.write", "click.echo", "typer.echo")

@@ -8,8 +8,7 @@ from ....load.settings import Settings
 from ...document import Snippet
 from ...facts import Fact, UsesFile
 from ..facts import Command, Imports, ReadsBranchName
-from ..pages import read_caps, read_first_pages
-from ..places import read_places
+from ..partial_lists import read_caps, read_first_pages
 from ..scripts import module_paths, script_run
 from ..syntax import Call, ShellCode
 from ..table import Table
@@ -17,6 +16,7 @@ from .errors import SwallowReader
 from .exits import read_false_successes
 from .interface import read_interface
 from .parser import parse_shell
+from .paths import read_paths
 from .prompts import condition_of, read_waits_for_people
 from .values import read_placeholders, read_variables
 from .waits import read_waits
@@ -44,7 +44,7 @@ def read_shell(snippet: Snippet, settings: Settings) -> Iterator[Fact]:
     yield from read_variables(snippet, code)
     yield from read_placeholders(snippet, code)
     yield from read_waits(snippet, code)
-    yield from read_places(snippet, code)
+    yield from read_paths(snippet, code)
     yield from _branch_names(snippet, code)
     yield from read_first_pages(snippet, code)
     yield from read_caps(snippet, code)

@@ -2,39 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal
 
-from ..document import Snippet
-from ..facts import Fact
-from .facts import CallsServer, UsesPath
-from .syntax import Call, ShellCode
-from .vocabulary import is_a
+from ...document import Snippet
+from ..facts import CallsServer, UsesPath
+from ..paths import How, is_outside_project, with_tilde
+from ..syntax import Call, ShellCode
+from ..vocabulary import is_a
 
-How = Literal["reads", "runs", "writes", "probes"]
-
-_OUTSIDE = r"~/|/[A-Za-z]|[A-Z]:\\"
 _LOCAL_SERVER = r"(?:https?://)?((?:localhost|127\.0\.0\.1|0\.0\.0\.0):[\w<>${}]+)"
 _OUTPUT_OPTIONS = (
-    "-o",
-    "--output",
-    "--out",
-    "--output-dir",
-    "--out-dir",
-    "--outdir",
-    "--write-dir",
-    "-O",
+    *("-o", "-O", "--out", "--output"),
+    *("--outdir", "--out-dir", "--output-dir", "--write-dir"),
 )
 
 
-def with_tilde(path: str) -> str:
-    return re.sub(r"^(?:\$\{?HOME\}?|%USERPROFILE%|\$env:USERPROFILE)[/\\](?!AppData)", "~/", path)
-
-
-def is_outside_project(path: str) -> bool:
-    return bool(re.match(_OUTSIDE, path)) and not path.startswith(("/dev/", "/tmp", "/proc/"))
-
-
-def read_places(snippet: Snippet, code: ShellCode) -> Iterator[Fact]:
+def read_paths(snippet: Snippet, code: ShellCode) -> Iterator[CallsServer | UsesPath]:
     block = snippet.block
     for call in code.calls:
         at = call.at(snippet)

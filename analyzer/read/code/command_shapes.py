@@ -9,6 +9,7 @@ _COMMAND_LINE = (
     r"(?!f\")(?:[a-z.~]|\"?\$)[\w./~${}\"-]*(?: +[\w\"'$<.~/{\[-]|\s*$))"
 )
 _HAS_OPTIONS = r"[a-z][\w-]+ (?:[\w:./-]+ ){0,3}(?:--?[a-z]|\.$|\./)"
+_PROGRAM = r"\s*(?:\$ )?(?:[A-Z_]+=\S* )*(?:\w+=\"?\$\()?(?:\./)?([\w.-]+) +\S"
 _PAGE = r"\S+\.(?:md|json|ya?ml|txt|html|csv)(?:\s|$)"
 _LABELLED_VALUE = r"[a-z]+(?: [a-z]+){0,2}: "
 
@@ -28,7 +29,5 @@ def is_whole_command(word: str) -> bool:
 
 
 def starts_with_tool(code: str) -> bool:
-    start = re.match(
-        r"\s*(?:\$ )?(?:[A-Z_]+=\S* )*(?:\w+=\"?\$\()?(?:\./)?([\w.-]+) +\S", code[:200]
-    )
+    start = re.match(_PROGRAM, code[:200])
     return start is not None and start[1] in listed("commands", "tools")

@@ -1,8 +1,12 @@
-"""Tells the paths that only one machine has from those that every machine has."""
+"""Tells where a path is: in the project, on every machine, or on only one."""
 
 import re
 from typing import Literal, NamedTuple
 
+How = Literal["reads", "runs", "writes", "probes"]
+Kind = Literal["personal", "mounted", "application", "home"]
+
+_OUTSIDE = r"~/|/[A-Za-z]|[A-Z]:\\"
 _STAND_INS = (
     r"you|your\w*|me|user(?:name)?|name|example|foo|alice|bob|runner|node|app|ubuntu|Shared"
 )
@@ -11,7 +15,6 @@ _PERSONAL = (
     r"|~/(?!Library|Applications|bin/|go/|path/|your|my-)\w|/Volumes/\w|[D-Z]:\\+\w"
 )
 _MOUNTED = r"/(?:opt|mnt|srv|data|scratch|nfs|nas|workspaces|home/user)/(?!homebrew|user-data)."
-Kind = Literal["personal", "mounted", "application", "home"]
 _KINDS: dict[Kind, str] = {
     "personal": _PERSONAL,
     "mounted": _MOUNTED,
@@ -27,6 +30,14 @@ class MachinePath(NamedTuple):
     kind: Kind
     skill: str | None
     """For a path under a host's folder of skills, the skill that it is in."""
+
+
+def with_tilde(path: str) -> str:
+    return re.sub(r"^(?:\$\{?HOME\}?|%USERPROFILE%|\$env:USERPROFILE)[/\\](?!AppData)", "~/", path)
+
+
+def is_outside_project(path: str) -> bool:
+    return bool(re.match(_OUTSIDE, path)) and not path.startswith(("/dev/", "/tmp", "/proc/"))
 
 
 def machine_path(path: str) -> MachinePath | None:

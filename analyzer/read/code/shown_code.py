@@ -1,4 +1,4 @@
-"""The keys and local servers in code that is shown, and not otherwise analysed."""
+"""The keys, local servers and hidden failures in fences that are shown, and not run."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from ..document import Block, Document, Role, Snippet
 from ..facts import Fact
 from ..procedure import is_step
 from . import javascript
-from .facts import CallsServer, UsesVariable
+from .facts import CallsServer, Swallows, UsesVariable
 from .vocabulary import is_secret, is_vendors
 
 PROGRAMS = ("python", "ruby", "r", *javascript.NAMES)
@@ -22,10 +22,26 @@ _FOR_THE_PROJECT = (
     r"(?i)\b(?:add|create|write|implement|generate|scaffold|define|example)\b|\.\w{2}`"
 )
 _TESTS = r"\bif \(?(?:!|not )|\bKeyError\b"
-_DEFINES = r"(?m)^(?:class|@\w+)"
+_DEFINES_A_CLASS = r"(?m)^(?:class|@\w+)"
+_EMPTY_CATCH = re.compile(
+    r"\.catch\(\s*(?:\(\w*\)|\w+)\s*=>\s*(?:\{\s*\}|\[\]|0)\s*\)|\bcatch\s*(?:\(\w+\)\s*)?\{\s*\}"
+)
+# A cmdlet that looks for something or tidies up, or whose output is kept for a test, is left out.
+_SILENT_CMDLET = re.compile(
+    r"(?im)^[ \t]*(?!Get-(?:Command|Process|Service|Module|Item)"
+    r"|Test-|Remove-|Stop-Process|New-Item)"
+    r"[a-z]+-[a-z]+ [^\n]{0,200}?(?P<means>-(?:ErrorAction|EA) (?:SilentlyContinue|Ignore))"
+    r"|^[ \t]*\$ErrorActionPreference = .SilentlyContinue."
+)
+_HIDES_FAILURE = {
+    **dict.fromkeys(("js", "javascript", "mjs", "node", "ts", "typescript"), _EMPTY_CATCH),
+    **dict.fromkeys(("powershell", "pwsh", "ps1"), _SILENT_CMDLET),
+    "python": re.compile(r"\bexcept\b|\bsuppress\("),
+}
+_DEFINES = re.compile(r"(?m)^[ \t]*(?:export|class|def|async def|function|async function|@\w)\b")
 
 
-def read_sample_keys(document: Document) -> Iterator[Fact]:
+def read_shown_code(document: Document) -> Iterator[Fact]:
     for snippet in document.snippets:
         block = snippet.block
         if snippet.origin != "fence" or snippet.runs or block.role is not Role.INSTRUCTION:
@@ -34,6 +50,8 @@ def read_sample_keys(document: Document) -> Iterator[Fact]:
             yield from [use for use in _keys(snippet, _SETTING) if is_vendors(use.name)][:1]
         elif snippet.language in PROGRAMS and re.search("env|ENV|//[l1]", snippet.text):
             yield from _in_program(snippet) if _is_carried_out(snippet, document) else ()
+        if snippet.language in _HIDES_FAILURE:
+            yield from _hidden_failures(snippet, document)
 
 
 def _is_to_be_filled_in(block: Block) -> bool:
@@ -78,7 +96,38 @@ def _is_carried_out(snippet: Snippet, document: Document) -> bool:
         return False
     is_for_project = re.search(_FOR_THE_PROJECT, above.text[-300:])
     if any(is_vendors(use.name) for use in _keys_read(snippet)):
-        return not (is_for_project or re.search(_DEFINES, snippet.text)) or _is_set_up(block)
+        return not (is_for_project or re.search(_DEFINES_A_CLASS, snippet.text)) or _is_set_up(
+            block
+        )
     if above.kind == "heading" and not re.match(r"(?i)\W*(?:step|phase)\b", above.text):
         return False  # one of a gallery of patterns
     return is_step(block, document) and not is_for_project
+
+
+def _hidden_failures(snippet: Snippet, document: Document) -> Iterator[Swallows]:
+    found = _HIDES_FAILURE[snippet.language].search(snippet.text)
+    if not found or not _is_used_by_a_step(snippet, document):
+        return
+    if snippet.language == "python":
+        from .python.errors import read_swallows
+        from .python.parser import PythonCode
+
+        yield from read_swallows(PythonCode(snippet))
+    else:
+        means = " ".join((found.groupdict().get("means") or found[0]).split())
+        at = snippet.at.part(*found.span())
+        yield Swallows(at=at, snippet=snippet, how="exception", subject="any error", means=means)
+
+
+def _is_used_by_a_step(snippet: Snippet, document: Document) -> bool:
+    """Whether a step has the agent run the listing, as "Load the files with:" does."""
+    block, blocks = snippet.block, document.blocks
+    if not is_step(block, document):
+        return False
+    if _HIDES_FAILURE[snippet.language] is _SILENT_CMDLET:
+        return True
+    around = [
+        *blocks[max(block.index - 1, 0)].sentences[-1:],
+        *(s for after in blocks[block.index + 1 : block.index + 2] for s in after.sentences[:1]),
+    ]
+    return any(sentence.does("run") for sentence in around) and not _DEFINES.search(snippet.text)
