@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ..flow.analysis import Analysis
-from ..read.hosts import HostProfile, host_profiles
 from .registry import Hit
 
 
@@ -17,7 +15,3 @@ def once_each(hits: Iterable[Hit]) -> Iterator[Hit]:
         same.sort(key=lambda hit: bool(hit.unless_flags))  # A flag must not hide the others.
         first, *others = [hit for hit in same if not hit.doubtful] or same
         yield replace(first, related=[*first.related, *((o.at, "also here") for o in others[:3])])
-
-
-def host_profile(analysis: Analysis) -> HostProfile | None:
-    return host_profiles()[analysis.host] if analysis.host else None

@@ -14,7 +14,7 @@ from ..read.cases import Case
 from ..read.document import Block
 from ..read.facts import Checks, Defines, Fact, UsesFile
 from ..read.gather import Gathered, gather
-from ..read.hosts import infer_host
+from ..read.hosts import NO_HOST, host_profiles, infer_host
 from ..read.modes import Selector
 from ..read.prose.lexicon import content_words
 from .graph import END, Flow
@@ -43,7 +43,9 @@ class Analysis:
         self.skill = skill
         self.settings = settings
         self.mode = mode
-        self.host = settings.host or infer_host(skill)
+        self.host_name = settings.host or infer_host(skill)
+        self.host = host_profiles()[self.host_name] if self.host_name else NO_HOST
+        self.is_forked = self.host.forks and skill.frontmatter.text("context") == "fork"
         self.gathered = gathered or gather(skill, settings)
         self.overview = self.gathered.overview
         self.document = self.gathered.documents[0]
@@ -159,10 +161,6 @@ class Analysis:
         is_above = not forks.isdisjoint(flow.dominators(used_at))
         return is_above or (len(forks) > 1 and used_at not in flow.reachable(forks))
 
-    def checked(self, names: Iterable[str]) -> bool:
-        """Whether the skill tests for any of the names, anywhere."""
-        return not self._checked_names.isdisjoint(names)
-
     def defined(self, name: str) -> bool:
         """Whether a step, a default or the caller gives a name its value."""
         return name.lower() in self._defined_names or self.given(content_words(name))
@@ -172,8 +170,13 @@ class Analysis:
         return any(name and name <= words for name in map(content_words, self.settings.given))
 
     @cached_property
-    def _checked_names(self) -> set[str]:
-        return {name for check in self.facts(Checks) for name in check.names}
+    def checks(self) -> dict[str, list[Checks]]:
+        """The skill's tests, by each name that they test for."""
+        by_name: dict[str, list[Checks]] = {}
+        for check in self.facts(Checks):
+            for name in check.names:
+                by_name.setdefault(name, []).append(check)
+        return by_name
 
     @cached_property
     def _defined_names(self) -> set[str]:

@@ -1,7 +1,6 @@
 """Which inputs a skill declares, and which of them nothing stands in for."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..read.document import Block, Section
@@ -44,82 +43,56 @@ class _Absences:
     def __init__(self, absences: list[Absence], needs: list[Needs]) -> None:
         self._entries = {n.block for n in needs if n.block.marker or n.block.kind == "row"}
         self._in_entry: dict[Block | None, list[Absence]] = defaultdict(list)
-        # Of those that say the same in one section, the last reaches all that the others do.
-        last: dict[object, Absence] = {}
         for each in absences:
             entry = next((b for b in (each.block, each.block.parent) if b in self._entries), None)
             self._in_entry[entry].append(each)
-            last[each.block.section, each.words, each.stops, entry is None] = each
-        outside = set(self._in_entry[None])
-        self._anywhere = _Index(last.values())
-        self._outside = _Index(each for each in last.values() if each in outside)
+        self._anywhere, self._outside = _merged(absences), _merged(self._in_entry[None])
 
     def cover(self, need: Needs) -> bool:
         """Whether the skill says what to do when this input is missing."""
-        if need.block not in self._entries:
-            return self._anywhere.cover(need)
-        if any(own.stops or not need.required for own in self._in_entry[need.block]):
+        is_an_entry = need.block in self._entries
+        if is_an_entry and any(
+            own.stops or not need.required for own in self._in_entry[need.block]
+        ):
             return True
-        return (self._anywhere if need.kind == "argument" else self._outside).cover(need)
+        others = self._outside if is_an_entry and need.kind != "argument" else self._anywhere
+        return any(_covers(alike, need) for alike in others)
 
 
-class _Sort(NamedTuple):
-    """All that matters of an absence, besides its words and its place."""
+class _Alike(NamedTuple):
+    """Absences that differ only in words and place, so that a need is held against them once."""
 
-    stops: bool
-    is_bare: bool
-    is_default: bool
-    is_general: bool
-    of_an_option: bool
-    of_a_setting: bool
+    first: Absence
+    words: set[str]
+    last_in: dict[Section, int]
 
 
-def _sort_of(absence: Absence) -> _Sort:
-    return _Sort(
-        absence.stops,
-        absence.is_bare,
-        is_default=absence.condition is None,
-        is_general=absence.of_request or absence.of_supply or "inputs" in absence.block.topics,
-        of_an_option=absence.of_an_option,
-        of_a_setting=absence.of_a_setting,
-    )
+def _merged(absences: list[Absence]) -> list[_Alike]:
+    groups: dict[object, _Alike] = {}
+    for each in sorted(absences, key=lambda absence: absence.at.start):
+        sort = each.stops, each.is_bare, each.is_general, each.of_an_option, each.of_a_setting
+        alike = groups.setdefault((sort, each.condition is None), _Alike(each, set(), {}))
+        alike.words.update(each.words)
+        alike.last_in[each.block.section] = each.at.start
+    return list(groups.values())
 
 
-class _Index:
-    """Absences by sort, so that a need is not held against every one of them."""
-
-    def __init__(self, absences: Iterable[Absence]) -> None:
-        self._words: dict[_Sort, set[str]] = defaultdict(set)
-        self._last: dict[tuple[_Sort, Section], int] = {}
-        for each in sorted(absences, key=lambda absence: absence.at.start):
-            sort = _sort_of(each)
-            self._words[sort] |= each.words
-            self._last[sort, each.block.section] = each.at.start
-
-    def cover(self, need: Needs) -> bool:
-        name = need.naming_words
-        for sort, words in self._words.items():
-            follows = self._last.get((sort, need.block.section), -1) >= need.at.start
-            # A token is known by the words around it: "the scope", and later "Default scope: all".
-            is_its_default = need.kind == "argument" and sort.is_default and sort.is_bare
-            is_named = not words.isdisjoint(need.words if is_its_default else name)
-            if _covers(sort, need, is_named=is_named, follows=follows):
-                return True
-        return False
-
-
-def _covers(absence: _Sort, need: Needs, *, is_named: bool, follows: bool) -> bool:
+def _covers(alike: _Alike, need: Needs) -> bool:
+    absence, is_default = alike.first, alike.first.condition is None
     if need.required and not absence.stops:
         return False
-    if is_named:
+    # A token is known by the words around it: "the scope", and later "Default scope: all".
+    is_its_default = need.kind == "argument" and is_default and absence.is_bare
+    if not alike.words.isdisjoint(need.words if is_its_default else need.naming_words):
         return True
     is_implicit = need.kind == "implicit"
     # What happens without `--output` says nothing of the argument itself.
     if absence.of_an_option and not (is_implicit or absence.stops):
         return False
     # A token does not say what it stands for, so any case after it may be about it.
+    follows = alike.last_in.get(need.block.section, -1) >= need.at.start
     is_about_it = follows and (absence.is_bare or not is_implicit)
-    if absence.is_default:  # a default belongs to one input
+    if is_default:  # a default belongs to one input
         return is_about_it
     # "If no tone is given, be plain" says nothing of the draft that the caller must hand over.
     return not (absence.of_a_setting and is_implicit) and (absence.is_general or is_about_it)

@@ -33,7 +33,6 @@ class Need:
     at: Span
     required: bool
     """False where only some runs use it, or the skill can do without."""
-    checked: bool = False
 
 
 def extra_facts(analysis: Analysis) -> list[Fact]:

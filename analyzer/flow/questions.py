@@ -1,39 +1,25 @@
 """The questions that remain once guards, given inputs and repetitions are accounted for."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..read.document import Block
-from ..read.hosts import host_profiles
 from ..read.prose.facts import Asks
 from .analysis import Analysis
 from .guards import Cover, Guards
 from .inputs import is_given
 
 
-@dataclass
-class Question:
+class Question(NamedTuple):
     ask: Asks
+    repeats: list[Asks]
     cover: Cover
-    condition: str | None
-    is_closing_offer: bool
-    tool_note: str
-    """What the host does with the ask tool that it calls, as the end of a message."""
-    repeats: list[Asks] = field(default_factory=list)
 
 
 def open_questions(analysis: Analysis) -> list[Question]:
     points = _grouped(analysis.facts(Asks))
     guards = Guards(analysis, points)
-    questions: list[Question] = []
-    for ask, *repeats in points:
-        cover = guards.cover(ask)
-        if cover.safe or _is_answered(analysis, ask):
-            continue
-        condition = analysis.reach(ask).condition
-        questions.append(
-            Question(ask, cover, condition, ask.offer, _tool_note(analysis, ask), repeats)
-        )
-    return questions
+    questions = (Question(ask, repeats, guards.cover(ask)) for ask, *repeats in points)
+    return [q for q in questions if not (q.cover.safe or _is_answered(analysis, q.ask))]
 
 
 def _is_answered(analysis: Analysis, ask: Asks) -> bool:
@@ -95,16 +81,3 @@ def _outranks(ask: Asks, first: Asks) -> bool:
         return True
     is_firmer = first.offer > ask.offer or bool(first.condition and not ask.condition)
     return ask.block is first.block and not ask.doubtful and is_firmer
-
-
-def _tool_note(analysis: Analysis, ask: Asks) -> str:
-    if not ask.tool or not analysis.host:
-        return ""
-    host = host_profiles()[analysis.host]
-    if not host.ask_tools:  # not known
-        return ""
-    if ask.tool not in host.ask_tools:
-        return f"; {host.title} has no `{ask.tool}` tool"
-    if host.forks and analysis.skill.frontmatter.text("context") == "fork":
-        return f"; a forked skill never has `{ask.tool}`"
-    return f"; on {host.title}, `{ask.tool}` {host.ask_unattended}"

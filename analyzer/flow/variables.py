@@ -1,8 +1,6 @@
 """The environment variables that a run needs, for the checks, the profiles and the brief."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ..read.code.facts import Command, NamedValue, Placeholder, SetsVariable, UsesVariable
 from ..read.code.shown_code import PROGRAMS
@@ -25,11 +23,8 @@ def variables_of(analysis: Analysis) -> list[Need]:
         Need(name, fact.at, _is_required(analysis, name, fact) and _is_on_every_run(analysis, fact))
         for name, fact in _mentions(analysis)
     ]
-    return [
-        replace(need, checked=analysis.checked([need.name]))
-        for need in merged(declared(analysis, "variable") + needs)
-        if need.name not in own and not is_ambient(need.name)
-    ]
+    needs = merged(declared(analysis, "variable") + needs)
+    return [need for need in needs if need.name not in own and not is_ambient(need.name)]
 
 
 def _mentions(analysis: Analysis) -> Iterator[tuple[str, _Mention]]:
@@ -49,15 +44,11 @@ def unchecked_keys(analysis: Analysis) -> dict[NamedValue, bool]:
     provided |= {
         fact.name for fact in analysis.facts(SetsVariable) if not (fact.stand_in or fact.left_blank)
     }
-    checks: dict[str, list[Checks]] = defaultdict(list)
-    for check in analysis.facts(Checks):
-        for name in check.names:
-            checks[name].append(check)
     unchecked = [
         use
         for use in sorted(_needed_variables(analysis), key=analysis.order)
         if use.name not in provided
-        if not analysis.comes_first(checks[use.name], use)
+        if not analysis.comes_first(analysis.checks.get(use.name, ()), use)
         if not analysis.given(frozenset(use.name.lower().split("_")))
     ]
     stated = [fact for fact in analysis.facts(Assumes) if not fact.doubtful]
@@ -75,18 +66,23 @@ def _states_first(analysis: Analysis, fact: Assumes, use: NamedValue) -> bool:
 
 def _is_required(analysis: Analysis, name: str, fact: _Mention) -> bool:
     """Whether a run that gets to a mention of a variable cannot do without it."""
-    spared = {f.block for f in analysis.facts(Handles) if f.outcome in ("skip", "substitute")}
+    waivers = analysis.result_of(_waivers).get(name, [])
     if isinstance(fact, Checks):
-        return fact.block not in spared if _is_in_prose(fact) else fact.exits_if_unset
+        return fact not in waivers if _is_in_prose(fact) else fact.exits_if_unset
     if isinstance(fact, Assumes):
         # "Default" or "override" elsewhere in the sentence does not outweigh a finding.
         is_reported = not fact.doubtful and fact in analysis.result_of(unchecked_assumptions)
         return is_reported or not fact.is_called_optional
-    waivers = [c for c in analysis.facts(Checks) if name in c.names and c.block in spared]
     if isinstance(fact, Requires):
         is_listed = "prerequisites" in fact.block.topics or is_secret(name)
         return (is_listed or fact.is_called_required) and not (fact.is_called_optional or waivers)
     return _is_for_this_run(analysis, fact) and not analysis.comes_first(waivers, fact)
+
+
+def _waivers(analysis: Analysis) -> dict[str, list[Checks]]:
+    """By name, the checks that go on without it."""
+    spared = {f.block for f in analysis.facts(Handles) if f.outcome in ("skip", "substitute")}
+    return {n: [c for c in checks if c.block in spared] for n, checks in analysis.checks.items()}
 
 
 def _is_on_every_run(analysis: Analysis, fact: _Mention) -> bool:

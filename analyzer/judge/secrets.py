@@ -15,8 +15,8 @@ _EXACT = ("path", "files", "called_files", "calls", "rule", "fingerprint", "remo
 
 def secrets_of(analysis: Analysis) -> Secrets:
     """The secrets in the skill's own files, and in the skills that it calls."""
-    parts = [analysis.result_of(_own_secrets), *analysis.result_of(Calls).found(_own_secrets)]
-    return Secrets(dict(item for part in parts for item in part))
+    skills = (analysis, *analysis.result_of(Calls).callees)
+    return Secrets(dict(item for skill in skills for item in skill.result_of(_own_secrets)))
 
 
 def _own_secrets(analysis: Analysis) -> list[tuple[str, str]]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ..errors import InputError
 from .source import Source
 
 TRUE_WORDS = ("true", "yes", "on", "1")
@@ -49,6 +50,13 @@ class Surroundings:
     def skill(self, name: str) -> "Skill | None":
         """Another skill of the repository, looked up in this one's own skills folder first."""
         return None
+
+    def has_skill(self, name: str) -> bool:
+        """Whether `skill` finds one, even one that cannot be read."""
+        try:
+            return self.skill(name) is not None
+        except InputError:
+            return True
 
 
 @dataclass(frozen=True, eq=False)

@@ -115,7 +115,7 @@ def _read_markdown(document: Document, frontmatter: Frontmatter, found: Gathered
             facts += read_code(snippet, settings)
     is_bundled = partial(_is_bundled, skill=skill, origin=source)
     facts += list(read_named_scripts(document, facts, is_bundled))
-    facts += list(read_named_skills(document, facts, partial(_is_skill, skill=skill)))
+    facts += list(read_named_skills(document, facts, skill.surroundings.has_skill))
     return sorted(facts, key=lambda fact: fact.at.start)
 
 
@@ -125,13 +125,6 @@ def _is_bundled(path: str, skill: Skill, origin: Source) -> bool:
     except InputError:
         return False
     return source is not None and skill.surroundings.is_bundled(source)
-
-
-def _is_skill(name: str, skill: Skill) -> bool:
-    try:
-        return skill.surroundings.skill(name) is not None
-    except InputError:
-        return True
 
 
 def _follow(use: UsesFile, found: Gathered) -> list[Fact]:

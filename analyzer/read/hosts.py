@@ -69,6 +69,10 @@ class HostProfile:
         return next((part for part in self.protected_paths if f"/{part}/" in f"/{path}/"), None)
 
 
+NO_HOST = HostProfile("", (), ())
+"""For a skill whose host is not known, so that nothing is known of what it does."""
+
+
 @cache
 def host_profiles() -> Mapping[Host, HostProfile]:
     return {cast(Host, name): HostProfile(**row) for name, row in rule_table("hosts").items()}

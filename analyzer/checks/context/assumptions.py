@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from ...flow.analysis import Analysis
 from ...flow.assumptions import unchecked_assumptions
 from ...flow.variables import unchecked_keys
-from ...model import Severity
 from ...read.code.facts import CallsServer, Command, SetsVariable, UsesPath
 from ...read.code.vocabulary import is_a
-from ...read.hosts import host_profiles
 from ...read.prose.facts import Assumes
 from ..registry import Hit, rule
 from .desktop import desktop_commands, is_needed
@@ -27,18 +25,12 @@ def _hit(fact: Assumes) -> Hit:
 
 @rule("context/conversation")
 def conversation(analysis: Analysis) -> Iterator[Hit]:
-    forks = analysis.host and host_profiles()[analysis.host].forks
-    forked = bool(forks) and analysis.skill.frontmatter.text("context") == "fork"
     for fact in _unchecked(analysis, "conversation"):
-        related = [(analysis.field("context"), "a fork starts with no history")] if forked else []
-        severity: Severity | None = "critical" if forked else None
-        yield Hit(
-            fact,
-            fact.name,
-            severity=severity,
-            doubtful=fact.doubtful and not forked,
-            related=related,
-        )
+        if analysis.is_forked:
+            related = [(analysis.field("context"), "a fork starts with no history")]
+            yield Hit(fact, fact.name, severity="critical", related=related)
+        else:
+            yield Hit(fact, fact.name, doubtful=fact.doubtful)
 
 
 @rule("context/editor")
@@ -67,7 +59,7 @@ def _first_to_need_login(analysis: Analysis) -> Command | None:
     for command in analysis.facts(Command):
         is_step = command.snippet.step and command.snippet.origin == "fence"
         if is_step and is_a(command.call, "need_login") and not command.block.conditional:
-            is_handled = analysis.checked([command.program]) or command.call.place.tested
+            is_handled = command.program in analysis.checks or command.call.place.tested
             return None if is_handled or analysis.overview.speaks_of_signing_in else command
     return None
 
@@ -80,13 +72,9 @@ def connected_service(analysis: Analysis) -> Iterator[Hit]:
 @rule("context/machine-prerequisite")
 def running_server(analysis: Analysis) -> Iterator[Hit]:
     for fact in _unchecked(analysis, "server"):
-        if fact.listed or not _is_server_handled(analysis, fact):
+        # Where a command calls it, `context/machine-server` reports it instead.
+        if fact.listed or not (analysis.facts(CallsServer) or starts_a_server(analysis)):
             yield _hit(fact)
-
-
-def _is_server_handled(analysis: Analysis, fact: Assumes) -> bool:
-    """Whether the skill starts the server, or `context/machine-server` reports it instead."""
-    return bool(analysis.facts(CallsServer)) or starts_a_server(analysis)
 
 
 @rule("context/machine-folder")

@@ -32,7 +32,7 @@ def desktop_commands(analysis: Analysis) -> list[Command]:
 
 def _is_guarded(analysis: Analysis, command: Command) -> bool:
     place = command.call.place
-    return bool(place.tested or place.fallback or analysis.checked([command.program]))
+    return bool(place.tested or place.fallback or command.program in analysis.checks)
 
 
 def is_needed(command: Command) -> bool:

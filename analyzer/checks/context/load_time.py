@@ -7,30 +7,27 @@ from ...read.code.facts import Command
 from ...read.code.vocabulary import command_words, is_a
 from ...read.document import Snippet
 from ...read.hosts import HostProfile
-from ..code import host_profile
 from ..registry import Hit, rule
 
 
 @rule("context/load-time-failure")
 def load_time_command_may_fail(analysis: Analysis) -> Iterator[Hit]:
-    host = host_profile(analysis)
-    if not (host and host.load_time_commands):
+    if not analysis.host.load_time_commands:
         return
     for commands in _load_time(analysis).values():
         # The shell's status is that of the last statement.
         outer = [command for command in commands if command.call.place.captured is None]
         last = [c for c in outer if c.call.place.statement == outer[-1].call.place.statement]
-        fragile = next((command for command in last if _may_fail(command, host)), None)
+        fragile = next((command for command in last if _may_fail(command, analysis.host)), None)
         if fragile:
             yield Hit(fragile, fragile.program, always=True)
 
 
 @rule("context/load-time-unsupported")
 def host_has_no_load_time_commands(analysis: Analysis) -> Iterator[Hit]:
-    host = host_profile(analysis)
-    if host and host.load_time_commands is False:
+    if analysis.host.load_time_commands is False:
         for first, *_ in list(_load_time(analysis).values())[:1]:
-            yield Hit(first, first.program, {"host": host.title})
+            yield Hit(first, first.program, {"host": analysis.host.title})
 
 
 def _load_time(analysis: Analysis) -> dict[Snippet, list[Command]]:

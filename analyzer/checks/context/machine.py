@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from ...errors import InputError
 from ...flow.analysis import Analysis
 from ...flow.runner import runner_lacks, runner_statement
 from ...read.code.facts import CallsServer, Command, ReadsBranchName, UsesPath
@@ -29,11 +28,7 @@ def path_of_one_machine(analysis: Analysis) -> Iterator[Hit]:
 
 
 def _is_installed_too(analysis: Analysis, name: str) -> bool:
-    """Whether it is this skill, or one of its repository."""
-    try:
-        return name == analysis.skill.name or analysis.skill.surroundings.skill(name) is not None
-    except InputError:
-        return True
+    return name == analysis.skill.name or analysis.skill.surroundings.has_skill(name)
 
 
 def _is_sure(analysis: Analysis, use: UsesPath, kind: Kind) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from ...errors import InputError
 from ...flow.analysis import Analysis
 from ...read.facts import UsesFile
 from ...read.prose.facts import Invokes
@@ -20,7 +19,7 @@ def uses_what_was_removed(analysis: Analysis) -> Iterator[Hit]:
         Hit(call, call.name)
         for call in analysis.facts(Invokes)
         if not call.attended_only and removed.has_skill(call.name)
-        if not _is_found(call, analysis)
+        if not surroundings.has_skill(call.name)
     )
     reported = {hit.subject for hit in bundled_file_is_missing(analysis)}
     yield from once_each(
@@ -29,10 +28,3 @@ def uses_what_was_removed(analysis: Analysis) -> Iterator[Hit]:
         if use.path not in reported and removed.has_file(use.path, use.at.source.path)
         if not surroundings.exists(use.path, use.at.source)
     )
-
-
-def _is_found(call: Invokes, analysis: Analysis) -> bool:
-    try:
-        return analysis.skill.surroundings.skill(call.name) is not None
-    except InputError:
-        return False

@@ -7,7 +7,7 @@ from ...read.code.facts import Command, Placeholder, UsesVariable
 from ...read.code.vocabulary import is_secret
 from ...read.prose.facts import Asks, Needs
 from ...read.prose.origins import Blank
-from ..code import host_profile, once_each
+from ..code import once_each
 from ..registry import Hit, rule
 
 _MOST_IN_A_PROCEDURE = 8
@@ -35,8 +35,7 @@ def nothing_fills_placeholder(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("input/placeholder-load-time")
 def placeholder_at_load_time(analysis: Analysis) -> Iterator[Hit]:
-    host = host_profile(analysis)
-    if host and host.load_time_commands:
+    if analysis.host.load_time_commands:
         for blank in analysis.facts(Placeholder):
             if blank.snippet.origin == "load-time" and blank.at.source is analysis.skill.source:
                 yield Hit(blank, blank.written, always=True)
@@ -45,7 +44,7 @@ def placeholder_at_load_time(analysis: Analysis) -> Iterator[Hit]:
 def _is_supplied(analysis: Analysis, blank: Blank) -> bool:
     name = blank.fact.name
     is_declared = blank.is_own_folder or name in analysis.overview.usage.names
-    return is_declared or analysis.defined(name) or analysis.checked([name])
+    return is_declared or analysis.defined(name) or name in analysis.checks
 
 
 def _first_subject(analysis: Analysis, blanks: list[Blank]) -> Blank | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...read.code.facts import Command, Substitution
-from ..code import host_profile, once_each
+from ..code import once_each
 from ..registry import Hit, rule
 
 _WHOLE = "$ARGUMENTS"
@@ -12,12 +12,11 @@ _WHOLE = "$ARGUMENTS"
 
 @rule("input/unsubstituted")
 def host_does_not_substitute(analysis: Analysis) -> Iterator[Hit]:
-    host = host_profile(analysis)
-    if not host or host.substitutes_arguments is not False:
+    if analysis.host.substitutes_arguments is not False:
         return
     if "literal-arguments" not in analysis.overview.remarks:
         yield from once_each(
-            Hit(use, _WHOLE, {"host": host.title})
+            Hit(use, _WHOLE, {"host": analysis.host.title})
             for use in _own_tokens(analysis)
             if use.token.startswith(_WHOLE)
         )
@@ -25,8 +24,7 @@ def host_does_not_substitute(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("input/raw-arguments")
 def whole_arguments_in_command(analysis: Analysis) -> Iterator[Hit]:
-    host = host_profile(analysis)
-    if not (host and host.substitutes_arguments):
+    if not analysis.host.substitutes_arguments:
         return
     takes_several = analysis.overview.usage.takes_several
     yield from once_each(
@@ -42,8 +40,7 @@ def whole_arguments_in_command(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("input/positional-clash")
 def positional_token_in_code(analysis: Analysis) -> Iterator[Hit]:
-    host = host_profile(analysis)
-    if host and host.substitutes_arguments:
+    if analysis.host.substitutes_arguments:
         usage, tokens = analysis.overview.usage, _own_tokens(analysis)
         takes_whole = any(use.token.startswith(_WHOLE) for use in tokens)
         takes_arguments = usage.hint or usage.names or takes_whole
@@ -57,10 +54,10 @@ def positional_token_in_code(analysis: Analysis) -> Iterator[Hit]:
 @rule("input/positional-shift")
 def positions_counted_from_one(analysis: Analysis) -> Iterator[Hit]:
     """`$2` in a skill that takes two arguments, and has no `$0`."""
-    host, count = host_profile(analysis), analysis.overview.usage.positions
+    count = analysis.overview.usage.positions
     uses = [use for use in _own_tokens(analysis) if not use.owner]
     is_from_one = {use.token for use in uses} == {f"${n + 1}" for n in range(count)}
-    if host and host.substitutes_arguments and count and is_from_one:
+    if analysis.host.substitutes_arguments and count and is_from_one:
         yield Hit(uses[0], uses[0].token, {"last": f"${count}"})
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...flow.analysis import Analysis
 from ...read.code.facts import Command, UsesPath
 from ...read.permissions import allow_rule, command_prefix, is_allowed, parse_rules
-from ..code import host_profile, once_each
+from ..code import once_each
 from ..registry import Hit, rule
 
 _FIELD = "allowed-tools"
@@ -14,8 +14,7 @@ _FIELD = "allowed-tools"
 @rule("interactive/permission")
 def allowed_tools_misses_command(analysis: Analysis) -> Iterator[Hit]:
     """Commands that `allowed-tools` does not approve. A skill without that field gets no hit."""
-    host = host_profile(analysis)
-    if not (host and host.honours_allowed_tools and analysis.skill.frontmatter.text(_FIELD)):
+    if not (analysis.host.honours_allowed_tools and analysis.skill.frontmatter.text(_FIELD)):
         return
     missed = list(_unapproved(analysis, "fence", "inline"))
     if missed:
@@ -33,8 +32,7 @@ def allowed_tools_misses_command(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("interactive/permission-load-time")
 def load_time_command_not_approved(analysis: Analysis) -> Iterator[Hit]:
-    host = host_profile(analysis)
-    if host and host.load_time_commands:
+    if analysis.host.load_time_commands:
         yield from once_each(
             Hit(
                 command,
@@ -50,9 +48,7 @@ def load_time_command_not_approved(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("interactive/protected-path")
 def writes_protected_path(analysis: Analysis) -> Iterator[Hit]:
-    host = host_profile(analysis)
-    if not host:
-        return
+    host = analysis.host
     pages = {document.source for document in analysis.gathered.documents}
     yield from once_each(
         Hit(use, part, {"path": use.path, "host": host.title, "protection": host.protection})

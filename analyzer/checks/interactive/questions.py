@@ -9,20 +9,33 @@ from ...read.prose.facts import Guard
 from ..registry import Hit, rule
 
 
-def _hit(analysis: Analysis, question: Question) -> Hit:
-    ask, cover = question.ask, question.cover
-    related = [(other.at, "asked again here") for other in question.repeats[:2]]
+def _hit(analysis: Analysis, question: Question, fix: str = "fix") -> Hit:
+    ask, repeats, cover = question
+    related = [(other.at, "asked again here") for other in repeats[:2]]
     if cover.missed_by and not cover.flags:
         related.append(cover.missed_by)
     return Hit(
         ask,
         ask.subject,
-        fields={"tool": question.tool_note, "flag": analysis.result_of(_opt_in_flag)},
+        fields={"tool": _tool_note(analysis, ask.tool), "flag": analysis.result_of(_opt_in_flag)},
         doubtful=ask.doubtful,
+        fix=fix,
         related=related,
         unless_flags=tuple(cover.flags),
         unless_callers=tuple(cover.callers),
     )
+
+
+def _tool_note(analysis: Analysis, tool: str | None) -> str:
+    """What the host does with an ask tool, as the end of a message."""
+    host = analysis.host
+    if not (tool and host.ask_tools):
+        return ""
+    if tool not in host.ask_tools:
+        return f"; {host.title} has no `{tool}` tool"
+    if analysis.is_forked:
+        return f"; a forked skill never has `{tool}`"
+    return f"; on {host.title}, `{tool}` {host.ask_unattended}"
 
 
 def _opt_in_flag(analysis: Analysis) -> str:
@@ -33,33 +46,27 @@ def _opt_in_flag(analysis: Analysis) -> str:
 
 def _waiting(analysis: Analysis, kind: str) -> Iterator[Question]:
     questions = analysis.result_of(open_questions)
-    return (
-        q for q in questions if q.ask.kind == kind and not q.cover.stop and not q.is_closing_offer
-    )
+    return (q for q in questions if q.ask.kind == kind and not (q.cover.stop or q.ask.offer))
 
 
 @rule("interactive/ask")
 def ask(analysis: Analysis) -> Iterator[Hit]:
     for question in _waiting(analysis, "ask"):
-        if not question.condition:
+        if not analysis.reach(question.ask).condition:
             yield _hit(analysis, question)
 
 
 @rule("interactive/ask-if")
 def ask_if(analysis: Analysis) -> Iterator[Hit]:
     for question in _waiting(analysis, "ask"):
-        if question.condition:
-            yield replace(
-                _hit(analysis, question), fix="fix-missing" if question.ask.if_missing else "fix"
-            )
+        if analysis.reach(question.ask).condition:
+            yield _hit(analysis, question, "fix-missing" if question.ask.if_missing else "fix")
 
 
 @rule("interactive/approval")
 def approval(analysis: Analysis) -> Iterator[Hit]:
     for question in _waiting(analysis, "approval"):
-        yield replace(
-            _hit(analysis, question), fix="fix-destructive" if question.ask.destructive else "fix"
-        )
+        yield _hit(analysis, question, "fix-destructive" if question.ask.destructive else "fix")
 
 
 @rule("interactive/handoff")
@@ -69,7 +76,7 @@ def handoff(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("interactive/closing-offer")
 def closing_offer(analysis: Analysis) -> Iterator[Hit]:
-    return (_hit(analysis, q) for q in analysis.result_of(open_questions) if q.is_closing_offer)
+    return (_hit(analysis, q) for q in analysis.result_of(open_questions) if q.ask.offer)
 
 
 @rule("interactive/unattended-stop")

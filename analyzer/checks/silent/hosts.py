@@ -4,22 +4,20 @@ from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...read.code.facts import LeavesRunning, Waits
-from ..code import host_profile
 from ..registry import Hit, rule
 
 
 @rule("silent/background-lost")
 def background_work_is_lost(analysis: Analysis) -> Iterator[Hit]:
-    host = host_profile(analysis)
-    if host and host.kills_background_work:
+    if analysis.host.kills_background_work:
         for fact in analysis.facts(LeavesRunning):
-            yield Hit(fact, fields={"host": host.title})
+            yield Hit(fact, fields={"host": analysis.host.title})
 
 
 @rule("silent/wait-outlasts-timeout")
 def wait_outlasts_timeout(analysis: Analysis) -> Iterator[Hit]:
-    host = host_profile(analysis)
-    if not (host and host.longest_timeout and host.default_timeout):
+    host = analysis.host
+    if not (host.longest_timeout and host.default_timeout):
         return
     for wait in analysis.facts(Waits):
         at_load = wait.snippet.origin == "load-time"

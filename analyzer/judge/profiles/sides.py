@@ -103,13 +103,15 @@ def _add_inputs(
 
 
 def _add_machine(analysis: Analysis, human: _Lists, agent: _Lists) -> None:
-    checked = [need for need in analysis.result_of(variables_of) if need.checked and need.required]
+    checked = [
+        n for n in analysis.result_of(variables_of) if n.required and n.name in analysis.checks
+    ]
     if checked:
         names, at = code_list([need.name for need in checked]), checked[0].at
         human.add("context", f"{names}, set in their shell", at)
         agent.add("context_lacking", f"{names}, which the skill checks for", at)
     for fact in analysis.facts(Assumes):
-        if fact.kind == "service" and not fact.doubtful and analysis.checked(["service"]):
+        if fact.kind == "service" and not fact.doubtful and "service" in analysis.checks:
             human.add("context", f"a service that they have connected: {fact.name}", fact.at)
             agent.add("context_lacking", f"{fact.name}, which the skill checks for", fact.at)
     for need in analysis.result_of(logins_of):

@@ -181,10 +181,8 @@ class Absence(Fact):
 
     words: frozenset[str]
     """What is left out."""
-    of_request: bool
-    """It speaks of the arguments or the request."""
-    of_supply: bool
-    """It speaks of something being given or provided."""
+    is_general: bool
+    """It speaks of the arguments, the request or what is provided, and not of one input."""
     is_bare: bool
     """It names nothing, as in "if there is none", and so means what was just named."""
     of_an_option: bool

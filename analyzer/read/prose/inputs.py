@@ -91,13 +91,13 @@ def _absence(statement: Statement) -> Absence:
     answers = [sentence, *neighbours(sentence, 0, 1), *introduced_by(sentence)[:2]]
     stops = any(answer.does("fail", "waits", "halt") for answer in answers)
     words = content_words(" ".join(case.text for case in cases[:4]) or sentence.plain[:300])
+    of_request = bool(cases) and (statement.has("argument") or "$ARG" in sentence.plain)
     return Absence(
         at=sentence.at,
         block=sentence.block,
         condition=cases[0].text if cases else None,
         words=words,
-        of_request=bool(cases) and (statement.has("argument") or "$ARG" in sentence.plain),
-        of_supply="supplied" in tags_of(tokens),
+        is_general=of_request or "supplied" in tags_of(tokens) or "inputs" in sentence.block.topics,
         is_bare=stops or any(map(_is_bare, cases)) or sentence.plain.lstrip().startswith("Default"),
         of_an_option="`--" in sentence.at.text,
         of_a_setting=not stops and says(" ".join(words), "side-setting"),
