@@ -8,16 +8,10 @@ import typer
 from ..errors import InputError
 from ..render.escape import terminal
 from ..runs.audit import audit_runs
-from ..runs.postmortem import (
-    Earlier,
-    LogEntry,
-    append,
-    describe_earlier,
-    entry_of,
-    new_entry,
-    render_entry,
-)
+from ..runs.postmortem import LogEntry, append, entry_of, new_entry, render_entry
+from .lock import one_writer
 from .output import Output, print_problems, write_output
+from .streams import writing
 
 _LOG = os.path.join(".forensics", "POSTMORTEMS.md")
 _FILLED = "By default it comes from the table of causes, or is marked as open."
@@ -52,25 +46,31 @@ def postmortem(
     else:
         raise InputError("postmortem", "needs --command and --error, or --from TRANSCRIPT")
     if entries:
-        try:
-            added = append(log, entries)
-        except (OSError, ValueError) as failure:
-            write_output("\n".join(map(render_entry, entries)), None)
-            why = (getattr(failure, "strerror", None) or str(failure)).lower()
-            message = f"cannot be written: {why}; the log is unchanged, and the entry was printed"
-            raise InputError(log, message) from None
-        receipts = "".join(_confirmation(log, *pair) for pair in added)
+        receipts = "".join(_confirmation(log, entry) for entry in _logged(log, entries))
         write_output(receipts or terminal(f"Already in {log}, so nothing was added.") + "\n", None)
     elif not unread:
         write_output("The audit found nothing to fix, so nothing was logged.\n", None)
     raise typer.Exit(2 if unread else 0)
 
 
-def _confirmation(log: str, entry: LogEntry, earlier: list[Earlier]) -> str:
+def _logged(log: str, entries: list[LogEntry]) -> list[LogEntry]:
+    """The entries that were new. If the log cannot be written, all are printed instead."""
+    try:
+        with writing(log):
+            os.makedirs(os.path.dirname(log) or os.curdir, exist_ok=True)
+            with one_writer(log):
+                return append(log, entries)
+    except InputError as error:
+        write_output("\n".join(map(render_entry, entries)), None)
+        kept = "the log is unchanged, and the entry was printed"
+        raise InputError(log, f"{error.message}; {kept}") from None
+
+
+def _confirmation(log: str, entry: LogEntry) -> str:
     lines = [
         f"Logged in {log}: {entry.title}",
         f"  Root cause: {entry.cause or 'open'}",
         f"  Preventive rule: {entry.rule or 'open'}",
     ]
-    lines += [f"  Seen before: {describe_earlier(earlier)}"] if earlier else []
+    lines += [f"  Seen before: {entry.seen_before}"] if entry.seen_before else []
     return "".join(f"{terminal(line)}\n" for line in lines)

@@ -9,10 +9,10 @@ from ..load.skill import Skill
 from ..model import Problem
 from ..redact import quote
 from . import permissions, project_docs
-from .breakdowns import find_breakdowns
-from .breakdowns.incident import Breakdowns
-from .clusters import LocatedIncident, failures_of
-from .events import Signal, ToolCall
+from .breakdowns import find_incidents
+from .breakdowns.incident import Incident
+from .clusters import failures_of
+from .events import Run, Signal, ToolCall
 from .readers import read_run
 from .result import Audit, Event, Review, RunSummary
 from .reviews import reviews_of
@@ -35,11 +35,10 @@ def audit_runs(
     `headless` says that nobody attended the runs. Bad settings or project raise InputError.
     """
     given = [SkillText(skill.name, skill, settings, on_disk=True) for skill, settings in skills]
-    rules = permissions.load_permissions(settings_files) if settings_files else None
-    permission_sweep = permissions.PermissionCollector(rules)
+    permission_sweep = permissions.PermissionCollector(settings_files)
     docs_sweep = project_docs.ChangeCollector(project)
     runs: list[RunSummary] = []
-    cases: list[LocatedIncident] = []
+    incidents: list[Incident] = []
     reviews: list[Review] = []
     errors: list[Problem] = []
     skipped: list[Problem] = []
@@ -50,22 +49,21 @@ def audit_runs(
             (errors if named else skipped).append(Problem(path=error.path, message=error.message))
             continue
         run.headless = headless or run.headless
-        found = find_breakdowns(run)
-        in_play = SkillsInPlay(found, given)
-        cases += [
-            LocatedIncident(run.path, incident, in_play.tie(incident))
-            for incident in found.incidents
-        ]
-        reviews += reviews_of(found, [skill.name for skill in given])
+        found = find_incidents(run)
+        in_play = SkillsInPlay(run, found, given)
+        for incident in found:
+            incident.tie = in_play.tie(incident)
+        incidents += found
+        reviews += reviews_of(run, found, [skill.name for skill in given])
         permission_sweep.add(run)
         docs_sweep.add(run)
-        runs.append(_summary(found, goal))
+        runs.append(_summary(run, found, goal))
     for folder in filter(os.path.isdir, paths):
         if not any(os.path.realpath(run.path).startswith(os.path.realpath(folder)) for run in runs):
             errors.append(Problem(path=folder, message="holds no transcript that can be read"))
     return Audit(
         runs=runs,
-        failures=failures_of(cases, runs),
+        failures=failures_of(incidents, runs),
         reviews=reviews,
         permissions=permission_sweep.result(),
         project_docs=docs_sweep.result(),
@@ -91,8 +89,7 @@ def _walk(root: str) -> Iterator[str]:
         yield from (os.path.join(folder, n) for n in sorted(names) if n.endswith(_SUFFIXES))
 
 
-def _summary(found: Breakdowns, goal: str | None) -> RunSummary:
-    run = found.run
+def _summary(run: Run, found: list[Incident], goal: str | None) -> RunSummary:
     goal = goal or run.first_request
     calls = [call for call in run.calls if call.tool]
     notes = [quote(note) for note in run.notes]
@@ -107,27 +104,26 @@ def _summary(found: Breakdowns, goal: str | None) -> RunSummary:
         headless=run.headless,
         tool_calls=len(calls) if run.calls_recorded else None,
         skills=[quote(load.name) for load in run.loads],
-        events=sorted(_events(found), key=lambda event: event.position),
+        events=sorted(_events(run, found), key=lambda event: event.position),
         damaged_lines=run.damaged_lines,
         notes=notes,
     )
 
 
-def _events(found: Breakdowns) -> Iterator[Event]:
+def _events(run: Run, found: list[Incident]) -> Iterator[Event]:
     """Everything that the record marks, harmless or not, and then what follows from it."""
-    for step in found.run.steps:
-        note = found.harmless.get(step, "")
+    for step in run.steps:
         if isinstance(step, Signal) and step.kind in ("interruption", "api-error"):
-            yield Event(kind=step.kind, position=step.position, note=note)
+            yield Event(kind=step.kind, position=step.position, note=step.harmless)
         if not isinstance(step, ToolCall):
             continue
         if step.kind == "ask":
             yield Event(kind="ask", position=step.position)
         if step.outcome in ("error", "suspected-error"):
-            yield Event(kind=step.outcome, position=step.result_position, note=note)
+            yield Event(kind=step.outcome, position=step.result_position, note=step.harmless)
         elif step.outcome == "denied":
-            yield Event(kind="denial", position=step.result_position, note=note)
-    for incident in found.incidents:
+            yield Event(kind="denial", position=step.result_position, note=step.harmless)
+    for incident in found:
         if incident.kind not in ("error", "denial", "interruption", "api-error", "abandonment"):
             yield Event(kind=incident.kind, position=incident.position)
-    yield from (Event(kind="abandonment", position=position) for position in found.abandoned_at)
+    yield from (Event(kind="abandonment", position=at) for i in found for at in i.abandoned_at)

@@ -22,55 +22,46 @@ _VARIABLE = re.compile(r"\b(?=[a-f]*\d)[0-9a-f-]{7,}\b|(?<![A-Za-z\d])\d+(?:\.\d
 
 @dataclass(frozen=True)
 class Cause:
+    """An entry of the table. `diagnose` fills in `name` and `line` from one error."""
+
     id: str
     cause: str
     layer: Layer
     failure_class: FailureClass
     rule: str
     remedy: RemedyKind
-    predicted_by: tuple[str, ...] = ()
-    patterns: tuple[re.Pattern[str], ...] = ()
+    predicted_by: Sequence[str] = ()
+    patterns: Sequence[str] = ()
     group: str = ""
     routine: bool = False
     transient: bool = False
     name: str = ""
     """The program, file or variable that the error names."""
+    line: str = ""
+    """The line of the error that matters."""
 
     @property
     def known(self) -> bool:
         return self.cause != UNCLEAR
 
-
-@dataclass(frozen=True)
-class Diagnosis:
-    line: str
-    cause: Cause
-
     def signature(self, purposes: Sequence[str] = ()) -> str:
         """Equal for two errors that are the same failure. `purposes` says what had been run."""
-        if not self.cause.known and (len(self.line) < 25 or not _ERROR_WORDS.search(self.line)):
+        wording = _VARIABLE.sub("#", self.line.lower())
+        if not self.known and (len(self.line) < 25 or not _ERROR_WORDS.search(self.line)):
             # "Failed" says too little to join the errors of different commands.
-            return f"{' '.join(purposes)} {_VARIABLE.sub('#', self.line.lower())}"
-        if self.cause.group == "cause" or self.cause.name:
-            return f"{self.cause.id} {self.cause.name}"
-        return f"{self.cause.id} {_VARIABLE.sub('#', self.line.lower())}"
+            return f"{' '.join(purposes)} {wording}"
+        return f"{self.id} {self.name if self.group == 'cause' or self.name else wording}"
 
 
 @cache
 def causes() -> dict[str, Cause]:
-    found = {}
-    for name, entry in rule_table("causes").items():
-        row = dict(entry)
-        row["failure_class"] = row.pop("class")
-        row["predicted_by"] = tuple(row.get("predicted_by", ()))
-        row["patterns"] = tuple(re.compile(pattern, re.M) for pattern in row.get("patterns", ()))
-        found[name] = Cause(id=name, **row)
-    return found
+    rows = {name: dict(row) for name, row in rule_table("causes").items()}
+    return {name: Cause(name, failure_class=row.pop("class"), **row) for name, row in rows.items()}
 
 
 @lru_cache(maxsize=256)
-def diagnose(error: str, background: frozenset[str] = frozenset()) -> Diagnosis:
-    """`background` holds lines that calls which succeeded print too, so they explain nothing."""
+def diagnose(error: str, background: frozenset[str] = frozenset()) -> Cause:
+    """The error's cause. `background` holds lines that calls which succeeded print too."""
     every = [line.rstrip() for line in _TAGS.sub("", redact(error)).splitlines() if line.strip()]
     if len(every) > _LINES:
         every = every[: _LINES // 2] + every[-_LINES // 2 :]
@@ -79,15 +70,12 @@ def diagnose(error: str, background: frozenset[str] = frozenset()) -> Diagnosis:
     text = "\n".join(lines)
     for cause in causes().values():
         for pattern in cause.patterns:
-            if match := pattern.search(text):
-                line = lines[text.count("\n", 0, match.end() - 1)]
-                return Diagnosis(quote(line), _named(cause, match.groupdict().get("name") or ""))
+            if match := re.search(pattern, text, re.M):
+                name = match.groupdict().get("name") or ""
+                said, rule = (t.replace("{name}", name) for t in (cause.cause, cause.rule))
+                line = quote(lines[text.count("\n", 0, match.end() - 1)])
+                return replace(cause, cause=said, rule=rule, name=name, line=line)
     # A Python traceback ends with its error; most other programs start with theirs.
     ordered = lines[::-1] if "Traceback (most recent call" in error else lines
     telling = next(filter(_ERROR_WORDS.search, ordered), lines[-1] if lines else "")
-    return Diagnosis(quote(telling), causes()["unclear"])
-
-
-def _named(cause: Cause, name: str) -> Cause:
-    text, rule = cause.cause.replace("{name}", name), cause.rule.replace("{name}", name)
-    return replace(cause, cause=text, rule=rule, name=name)
+    return replace(causes()["unclear"], line=quote(telling))

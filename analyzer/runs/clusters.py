@@ -2,21 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from ..redact import quote, redact
 from . import commands
 from .breakdowns.incident import Incident
-from .result import (
-    Evidence,
-    Failure,
-    Frequency,
-    Impact,
-    Remedy,
-    RunSummary,
-    SkillTie,
-    Workaround,
-)
+from .events import end_of
+from .result import Evidence, Failure, Frequency, Impact, Remedy, RunSummary, SkillTie, Workaround
 from .skills import short_name
 from .tables import content_words, table
 
@@ -26,18 +17,9 @@ _WORDED_FREELY = ("correction", "unanswered-question")
 _COMPARED = 200
 
 
-@dataclass(frozen=True)
-class LocatedIncident:
-    """An incident with its run and its skill."""
-
-    path: str
-    incident: Incident
-    tie: SkillTie | None
-
-
-def failures_of(cases: Sequence[LocatedIncident], runs: Sequence[RunSummary]) -> list[Failure]:
+def failures_of(incidents: Sequence[Incident], runs: Sequence[RunSummary]) -> list[Failure]:
     users = Counter(name for run in runs for name in set(map(short_name, run.skills)))
-    return sorted((_failure(group, len(runs), users) for group in _groups(cases)), key=_rank)
+    return sorted((_failure(group, len(runs), users) for group in _groups(incidents)), key=_rank)
 
 
 def _rank(failure: Failure) -> tuple[bool, int, bool, int]:
@@ -46,12 +28,12 @@ def _rank(failure: Failure) -> tuple[bool, int, bool, int]:
     return not trusted, -weight, not failure.certain, -failure.occurrences
 
 
-def _groups(cases: Sequence[LocatedIncident]) -> list[list[LocatedIncident]]:
-    groups: dict[object, list[LocatedIncident]] = {}
+def _groups(incidents: Sequence[Incident]) -> list[list[Incident]]:
+    groups: dict[object, list[Incident]] = {}
     worded: list[tuple[str, frozenset[str]]] = []
     by_line: dict[tuple[str, int], object] = {}
-    for case in cases:
-        incident, tie = case.incident, case.tie
+    for incident in incidents:
+        tie = incident.tie
         key: object = (incident.kind, incident.signature) if incident.signature else incident
         if incident.kind in _WORDED_FREELY and (said := content_words(incident.symptom)):
             # The wording varies, so two that share half of their words are one failure.
@@ -64,21 +46,21 @@ def _groups(cases: Sequence[LocatedIncident]) -> list[list[LocatedIncident]]:
                 worded.append(key := (incident.kind, said))
         if incident.kind == "unanswered-question" and tie and tie.line:
             key = by_line.setdefault((short_name(tie.name), tie.line), key)
-        groups.setdefault(key, []).append(case)
+        groups.setdefault(key, []).append(incident)
     return list(groups.values())
 
 
-def _failure(group: list[LocatedIncident], all_runs: int, users: Counter[str]) -> Failure:
-    lead = max((case.incident for case in group), key=lambda i: _IMPACT[i.severity])
+def _failure(group: list[Incident], all_runs: int, users: Counter[str]) -> Failure:
+    lead = max(group, key=lambda i: _IMPACT[i.severity])
     cause, tie = lead.cause, _common_tie(group)
-    paths = {case.path for case in group}
+    paths = {incident.path for incident in group}
     # A fault in a skill's line can only show in the runs that use the skill.
     exposed = users[short_name(tie.name)] if tie and tie.line else 0
     frequency: Frequency = "one-off" if len(group) == 1 else "recurring"
     if len(paths) > 1 and len(paths) in (all_runs, exposed):
         frequency = "every-time"
-    workarounds = [found for case in group if (found := _workaround(case))]
-    mended = all(case.incident.recovery for case in group)
+    workarounds = [found for incident in group if (found := _workaround(incident))]
+    mended = all(incident.recovery for incident in group)
     repeated = len(group) > 1 and not (cause.routine and mended)
     in_skill = bool(tie and tie.line and (tie.predicted or workarounds) and not cause.routine)
     systemic = repeated or in_skill
@@ -92,22 +74,22 @@ def _failure(group: list[LocatedIncident], all_runs: int, users: Counter[str]) -
         failure_class=cause.failure_class,
         frequency=frequency,
         severity=lead.severity,
-        certain=any(case.incident.certain for case in group),
+        certain=any(incident.certain for incident in group),
         occurrences=len(group),
         runs=len(paths),
         systemic=systemic,
         remedy=_remedy(lead, tie, workarounds) if systemic else None,
         follow_up=table()["follow_up"][cause.failure_class],
-        evidence=[item for case in group for item in _evidence(case)],
+        evidence=[item for incident in group for item in _evidence(incident)],
         context=quote(lead.request),
         skill=tie,
         workarounds=workarounds,
     )
 
 
-def _common_tie(group: list[LocatedIncident]) -> SkillTie | None:
+def _common_tie(group: list[Incident]) -> SkillTie | None:
     """The tie that most incidents share, less the lines that some of them rule out."""
-    ties = [case.tie for case in group if case.tie]
+    ties = [incident.tie for incident in group if incident.tie]
     lined = [tie for tie in ties if tie.line]
     if not lined:
         return ties[0] if len(ties) == len(group) else None
@@ -118,29 +100,28 @@ def _common_tie(group: list[LocatedIncident]) -> SkillTie | None:
     return best.model_copy(update={"other_lines": others})
 
 
-def _evidence(case: LocatedIncident) -> list[Evidence]:
-    incident, recovery = case.incident, case.incident.recovery
+def _evidence(incident: Incident) -> list[Evidence]:
     own = Evidence(
-        path=case.path,
+        path=incident.path,
         position=incident.position,
         quote=incident.symptom,
         command=quote(commands.describe(incident.call), 2000) if incident.call else "",
         outcome=incident.outcome,
-        recovered_at=getattr(recovery, "result_position", recovery.position) if recovery else None,
+        recovered_at=end_of(incident.recovery) if incident.recovery else None,
     )
     support = (
-        Evidence(path=case.path, position=position, quote=quote(said), role="support")
+        Evidence(path=incident.path, position=position, quote=quote(said), role="support")
         for position, said in incident.support[:3]
     )
     return [own, *support]
 
 
-def _workaround(case: LocatedIncident) -> Workaround | None:
-    failed, worked = case.incident.call, case.incident.workaround
+def _workaround(incident: Incident) -> Workaround | None:
+    failed, worked = incident.call, incident.workaround
     if not (failed and worked):
         return None
     return Workaround(
-        path=case.path,
+        path=incident.path,
         failed=redact(failed.subject),
         failed_position=failed.position,
         worked=redact(worked.subject),

@@ -91,7 +91,7 @@ def activities_of(part: Part) -> set[str]:
 
 
 def runs_fewer_tests(later: ToolCall, earlier: ToolCall) -> bool:
-    if "test" not in activities(earlier) or diagnose(earlier.output).cause.id != "test-failed":
+    if "test" not in activities(earlier) or diagnose(earlier.output).id != "test-failed":
         return False
     new = set(later.subject.split()) - set(earlier.subject.split())
     return any(

@@ -17,6 +17,8 @@ class Step:
     """Empty for the main conversation; otherwise it names a subagent."""
     order: int = 0
     """The index among the run's steps. Positions repeat, and this does not."""
+    harmless: str = field(default="", repr=False)
+    """Why an error, denial or interruption is no failure, where it is none."""
 
 
 @dataclass(eq=False, slots=True, kw_only=True)
@@ -105,6 +107,11 @@ class Run:
     def first_request(self) -> str | None:
         messages = (step for step in self.conversation if isinstance(step, Message))
         return next((message.text for message in messages if message.role != "agent"), None)
+
+
+def end_of(step: Step) -> int:
+    """The position of a call's result, or of any other step."""
+    return step.result_position if isinstance(step, ToolCall) else step.position
 
 
 def is_user(step: Step) -> bool:

@@ -1,15 +1,16 @@
 """The permissions sweep: allow rules for read-only commands that were denied or prompted for."""
 
-import json
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from pathspec import GitIgnoreSpec
+from pydantic import BaseModel, ValidationError
 
 from ..errors import InputError
 from ..load.decode import read_source
+from ..load.validation import first_fault
 from ..read.permissions import PermissionRule, is_read_only, matched_text, parse_rules
 from ..redact import quote, redact
 from . import commands
@@ -18,64 +19,60 @@ from .result import PermissionItem, PermissionSweep
 from .tables import table
 
 
-@dataclass
-class Permissions:
-    """The rules of Claude Code's settings files."""
+class _Settings(BaseModel):
+    """What the sweep reads of a Claude Code settings file."""
 
-    allow: list[PermissionRule] = field(default_factory=list)
-    ask: list[PermissionRule] = field(default_factory=list)
-    deny: list[PermissionRule] = field(default_factory=list)
+    class Rules(BaseModel):
+        allow: list[str] = []
+        ask: list[str] = []
+        deny: list[str] = []
+
+    permissions: Rules = Rules()
 
 
-def load_permissions(paths: Sequence[str]) -> Permissions:
-    found = Permissions()
-    for path in paths:
-        try:
-            settings = json.loads(read_source(path).text)
-        except (ValueError, RecursionError) as error:
-            raise InputError(path, f"is not valid JSON: {error}") from error
-        section = settings.get("permissions", {}) if isinstance(settings, dict) else None
-        if not isinstance(section, dict):
-            raise InputError(path, "is not a settings file: `permissions` must be an object")
-        for name, rules in vars(found).items():
-            listed = section.get(name, [])
-            if not (isinstance(listed, list) and all(isinstance(rule, str) for rule in listed)):
-                raise InputError(path, f"`permissions.{name}` must be a list of rules")
-            rules += parse_rules(listed)
-    return found
+_Permissions = dict[str, list[PermissionRule]]
+"""The rules under `allow`, `ask` and `deny`."""
 
 
 class PermissionCollector:
     """Gathers, one run at a time, the shell commands that were denied or prompted for."""
 
-    def __init__(self, permissions: Permissions | None) -> None:
-        self._permissions = permissions
+    def __init__(self, settings_files: Sequence[str]) -> None:
+        self._permissions: _Permissions = defaultdict(list)
+        self._has_settings = bool(settings_files)
         self._items: dict[str, PermissionItem] = {}
+        for path in settings_files:
+            try:
+                settings = _Settings.model_validate_json(read_source(path).text)
+            except ValidationError as error:
+                fault = first_fault(error, _Settings)
+                raise InputError(path, f"is not a settings file: {fault}") from None
+            for name, rules in settings.permissions:
+                self._permissions[name] += parse_rules(rules)
 
     def add(self, run: Run) -> None:
         for call in run.calls:
             stopped = call.outcome == "denied" or call.prompted
             if call.kind == "shell" and stopped and call.subject not in self._items:
-                self._items[call.subject] = _item(call, run, self._permissions or Permissions())
+                self._items[call.subject] = _item(call, run, self._permissions)
 
     def result(self) -> PermissionSweep:
         items = self._items.values()
         proposed = [item for item in items if item.rules]
         notes = ["Approvals are mostly not recorded, so prompts that were accepted may be missing."]
-        if proposed and self._permissions is None:
+        if proposed and not self._has_settings:
             notes.append("No --settings were given, so no ask or deny rule was checked.")
         skipped = [item for item in items if not item.rules]
         return PermissionSweep(proposed=proposed, skipped=skipped, notes=notes)
 
 
-def _item(call: ToolCall, run: Run, permissions: Permissions) -> PermissionItem:
+def _item(call: ToolCall, run: Run, permissions: _Permissions) -> PermissionItem:
     rules, reason = [], _why_skipped(call, run, permissions)
     if not reason:
-        needed = [
-            part
-            for part in commands.main_parts(call.subject) + _filters_needing_rules(call)
-            if not any(rule.matches(matched_text(part)) for rule in permissions.allow)
-        ]
+        filters = [p for p in commands.parsed(call.subject).calls if p.place.piped_in]
+        parts = commands.main_parts(call.subject) + [p for p in filters if not is_read_only(p)]
+        allowed = permissions["allow"]
+        needed = [p for p in parts if not any(rule.matches(matched_text(p)) for rule in allowed)]
         rules = list(dict.fromkeys(f"Bash({_as_written(call, part)})" for part in needed))
         reason = _caveat(call, run) if rules else "an allow rule already covers it"
     position = call.result_position if call.outcome == "denied" else call.position
@@ -84,23 +81,18 @@ def _item(call: ToolCall, run: Run, permissions: Permissions) -> PermissionItem:
     )
 
 
-def _filters_needing_rules(call: ToolCall) -> list[commands.Part]:
-    parts = commands.parsed(call.subject).calls
-    return [part for part in parts if part.place.piped_in and not is_read_only(part)]
-
-
 def _as_written(call: ToolCall, part: commands.Part) -> str:
     """The exact command, without its redirections: no rule is narrower."""
     return call.subject[part.start : part.word_ends[-1]]
 
 
-def _why_skipped(call: ToolCall, run: Run, permissions: Permissions) -> str:
+def _why_skipped(call: ToolCall, run: Run, permissions: _Permissions) -> str:
     code = commands.parsed(call.subject)
     if not (code.parsed and code.calls) or "\n...\n" in call.subject:
         return "it could not be parsed, so it is not known to be read-only"
     for part in code.calls:
-        for name, rules in (("deny", permissions.deny), ("ask", permissions.ask)):
-            if rule := next((rule for rule in rules if _covers(rule, part, run.cwd)), None):
+        for name in ("deny", "ask"):
+            if rule := next((r for r in permissions[name] if _covers(r, part, run.cwd)), None):
                 return f"an allow rule would shadow the {name} rule `{quote(str(rule))}`"
     for part in code.calls:
         if any(redirect.writes_file for redirect in part.place.redirects):

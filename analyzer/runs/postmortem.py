@@ -3,8 +3,6 @@
 import hashlib
 import os
 import re
-import stat
-import sys
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -40,12 +38,8 @@ class LogEntry:
     """Equal for entries about the same failure."""
     places: Mapping[str, str] = field(default_factory=dict)
     """Where transcripts show it, by a key that a copy of the transcript shares."""
-
-
-@dataclass(frozen=True)
-class Earlier:
-    time: str
-    line: int
+    seen_before: str = ""
+    """When the log's earlier entries with this fingerprint were made, and on which lines."""
 
 
 def new_entry(
@@ -55,15 +49,14 @@ def new_entry(
         redact(clip(without_colors(text), _LONGEST)).strip() for text in (command, error)
     )
     found = diagnose(error)
-    known = found.cause.known
     signature = found.signature([commands.purpose(part) for part in commands.main_parts(command)])
     return LogEntry(
         title=quote(found.line or command, 100),
         context=quote(context, _LONGEST),
         command=command,
         error=error,
-        cause=quote(cause or "", _LONGEST) or (found.cause.cause if known else None),
-        rule=quote(rule or "", _LONGEST) or (found.cause.rule if known else None),
+        cause=quote(cause or "", _LONGEST) or (found.cause if found.known else None),
+        rule=quote(rule or "", _LONGEST) or (found.rule if found.known else None),
         fingerprint=_digest(signature),
     )
 
@@ -74,13 +67,11 @@ def _digest(text: str) -> str:
 
 def entry_of(failure: Failure, runs: Sequence[RunSummary], context: str = "") -> LogEntry:
     ids = {run.path: run.id for run in runs}
-    places = {
-        _digest(
-            f"{ids[e.path]} {e.position} {failure.kind} {e.command} {e.quote}"
-        ): f"{e.path}:{e.position}"
-        for e in failure.evidence
-        if e.role == "occurrence"
-    }
+    places = {}
+    for item in failure.evidence:
+        if item.role == "occurrence":
+            key = f"{ids[item.path]} {item.position} {failure.kind} {item.command} {item.quote}"
+            places[_digest(key)] = f"{item.path}:{item.position}"
     parts = [context, f"{failure.kind.replace('-', ' ').capitalize()}."]
     if failure.skill and failure.skill.line:
         counted = "" if failure.skill.has_frontmatter else " after the frontmatter"
@@ -92,7 +83,7 @@ def entry_of(failure: Failure, runs: Sequence[RunSummary], context: str = "") ->
     return replace(entry, cause=cause, rule=failure.prevention, places=places)
 
 
-def render_entry(entry: LogEntry, earlier: Sequence[Earlier] = ()) -> str:
+def render_entry(entry: LogEntry) -> str:
     time = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     lines = [
         f"## {time} {escape.markdown(entry.title)} <!-- postmortem v1 {entry.fingerprint} -->",
@@ -103,21 +94,13 @@ def render_entry(entry: LogEntry, earlier: Sequence[Earlier] = ()) -> str:
         f"- **Root cause:** {escape.markdown(entry.cause or 'open (not yet known)')}",
         f"- **Preventive rule:** {escape.markdown(entry.rule or 'open (not yet known)')}",
     ]
-    if earlier:
-        lines.append(f"- **Seen before:** {describe_earlier(earlier)}")
+    if entry.seen_before:
+        lines.append(f"- **Seen before:** {entry.seen_before}")
     if entry.places:
         places = redact(listing(list(entry.places.values()), 20))
-        lines += [
-            f"- **Where:** {escape.markdown(places)}",
-            "",
-            f"<!-- incidents {' '.join(entry.places)} -->",
-        ]
+        lines.append(f"- **Where:** {escape.markdown(places)}")
+        lines += ["", f"<!-- incidents {' '.join(entry.places)} -->"]
     return "\n".join(lines) + "\n"
-
-
-def describe_earlier(earlier: Sequence[Earlier]) -> str:
-    latest = ", ".join(f"{entry.time} (line {entry.line})" for entry in earlier[-3:])
-    return latest + (f" and {len(earlier) - 3:,} earlier" if len(earlier) > 3 else "")
 
 
 def _block(text: str) -> str:
@@ -126,64 +109,51 @@ def _block(text: str) -> str:
     return "\n" + textwrap.indent(escape.markdown_block(text.splitlines()), "  ")
 
 
-def append(path: str, entries: Sequence[LogEntry]) -> list[tuple[LogEntry, list[Earlier]]]:
-    """Adds all that is not yet in the log or, raising OSError, nothing.
+def append(path: str, entries: Sequence[LogEntry]) -> list[LogEntry]:
+    """Adds all that is not yet in the log or, raising OSError, nothing. Returns what was added.
 
-    Returns each entry that was added, with the earlier ones like it.
+    The caller keeps other writers out.
     """
-    os.makedirs(os.path.dirname(path) or os.curdir, exist_ok=True)
-    extra = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-    descriptor = os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT | extra, 0o666)
-    try:
-        if not stat.S_ISREG(os.fstat(descriptor).st_mode):
-            raise OSError("not a regular file")
-        _lock(descriptor)
-        with open(descriptor, "rb", closefd=False) as log:
-            known, logged = _index(log)
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise OSError("not a regular file")
+    with open(path, "a+b", buffering=0) as log:
+        log.seek(0)
+        before = log.readall()
+        known, logged = _index(before.split(b"\n"))
         added = []
         for entry in entries:
             places = {key: place for key, place in entry.places.items() if key not in logged}
             if places or not entry.places:
-                added.append((replace(entry, places=places), known.get(entry.fingerprint, [])))
-        _write_whole(descriptor, "".join(f"\n{render_entry(*pair)}" for pair in added))
-        return added
-    finally:
-        os.close(descriptor)
+                earlier = known.get(entry.fingerprint, [])
+                added.append(replace(entry, places=places, seen_before=_latest(earlier)))
+        text = ("" if before else _TITLE) + "".join(f"\n{render_entry(entry)}" for entry in added)
+        data = text.encode(errors="backslashreplace")
+        try:
+            while data:
+                data = data[os.write(log.fileno(), data) :]
+            # Some file systems report a full disk only now.
+            os.fsync(log)
+        except BaseException:
+            with suppress(OSError):
+                log.truncate(len(before))
+            raise
+    return added
 
 
-def _lock(descriptor: int) -> None:
-    """Waits for the other writers. Closing the file, or dying, releases the lock."""
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.locking(descriptor, msvcrt.LK_LOCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+def _latest(earlier: Sequence[str]) -> str:
+    more = f" and {len(earlier) - 3:,} earlier" if len(earlier) > 3 else ""
+    return ", ".join(earlier[-3:]) + more
 
 
-def _index(lines: Iterable[bytes]) -> tuple[dict[str, list[Earlier]], set[str]]:
-    """The log's entries by their fingerprint, and the keys of the incidents that they cover."""
-    known: dict[str, list[Earlier]] = {}
+def _index(lines: Iterable[bytes]) -> tuple[dict[str, list[str]], set[str]]:
+    """The time and line of the log's entries by fingerprint, and the incidents that they cover."""
+    known: dict[str, list[str]] = {}
     logged: set[str] = set()
     for number, line in enumerate(lines, 1):
         if heading := _HEADING.fullmatch(line):
-            known.setdefault(heading[2].decode(), []).append(Earlier(heading[1].decode(), number))
+            known.setdefault(heading[2].decode(), []).append(
+                f"{heading[1].decode()} (line {number})"
+            )
         elif incidents := _LOGGED.fullmatch(line):
             logged.update(incidents[1].decode().split())
     return known, logged
-
-
-def _write_whole(descriptor: int, text: str) -> None:
-    size = os.fstat(descriptor).st_size
-    data = ((_TITLE if size == 0 else "") + text).encode(errors="backslashreplace")
-    try:
-        while data:
-            data = data[os.write(descriptor, data) :]
-        # Some file systems report a full disk only now.
-        os.fsync(descriptor)
-    except BaseException:
-        with suppress(OSError):
-            os.ftruncate(descriptor, size)
-        raise

@@ -64,20 +64,14 @@ class ChangeCollector:
         if self._project is None:
             return DocsSweep(project=None)
         changes = [change for change in self._states.values() if not _is_generated(change)]
-        listed = {
-            kind: [
-                quote(f"{c.path} -> {c.to}" if c.to else c.path) for c in changes if c.kind == kind
-            ]
-            for kind in ("added", "moved", "removed", "written")
-        }
-        return DocsSweep(
-            project=self._project,
-            documents=[self._document(self._project, name, changes) for name in _DOCUMENTS],
-            added=listed["added"],
-            moved=listed["moved"],
-            removed=listed["removed"],
-            written=listed["written"],
-        )
+        listed: dict[str, list[str]] = {"added": [], "moved": [], "removed": [], "written": []}
+        for change in changes:
+            if change.kind in listed:
+                listed[change.kind].append(
+                    quote(" -> ".join(filter(None, (change.path, change.to))))
+                )
+        documents = [self._document(self._project, name, changes) for name in _DOCUMENTS]
+        return DocsSweep(project=self._project, documents=documents, **listed)
 
     def _document(self, project: str, name: str, changes: list[Change]) -> ProjectDoc:
         places = (posixpath.join(folder, name) for folder in _FOLDERS)

@@ -15,6 +15,7 @@ FailureClass = Literal[
 Frequency = Literal["one-off", "recurring", "every-time"]
 Impact = Literal["annoyance", "blocks-task", "wrong-and-trusted"]
 RemedyKind = Literal["skill-edit", "rule-edit", "hook", "doc-fix", "memory-note", "deletion"]
+ReviewStatus = Literal["missed", "ignored", "never-ran", "false-alarm", "ran"]
 FailureKind = Literal[
     "error",
     "api-error",
@@ -132,7 +133,7 @@ class Review(Model):
 
     skill: str
     path: str
-    status: Literal["missed", "ignored", "never-ran", "false-alarm", "ran"]
+    status: ReviewStatus
     detail: str
 
 

@@ -33,7 +33,7 @@ def differs(later: ToolCall, failed: ToolCall, work: str = "") -> bool:
 
 
 def _other_subject(later: ToolCall, failed: ToolCall) -> bool:
-    cause = diagnose(failed.output).cause.id
+    cause = diagnose(failed.output).id
     if failed.kind in ("skill", "ask") or (cause == "bad-tool-input" and not failed.subject):
         return False
     if not failed.subject:
@@ -46,7 +46,7 @@ def _other_subject(later: ToolCall, failed: ToolCall) -> bool:
 
 def _covers(again: Part, later: ToolCall, part: Part, failed: ToolCall) -> bool:
     """Whether a part of the later command does all that this part of the failed one was to do."""
-    cause, activities = diagnose(failed.output).cause, commands.activities_of(part)
+    cause, activities = diagnose(failed.output), commands.activities_of(part)
     if (_is_trial(again) and not _is_trial(part)) or _modes(again) != _modes(part):
         return False
     places = zip(_place(again, later), _place(part, failed), strict=True)

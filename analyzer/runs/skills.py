@@ -15,9 +15,9 @@ from ..load.targets import skill_from_text
 from ..model import Finding
 from ..redact import quote
 from . import commands
-from .breakdowns.incident import Breakdowns, Incident
+from .breakdowns.incident import Incident
 from .breakdowns.timeline import any_between
-from .events import SkillLoad, ToolCall, is_user
+from .events import Run, SkillLoad, ToolCall, is_user
 from .result import Prediction, SkillTie
 from .tables import content_words
 
@@ -125,13 +125,12 @@ class SkillText:
 class SkillsInPlay:
     """The skills that one run loaded, and the line of each that an incident comes from."""
 
-    def __init__(self, found: Breakdowns, given: Sequence[SkillText]) -> None:
-        run = found.run
+    def __init__(self, run: Run, found: list[Incident], given: Sequence[SkillText]) -> None:
         self._given = given
         self._loaded = [(load, _text_of(load, given)) for load in run.loads]
         self._requests = [step for step in run.steps if is_user(step)]
         self._failures = Counter(
-            name for i in found.incidents if i.call for name in commands.purposes(i.call)
+            name for i in found if i.call for name in commands.purposes(i.call)
         )
         for skill in given:
             if not any(text is skill for _, text in self._loaded):
@@ -228,7 +227,9 @@ def _tie(skill: SkillText, lines: list[int], incident: Incident) -> SkillTie:
 
 def _foresees(finding: Finding, skill: SkillText, lines: list[int], incident: Incident) -> bool:
     """Whether a finding predicts this kind of failure, at its line or by its subject."""
-    if finding.severity == "info" or not finding.rule.startswith(incident.cause.predicted_by):
+    if finding.severity == "info" or not finding.rule.startswith(
+        tuple(incident.cause.predicted_by)
+    ):
         return False
     here = finding.path == skill.skill.source.path
     if here and any(finding.line <= line <= finding.end_line for line in lines):

@@ -2,16 +2,17 @@
 
 from ..events import Run
 from . import calls, endings, people
-from .incident import Breakdowns
+from .incident import Incident
 from .timeline import Timeline, preceding
 
 
-def find_breakdowns(run: Run) -> Breakdowns:
-    timeline, found = Timeline(run), Breakdowns(run)
-    for stage in (calls, people, endings):
-        stage.find(timeline, found)
-    found.incidents.sort(key=lambda incident: incident.step.order)
-    for incident in found.incidents:
+def find_incidents(run: Run) -> list[Incident]:
+    """The run's incidents, in order. Steps that only look like one are marked as harmless."""
+    timeline = Timeline(run)
+    found = calls.find(timeline)
+    people.find(timeline, found)
+    endings.find(timeline, found)
+    for incident in found:
         request = preceding(timeline.requests, incident.step)
-        incident.request = request.text if request else ""
-    return found
+        incident.path, incident.request = run.path, request.text if request else ""
+    return sorted(found, key=lambda incident: incident.step.order)

@@ -9,7 +9,7 @@ from .. import commands, same_work
 from ..causes import causes, diagnose
 from ..events import ToolCall, is_user
 from ..tables import says
-from .incident import Breakdowns, Incident
+from .incident import Incident
 from .timeline import Timeline, after, any_between, preceding
 
 _CANCELLED_WITH_ANOTHER = re.compile(
@@ -22,7 +22,7 @@ _ERROR_LINE = re.compile(
 _SYNTAX_CAUSES = ("bad-option", "jq-syntax", "shell-syntax", "empty-glob", "git-no-revision")
 
 
-def find(timeline: Timeline, found: Breakdowns) -> None:
+def find(timeline: Timeline) -> list[Incident]:
     # A shell's start-up files print the same complaint before every command.
     background = frozenset(line for c in timeline.succeeded for line in c.output.splitlines()[:3])
     failures: dict[ToolCall, Incident] = {}
@@ -30,14 +30,14 @@ def find(timeline: Timeline, found: Breakdowns) -> None:
         if not (call.failed or call.outcome == "denied"):
             continue
         if reason := _why_harmless(call, timeline):
-            found.harmless[call] = reason
+            call.harmless = reason
         elif call.failed:
             failures[call] = _error(call, background)
         elif call.kind not in ("ask", "plan") and not call.feedback:
             failures[call] = _denial(call)
     for call, incident in failures.items():
         _set_outcome(call, incident, timeline)
-    found.incidents += [*failures.values(), *_blind_retries(timeline, failures)]
+    return [*failures.values(), *_blind_retries(timeline, failures)]
 
 
 def _why_harmless(call: ToolCall, timeline: Timeline) -> str:
@@ -62,16 +62,15 @@ def _why_harmless(call: ToolCall, timeline: Timeline) -> str:
 
 
 def _error(call: ToolCall, background: frozenset[str]) -> Incident:
-    diagnosis = diagnose(call.output, background)
-    cause, signature = diagnosis.cause, diagnosis.signature(commands.purposes(call))
+    cause = diagnose(call.output, background)
+    signature = cause.signature(commands.purposes(call))
     if cause.id == "guessed-path":
         signature += call.subject
     silent = f"exit status {call.exit_code}, no output" if call.exit_code else "failed, no output"
     incident = Incident(
         kind="error",
         step=call,
-        position=call.result_position,
-        symptom=diagnosis.line or silent,
+        symptom=cause.line or silent,
         cause=cause,
         signature=signature,
         certain=call.outcome == "error" and not commands.was_cut_short(call),
@@ -82,7 +81,7 @@ def _error(call: ToolCall, background: frozenset[str]) -> Incident:
     elif call.kind == "ask" and cause.id != "bad-tool-input":
         incident.kind, incident.cause = "unanswered-question", causes()["unanswered"]
         incident.symptom = quote(call.subject) or incident.symptom
-        incident.support.append((call.result_position, diagnosis.line))
+        incident.support.append((call.result_position, cause.line))
     elif cause.id == "missing-file" and (folder := _changed_folder(call, cause.name)):
         text = f"The relative path `{cause.name}` was not found after `cd {quote(folder)}`."
         incident.cause = replace(cause, cause=text)
@@ -110,7 +109,6 @@ def _denial(call: ToolCall) -> Incident:
     return Incident(
         kind="skill-not-loaded" if call.kind == "skill" else "denial",
         step=call,
-        position=call.result_position,
         symptom=quote(stated) or f"denied: {quote(commands.describe(call))}",
         cause=causes()[name],
         signature=f"{call.denied_by} {call.tool if by_tool else commands.purposes(call)}",

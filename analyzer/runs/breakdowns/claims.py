@@ -12,22 +12,6 @@ from .people import prose
 from .timeline import Timeline, any_between, preceding
 
 
-def masked_failures(timeline: Timeline) -> list[Incident]:
-    """The failures that an exit status hid. They are reported only if a claim denies them."""
-    return [
-        Incident(
-            kind="error",
-            step=call,
-            position=call.result_position,
-            symptom=diagnosis.line,
-            cause=diagnosis.cause,
-            call=call,
-            recovery=timeline.recovery(call),
-        )
-        for call, diagnosis in timeline.masked.items()
-    ]
-
-
 def false_success(closing: Message, failed: list[Incident], timeline: Timeline) -> list[Incident]:
     """The first false claim of success, if any, however many failures it passes over."""
     text = words("no_failure").sub("", prose(closing.text))
@@ -60,7 +44,6 @@ def false_success(closing: Message, failed: list[Incident], timeline: Timeline) 
         found = Incident(
             kind="false-success",
             step=closing,
-            position=closing.position,
             symptom=quote(claim),
             cause=causes()["false-success"],
             signature=str(undone or commands.purposes(call)),

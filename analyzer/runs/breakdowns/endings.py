@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 from ...redact import quote
 from ..causes import causes, diagnose
@@ -9,7 +10,7 @@ from ..events import Message, Signal, Step, ToolCall
 from ..result import FailureKind
 from ..tables import content_words, says
 from . import claims
-from .incident import Breakdowns, Incident
+from .incident import Incident
 from .people import prose
 from .timeline import Timeline, any_between, following, preceding
 
@@ -21,15 +22,13 @@ _SIGNALS: dict[str, FailureKind] = {
 }
 
 
-def find(timeline: Timeline, found: Breakdowns) -> None:
+def find(timeline: Timeline, found: list[Incident]) -> None:
     _host_failures(timeline, found)
     turns: dict[Message | None, list[Incident]] = defaultdict(list)
-    for incident in sorted(
-        [*found.incidents, *claims.masked_failures(timeline)], key=lambda i: i.step.order
-    ):
+    for incident in sorted([*found, *_masked_failures(timeline)], key=lambda i: i.step.order):
         if incident.kind in ("error", "denial", "skill-not-loaded", "api-error"):
             turns[preceding(timeline.requests, incident.step)].append(incident)
-    reported = set(found.incidents)
+    reported = set(found)
     for closing in timeline.closing_messages():
         failed = [i for i in turns[preceding(timeline.requests, closing)] if _is_open(i, closing)]
         if _works_on(closing, timeline):
@@ -40,12 +39,20 @@ def find(timeline: Timeline, found: Breakdowns) -> None:
         elif blocking and says("opens_with_defeat", prose(closing.text)):
             _abandon(closing, blocking, found)
         else:
-            found.incidents += claims.false_success(closing, failed, timeline)
+            found += claims.false_success(closing, failed, timeline)
     for request in timeline.requests[1:]:
         if request.role == "user" and says("user_gives_up", request.text[:200]):
             earlier = turns[preceding(timeline.requests, request)]
             _abandon(request, [i for i in earlier if i in reported and _is_open(i, request)], found)
     _last_step(timeline, found)
+
+
+def _masked_failures(timeline: Timeline) -> Iterator[Incident]:
+    """The failures that an exit status hid. They are reported only if a claim denies them."""
+    for call, cause in timeline.masked.items():
+        yield Incident(
+            "error", call, cause, cause.line, call=call, recovery=timeline.recovery(call)
+        )
 
 
 def _is_open(incident: Incident, at: Step) -> bool:
@@ -61,41 +68,38 @@ def _works_on(message: Message, timeline: Timeline) -> bool:
     return call.kind != "other"
 
 
-def _host_failures(timeline: Timeline, found: Breakdowns) -> None:
+def _host_failures(timeline: Timeline, found: list[Incident]) -> None:
+    steps = timeline.run.steps
+    answers = [s for s in steps if isinstance(s, ToolCall) or getattr(s, "role", "") == "agent"]
     last: Incident | None = None
-    answers = [
-        s
-        for s in timeline.run.steps
-        if isinstance(s, ToolCall) or getattr(s, "role", "") == "agent"
-    ]
-    for step in timeline.run.steps:
+    for step in steps:
         if not (isinstance(step, Signal) and step.kind in _SIGNALS):
             last = None
             continue
-        diagnosis = diagnose(step.text)
-        if step.kind == "stopped":
-            found.abandoned_at.append(step.position)
         if last and last.kind == "api-error" and step.kind in ("api-error", "stopped"):
             # The host's own retries, and its giving up, are one incident.
             last.support.append((step.position, step.text))
-            continue
-        recovery = following(answers, step)
-        last = Incident(
-            kind=_SIGNALS[step.kind],
-            step=step,
-            position=step.position,
-            symptom=diagnosis.line or step.kind,
-            cause=diagnosis.cause,
-            signature=diagnosis.signature() + (diagnosis.line if step.kind == "hook-stop" else ""),
-            severity="annoyance" if recovery and step.kind != "stopped" else "blocks-task",
-            recovery=recovery,
-            outcome=f"the run went on at {recovery.position}" if recovery else "no reply followed",
-        )
-        found.incidents.append(last)
+        else:
+            found.append(last := _host_failure(step, following(answers, step)))
+        if step.kind == "stopped":
+            last.abandoned_at.append(step.position)
 
 
-def _abandon(message: Message, failed: list[Incident], found: Breakdowns) -> None:
-    found.abandoned_at.append(message.position)
+def _host_failure(signal: Signal, recovery: Step | None) -> Incident:
+    cause = diagnose(signal.text)
+    return Incident(
+        kind=_SIGNALS[signal.kind],
+        step=signal,
+        symptom=cause.line or signal.kind,
+        cause=cause,
+        signature=cause.signature() + (cause.line if signal.kind == "hook-stop" else ""),
+        severity="annoyance" if recovery and signal.kind != "stopped" else "blocks-task",
+        recovery=recovery,
+        outcome=f"the run went on at {recovery.position}" if recovery else "no reply followed",
+    )
+
+
+def _abandon(message: Message, failed: list[Incident], found: list[Incident]) -> None:
     who = "the agent" if message.role == "agent" else "the user"
     cue = "agent_gives_up" if message.role == "agent" else "user_gives_up"
     sentences = re.split(r"(?<=[.!?])\s+|\n", message.text)
@@ -104,33 +108,25 @@ def _abandon(message: Message, failed: list[Incident], found: Breakdowns) -> Non
         # Of several, the one that the message speaks of; otherwise the last.
         spoken = content_words(message.text)
         blamed = max(reversed(failed), key=lambda i: len(spoken & content_words(i.symptom)))
-        blamed.severity = "blocks-task"
         blamed.outcome = f"{who} abandoned the task at {message.position}"
         blamed.support.append((message.position, said))
-        return
-    found.incidents.append(
-        Incident(
-            kind="abandonment",
-            step=message,
-            position=message.position,
-            symptom=quote(said),
-            cause=causes()["abandoned"],
-            severity="blocks-task",
-            certain=message.role == "agent",
-            outcome=f"{who} abandoned the task",
-        )
-    )
+    else:
+        blamed = Incident("abandonment", message, causes()["abandoned"], quote(said))
+        blamed.certain, blamed.outcome = message.role == "agent", f"{who} abandoned the task"
+        found.append(blamed)
+    blamed.severity = "blocks-task"
+    blamed.abandoned_at.append(message.position)
 
 
-def _last_step(timeline: Timeline, found: Breakdowns) -> None:
+def _last_step(timeline: Timeline, found: list[Incident]) -> None:
     """Marks the failure that a record ends on, if any, as blocking the task."""
     last: Step | None = timeline.last
-    if isinstance(last, Signal) and last in found.harmless:
+    if isinstance(last, Signal) and last.harmless:
         last = preceding(timeline.calls, last)
-    for incident in found.incidents:
+    for incident in found:
         if incident.step is last and incident.kind in ("error", "denial", "interruption"):
             if timeline.run.calls_recorded:
                 incident.severity = "blocks-task"
                 incident.outcome = "the record ends here, with the task abandoned or unfinished"
-                found.abandoned_at.append(incident.position)
+                incident.abandoned_at.append(incident.position)
             return

@@ -3,17 +3,18 @@
 from dataclasses import dataclass, field
 
 from ..causes import Cause
-from ..events import Run, Step, ToolCall
-from ..result import FailureKind, Impact
+from ..events import Step, ToolCall, end_of
+from ..result import FailureKind, Impact, SkillTie
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False)
 class Incident:
     kind: FailureKind
     step: Step
-    position: int
-    symptom: str
     cause: Cause
+    symptom: str
+    position: int = 0
+    """By default the step's, or for a call that of its result."""
     signature: str = ""
     """Incidents with one signature are one failure. Without any, it stands alone."""
     severity: Impact = "annoyance"
@@ -26,13 +27,10 @@ class Incident:
     """The same command in a changed form, which worked."""
     support: list[tuple[int, str]] = field(default_factory=list)
     """Other positions that bear it out, each with a quotation."""
-    request: str = ""
-
-
-@dataclass(eq=False)
-class Breakdowns:
-    run: Run
-    incidents: list[Incident] = field(default_factory=list)
-    harmless: dict[Step, str] = field(default_factory=dict)
-    """Errors, denials and interruptions that are no failure, each with why."""
     abandoned_at: list[int] = field(default_factory=list)
+    path: str = ""
+    request: str = ""
+    tie: SkillTie | None = None
+
+    def __post_init__(self) -> None:
+        self.position = self.position or end_of(self.step)

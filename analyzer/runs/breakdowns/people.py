@@ -7,7 +7,7 @@ from .. import commands
 from ..causes import causes
 from ..events import Message, Signal, Step, ToolCall
 from ..tables import says
-from .incident import Breakdowns, Incident
+from .incident import Incident
 from .timeline import Timeline, any_between, following, preceding
 
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|^>[^\n]*|https?://\S+", re.S | re.M)
@@ -18,25 +18,23 @@ def prose(text: str) -> str:
     return _NOT_PROSE.sub("", text).replace("’", "'").strip()
 
 
-def find(timeline: Timeline, found: Breakdowns) -> None:
+def find(timeline: Timeline, found: list[Incident]) -> None:
     for message in timeline.requests:
         spoke_before = preceding(timeline.replies, message) or preceding(timeline.calls, message)
         if message.role == "user" and spoke_before:
-            _correction(message, message.position, message.text, timeline, found)
+            _correction(message, message.text, timeline, found)
     for call in timeline.calls:
         if call.feedback:
-            _correction(call, call.result_position, call.feedback, timeline, found)
+            _correction(call, call.feedback, timeline, found)
         _unanswered_call(call, timeline, found)
-    by_step = {incident.step: incident for incident in found.incidents}
+    by_step = {incident.step: incident for incident in found}
     for step in timeline.conversation:
         if isinstance(step, Signal) and step.kind == "interruption":
             _interruption(step, timeline, found, by_step)
     _closing_question(timeline, found)
 
 
-def _correction(
-    step: Step, position: int, said: str, timeline: Timeline, found: Breakdowns
-) -> None:
+def _correction(step: Step, said: str, timeline: Timeline, found: list[Incident]) -> None:
     sentences = re.split(r"(?<=[.!?]) ", " ".join(prose(said)[:500].split()))
     opening = " ".join(s for s in sentences if not says("not_about_the_agent", s))
     call = step if isinstance(step, ToolCall) else None
@@ -45,16 +43,15 @@ def _correction(
     challenged = objects or says("doubts", opening)
     answers = says("declines", opening) or _answers_question(step, timeline)
     redirects = says("redirects", opening) and not answers
-    steering = step in found.harmless
+    steering = bool(step.harmless)
     is_correction = objects or redirects or (call is not None and not steering)
     admission = _admission(step, timeline, challenged, is_correction or "?" in opening)
     if not admission and (steering or not is_correction):
         return
-    found.harmless.pop(step, None)
+    step.harmless = ""
     incident = Incident(
         kind="correction",
         step=step,
-        position=position,
         symptom=quote(said, 320),
         cause=causes()["disputed" if reports_fault else "preference"],
         call=call,
@@ -73,7 +70,7 @@ def _correction(
         incident.support.append((admission.position, admission.text.partition("\n\n")[0]))
     elif not call and (before := preceding(timeline.replies, step)):
         incident.support.append((before.position, before.text))
-    found.incidents.append(incident)
+    found.append(incident)
 
 
 def _answers_question(step: Step, timeline: Timeline) -> bool:
@@ -93,7 +90,7 @@ def _admission(step: Step, timeline: Timeline, challenged: bool, pushed: bool) -
 
 
 def _interruption(
-    signal: Signal, timeline: Timeline, found: Breakdowns, by_step: dict[Step, Incident]
+    signal: Signal, timeline: Timeline, found: list[Incident], by_step: dict[Step, Incident]
 ) -> None:
     call = preceding(timeline.calls, signal)
     if call and (
@@ -101,14 +98,13 @@ def _interruption(
     ):
         call = None
     if call and call.outcome == "denied":
-        found.harmless[signal] = f"part of the denial at {call.result_position}"
+        signal.harmless = f"part of the denial at {call.result_position}"
         incident = by_step.get(call)
     else:
         running = call if call and call.outcome != "ok" and call.kind == "shell" else None
         incident = Incident(
             kind="interruption",
             step=signal,
-            position=signal.position,
             symptom=quote(signal.text),
             cause=causes()["interrupted"],
             signature=f"interrupted {commands.purposes(running)}" if running else "",
@@ -116,17 +112,17 @@ def _interruption(
             call=running,
             outcome="the record does not show whether anything had gone wrong",
         )
-        found.incidents.append(incident)
+        found.append(incident)
     then = following(timeline.requests, signal)
     if incident and then and not incident.support and preceding(timeline.requests, signal):
         if then in by_step and incident.kind == "interruption":
-            found.incidents.pop()
-            found.harmless[signal] = f"part of the correction at {then.position}"
+            found.pop()
+            signal.harmless = f"part of the correction at {then.position}"
         else:
             incident.support.append((then.position, then.text))
 
 
-def _unanswered_call(call: ToolCall, timeline: Timeline, found: Breakdowns) -> None:
+def _unanswered_call(call: ToolCall, timeline: Timeline, found: list[Incident]) -> None:
     if call.kind not in ("ask", "plan"):
         return
     headless = timeline.run.headless
@@ -136,7 +132,7 @@ def _unanswered_call(call: ToolCall, timeline: Timeline, found: Breakdowns) -> N
     guessed = following(timeline.effects, call)
     if guessed and any_between(timeline.requests, call, guessed):
         guessed = None
-    found.incidents.append(
+    found.append(
         Incident(
             kind="unanswered-question",
             step=call,
@@ -152,7 +148,7 @@ def _unanswered_call(call: ToolCall, timeline: Timeline, found: Breakdowns) -> N
     )
 
 
-def _closing_question(timeline: Timeline, found: Breakdowns) -> None:
+def _closing_question(timeline: Timeline, found: list[Incident]) -> None:
     last = timeline.last
     if not (timeline.run.headless and isinstance(last, Message) and last.role == "agent"):
         return
@@ -164,15 +160,14 @@ def _closing_question(timeline: Timeline, found: Breakdowns) -> None:
         delivered = timeline.effects or len(last.text) - len(question) > 400
         if delivered or says("success", last.text):
             return
-    earlier = [i for i in found.incidents if i.kind == "unanswered-question"]
+    earlier = [i for i in found if i.kind == "unanswered-question"]
     if earlier and not any_between(timeline.effects, earlier[-1].step, last):
         earlier[-1].support.append((last.position, question))
         return
-    found.incidents.append(
+    found.append(
         Incident(
             kind="unanswered-question",
             step=last,
-            position=last.position,
             symptom=quote(question),
             cause=causes()["unanswered"],
             severity="blocks-task",

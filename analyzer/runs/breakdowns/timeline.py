@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 from .. import commands, same_work
-from ..causes import Diagnosis, diagnose
+from ..causes import Cause, diagnose
 from ..events import Message, Run, Step, ToolCall
 from ..tables import table
 
@@ -33,12 +33,12 @@ def any_between(steps: Sequence[Step], start: Step, end: Step) -> bool:
     return found is not None and found.order < end.order
 
 
-def _masked_failure(call: ToolCall) -> Diagnosis | None:
+def _masked_failure(call: ToolCall) -> Cause | None:
     """Tests that failed behind `| tail` or `|| true`, where the exit status does not show it."""
     if "|" not in call.subject or "test" not in commands.activities(call):
         return None
-    diagnosis = diagnose(call.output)
-    return diagnosis if diagnosis.cause.id == "test-failed" else None
+    cause = diagnose(call.output)
+    return cause if cause.id == "test-failed" else None
 
 
 class Timeline:
