@@ -104,7 +104,7 @@ def candidates(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def quote(text: str, limit: int = 240) -> str:
-    """One short line. It is redacted before it is cut, so that no half of a secret is left."""
+    """The text as one short line. It is redacted before it is cut, so no half secret is left."""
     line = " ".join(redact(text).split())
     return line if len(line) <= limit else line[: limit - 3].rstrip() + "..."
 

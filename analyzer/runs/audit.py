@@ -1,4 +1,4 @@
-"""Transcripts in, their audit out: read, mark breakdowns, tie to skills, cluster, sweep."""
+"""Audits transcripts: reads each, finds its incidents, ties them to skills and groups them."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ def audit_runs(
     settings_files: Sequence[str] = (),
     project: str | None = None,
 ) -> Audit:
-    """A transcript that cannot be read is listed under `errors`, and the rest are audited.
+    """The audit of the transcripts. One that cannot be read is listed under `errors`.
 
     `headless` says that nobody attended the runs. Bad settings or project raise InputError.
     """
@@ -111,7 +111,7 @@ def _summary(run: Run, found: list[Incident], goal: str | None) -> RunSummary:
 
 
 def _events(run: Run, found: list[Incident]) -> Iterator[Event]:
-    """Everything that the record marks, harmless or not, and then what follows from it."""
+    """An event for each error, denial, interruption and question, and for each other incident."""
     for step in run.steps:
         if isinstance(step, Signal) and step.kind in ("interruption", "api-error"):
             yield Event(kind=step.kind, position=step.position, note=step.harmless)

@@ -24,7 +24,7 @@ def parsed(command: str) -> syntax.ShellCode:
 
 
 def plain(part: Part) -> str:
-    """Its start, on one line and without quotes or wrappers."""
+    """The part's first 500 characters, on one line and without quotes or wrappers."""
     return " ".join(" ".join([part.program, *part.arguments]).split())[:500]
 
 
@@ -43,6 +43,7 @@ def folder_at(command: str, offset: int) -> str:
 
 
 def only_reads(part: Part) -> bool:
+    """Whether it is certain to change nothing, so that an allow rule for it is safe."""
     text = plain(part)
     writes = any(redirect.writes_file for redirect in part.place.redirects)
     if writes or command_pattern("writes").match(text):

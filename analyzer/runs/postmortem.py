@@ -26,7 +26,7 @@ _LONGEST = 8_000
 
 @dataclass(frozen=True)
 class LogEntry:
-    """Its text is redacted. A cause or rule of None is open."""
+    """One entry of the log, redacted. A cause or rule of None is not yet known."""
 
     title: str
     context: str

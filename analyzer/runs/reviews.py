@@ -16,7 +16,7 @@ _RAN: _Judgement = ("ran", "the record shows no miss, false alarm or ignored fin
 
 
 def reviews_of(run: Run, found: list[Incident], expected: Sequence[str]) -> Iterator[Review]:
-    """`expected` names the skills that the audit was asked about."""
+    """A status for each review skill that the run loaded or tried, or that is `expected`."""
     loaded = {short_name(load.name) for load in run.loads}
     absent = {short_name(name): "the record shows no load of it" for name in expected}
     for call in run.calls:

@@ -56,6 +56,7 @@ class SkillText:
     def __init__(self, name: str, skill: Skill, settings: Settings, *, on_disk: bool) -> None:
         self.name, self.skill, self.settings, self.on_disk = name, skill, settings, on_disk
         self.lines = skill.source.plain.split("\n")
+        self.body = list(enumerate(self.lines, 1))[skill.frontmatter.body_line - 1 :]
 
     @property
     def names(self) -> set[str]:
@@ -71,8 +72,7 @@ class SkillText:
     def snippets(self) -> dict[str, list[_Snippet]]:
         """The commands that the skill spells out, by their first word."""
         found = defaultdict(list)
-        start = self.skill.frontmatter.body_line
-        for number, line in enumerate(self.lines[start - 1 :], start):
+        for number, line in self.body:
             for code in re.findall(r"`([^`]+)`", line) or [line.partition(" #")[0]]:
                 for piece in re.split(r"&&|\|\||[|;]|\$\(", code[:2000]):
                     command = re.sub(r"^\s*(?:\d+\. |[$*-] )?(?:\w+=\S* +)*", "", piece).strip()
@@ -82,7 +82,7 @@ class SkillText:
         return found
 
     def line_of_command(self, part: commands.Part) -> int | None:
-        """The line that spells most of it, and at least its script or its subcommand."""
+        """The line that holds most of the command, and at least its script or its subcommand."""
         words = _tokens(" ".join(part.written))
         names = [word for word in _tokens(commands.purpose(part)) if word in words] or words[:1]
         is_script = any("." in name for name in names[:1])
@@ -100,26 +100,22 @@ class SkillText:
         return best
 
     def line_holding(self, text: str) -> int | None:
-        body = self.skill.frontmatter.body_line
-        holding = (n for n, line in enumerate(self.lines, 1) if n >= body and text in line)
+        holding = (number for number, line in self.body if text in line)
         return next(holding, None) if len(text) > 3 else None
 
     def line_of_question(self, question: str) -> int | None:
         asked = content_words(question)
-        gates = {f.line for f in self.own_findings() if f.category == "interactive"}
+        own = (finding for finding in self.findings if finding.path == self.skill.source.path)
+        gates = {f.line for f in own if f.category == "interactive"}
         scores = (
             (len(asked & content_words(line)) + 2 * (number in gates), -number)
-            for number, line in enumerate(self.lines, 1)
-            if number >= self.skill.frontmatter.body_line
-            and (number in gates or re.search(r"(?i)\bask|\?|confirm|approv", line))
+            for number, line in self.body
+            if number in gates or re.search(r"(?i)\bask|\?|confirm|approv", line)
         )
         score, number = max(scores, default=(0, 0))
         # With several gates and no word in common, any choice would be a guess.
         needed = 2 if len(gates) < 2 else 3
         return -number if score >= needed else None
-
-    def own_findings(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.path == self.skill.source.path]
 
 
 class SkillsInPlay:
@@ -138,6 +134,7 @@ class SkillsInPlay:
                 run.notes.append(f"The record shows no load of `{skill.name}`, so {effect}.")
 
     def tie(self, incident: Incident) -> SkillTie | None:
+        """The skill, and if possible its line, that the incident comes from."""
         if incident.kind == "api-error":
             return None
         if incident.kind == "skill-not-loaded" and incident.call:

@@ -149,7 +149,7 @@ def _set_outcome(call: ToolCall, incident: Incident, timeline: Timeline) -> None
 
 
 def _changed_form(call: ToolCall, timeline: Timeline, cause: str) -> ToolCall | None:
-    """A near copy that worked soon after, with no edit between that could take the credit."""
+    """The similar command that worked soon after, if no edit came between."""
     if call.kind != "shell" or not call.failed:
         return None
     failed = _words(call)
@@ -179,7 +179,7 @@ def _words(call: ToolCall) -> list[str]:
 
 
 def _blind_retries(timeline: Timeline, failures: dict[ToolCall, Incident]) -> list[Incident]:
-    """The same call with the same failure, and nothing between that could have changed it."""
+    """An incident for each call that failed as before, with nothing changed in between."""
     retries: list[Incident] = []
     previous: dict[tuple[str, str, int], ToolCall] = {}
     repeats: set[ToolCall] = set()

@@ -14,7 +14,7 @@ _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|^>[^\n]*|https?://\S+", re.S | re.M)
 
 
 def prose(text: str) -> str:
-    """Without the code, quotations and links, which are not the speaker's words."""
+    """The text without code, quotations and links, which are not the speaker's words."""
     return _NOT_PROSE.sub("", text).replace("’", "'").strip()
 
 

@@ -34,7 +34,7 @@ def any_between(steps: Sequence[Step], start: Step, end: Step) -> bool:
 
 
 def _masked_failure(call: ToolCall) -> Cause | None:
-    """Tests that failed behind `| tail` or `|| true`, where the exit status does not show it."""
+    """The cause, if tests failed behind `| tail` or `|| true`, which hide the exit status."""
     if "|" not in call.subject or "test" not in commands.activities(call):
         return None
     cause = diagnose(call.output)
@@ -100,6 +100,6 @@ class Timeline:
         return [reply for reply in replies if not any_between(self.requests, step, reply)]
 
     def closing_messages(self) -> list[Message]:
-        """The agent's last word in each turn."""
+        """The agent's last message in each turn."""
         closing = [a for a, b in pairwise(self.replies) if any_between(self.requests, a, b)]
         return closing + self.replies[-1:]

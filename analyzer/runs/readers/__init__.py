@@ -46,7 +46,7 @@ _UNKNOWN = (
 
 
 def read_run(path: str) -> Run:
-    """Raises InputError for a file that cannot be read whole, is past a limit or holds no run."""
+    """The run in a file. Raises InputError if it holds none, or cannot be read whole."""
     recorder = Recorder(Run(path))
     try:
         with closing(read_lines(path)) as lines:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from .anthropic import MessageReader
+from .claude_messages import MessageReader
 from .record import Record
 from .recorder import Recorder
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..events import Message, Signal, ToolCall
-from .anthropic import UNKNOWN_SKILL, MessageReader
+from .claude_messages import UNKNOWN_SKILL, MessageReader
 from .record import Record
 from .recorder import Recorder
 
@@ -73,6 +73,7 @@ def _permission_request(request: Record, recorder: Recorder) -> None:
 
 
 def _ending(result: Record, recorder: Recorder) -> None:
+    """Records how the run ended, unless its last step has already said so."""
     answer, subtype = result.string("result"), result.string("subtype")
     last = next((step for step in reversed(recorder.run.steps[-50:]) if not step.thread), None)
     signalled = last.kind if isinstance(last, Signal) else None

@@ -11,9 +11,9 @@ class NotUnderstood(Exception):
     """Names a part of a transcript that cannot be read, and may hold a failure."""
 
 
-def decoded(value: object) -> object:
+def decoded(value: object, opening: str | tuple[str, ...] = ("{", "[")) -> object:
     """The object or array that a string holds as JSON, as exports store them, or else the value."""
-    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+    if isinstance(value, str) and value.lstrip().startswith(opening):
         with suppress(ValueError, RecursionError):
             return json.loads(value, strict=False)
     return value
@@ -24,7 +24,7 @@ class Record(dict[str, Any]):
 
     @staticmethod
     def of(value: object) -> "Record":
-        value = decoded(value)
+        value = decoded(value, "{")
         return Record(value if isinstance(value, dict) else {})
 
     def string(self, *keys: str) -> str:
@@ -51,7 +51,7 @@ class Record(dict[str, Any]):
     def blocks(self, key: str = "content") -> list["Record"]:
         """Content as a list of blocks, of which a string is one with `text`."""
         content = self.get(key)
-        if isinstance(content, str) and isinstance(stored := decoded(content), list):
+        if isinstance(content, str) and isinstance(stored := decoded(content, "["), list):
             # Any other array is what a tool or a speaker had to say.
             kinds = {Record.of(item).string("type") for item in stored}
             content = stored if kinds == {"text"} or kinds & _CALL_BLOCKS else content

@@ -70,12 +70,12 @@ class Recorder:
         self._skills[name].body = self._skills[name].body or body[:_SKILL]
 
     def infer_skill(self, name: str, body: str = "") -> None:
-        """For a name from a folder or a label, which may be a loaded skill's without its plugin."""
+        """Loads a skill named by a folder or a label, where its plugin may be left out."""
         known = self._by_last_part.get(name.rpartition(":")[2], name)
         self.load_skill(name if ":" in name and ":" in known else known, body)
 
     def call(self, call_id: str, tool: str, given: object) -> ToolCall:
-        """The arguments may be an object, an object as JSON, or free text."""
+        """Records a call, whose arguments may be an object, an object as JSON, or free text."""
         arguments = Record.of(given) or Record(input=given)
         call = tools.call_of(tool[:200] or "unknown tool", arguments)
         call.subject = clip(call.subject, _COMMAND)

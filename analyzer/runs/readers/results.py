@@ -121,7 +121,7 @@ def feedback(refusal: str) -> str:
 
 
 def outcome_of(call: ToolCall, output: str, failed: bool | None) -> Outcome:
-    """`failed` is None where the format has no flag, so that the wording decides."""
+    """How the call ended. `failed` is None where the format has no flag, and wording decides."""
     said = output.strip()
     # With an exit code, the text is the command's own, and may quote any marker.
     from_host = call.exit_code is None and failed is not False

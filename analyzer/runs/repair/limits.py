@@ -23,6 +23,7 @@ class Limits:
         self._protected = [(glob, _pattern(glob)) for glob in protect]
 
     def broken_by(self, edits: Sequence[Edit]) -> str | None:
+        """The limit that the edits break, in words, if there is one."""
         for path in by_file(edits):
             if not self._is_own(os.path.realpath(path)):
                 return phrase("rejected.outside", path=path)

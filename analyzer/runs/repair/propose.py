@@ -1,7 +1,8 @@
-"""A skill and the runs that used it in, a repair proposal out. Nothing is run or changed."""
+"""Proposes a repair to a skill from the runs that used it. Nothing is run or changed."""
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from ...fixes.engine import objection
 from ...fixes.patch import make_patch, why_no_diff
@@ -70,26 +71,25 @@ class _Repair:
         self._edits: list[Edit] = []
 
     def consider(self, failure: Failure, loaded: bool) -> Candidate:
-        found = Candidate(
-            failure=failure,
-            basis=basis_of(failure),
-            status="no-edit",
-            other_explanations=list(_explanations(failure, loaded)),
+        other = list(_explanations(failure, loaded))
+        found = partial(
+            Candidate, failure=failure, basis=basis_of(failure), other_explanations=other
         )
         if failure.cause_id == "denied-by-policy":
             why = phrase("rejected.permission", what="an allow rule")
-            return _with(found, status="rejected", summary=phrase("summary.allow"), reason=why)
+            return found(status="rejected", summary=phrase("summary.allow"), reason=why)
         draft, why_not, risks = draft_for(failure, self._gathered.documents[0], self.before)
         if draft is None:
-            return _with(found, reason=why_not)
+            return found(status="no-edit", reason=why_not)
         paths = list(by_file(draft.edits))
-        found = _with(found, summary=quote(draft.summary), files=paths)
+        found = partial(found, summary=quote(draft.summary), files=paths)
         if reason := self._limits.broken_by(draft.edits) or self._accept(draft.edits):
-            return _with(found, status="rejected", reason=redact(reason))
+            return found(status="rejected", reason=redact(reason))
         shared = [phrase("risk.script", path=p) for p in paths if p != self._skill.source.path]
-        return _with(found, status="proposed", regression_risks=[*risks, *shared])
+        return found(status="proposed", regression_risks=[*risks, *shared])
 
     def _accept(self, edits: Sequence[Edit]) -> str | None:
+        """Keeps the edits if they pass their trial, and otherwise returns why not."""
         together = [*self._edits, *edits]
         if overlap(together):
             return phrase("rejected.clash")
@@ -116,10 +116,6 @@ class _Repair:
         return shown, layout.relative_to(patch.folder)
 
 
-def _with(candidate: Candidate, **fields: object) -> Candidate:
-    return candidate.model_copy(update=fields)
-
-
 def _spelt_out(edit: Edit) -> str:
     old = f' in place of "{quote(edit.old, 500)}"' if edit.old else ""
     return f'At {edit.path}:{edit.line}, write "{quote(edit.new, 1000)}"{old}.'
@@ -133,7 +129,7 @@ def _note(failure: Failure) -> Note:
 
 
 def _explanations(failure: Failure, loaded: bool) -> Iterator[str]:
-    """What else the same record would look like."""
+    """The other explanations that fit the same record."""
     others = failure.skill.other_lines if failure.skill else []
     fits = {
         "version": failure.workarounds or failure.cause_id in ("jq-syntax", "bad-option"),

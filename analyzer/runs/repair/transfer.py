@@ -85,7 +85,7 @@ def _stretch(
 def _edit(
     at: Span, own: _Tokens, old: tuple[int, int], worked: _Tokens, new: tuple[int, int]
 ) -> Edit:
-    """Keeps the skill's spacing, and takes the run's only around what is new."""
+    """The edit for one change. It keeps the skill's spacing, except around what is new."""
     if new[0] == new[1]:
         start = own.ends[old[0] - 1] if old[0] else 0
         end = own.ends[old[1] - 1] if old[0] or old[1] == len(own.words) else own.starts[old[1]]

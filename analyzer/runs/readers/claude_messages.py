@@ -1,4 +1,4 @@
-"""Anthropic content blocks, as Claude Code's session files and streams both hold them."""
+"""The messages of Claude Code, as its session files and its streams both hold them."""
 
 import re
 from dataclasses import replace
@@ -36,19 +36,19 @@ class MessageReader:
 
     def read(self, record: Record) -> None:
         message = record.child("message")
-        match record.get("type"), record.get("subtype"):
-            case "assistant", _:
-                self._assistant(record, message)
-                self._results(record, message)
-            case "user", _:
-                self._results(record, message)
-                self._user(record, message)
-            case "system", "api_error" | "api_retry":
-                status = record.string("error_status") or record.child("error").string("status")
-                self.recorder.signal("api-error", f"API Error: {status} {record.error()}")
-            case "tool_call" | "tool_use" | "tool_result" as kind, _:
-                # Another host has this envelope, but calls of its own.
-                raise NotUnderstood(f"a record of the type `{kind}`")
+        kind = record.get("type")
+        if kind in ("tool_call", "tool_use", "tool_result"):
+            # Another host has this envelope, but calls of its own.
+            raise NotUnderstood(f"a record of the type `{kind}`")
+        if kind == "system" and record.get("subtype") in ("api_error", "api_retry"):
+            status = record.string("error_status") or record.child("error").string("status")
+            self.recorder.signal("api-error", f"API Error: {status} {record.error()}")
+        if kind == "assistant":
+            self._assistant(record, message)
+        for block in messages.results_in(message):
+            self._result(block, record)
+        if kind == "user" and not record.get("isCompactSummary"):
+            self._user(record, message)
 
     def _assistant(self, record: Record, message: Record) -> None:
         self._typed = ""
@@ -60,8 +60,6 @@ class MessageReader:
             messages.reply(message, self.recorder)
 
     def _user(self, record: Record, message: Record) -> None:
-        if record.get("isCompactSummary"):
-            return
         if record.get("isMeta") or record.get("isSynthetic"):
             self._injected(message.text(), record.string("sourceToolUseID"))
             return
@@ -88,6 +86,7 @@ class MessageReader:
         return ""
 
     def _injected(self, body: str, call_id: str) -> None:
+        """Records a text that the host put in the user's turn, which may be a skill's body."""
         if body.startswith((INTERRUPTED, "Operation stopped by hook")):
             self._spoken(body)
             return
@@ -109,10 +108,6 @@ class MessageReader:
                 self.recorder.load_skill(name, body)
         else:
             self.recorder.infer_skill(folder, body)
-
-    def _results(self, record: Record, message: Record) -> None:
-        for block in messages.results_in(message):
-            self._result(block, record)
 
     def _result(self, block: Record, record: Record) -> None:
         call = self.recorder.answered(block.string("tool_use_id"))
