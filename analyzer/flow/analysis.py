@@ -11,8 +11,9 @@ from ..load.settings import Settings
 from ..load.skill import Skill
 from ..load.source import Source, Span
 from ..read.cases import Case
+from ..read.code.facts import SetsVariable
 from ..read.document import Block
-from ..read.facts import Checks, Defines, Fact, UsesFile
+from ..read.facts import Checks, Fact, UsesFile
 from ..read.gather import Gathered, gather
 from ..read.hosts import NO_HOST, host_profiles, infer_host
 from ..read.modes import Selector
@@ -162,7 +163,7 @@ class Analysis:
         return is_above or (len(forks) > 1 and used_at not in flow.reachable(forks))
 
     def defined(self, name: str) -> bool:
-        """Whether a step, a default or the caller gives a name its value."""
+        """Whether an assignment or the caller gives a name its value."""
         return name.lower() in self._defined_names or self.given(content_words(name))
 
     def given(self, words: frozenset[str]) -> bool:
@@ -180,7 +181,7 @@ class Analysis:
 
     @cached_property
     def _defined_names(self) -> set[str]:
-        return {fact.name.lower() for fact in self.facts(Defines)}
+        return {fact.name.lower() for fact in self.facts(SetsVariable)}
 
 
 def _branches(selectors: list[Selector], is_chosen: bool) -> dict[Place, Case]:

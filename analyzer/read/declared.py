@@ -1,7 +1,6 @@
 """The requirements that a skill declares in fields, for OpenClaw, Hermes or Codex."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Literal
 
 import yaml
@@ -37,7 +36,6 @@ _FIELDS: list[tuple[Host, str, Kind]] = [
 ]
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Declares(Fact):
     """Names a requirement in a field that a host reads."""
 

@@ -1,8 +1,9 @@
 """What every reader produces, and the facts that both prose and code can state."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
+from typing import dataclass_transform
 
 from ..load.source import Span
 from .document import Block
@@ -15,8 +16,15 @@ _REQUIRED = r"(?i)\b(?:require[sd]?|must|needs?|read|from)\b"
 _HAS_DEFAULT = r"""\$?\{?\w+:?[-=][^}]|[\w.]+\([^(),]+, *(?:[^"' ]|["']\w)"""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
-class Fact:
+@dataclass_transform(eq_default=False, kw_only_default=True, field_specifiers=(field,))
+class _Dataclass:
+    """Makes each subclass a dataclass that takes keywords, and is equal only to itself."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(eq=False, kw_only=True, repr=False)(cls)
+
+
+class Fact(_Dataclass):
     """One thing that a sentence or a command does."""
 
     at: Span
@@ -26,7 +34,6 @@ class Fact:
     """The condition stated in its own sentence or code. The graph adds those above it."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Checks(Fact):
     """Tests for a variable, credential, file or service, or says what to do without it."""
 
@@ -45,7 +52,6 @@ class Checks(Fact):
         return bool(ends) and not re.match(_HAS_DEFAULT, following[0])
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Depends(Fact):
     """Names something that the run depends on."""
 
@@ -60,14 +66,6 @@ class Depends(Fact):
         return bool(re.search(_REQUIRED, self.at.text[:400]))
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
-class Defines(Fact):
-    """Gives a name a value: an assignment, a default, or a step that works it out."""
-
-    name: str
-
-
-@dataclass(eq=False, kw_only=True, repr=False)
 class UsesFile(Fact):
     """Tells the agent to load or run a file. A link for look-up is not one."""
 

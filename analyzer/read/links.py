@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from ..load.skill import Frontmatter
 from .document import Document
@@ -21,7 +20,6 @@ _FIELD_VALUE = r"(?:\{[\w-]+\}/)?(?:\./)?([\w./-]{1,200}\.md)"
 _FIELD = r"\{\{?([\w-]{1,60})\}"
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class LinksOut(Fact):
     path: str
 

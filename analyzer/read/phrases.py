@@ -1,7 +1,6 @@
 """Finds the phrases of a team's own rules in the sentences that instruct the agent."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 
 from ..load.rules import PhraseRule, Rule
 from .document import Document, Role, Sentence
@@ -10,7 +9,6 @@ from .markdown.sentences import holds_steps
 from .prose.clauses import parse
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class UsesPhrase(Fact):
     rule: Rule
     phrase: str

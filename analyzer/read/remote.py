@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from .document import Block, Document
 from .facts import Fact
@@ -13,7 +12,6 @@ ADDRESS = r"https?://[^\s<>()`\"']*[\w/]"
 _PROCEDURE = ("instructions", "steps", "procedure", "prompt", "workflow", "runbook", "playbook")
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class FollowsAddress(Fact):
     address: str
 

@@ -86,9 +86,8 @@ def _inline(sentence: Sentence, document: Document) -> Iterator[Snippet]:
             yield Snippet(at, text, "shell", "load-time", block, True, sentence)
             continue
         snippet = Snippet(at, text, "shell", "inline", block, False, sentence, step=False)
-        if block.role is Role.INSTRUCTION and (
-            _MORE_THAN_A_NAME.search(text) or is_whole_command(text)
-        ):
+        may_run = _MORE_THAN_A_NAME.search(text) or is_whole_command(text)
+        if may_run and block.role is Role.INSTRUCTION:
             snippet.runs = _is_ordered(text, match.start(), sentence, document)
             # Of tables and fences, only those that list steps are part of a procedure.
             is_listed = block.marker or (block.kind == "code" and holds_steps(block))
@@ -110,6 +109,10 @@ def _is_ordered(code: str, offset: int, sentence: Sentence, document: Document) 
         return False
     if block.kind == "heading" or (block.kind == "code" and not holds_steps(block)):
         return False
+    # A path, or a program that we do not know, needs the verb.
+    is_known = is_plainly_command(code) or is_whole_command(code)
+    if not sentence.does("run") and not (is_known and is_step(block, document)):
+        return False
     clause = parse(sentence).clause_at(offset)
     if clause is None or clause.marker in ("INSTEAD", "WITHOUT"):
         return False
@@ -117,15 +120,13 @@ def _is_ordered(code: str, offset: int, sentence: Sentence, document: Document) 
         return False
     if any(token.end == offset - 1 and token.text in _SPOKEN_OF for token in clause.tokens):
         return False
-    if is_plainly_command(code) or is_whole_command(code):
-        return sentence.does("run") or is_step(block, document)
-    # A path, or a program that we do not know, needs the verb.
+    if is_known:
+        return True
     if series := _SERIES.search(sentence.text, max(offset - _NEAR, 0), offset):
         offset = series.start()  # "Run `a` and `b`": the verb of the first is that of all
         clause = parse(sentence).clause_at(offset) or clause
     first = next((token for token in clause.tokens if "code" in token.tags), clause.tokens[0])
-    is_object = first.start == offset and (clause.does("run") or " " in code)
-    return sentence.does("run") and is_object
+    return first.start == offset and (clause.does("run") or " " in code)
 
 
 def _only_shows(sentence: Sentence | None) -> bool:

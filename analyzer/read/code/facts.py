@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ...load.source import Span
 from ..document import Block, Snippet
 from ..facts import Fact, UsesFile
-from .escapes import is_consent
+from .bypasses import is_consent
 from .paths import How, MachinePath, folder_of, machine_path
 from .scripts import plain_word, script_run
 from .syntax import Call
@@ -22,7 +22,6 @@ Swallowing = Literal[
 ]
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class CodeFact(Fact):
     snippet: Snippet
     block: Block = field(init=False)
@@ -31,7 +30,6 @@ class CodeFact(Fact):
         self.block = self.snippet.block
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Command(CodeFact):
     """One simple shell command that the agent runs."""
 
@@ -84,7 +82,6 @@ class Command(CodeFact):
         return self.call.place.background or not verbs.isdisjoint(self.words[:4])
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Halts(CodeFact):
     """Code that does not go on by itself."""
 
@@ -106,7 +103,6 @@ class Halts(CodeFact):
         return condition.startswith("unless") != bool(re.search(r"\bnot |-z |is None", condition))
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Stalls(Halts):
     """A command from the table: it needs a person, or never exits."""
 
@@ -120,12 +116,10 @@ class Stalls(Halts):
     """It may be only named, one way of several, or for somebody else to run."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Prompts(Halts):
     """Reads a typed answer, with no test for a terminal first."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Swallows(CodeFact):
     """Lets a failure pass for a success."""
 
@@ -136,7 +130,6 @@ class Swallows(CodeFact):
     doubtful: bool = False
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class NamedValue(CodeFact):
     """A variable or a blank."""
 
@@ -150,7 +143,6 @@ class NamedValue(CodeFact):
         return bool(re.search(r"(?i)[#(] ?(?:only )?(?:if|optional)\b", around))
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class SetsVariable(NamedValue):
     computed: bool
     """Its value is the output of a command."""
@@ -160,19 +152,16 @@ class SetsVariable(NamedValue):
     """It is a set-up step that a person must fill in before the run."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class UsesVariable(NamedValue):
     """The first use of a variable that the code neither sets nor gives a default."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Placeholder(NamedValue):
     """A blank in a command, such as `<ticket-id>`."""
 
     written: str
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Waits(CodeFact):
     """A sleep, or a loop of them."""
 
@@ -180,7 +169,6 @@ class Waits(CodeFact):
     """The longest that it can take. None if it has no bound."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class CallsServer(CodeFact):
     """Sends a request to this machine."""
 
@@ -193,7 +181,6 @@ class CallsServer(CodeFact):
         return " -u " in self.at.text
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class ReadsBranchName(CodeFact):
     """Asks git for the current branch in a way that succeeds when there is none."""
 
@@ -203,7 +190,6 @@ class ReadsBranchName(CodeFact):
     """The name goes on into something, and is not only shown or compared."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class UsesPath(Fact):
     """Reads, writes or tests for a path, in code or in a step's sentence."""
 
@@ -226,7 +212,6 @@ class UsesPath(Fact):
         return " " not in self.at.text
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Substitution(Fact):
     """A token that some hosts replace before the model reads the skill: `$ARGUMENTS`, `$1`."""
 
@@ -235,12 +220,10 @@ class Substitution(Fact):
     """For `$1` in code that has its own meaning for it, what does: `awk`, a shell function."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class LeavesRunning(Fact):
     """Starts work in the background and ends the turn without waiting for it."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Imports(UsesFile):
     """Imports a module, or runs one with `python -m`. A path that is not there is no fault."""
 
@@ -255,7 +238,6 @@ class Option(NamedTuple):
     at: Span
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Interface(CodeFact):
     """What a script takes and gives, to be held against the steps that run it."""
 
@@ -281,7 +263,6 @@ class Interface(CodeFact):
         return set(re.findall(r"\w+", key)) <= self.names
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class PrintsBeforeJson(CodeFact):
     """Prints text on standard output, and JSON after it."""
 
@@ -289,7 +270,6 @@ class PrintsBeforeJson(CodeFact):
     """Those that the JSON is printed under."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class TakesPart(CodeFact):
     """Gets the first items of a list, with no sign that there are more."""
 
@@ -300,7 +280,6 @@ class TakesPart(CodeFact):
     """They are counted, or said to be all."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Contradicts(Fact):
     """An example that breaks the format stated beside it."""
 
@@ -308,14 +287,12 @@ class Contradicts(Fact):
     stated: Span
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class NamesKey(Fact):
     """Speaks of a key of some JSON: "its `total` field"."""
 
     name: str
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class WritesJson(Fact):
     """Shows what a JSON file is to hold."""
 
@@ -323,7 +300,6 @@ class WritesJson(Fact):
     keys: tuple[str, ...]
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Names(Fact):
     """Inline code, as the name of something."""
 

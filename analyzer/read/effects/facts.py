@@ -1,6 +1,5 @@
 """The facts of effects and requirements, and their word lists."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from ..facts import Depends, Fact
@@ -10,7 +9,6 @@ EffectKind = Literal["pushes", "publishes", "posts", "deletes", "commits", "inst
 """What is hardest to take back comes first."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Changes(Fact):
     """Leaves something behind that outlasts the run."""
 
@@ -22,7 +20,6 @@ class Changes(Fact):
     """For an order that names no command, those that the agent will run."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Requires(Depends):
     """A sentence or a script names something that the run depends on."""
 

@@ -1,7 +1,6 @@
 """What sentences can do."""
 
 import re
-from dataclasses import dataclass
 from typing import Literal
 
 from ..document import Block, Section, Sentence
@@ -22,7 +21,6 @@ _UNTELLING = (
 _LEFT_OUT = r"(?i)\b(?:no|not|none|nothing|missing|empty|without|omitted|absent|blank)\b"
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Asks(Fact):
     """Needs a person to answer, approve or act."""
 
@@ -76,12 +74,10 @@ class Asks(Fact):
         return self.kind == "approval" or bool(self.sentence and self.sentence.may("approval"))
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Converses(Fact):
     """The description says that the skill is an interview, or another talk of many turns."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Guard(Fact):
     """Says what to do in place of asking, when there is nobody to ask."""
 
@@ -123,7 +119,6 @@ class Guard(Fact):
         return says(self.sentence.plain, "approval")
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class FalseGuard(Fact):
     """Looks like a guard, but is a plan, a quotation, or about something other than a question."""
 
@@ -131,14 +126,12 @@ class FalseGuard(Fact):
     """It holds the label `Unattended:`."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class DeclaresMode(Fact):
     """Names an unattended mode, without saying what changes in it."""
 
     flag: str
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Needs(Fact):
     """Takes an input from the caller."""
 
@@ -175,7 +168,6 @@ class Needs(Fact):
         return self.optional or "optional" in self.block.text[:200].lower()
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Absence(Fact):
     """Says what happens when something is left out. With no condition, it states a default."""
 
@@ -197,7 +189,6 @@ class Absence(Fact):
         return bool(re.search(_LEFT_OUT, self.condition or ""))
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Assumes(Depends):
     """Counts on something that a person's session has."""
 
@@ -214,7 +205,6 @@ class Assumes(Depends):
     """Where the thing has no name, `name` quotes the sentence."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Handles(Fact):
     """Says what to do when something fails or is absent."""
 
@@ -234,7 +224,6 @@ class Handles(Fact):
         return bool(re.match(r"(?:if|when|unless|on|without|no)\b", self.condition or ""))
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Shapes(Fact):
     """Fixes the shape of the result."""
 
@@ -250,7 +239,6 @@ class Shapes(Fact):
         return bool(re.search(r"(?i)\bonly (?:if|when)\b", self.subject))
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Drifts(Fact):
     """Lets the shape, wording or place of the result differ from run to run."""
 
@@ -259,7 +247,6 @@ class Drifts(Fact):
     doubtful: bool = False
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Labels(Fact):
     """A set of labels for grading things, such as High, Medium and Low."""
 
@@ -268,7 +255,6 @@ class Labels(Fact):
     """An order to use them, as opposed to their definition."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Consumer(Fact):
     """Says that a program or another skill reads the result, or starts the run."""
 
@@ -278,7 +264,6 @@ class Consumer(Fact):
     """It says that CI or a schedule starts the run, and not another agent."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Jumps(Fact):
     """Goes to another step or phase."""
 
@@ -289,7 +274,6 @@ class Jumps(Fact):
     after_failure: bool = False
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Skips(Fact):
     """Leaves out a step or phase on some runs."""
 
@@ -298,12 +282,10 @@ class Skips(Fact):
     """When it is not left out."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Bounds(Fact):
     """Limits the number of tries, or the time."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Exits(Fact):
     """Ends the run."""
 
@@ -314,7 +296,6 @@ class Exits(Fact):
     """Its words, if it orders a reply and names no JSON for it."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Repeats(Fact):
     """Does its step again."""
 
@@ -323,7 +304,6 @@ class Repeats(Fact):
     """It retries a failure with no limit on tries or time."""
 
 
-@dataclass(eq=False, kw_only=True, repr=False)
 class Invokes(Fact):
     """Hands work to another skill."""
 

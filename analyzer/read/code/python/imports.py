@@ -28,7 +28,7 @@ def read_imports(code: PythonCode, prompts: PromptReader) -> Iterator[Imports]:
                     condition=statement.condition,
                     path=path,
                     runs=True,
-                    names={name: prompts.ways_around.get(name, frozenset()) for name in names},
+                    names={name: prompts.around_function.get(name, frozenset()) for name in names},
                 )
 
 

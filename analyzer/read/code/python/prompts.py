@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from ..escapes import TERMINAL, Escapes, around_functions, is_consent
+from ..bypasses import TERMINAL, Bypasses, around_functions, is_consent
 from ..facts import Prompts, Swallows
 from .parser import (
     PythonCode,
@@ -49,7 +49,7 @@ class PromptReader:
             if ways is None:
                 continue
             ways = ways.union(
-                self._ways[statement.node], self.ways_around.get(statement.function, ())
+                self._ways[statement.node], self.around_function.get(statement.function, ())
             )
             if statement.catches("EOFError") or _has_own_handler(code, statement):
                 yield from _end_of_input(code, statement, call)
@@ -66,7 +66,7 @@ class PromptReader:
                 )
 
     @cached_property
-    def ways_around(self) -> Mapping[str, frozenset[str]]:
+    def around_function(self) -> Mapping[str, frozenset[str]]:
         """For each function, the tests that lead around every call of it."""
         calls = [
             (s.function, last_name(c.func), self._ways[s.node]) for s, c, _ in self._code.calls
@@ -76,15 +76,15 @@ class PromptReader:
     @cached_property
     def _ways(self) -> dict[ast.AST, frozenset[str]]:
         """For each statement, the tests that lead around it within its function."""
-        escapes, ways = self._escapes(), {}
+        bypasses, ways = self._bypasses(), {}
         for statement in self._code.statements:
             node, scope = statement.node, statement.function
             # `args.yes or input(...)` is guarded within its own statement.
             head = getattr(node, "test", None) or getattr(node, "value", None)
             own = [self._code.quote(head)] if isinstance(head, ast.BoolOp | ast.IfExp) else []
-            ways[node] = escapes.at(scope, statement.tests + own)
+            ways[node] = bypasses.at(scope, statement.tests + own)
             if isinstance(node, ast.Return | ast.Raise) or called(node).endswith("exit"):
-                escapes.exit_under(scope, statement.tests)
+                bypasses.record_exit(scope, statement.tests)
         return ways
 
     def _options_answering(
@@ -103,28 +103,30 @@ class PromptReader:
         recent = self._code.statements[: self._code.statements.index(statement)][-2:]
         return any(re.search(_QUESTION, self._code.quote(s.node)) for s in recent if called(s.node))
 
-    def _escapes(self) -> Escapes:
+    def _bypasses(self) -> Bypasses:
         """Ties each option's name to its flags, and each name to what its value was made from."""
-        code, escapes = self._code, Escapes()
+        code, bypasses = self._code, Bypasses()
         for _, option in code.calls_to(r".*(?:add_argument|option)"):
             flags = flags_of(option)
             names = [flag.lstrip("-").replace("-", "_") for flag in flags if flag[1:2] == "-"]
             for name in filter(None, [*names, string(keyword(option, "dest"))]):
-                escapes.carry(name, frozenset(flags))
+                bypasses.record_value(name, frozenset(flags))
         for name in filter(is_consent, (node.arg for _, node in code.find(ast.arg))):
-            escapes.carry(name, frozenset({"--" + name.replace("_", "-")}))
+            bypasses.record_value(name, frozenset({"--" + name.replace("_", "-")}))
         for _, options in code.find(ast.Dict) if code.is_javascript else ():  # as for `parseArgs`
             for name in filter(is_consent, filter(None, map(string, options.keys))):
-                escapes.carry(name, frozenset({f"--{name}"}))
+                bypasses.record_value(name, frozenset({f"--{name}"}))
         for statement in code.statements:
             node = statement.node
             if isinstance(node, ast.Assign) and not re.fullmatch(self._prompt, called(node.value)):
                 is_switch = isinstance(node.value, ast.Constant) and node.value.value is True
-                ways = escapes.of(statement.tests[:1] if is_switch else [code.quote(node.value)])
-                escapes.carry(last_name(node.targets[0]), ways)
+                ways = bypasses.of(statement.tests[:1] if is_switch else [code.quote(node.value)])
+                bypasses.record_value(last_name(node.targets[0]), ways)
             elif isinstance(node, ast.Return) and node.value:
-                escapes.carry(statement.function, escapes.of([code.quote(node.value)]) & {TERMINAL})
-        return escapes
+                bypasses.record_value(
+                    statement.function, bypasses.of([code.quote(node.value)]) & {TERMINAL}
+                )
+        return bypasses
 
 
 def _answers(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ...document import Snippet
 from ...facts import Fact
 from ...markdown.unattended import LABEL
-from ..escapes import TERMINAL, Escapes, around_functions
+from ..bypasses import TERMINAL, Bypasses, around_functions
 from ..facts import Prompts, Stalls
 from ..syntax import Call, ShellCode
 from ..table import Table
@@ -36,9 +36,9 @@ def read_waits_for_people(snippet: Snippet, code: ShellCode, table: Table) -> It
         for call in code.calls
         if (match := table.match(call, exported)) or _reads_an_answer(call, snippet)
     ]
-    ways_around = _ways_around(code) if waiting else {}
+    around = _bypasses_of(code) if waiting else {}
     for call, match in waiting:
-        ways = ways_around[call]
+        ways = around[call]
         if TERMINAL in ways or _has_unattended_way(snippet):
             continue
         at, condition = call.at(snippet), condition_of(call, snippet)
@@ -140,20 +140,20 @@ def _reads_an_answer(call: Call, snippet: Snippet) -> bool:
     return call.has_flag("-p") or not takes_data
 
 
-def _ways_around(code: ShellCode) -> dict[Call, frozenset[str]]:
+def _bypasses_of(code: ShellCode) -> dict[Call, frozenset[str]]:
     """For each command, the flags, variables and tests for a terminal that lead around it."""
-    escapes = Escapes()
+    bypasses = Bypasses()
     for assignment in code.assignments:
         tests = [guard.text for guard in assignment.place.guards]
-        escapes.carry(assignment.name, escapes.of([*tests, assignment.value[:200]]))
+        bypasses.record_value(assignment.name, bypasses.of([*tests, assignment.value[:200]]))
     ways: dict[Call, frozenset[str]] = {}
     for call in code.calls:
         scope, tests = call.place.function, [guard.text for guard in call.place.guards]
-        ways[call] = escapes.at(scope, tests)
+        ways[call] = bypasses.at(scope, tests)
         if call.program in ("exit", "return"):
-            escapes.exit_under(scope, tests)
+            bypasses.record_exit(scope, tests)
         elif scope and call.program in ("[", "[[", "test") and "-t" in call.words:
-            escapes.carry(scope, escapes.of([" ".join(call.words)]))
+            bypasses.record_value(scope, bypasses.of([" ".join(call.words)]))
     outer = around_functions(
         [(c.place.function, c.program, ways[c]) for c in ways if c.program], {}
     )

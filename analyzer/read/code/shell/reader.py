@@ -17,8 +17,9 @@ from .exits import read_false_successes
 from .interface import read_interface
 from .parser import parse_shell
 from .paths import read_paths
+from .placeholders import read_placeholders
 from .prompts import condition_of, read_waits_for_people
-from .values import read_placeholders, read_variables
+from .variables import read_variables
 from .waits import read_waits
 
 _ONLY_LOOKS = (
@@ -42,7 +43,8 @@ def read_shell(snippet: Snippet, settings: Settings) -> Iterator[Fact]:
         yield from read_waits_for_people(inner, parse_shell(inner.text), table)
     yield from SwallowReader(snippet, code).read()
     yield from read_variables(snippet, code)
-    yield from read_placeholders(snippet, code)
+    if snippet.origin != "script":
+        yield from read_placeholders(snippet, code)
     yield from read_waits(snippet, code)
     yield from read_paths(snippet, code)
     yield from _branch_names(snippet, code)

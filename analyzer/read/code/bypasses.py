@@ -15,11 +15,11 @@ _CONSENT = (
 )
 
 
-class Escapes:
+class Bypasses:
     """Follows flags through the variables that they set. Tests are given as their source text."""
 
     def __init__(self) -> None:
-        self._carried: dict[str, frozenset[str]] = {}
+        self._of_name: dict[str, frozenset[str]] = {}
         self._after_exit: dict[str, frozenset[str]] = defaultdict(frozenset)
 
     def of(self, tests: Iterable[str]) -> frozenset[str]:
@@ -32,36 +32,37 @@ class Escapes:
             flags = re.findall(rf"""(?:=|\bis|\||^|\(|,|not)\s*["']?({_FLAG})""", test)
             found.update(flags)
             for name in re.findall(r"[A-Za-z_]\w*", test):
-                found |= self._carried.get(name, frozenset())
+                found |= self._of_name.get(name, frozenset())
                 if name.isupper() and re.search(_CONSENT, name):
                     found.add(name)
         return frozenset(found)
 
-    def carry(self, name: str, escapes: frozenset[str]) -> None:
+    def record_value(self, name: str, bypasses: frozenset[str]) -> None:
         """Records that a variable's or a function's value depends on these."""
-        if escapes and len(known := self._carried.get(name, frozenset())) < 20:
-            self._carried[name] = known | escapes
+        if bypasses and len(known := self._of_name.get(name, frozenset())) < 20:
+            self._of_name[name] = known | bypasses
 
-    def exit_under(self, scope: str, tests: Iterable[str]) -> None:
+    def record_exit(self, scope: str, tests: Iterable[str]) -> None:
         """Records an early exit, which guards whatever follows it in its function."""
         ways = {way for way in self.of(tests) if way == TERMINAL or is_consent(way)}
         if len(self._after_exit[scope]) < 20:
             self._after_exit[scope] |= ways
 
     def at(self, scope: str, tests: Iterable[str]) -> frozenset[str]:
+        """What leads around code under these tests, counting its function's exits so far."""
         return self.of(tests) | self._after_exit[scope]
 
 
 def around_functions(
     calls: Sequence[tuple[str, str, frozenset[str]]], imported: Mapping[str, frozenset[str]]
 ) -> Mapping[str, frozenset[str]]:
-    """For each function, what leads around all of its calls. Each is (caller, callee, escapes)."""
+    """For each function, what leads around all of its calls. Each is (caller, callee, bypasses)."""
     shared = imported
     for _ in range(3):  # as deep as helpers call helpers
         outer, shared = shared, dict(imported)
         for caller, callee, own in calls:
-            escapes = own.union(outer.get(caller, ()))
-            shared[callee] = shared.get(callee, escapes) & escapes
+            bypasses = own.union(outer.get(caller, ()))
+            shared[callee] = shared.get(callee, bypasses) & bypasses
     return shared
 
 
