@@ -338,14 +338,8 @@ def test_each_command_of_a_series_is_run(page, run):
 
 @pytest.mark.parametrize(("odds", "reported"), [(4.0, True), (-4.0, False)])
 def test_unnumbered_code_counts_only_in_a_procedure(found, monkeypatch, odds, reported):
-    score = network().score
-
-    def with_odds(sentences):
-        scores = score(sentences)
-        scores.whole[QUESTIONS.index("procedure")] = odds
-        return scores
-
-    monkeypatch.setattr(network(), "score", with_odds)
+    scores = [odds if question == "procedure" else 0.0 for question in QUESTIONS]
+    monkeypatch.setattr(network(), "score_whole", lambda _: scores)
     commands = ("npm audit 2>/dev/null", "npm ls", "npm test", "npm pack")
     rules = found("\n".join(f"## The {c.split()[1]}\n\n{fence(c)}" for c in commands), host=None)
     assert ("silent/swallow-errors" in rules) is reported
