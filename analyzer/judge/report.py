@@ -130,9 +130,7 @@ def _notes(analysis: Analysis, readable: bool) -> list[Entry]:
     if skill.frontmatter.problem:
         texts.append(skill.frontmatter.problem)
     if not readable:
-        texts.append(
-            "most of the prose is not in English, so only commands and frontmatter were checked"
-        )
+        texts.append("most of the prose is not in English, so most faults in it will be missed")
     stored = analysis.settings.answers.about
     of_sentences = {(p, a) for p in analysis.gathered.sources for a in stored(p) if not a.rule}
     if outdated := len(of_sentences - analysis.gathered.answers):
