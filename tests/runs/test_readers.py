@@ -463,3 +463,9 @@ def test_what_is_no_run_is_refused_with_the_reason(write, content, reason):
     audit = audit_runs([write(content)])
     assert audit.runs == []
     assert reason in audit.errors[0].message
+
+
+def test_a_session_that_ends_in_a_refusal_is_not_clean(session):
+    session.user("Rotate the keys.")
+    session.agent("", message={"role": "assistant", "content": [], "stop_reason": "refusal"})
+    assert kinds(session.path) == ["api-error"]

@@ -53,7 +53,7 @@ class MessageReader:
     def _assistant(self, record: Record, message: Record) -> None:
         self._typed = ""
         self._awaiting_body.clear()
-        failed = record.get("error") or results.stated(message).status == "error"
+        failed = record.get("error") or results.stated(message).status in ("error", "refusal")
         if failed or record.get("isApiErrorMessage"):
             self.recorder.signal("api-error", message.text() or record.error())
         else:
