@@ -16,6 +16,7 @@ from ..judge.profiles.findings import as_entries
 from ..judge.profiles.inputs import asked, flag_place, inputs_of, mode_flags
 from ..judge.profiles.output import is_parseable, shapes_of
 from ..judge.report import judge
+from ..judge.score import gravity
 from ..judge.secrets import secrets_of, without_secrets
 from ..judge.suppress import apply_suppressions
 from ..model import Entry, SkillReport
@@ -223,10 +224,7 @@ def _effects(parts: Sequence[Part]) -> Iterator[Effect]:
 
 
 def _obstacles(results: Sequence[Result]) -> Iterator[Obstacle]:
-    def order(result: Result) -> tuple[bool, bool]:
-        return result.finding.severity != "critical", not result.finding.always
-
-    for result in sorted(results, key=order):
+    for result in sorted(results, key=lambda result: gravity(result.finding)):
         hit, finding = result
         handled = finding.rule in _QUESTIONS + _ELSEWHERE or _is_context(result)
         if finding.severity != "info" and not handled:

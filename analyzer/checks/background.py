@@ -13,8 +13,7 @@ def is_background(analysis: Analysis, hit: Hit) -> bool:
     fact = hit.where
     if not isinstance(fact, Fact) or isinstance(fact, CodeFact | UsesFile | Invokes):
         return False
-    page = fact.block.at.source
-    if page is analysis.skill.source or page is not fact.at.source or is_numbered(fact.block):
+    if fact.at.source is analysis.skill.source or fact.in_script or is_numbered(fact.block):
         return False
     if isinstance(fact, Asks):
         return not fact.is_plain

@@ -11,7 +11,7 @@ from ..load.settings import Settings
 from ..load.skill import Skill
 from ..load.source import Source, Span
 from ..read.cases import Case
-from ..read.code.facts import SetsVariable
+from ..read.code.facts import Command, SetsVariable
 from ..read.document import Block
 from ..read.facts import Checks, Fact, UsesFile
 from ..read.gather import Gathered, gather
@@ -84,6 +84,10 @@ class Analysis:
     def facts(self, kind: type[F]) -> list[F]:
         """The facts of one kind from all of the skill's files, in the order of the run."""
         return cast(list[F], self._by_kind.get(kind, []))
+
+    def own(self, kind: type[F]) -> list[F]:
+        """Those that stand in its main file, the only one that a host fills in."""
+        return [fact for fact in self.facts(kind) if fact.at.source is self.skill.source]
 
     def result_of(self, flow_pass: Callable[["Analysis"], T]) -> T:
         """Runs a pass once, however many checks query it."""
@@ -169,6 +173,11 @@ class Analysis:
     def given(self, words: frozenset[str]) -> bool:
         """Whether `--given` names an input that these words are about."""
         return any(name and name <= words for name in map(content_words, self.settings.given))
+
+    @cached_property
+    def commands(self) -> dict[Span, Command]:
+        """By their place, which a command shares with the other facts about it."""
+        return {command.at: command for command in self.facts(Command)}
 
     @cached_property
     def checks(self) -> dict[str, list[Checks]]:

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import islice
+from typing import NamedTuple
 
 from ..load.source import Span
 from ..read.document import Block
@@ -24,14 +24,13 @@ class Aim(IntEnum):
     THIS_ONE = 2
 
 
-@dataclass
-class Cover:
+class Cover(NamedTuple):
     """What becomes of a question when nobody is there."""
 
-    safe: bool = False
-    flags: list[str] = field(default_factory=list)
+    safe: bool
+    flags: Sequence[str]
     """It is safe when the caller passes one of these."""
-    callers: list[str] = field(default_factory=list)
+    callers: Sequence[str] = ()
     stop: Guard | None = None
     """The guard that turns it into a loud stop."""
     missed_by: tuple[Span, str] | None = None
@@ -160,36 +159,30 @@ class Guards:
         return approvals if guard.approvals_only and len(approvals) == 1 else []
 
     def cover(self, ask: Asks) -> Cover:
-        if lines := self._spelled.get(ask):
-            return self._spelled_cover(lines, ask)
-        if ask.attended_only:
+        lines = self._spelled.get(ask, [])
+        if ask.attended_only and not lines:
             flags = [guard.flag for guard in self._aimed.get(ask, ()) if guard.flag]
             flags += [mode.flag for mode in self._analysis.facts(DeclaresMode)]
             return Cover(flags=flags, safe=not flags)
-        cover, covering = Cover(), []
+        covering, missed_by = [], self._missed.get(ask)
         for guard, aim in self._reaching(ask):
             if reason := _shortfall(guard, ask, aim):
-                cover.missed_by = cover.missed_by or (guard.at, reason)
+                missed_by = missed_by or (guard.at, reason)
             else:
                 covering.append((guard, aim))
-        cover.flags = [guard.flag for guard, _ in covering if guard.flag and guard.then != "halt"]
-        cover.callers = [caller for guard, _ in covering for caller in guard.callers]
+        guards = [*lines, *(guard for guard, _ in covering)]
+        flags = [guard.flag for guard in guards if guard.flag and guard.then != "halt"]
+        # The lines under a question decide alone. Other guards can only add a flag.
         closest = max((aim for guard, aim in covering if not guard.callers), default=None)
-        deciding = [g for g, aim in covering if aim == closest and not g.callers]
-        cover.stop = next((guard for guard in deciding if guard.then == "halt"), None)
+        deciding = lines or [g for g, aim in covering if aim == closest and not g.callers]
+        stop = next((guard for guard in deciding if guard.then == "halt"), None)
         # A question may have a default and a stop for the rest. Silence approves nothing.
-        if any(guard.then != "halt" and not guard.flag for guard in deciding):
-            cover.safe = ask.kind == "ask" or not cover.stop
-        cover.missed_by = self._missed.get(ask) or cover.missed_by or self._nearest_miss(ask)
-        return cover
-
-    def _spelled_cover(self, lines: list[Guard], ask: Asks) -> Cover:
-        """The lines under a question decide alone. Other guards can only add a flag."""
-        others = [g for g, aim in self._reaching(ask) if not _shortfall(g, ask, aim)]
-        flags = [g.flag for g in (*lines, *others) if g.flag and g.then != "halt"]
-        stop = next((line for line in lines if line.then == "halt"), None)
-        goes_on = any(line.then != "halt" and not line.flag for line in lines)
-        return Cover(safe=goes_on and (ask.kind == "ask" or not stop), flags=flags, stop=stop)
+        goes_on = any(guard.then != "halt" and not guard.flag for guard in deciding)
+        safe = goes_on and (ask.kind == "ask" or not stop)
+        if lines:
+            return Cover(safe, flags, stop=stop)
+        callers = [caller for guard in guards for caller in guard.callers]
+        return Cover(safe, flags, callers, stop, missed_by or self._nearest_miss(ask))
 
     def _reaching(self, ask: Asks) -> Iterator[tuple[Guard, Aim]]:
         yield from ((guard, Aim.THIS_ONE) for guard in self._aimed.get(ask, ()))

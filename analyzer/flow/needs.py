@@ -119,12 +119,11 @@ def logins_of(analysis: Analysis) -> list[Need]:
 
 def script_arguments(analysis: Analysis) -> Iterator[Need]:
     """What a script requires, and no step that runs it passes."""
-    pages = {page.source for page in analysis.gathered.documents}
     for script in analysis.facts(Interface):
         source = script.at.source
         uses = analysis.gathered.loaders.get(source.path, [])
         passed = tuple(word for use in uses for word in use.arguments)
-        if any(use.at.source in pages for use in uses):
+        if not all(use.in_script for use in uses):
             required = not is_conditional(analysis, script)
             for option in script.required:
                 if option.command in ("", *passed) and not has_flag(passed, option.flags):

@@ -24,7 +24,4 @@ def runner_statement(analysis: Analysis) -> Span | None:
     """Where the skill says that CI or a schedule starts it."""
     if analysis.overview.is_a_scheduled_job:
         return analysis.field("description")
-    starters = (
-        fact.at for fact in analysis.facts(Consumer) if fact.names_a_runner and not fact.reads
-    )
-    return next((at for at in starters if at.source is analysis.skill.source), None)
+    return next((f.at for f in analysis.own(Consumer) if f.names_a_runner and not f.reads), None)

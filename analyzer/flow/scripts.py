@@ -3,9 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from ..load.source import Span
 from ..read.code.facts import Command, Halts, Imports, Interface, Prompts
-from ..read.code.syntax import Call, has_flag
+from ..read.code.syntax import has_flag
 from ..read.facts import UsesFile
 from .analysis import Analysis
 
@@ -22,7 +21,7 @@ class ScriptRun(NamedTuple):
 
 def script_runs(analysis: Analysis) -> list[ScriptRun]:
     scripts = {script.at.source.path: script for script in analysis.facts(Interface)}
-    commands = {command.at: command for command in analysis.facts(Command)}
+    commands = analysis.commands
     used: dict[str, set[str]] = defaultdict(set)
     for path, uses in analysis.gathered.loaders.items():
         for use in uses:
@@ -43,17 +42,16 @@ def is_reached(analysis: Analysis, fact: Halts) -> bool:
     """Whether any of the ways in which the skill runs a script gets as far as a wait in it."""
     if fact.snippet.origin != "script":
         return True
-    calls = analysis.result_of(calls_by_place)
+    commands = analysis.commands
     # A script that a sentence names is given the flags that the sentence names.
-    known = [u for u in _starts_of(analysis, fact.at.source.path) if u.at in calls or u.arguments]
-    return not known or any(_meets(fact, use, calls.get(use.at)) for use in known)
+    known = [
+        u for u in _starts_of(analysis, fact.at.source.path) if u.at in commands or u.arguments
+    ]
+    return not known or any(_meets(fact, use, commands.get(use.at)) for use in known)
 
 
-def calls_by_place(analysis: Analysis) -> dict[Span, Call]:
-    return {command.at: command.call for command in analysis.facts(Command)}
-
-
-def _meets(fact: Halts, use: UsesFile, call: Call | None) -> bool:
+def _meets(fact: Halts, use: UsesFile, command: Command | None) -> bool:
+    call = command and command.call
     arguments, variables = (call.arguments, call.assignments) if call else (use.arguments, {})
     gets_there = [fact.subcommands[word] for word in arguments if word in fact.subcommands]
     if has_flag(arguments, ("--help",)) or (gets_there and not any(gets_there)):

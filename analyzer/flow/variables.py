@@ -93,7 +93,7 @@ def _is_on_every_run(analysis: Analysis, fact: _Mention) -> bool:
 
 
 def _is_in_prose(check: Checks) -> bool:
-    return check.at.source is check.block.at.source and check.block.kind != "code"
+    return not check.in_script and check.block.kind != "code"
 
 
 def _is_for_this_run(analysis: Analysis, use: NamedValue) -> bool:

@@ -11,16 +11,15 @@ from ..model import Entry, Mode, ModeVerdict, SkillReport, Verdict
 from ..read.modes import Selector
 from ..read.prose.facts import Shapes
 from .purpose import is_interactive_by_design, is_reference_material
-from .score import score_of, verdict_of
+from .score import score_of
 from .suppress import apply_suppressions
-from .walk import AgentWalk
+from .walk import AgentWalk, fewest_flags
 
 
 def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) -> SkillReport:
     """The report on a skill's results. `full` adds the two profiles and the drawn graph."""
     skill = analysis.skill
-    readable = analysis.overview.is_readable
-    if not readable:
+    if not analysis.overview.is_readable:
         results = [r for r in results if r.finding.rule not in _NEED_PROSE]
     results, suppressed, comment_notes = apply_suppressions(analysis, results)
     active = sorted(
@@ -29,9 +28,8 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
     )
     findings = [result.finding for result in active]
     walk = AgentWalk(analysis, active)
-    verdict = verdict_of(findings, walk.can_finish, readable)
-    unread = unread_parts(analysis) if verdict == "ready" else []
-    verdict = "unknown" if unread else verdict
+    unread = unread_parts(analysis) if walk.verdict == "ready" else []
+    verdict: Verdict = "unknown" if unread else walk.verdict
     by_mode = _mode_reports(analysis, full and verdict == "ready")
     modes = [
         ModeVerdict(
@@ -42,9 +40,11 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
     # A loud stop or an unread script is no fault on one branch, but it is on all of them.
     if verdict == "ready" and modes and all(m.verdict in ("blocked", "unknown") for m in modes):
         return next(iter(by_mode.values())).model_copy(update={"modes": modes})
-    mode = _mode(analysis, results, verdict, readable)
+    mode = None
+    if verdict != "blocked" and (flags := fewest_flags(results)):
+        mode = Mode(flag=" ".join(flags), verdict_without=AgentWalk(analysis, results).verdict)
     score, deductions = score_of(verdict, findings, skill.source.path)
-    reference_only = readable and verdict == "ready" and is_reference_material(analysis)
+    reference_only = verdict == "ready" and is_reference_material(analysis)
     human = agent = None
     if full:
         from .profiles.sides import profiles
@@ -68,7 +68,7 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
         findings=findings,
         suppressed=suppressed,
         answers_used=sum(len(skill.gathered.answers) for skill in (analysis, *calls.callees)),
-        notes=_notes(analysis, readable) + comment_notes,
+        notes=_notes(analysis) + comment_notes,
         files=list(analysis.gathered.loaders),
         calls=sorted({call.path for call in calls.direct}),
         called_files=sorted({path for callee in calls.callees for path in callee.gathered.sources}),
@@ -81,21 +81,6 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
 
 # These report what the prose does not say, which cannot be known of prose that was not read.
 _NEED_PROSE = ("output/no-contract", "silent/no-failure-path", "input/argument")
-
-
-def _mode(
-    analysis: Analysis, results: Sequence[Result], verdict: Verdict, readable: bool
-) -> Mode | None:
-    """The flags that the verdict takes for granted, if it would be worse without them."""
-    flags: list[str] = []
-    for hit, _ in results:
-        if hit.unless_flags and set(flags).isdisjoint(hit.unless_flags):
-            flags.append(hit.unless_flags[0])
-    if not flags:
-        return None
-    findings = [result.finding for result in results]
-    without = verdict_of(findings, AgentWalk(analysis, results).can_finish, readable)
-    return None if verdict == "blocked" else Mode(flag=" ".join(flags), verdict_without=without)
 
 
 def _mode_reports(analysis: Analysis, full: bool) -> dict[Selector, SkillReport]:
@@ -125,11 +110,11 @@ def _verdict_text(
     return f"{verdict} (reference material)" if reference_only else verdict
 
 
-def _notes(analysis: Analysis, readable: bool) -> list[Entry]:
+def _notes(analysis: Analysis) -> list[Entry]:
     skill, texts = analysis.skill, []
     if skill.frontmatter.problem:
         texts.append(skill.frontmatter.problem)
-    if not readable:
+    if not analysis.overview.is_readable:
         texts.append("most of the prose is not in English, so most faults in it will be missed")
     stored = analysis.settings.answers.about
     of_sentences = {(p, a) for p in analysis.gathered.sources for a in stored(p) if not a.rule}

@@ -1,4 +1,4 @@
-"""The verdict, and the score out of ten. docs/scoring.md states the formula."""
+"""The score out of ten. docs/scoring.md states the formula."""
 
 from collections.abc import Sequence
 
@@ -18,13 +18,9 @@ _OMISSIONS = {
 }
 
 
-def verdict_of(findings: Sequence[Finding], can_finish: bool, readable: bool) -> Verdict:
-    """The verdict. `can_finish` is false if every path meets some critical finding."""
-    if not can_finish or any(f.severity == "critical" and f.always for f in findings):
-        return "blocked"
-    if not readable:
-        return "unknown"
-    return "risky" if any(finding.severity != "info" for finding in findings) else "ready"
+def gravity(finding: Finding) -> tuple[bool, bool]:
+    """Sorts critical findings first, and among equals those that every run meets."""
+    return finding.severity != "critical", not finding.always
 
 
 def score_of(
@@ -46,10 +42,7 @@ def _losses(verdict: Verdict, findings: Sequence[Finding], main_file: str) -> li
         file = "line " if finding.path == main_file else f"{finding.path}:"
         return f"{finding.rule}, {file}{finding.line}"
 
-    serious = sorted(
-        (finding for finding in findings if finding.severity != "info"),
-        key=lambda finding: (finding.severity != "critical", not finding.always),
-    )
+    serious = sorted((finding for finding in findings if finding.severity != "info"), key=gravity)
     losses = []
     if serious:
         worst = serious[0]

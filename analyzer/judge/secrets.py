@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from ..flow.analysis import Analysis
 from ..flow.calls import Calls
 from ..model import Edit, Model
-from ..read.secrets import Secrets, secrets_in
+from ..read.secrets import Secrets
 
 _ModelT = TypeVar("_ModelT", bound=Model)
 # Other programs open or match these.
@@ -16,12 +16,7 @@ _EXACT = ("path", "files", "called_files", "calls", "rule", "fingerprint", "remo
 def secrets_of(analysis: Analysis) -> Secrets:
     """The secrets in the skill's own files, and in the skills that it calls."""
     skills = (analysis, *analysis.result_of(Calls).callees)
-    return Secrets(dict(item for skill in skills for item in skill.result_of(_own_secrets)))
-
-
-def _own_secrets(analysis: Analysis) -> list[tuple[str, str]]:
-    sources = analysis.gathered.sources.values()
-    return [item for source in sources for item in secrets_in(source).items()]
+    return Secrets(dict(item for skill in skills for item in skill.overview.secrets))
 
 
 def without_secrets(result: _ModelT, secrets: Secrets) -> _ModelT:

@@ -7,7 +7,7 @@ from ..checks.engine import Result
 from ..flow.analysis import Analysis
 from ..flow.graph import EARLY, END, FAILED, START
 from ..flow.steps import Phase, Step
-from ..model import Edge, Node, PhaseGraph
+from ..model import Edge, Node, PhaseGraph, Verdict
 from ..read.facts import Fact
 from ..read.prose.passage import shorten
 from ..read.prose.quoting import opening_words
@@ -18,6 +18,7 @@ _EXITS = {END: "Done", EARLY: "Ends early", FAILED: "Fails"}
 class AgentWalk:
     def __init__(self, analysis: Analysis, results: Sequence[Result]) -> None:
         self.analysis = analysis
+        self._results = results
         self.blockers = [result for result in results if result.finding.severity == "critical"]
 
     @cached_property
@@ -56,10 +57,12 @@ class AgentWalk:
         return self.analysis.flow.reachable(()) - self.reached
 
     @property
-    def can_finish(self) -> bool:
-        if not self.blockers or any(finding.always for _, finding in self.blockers):
-            return not self.blockers
-        return END in self.reached
+    def verdict(self) -> Verdict:
+        if self.blockers and (any(f.always for _, f in self.blockers) or END not in self.reached):
+            return "blocked"
+        if not self.analysis.overview.is_readable:
+            return "unknown"
+        return "risky" if any(f.severity != "info" for _, f in self._results) else "ready"
 
     def drawn(self) -> PhaseGraph:
         flow, last_line = self.analysis.flow, self.analysis.skill.source.last_line
@@ -98,3 +101,13 @@ class AgentWalk:
         return Node.model_validate(
             {"id": node, "stops": stops, "reached": node in self.reached, **fields}
         )
+
+
+def fewest_flags(results: Sequence[Result]) -> dict[str, list[Result]]:
+    """The flags that turn the questions off, each with the findings that it removes."""
+    flags: dict[str, list[Result]] = {}
+    for result in results:
+        if offered := result.hit.unless_flags:
+            flag = next((flag for flag in offered if flag in flags), offered[0])
+            flags.setdefault(flag, []).append(result)
+    return flags

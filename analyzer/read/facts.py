@@ -33,6 +33,10 @@ class Fact(_Dataclass):
     condition: str | None = None
     """The condition stated in its own sentence or code. The graph adds those above it."""
 
+    @property
+    def in_script(self) -> bool:
+        return self.at.source is not self.block.at.source
+
 
 class Checks(Fact):
     """Tests for a variable, credential, file or service, or says what to do without it."""

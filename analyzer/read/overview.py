@@ -14,6 +14,7 @@ from .document import Document
 from .language import is_readable
 from .modes import Selector, find_selectors
 from .prose.lexicon import says
+from .secrets import secrets_in
 from .suppressions import Suppression, read_suppressions
 from .usage import Usage
 
@@ -50,6 +51,11 @@ class Overview:
     @cached_property
     def suppressions(self) -> list[Suppression]:
         return [comment for page in self.documents for comment in read_suppressions(page)]
+
+    @cached_property
+    def secrets(self) -> list[tuple[str, str]]:
+        """Each with the pattern that finds it in a report."""
+        return [item for source in self.sources.values() for item in secrets_in(source).items()]
 
     @cached_property
     def inline_names(self) -> list[Names]:

@@ -10,8 +10,8 @@ from ...read.code.facts import Command, UsesPath
 from ...read.code.scripts import names_own_folder, without_own_folder
 from ...read.facts import BUNDLED_FOLDERS, UsesFile
 from ...read.links import LinksOut
-from ..code import once_each
 from ..registry import Hit, rule
+from ..shared import once_each
 
 _SHORT_FENCE = 2  # commands
 

@@ -32,8 +32,8 @@ def host_has_no_load_time_commands(analysis: Analysis) -> Iterator[Hit]:
 
 def _load_time(analysis: Analysis) -> dict[Snippet, list[Command]]:
     found: dict[Snippet, list[Command]] = {}
-    for command in analysis.facts(Command):
-        if command.snippet.origin == "load-time" and command.at.source is analysis.skill.source:
+    for command in analysis.own(Command):
+        if command.snippet.origin == "load-time":
             found.setdefault(command.snippet, []).append(command)
     return found
 

@@ -8,8 +8,8 @@ from ...read.code.facts import CallsServer, Command, ReadsBranchName, UsesPath
 from ...read.code.paths import Kind
 from ...read.permissions import command_prefix
 from ...read.procedure import is_step
-from ..code import once_each
 from ..registry import Hit, rule
+from ..shared import once_each
 
 
 @rule("context/machine-path")
@@ -51,7 +51,7 @@ def _is_sure(analysis: Analysis, use: UsesPath, kind: Kind) -> bool:
     if kind == "mounted":
         return use.step and (use.how == "runs" or (use.how == "reads" and use.stands_alone))
     if kind == "application":
-        return use.how == "runs" and use.at.source is not use.block.at.source  # in a script
+        return use.how == "runs" and use.in_script
     return use.step or use.how == "runs"
 
 

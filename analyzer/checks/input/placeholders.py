@@ -7,8 +7,8 @@ from ...read.code.facts import Command, Placeholder, UsesVariable
 from ...read.code.vocabulary import is_secret
 from ...read.prose.facts import Asks, Needs
 from ...read.prose.origins import Blank
-from ..code import once_each
 from ..registry import Hit, rule
+from ..shared import once_each
 
 _MOST_IN_A_PROCEDURE = 8
 """A skill with more blanks than this is the manual of a tool."""
@@ -36,8 +36,8 @@ def nothing_fills_placeholder(analysis: Analysis) -> Iterator[Hit]:
 @rule("input/placeholder-load-time")
 def placeholder_at_load_time(analysis: Analysis) -> Iterator[Hit]:
     if analysis.host.load_time_commands:
-        for blank in analysis.facts(Placeholder):
-            if blank.snippet.origin == "load-time" and blank.at.source is analysis.skill.source:
+        for blank in analysis.own(Placeholder):
+            if blank.snippet.origin == "load-time":
                 yield Hit(blank, blank.written, always=True)
 
 
@@ -78,9 +78,9 @@ def _may_be_known(analysis: Analysis, blank: Blank) -> bool:
 
 def _comes_from_command(analysis: Analysis, blank: Blank) -> bool:
     """Whether the blank's own command accounts for it, or an earlier command may print it."""
-    at = blank.fact.at
-    own = (c for c in analysis.facts(Command) if c.at.source is at.source and c.snippet.step)
-    so_far = [command for command in own if command.at.start <= at.start]
+    so_far = [
+        c for c in analysis.own(Command) if c.snippet.step and c.at.start <= blank.fact.at.start
+    ]
     if not so_far:
         return False
     *earlier, last = so_far

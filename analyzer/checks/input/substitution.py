@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...read.code.facts import Command, Substitution
-from ..code import once_each
 from ..registry import Hit, rule
+from ..shared import once_each
 
 _WHOLE = "$ARGUMENTS"
 
@@ -17,7 +17,7 @@ def host_does_not_substitute(analysis: Analysis) -> Iterator[Hit]:
     if "literal-arguments" not in analysis.overview.remarks:
         yield from once_each(
             Hit(use, _WHOLE, {"host": analysis.host.title})
-            for use in _own_tokens(analysis)
+            for use in analysis.own(Substitution)
             if use.token.startswith(_WHOLE)
         )
 
@@ -26,22 +26,18 @@ def host_does_not_substitute(analysis: Analysis) -> Iterator[Hit]:
 def whole_arguments_in_command(analysis: Analysis) -> Iterator[Hit]:
     if not analysis.host.substitutes_arguments:
         return
-    takes_several = analysis.overview.usage.takes_several
+    is_sure = analysis.overview.usage.takes_several or analysis.settings.host
     yield from once_each(
-        Hit(
-            command,
-            command.program,
-            doubtful=not (takes_several or analysis.settings.host),
-        )
-        for command in analysis.facts(Command)
-        if command.at.source is analysis.skill.source and _takes_as_one_value(command)
+        Hit(command, command.program, doubtful=not is_sure)
+        for command in analysis.own(Command)
+        if _takes_as_one_value(command)
     )
 
 
 @rule("input/positional-clash")
 def positional_token_in_code(analysis: Analysis) -> Iterator[Hit]:
     if analysis.host.substitutes_arguments:
-        usage, tokens = analysis.overview.usage, _own_tokens(analysis)
+        usage, tokens = analysis.overview.usage, analysis.own(Substitution)
         takes_whole = any(use.token.startswith(_WHOLE) for use in tokens)
         takes_arguments = usage.hint or usage.names or takes_whole
         yield from once_each(
@@ -55,15 +51,10 @@ def positional_token_in_code(analysis: Analysis) -> Iterator[Hit]:
 def positions_counted_from_one(analysis: Analysis) -> Iterator[Hit]:
     """`$2` in a skill that takes two arguments, and has no `$0`."""
     count = analysis.overview.usage.positions
-    uses = [use for use in _own_tokens(analysis) if not use.owner]
+    uses = [use for use in analysis.own(Substitution) if not use.owner]
     is_from_one = {use.token for use in uses} == {f"${n + 1}" for n in range(count)}
     if analysis.host.substitutes_arguments and count and is_from_one:
         yield Hit(uses[0], uses[0].token, {"last": f"${count}"})
-
-
-def _own_tokens(analysis: Analysis) -> list[Substitution]:
-    """The tokens in the skill's main file, which is the only one that a host substitutes in."""
-    return [use for use in analysis.facts(Substitution) if use.at.source is analysis.skill.source]
 
 
 def _takes_as_one_value(command: Command) -> bool:

@@ -7,8 +7,8 @@ from ...flow.analysis import Analysis
 from ...flow.guards import skipping_guard
 from ...flow.scripts import is_reached
 from ...read.code.facts import Halts, Prompts, Stalls
-from ..code import once_each
 from ..registry import Hit, rule
+from ..shared import once_each
 
 H = TypeVar("H", bound=Halts)
 _NEEDS = {

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ...flow.analysis import Analysis
 from ...read.code.facts import Command, UsesPath
 from ...read.permissions import allow_rule, command_prefix, is_allowed, parse_rules
-from ..code import once_each
 from ..registry import Hit, rule
+from ..shared import once_each
 
 _FIELD = "allowed-tools"
 
@@ -16,7 +16,7 @@ def allowed_tools_misses_command(analysis: Analysis) -> Iterator[Hit]:
     """Commands that `allowed-tools` does not approve. A skill without that field gets no hit."""
     if not (analysis.host.honours_allowed_tools and analysis.skill.frontmatter.text(_FIELD)):
         return
-    missed = list(_unapproved(analysis, "fence", "inline"))
+    missed = list(_unapproved(analysis, analysis.facts(Command), "fence", "inline"))
     if missed:
         # Callers often grant more, so this is a warning only for one who has named the host.
         first = next((command for command in missed if command.snippet.step), missed[0])
@@ -41,26 +41,24 @@ def load_time_command_not_approved(analysis: Analysis) -> Iterator[Hit]:
                 severity=None if analysis.settings.host else "warning",
                 always=True,
             )
-            for command in _unapproved(analysis, "load-time")
-            if command.at.source is analysis.skill.source
+            for command in _unapproved(analysis, analysis.own(Command), "load-time")
         )
 
 
 @rule("interactive/protected-path")
 def writes_protected_path(analysis: Analysis) -> Iterator[Hit]:
     host = analysis.host
-    pages = {document.source for document in analysis.gathered.documents}
     yield from once_each(
         Hit(use, part, {"path": use.path, "host": host.title, "protection": host.protection})
         for use in analysis.facts(UsesPath)
-        if use.how == "writes" and use.at.source in pages and (analysis.settings.host or use.step)
+        if use.how == "writes" and not use.in_script and (analysis.settings.host or use.step)
         if (part := host.protected_part(use.path))
     )
 
 
-def _unapproved(analysis: Analysis, *origins: str) -> Iterator[Command]:
+def _unapproved(analysis: Analysis, commands: list[Command], *origins: str) -> Iterator[Command]:
     rules = parse_rules(analysis.skill.frontmatter.fields.get(_FIELD))
-    for command in analysis.facts(Command):
+    for command in commands:
         if command.snippet.origin in origins and not is_allowed(command.call, rules):
             # Inline code that starts with a slash is a slash command.
             is_prose = command.snippet.origin == "inline" and command.words[0].startswith("/")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...read.prose.facts import Shapes
-from ..omissions import omission
 from ..registry import Hit, rule
+from ..shared import omission
 
 
 @rule("output/no-contract")

@@ -11,8 +11,8 @@ from ...read.code.facts import Command, Contradicts, Names, NamesKey, PrintsBefo
 from ...read.code.scripts import plain_word
 from ...read.facts import Fact
 from ...read.prose.facts import Shapes
-from ..code import once_each
 from ..registry import Hit, rule
+from ..shared import once_each
 
 
 @rule("output/conflicting-example")

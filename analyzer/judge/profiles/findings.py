@@ -11,6 +11,7 @@ from ...read.facts import Fact
 from ...read.prose.passage import shorten
 from ...read.prose.quoting import as_aside, is_quoted, quoted
 from ...tables import rule_table
+from ..score import gravity
 from .inputs import asked
 
 _AGENT_LISTS = {"input": "inputs", "context": "context_lacking", "output": "output"}
@@ -40,7 +41,9 @@ def as_entries(
     subjects: dict[str, list[str]] = defaultdict(list)
     for hit, finding in results:
         subjects[finding.rule].append(hit.fields.get("path", hit.subject))
-    for result in sorted(results, key=_severity_order):
+    for result in sorted(
+        results, key=lambda result: (gravity(result.finding), result.finding.line)
+    ):
         finding = result.finding
         wording = _wording_of(finding.rule).get(side)
         if wording and "{all}" in wording[1]:
@@ -62,11 +65,6 @@ def code_list(names: Sequence[str]) -> str:
     if len(quoted) > _MOST_NAMES:
         quoted[_MOST_NAMES - 1 :] = [f"{len(quoted) - _MOST_NAMES + 1} more"]
     return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
-
-
-def _severity_order(result: Result) -> tuple[bool, bool, int]:
-    finding = result.finding
-    return finding.severity != "critical", not finding.always, finding.line
 
 
 def _unquoted(template: str, result: Result) -> str:

@@ -12,6 +12,7 @@ from ...read.document import Block
 from ...read.prose.facts import Absence, Asks, DeclaresMode, Guard, Needs
 from ...read.prose.lexicon import content_words
 from ...read.prose.quoting import in_full, input_name, question_of, quoted
+from ..walk import fewest_flags
 
 ARGUMENTS = "$ARGUMENTS"
 ONE_OF = "one of: "
@@ -73,15 +74,9 @@ def _note(without: Absence | None, unhandled: bool) -> str:
 
 
 def mode_flags(analysis: Analysis, results: Sequence[Result]) -> dict[str, list[Result]]:
-    """The fewest flags that turn the questions off, each with the findings that it removes."""
-    flags: dict[str, list[Result]] = {}
-    for result in results:
-        if offered := result.hit.unless_flags:
-            flags.setdefault(next((f for f in offered if f in flags), offered[0]), []).append(
-                result
-            )
+    """The flags that turn the questions off, or else the mode that the skill declares."""
     declared = analysis.facts(DeclaresMode)
-    return flags or {fact.flag: [] for fact in declared[:1]}
+    return fewest_flags(results) or {fact.flag: [] for fact in declared[:1]}
 
 
 def flag_place(analysis: Analysis, flag: str) -> Span:

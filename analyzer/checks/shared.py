@@ -1,8 +1,10 @@
-"""What the rules about code share."""
+"""Ways to make hits that several rules share."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from ..flow.analysis import Analysis
+from ..read.prose.facts import Consumer
 from .registry import Hit
 
 
@@ -15,3 +17,9 @@ def once_each(hits: Iterable[Hit]) -> Iterator[Hit]:
         same.sort(key=lambda hit: bool(hit.unless_flags))  # A flag must not hide the others.
         first, *others = [hit for hit in same if not hit.doubtful] or same
         yield replace(first, related=[*first.related, *((o.at, "also here") for o in others[:3])])
+
+
+def omission(analysis: Analysis) -> Hit:
+    """A warning where the skill says that a program reads its result; else a note on its name."""
+    reader = next((fact for fact in analysis.own(Consumer) if fact.reads), None)
+    return Hit(reader.at, severity="warning") if reader else Hit(analysis.field("name"))
