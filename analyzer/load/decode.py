@@ -1,10 +1,12 @@
 """Reading a file, and turning its bytes into text."""
 
+import io
 import json
 import logging
 import os
 import stat
 import sys
+from collections.abc import Iterator
 from typing import BinaryIO
 
 from bs4.dammit import UnicodeDammit
@@ -18,6 +20,7 @@ logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 _CONTROLS = bytes([*range(9), *range(14, 27), *range(28, 32)])
 _SAMPLE = 8192
+_WIDEST_CHARACTER = 4
 
 
 def read_source(path: str, shown: str | None = None) -> Source:
@@ -69,6 +72,18 @@ def unreadable(shown: str, error: OSError) -> InputError:
 def decode(raw: bytes, shown: str) -> str:
     """The text, with `\\n` for every line ending. Raises InputError for a binary file."""
     return normalize(_unless_binary(text_and_encoding(raw)[0], shown))
+
+
+def decode_lines(stream: io.BufferedReader, longest: int) -> Iterator[str]:
+    """The lines of a file that may be too long to hold. One past `longest` comes in pieces."""
+    encoding = text_and_encoding(stream.peek()[:_WIDEST_CHARACTER])[1]
+    if encoding.startswith(("utf-16", "utf-32")):  # Here the byte for `\n` need not end a line.
+        text = io.TextIOWrapper(stream, encoding, "replace", newline="\n")
+        lines: Iterator[str] = iter(lambda: text.readline(longest), "")
+    else:
+        chunks = iter(lambda: stream.readline(_WIDEST_CHARACTER * longest), b"")
+        lines = (text_and_encoding(raw)[0] for raw in chunks)
+    return (line.lstrip("\ufeff").removesuffix("\n") for line in lines)
 
 
 def text_and_encoding(raw: bytes) -> tuple[str, str]:

@@ -469,3 +469,13 @@ def test_a_session_that_ends_in_a_refusal_is_not_clean(session):
     session.user("Rotate the keys.")
     session.agent("", message={"role": "assistant", "content": [], "stop_reason": "refusal"})
     assert kinds(session.path) == ["api-error"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be", "utf-32"])
+def test_a_session_that_is_cut_inside_a_character_keeps_its_earlier_lines(session, encoding):
+    session.user("Build it.")
+    failed = session.bash("make", "make: *** No targets.", 2)
+    text = session.path.read_text() + '{"type": "user", "message": "é'
+    session.path.write_bytes(text.encode(encoding)[:-1])
+    assert facts(session.path) == (1, [("error", failed)])
+    assert audited(session.path).runs[0].damaged_lines == [failed + 1]

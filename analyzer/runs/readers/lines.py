@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterable
 from typing import BinaryIO, cast
 
 from ...errors import InputError
-from ...load.decode import standard_input, text_and_encoding
+from ...load.decode import decode_lines, standard_input
 from ..events import Run
 
 MAX_LINE = 64_000_000
@@ -17,7 +17,6 @@ MAX_LINE = 64_000_000
 
 Line = tuple[int, str]
 
-_WIDEST_CHARACTER = 4
 _DECODER = json.JSONDecoder(strict=False)
 _NOT_SPACE = re.compile(r"[^\s\ufeff\x00]")
 _COMPRESSED = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zX")
@@ -27,14 +26,9 @@ def read_lines(path: str) -> Generator[Line, None, None]:
     """Numbered lines, split on `\\n` alone. A path of `-` is standard input."""
     try:
         with io.BufferedReader(cast(io.RawIOBase, _open(path))) as stream:
-            start = stream.peek(4)[:4]
-            if start.startswith(_COMPRESSED):
+            if stream.peek(4).startswith(_COMPRESSED):
                 raise InputError(path, "is compressed; unpack it first")
-            # Where characters hold zero bytes, as in UTF-16, the byte for `\n` need not end a line.
-            read = stream.read if b"\0" in start else stream.readline
-            chunks = iter(lambda: read(_WIDEST_CHARACTER * (MAX_LINE + 1)), b"")
-            texts = (text_and_encoding(raw)[0].removesuffix("\n") for raw in chunks)
-            for number, line in enumerate((x for text in texts for x in text.split("\n")), 1):
+            for number, line in enumerate(decode_lines(stream, MAX_LINE + 1), 1):
                 if len(line) > MAX_LINE:
                     limit = f"the limit of {MAX_LINE:,} characters for a transcript line"
                     raise InputError(path, f"line {number} is longer than {limit}")
