@@ -25,7 +25,8 @@ _COMPRESSED = (b"\x1f\x8b", b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"\xfd7zX")
 def read_lines(path: str) -> Generator[Line, None, None]:
     """Numbered lines, split on `\\n` alone. A path of `-` is standard input."""
     try:
-        with io.BufferedReader(cast(io.RawIOBase, _open(path))) as stream:
+        stream: io.BufferedReader = io.BufferedReader(cast(io.RawIOBase, _open(path)))
+        with stream:
             if stream.peek(4).startswith(_COMPRESSED):
                 raise InputError(path, "is compressed; unpack it first")
             for number, line in enumerate(decode_lines(stream, MAX_LINE + 1), 1):
