@@ -65,7 +65,7 @@ def quoted_line(at: Span, rule: str) -> Quoted:
 def answered_sentences(
     document: Document, answers: Sequence[Stored]
 ) -> Iterator[tuple[Sentence, Stored]]:
-    """An answer that a person added has no id, and goes by its text."""
+    """The sentences with an answer. One that a person added has no id, and goes by its text."""
     answers = [answer for answer in answers if not answer.rule]
     by_id = {answer.id: answer for answer in answers}
     by_text = {_bare(answer.text): answer for answer in answers if not answer.id}

@@ -93,7 +93,7 @@ def _entries(value: object, path: str) -> list[object]:
 
 
 def _field(entry: object, key: str) -> str:
-    """An entry is a mapping, or only its name."""
+    """A field of an entry, or "". An entry is a mapping, or only its name."""
     if isinstance(entry, Mapping):
         entry = entry.get(key)
     elif key == "optional":

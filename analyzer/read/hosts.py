@@ -57,7 +57,7 @@ class HostProfile:
     """What happens to a write to a protected path. It follows "the write" in a sentence."""
 
     def headless_command(self, name: str, arguments: str, typed: bool) -> list[str]:
-        """Unless `typed`, the prompt asks the model for the skill, and is not its command."""
+        """The words of an unattended run. Unless `typed`, it asks the model for the skill."""
         start = (self.invocation if typed else _REQUEST).replace("{name}", name)
         filled = {"{prompt}": f"{start} {arguments}".strip(), "{name}": name}
         return [filled.get(word, word) for word in self.headless]

@@ -21,7 +21,7 @@ _AGENTS = ("agent", "subagent", "subagents", "sub-agent", "task")
 def read_named_skills(
     document: Document, facts: Sequence[Fact], is_skill: Callable[[str], bool]
 ) -> Iterator[Invokes]:
-    """`facts` are the document's own. A sentence that is known to call is not read again."""
+    """The calls in the sentences that the document's own `facts` do not already know to call."""
     calls = [fact.at for fact in facts if isinstance(fact, Invokes)]
     for block in document.instructions():
         is_order = block.kind == "paragraph" and "closing" not in block.topics

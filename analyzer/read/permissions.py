@@ -52,7 +52,7 @@ class PermissionRule(NamedTuple):
 
 
 def parse_rules(declared: object) -> list[PermissionRule]:
-    """Reads a list of rules, or one string of them separated by spaces or commas."""
+    """The rules in a list, or in one string that separates them by spaces or commas."""
     text = " ".join(map(str, declared)) if isinstance(declared, list) else str(declared or "")
     return [PermissionRule(match[1], match[2]) for match in re.finditer(_RULE, text)]
 
@@ -156,7 +156,7 @@ def _matched_words(call: Call) -> tuple[str, ...]:
 
 
 def _plain(text: str) -> str:
-    """Without the quotes and braces that do not change what a command is."""
+    """The text without the quotes and braces that do not change what a command is."""
     return " ".join(re.sub(r"\$\{(\w+)\}", r"$\1", text).replace('"', "").replace("'", "").split())
 
 

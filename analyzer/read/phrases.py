@@ -15,7 +15,7 @@ class UsesPhrase(Fact):
 
 
 def read_phrases(document: Document, rules: Collection[PhraseRule]) -> Iterator[UsesPhrase]:
-    """At most one a rule in each sentence."""
+    """The uses of the rules' phrases, at most one a rule in each sentence."""
     for block in document.blocks:
         if block.role is Role.INSTRUCTION and (block.kind != "code" or holds_steps(block)):
             uses = (_first_use(rule, sentence) for sentence in block.sentences for rule in rules)

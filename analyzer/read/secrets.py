@@ -41,7 +41,7 @@ class Secrets:
         return mask.join(self.split(text)[::2])
 
     def blank(self, line: str) -> str:
-        """With a star for each character of a secret, so that columns stay true."""
+        """The line with a star for each character of a secret, so that columns stay true."""
         return "".join(
             "*" * len(part) if n % 2 else part for n, part in enumerate(self.split(line))
         )

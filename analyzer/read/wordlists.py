@@ -21,7 +21,7 @@ def word_lists(name: str) -> dict[str, Any]:
 
 
 def entries(listing: str) -> list[str]:
-    """A word list is one string, its entries separated by commas or line breaks."""
+    """The entries of a word list, which is one string with commas or line breaks between them."""
     return [entry for part in listing.replace("\n", ",").split(",") if (entry := part.strip())]
 
 

@@ -42,7 +42,7 @@ def read_named_paths(document: Document) -> Iterator[UsesPath]:
             if "/" in text or "\\" in text or text[:1] == "." or _is_protected(text):
                 yield from _named(snippet.at, snippet.sentence, snippet.step)
         elif snippet.origin == "fence" and not snippet.language:
-            yield from _set_apart(snippet.block)
+            yield from _alone_in_fence(snippet.block)
     if not (cues := [cue for cue in _BARE_CUES if cue in document.source.plain]):
         return
     for block in document.instructions():
@@ -52,8 +52,8 @@ def read_named_paths(document: Document) -> Iterator[UsesPath]:
                 yield from _named(sentence.at.part(*path.span()), sentence, bool(block.marker))
 
 
-def _set_apart(block: Block) -> Iterator[UsesPath]:
-    """A fence that holds only a path, after "Read the rates from:"."""
+def _alone_in_fence(block: Block) -> Iterator[UsesPath]:
+    """The path in a fence that holds nothing else, after "Read the rates from:"."""
     path = with_tilde(block.text[:300].strip())
     if block.parent and block.role is Role.INSTRUCTION and re.fullmatch(r"[~/][\w./-]+", path):
         lead_in = _prose(block.parent.text[-200:])
@@ -134,6 +134,7 @@ def _prose(text: str) -> str:
 
 
 def _is_written(before: str, verbs: list[re.Match[str]], after: str) -> bool:
+    """Whether the words before or after a path say to write to it."""
     if verbs and not re.fullmatch(_OPENS, verbs[-1][0]):
         # In "create it from the template at X", X is not what is written.
         between = before[verbs[-1].end() :]

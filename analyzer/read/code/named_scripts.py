@@ -24,7 +24,7 @@ _FOLDERS = ("scripts/", "bin/", "")
 def read_named_scripts(
     document: Document, facts: Sequence[Fact], is_bundled: Callable[[str], bool]
 ) -> Iterator[UsesFile]:
-    """`facts` are the document's own. A script that a command runs is not taken from prose too."""
+    """The scripts that commands run, then any others that prose does. `facts` are the page's."""
 
     @cache
     def locate(written: str) -> str | None:

@@ -85,7 +85,7 @@ def _first_page(call: Call) -> tuple[str, str, str] | None:
 
 
 def github_page_size(address: str) -> str | None:
-    """None unless it is the first page of a list, at the usual or the largest size."""
+    """The size of a list's first page, if it is the usual or the largest. Otherwise None."""
     if not re.fullmatch(re.escape(_API) + _LIST_ADDRESS, address) or re.search(r"\bpage=", address):
         return None
     size = re.search(r"per_page=([^&]*)", address)

@@ -41,7 +41,7 @@ def is_outside_project(path: str) -> bool:
 
 
 def machine_path(path: str) -> MachinePath | None:
-    """None for a path that any machine has, or that the host keeps."""
+    """What ties a path to one machine. None if any machine has it, or the host keeps it."""
     kind = next((kind for kind, pattern in _KINDS.items() if re.match(pattern, path)), None)
     installed = re.match(_SKILLS_FOLDER, path)
     is_the_hosts = not installed[1] if installed else re.match(_HOST_STATE, path)

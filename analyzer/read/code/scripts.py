@@ -40,6 +40,7 @@ class ScriptRun(NamedTuple):
 
 
 def script_run(call: Call) -> ScriptRun | None:
+    """The script that a command runs by a relative path, or from the skill's own folder."""
     words = script_words(call)
     if not words or (words == call.words and "/" not in words[0] and "uv run" not in call.wrappers):
         return None
@@ -73,7 +74,7 @@ def without_own_folder(path: str) -> tuple[str, bool]:
 
 
 def script_language(source: Source) -> str | None:
-    """None for a language that is not read."""
+    """The language that its first line or its suffix gives. None for one that is not read."""
     first = source.text.partition("\n")[0]
     if first.startswith("#!"):
         return next((name for name, line in _FIRST_LINES.items() if re.search(line, first)), None)

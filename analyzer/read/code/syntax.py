@@ -126,7 +126,7 @@ class Call(Element):
 
 
 def has_flag(words: tuple[str, ...], flags: tuple[str, ...]) -> bool:
-    """Finds `--name` in `--name=value` too, and `-y` in a cluster such as `-qy`."""
+    """Whether any is given, as `--name` is in `--name=value` and `-y` in a cluster like `-qy`."""
     for word in words:
         if word in flags or word.partition("=")[0] in flags:
             return True

@@ -59,7 +59,7 @@ _Index = Mapping[str, list[tuple[list[str], Entry]]]
 
 
 def read_entry(row: Mapping[str, object], path: str) -> Entry:
-    """Raises InputError, naming `path`, for a row that is not of the table's form."""
+    """The row as an entry. Raises InputError, naming `path`, if it is not of the table's form."""
     fields: dict[str, Any] = dict(row)
 
     def refuse(problem: str) -> InputError:
@@ -92,7 +92,7 @@ class Table:
         self._own = _index(read_entry(row, "configuration") for row in own)
 
     def match(self, call: Call, exported: Collection[str] = ()) -> Match | None:
-        """`exported` holds the variables that were set before the command."""
+        """The entry that applies to a command. `exported` holds the variables set before it."""
         if has_flag(call.arguments, _ONLY_INFORMS) or call.arguments[-1:] == ("-h",):
             return None
         words = command_words(call)
@@ -154,7 +154,7 @@ def _named(
 
 
 def _with_values_joined(words: Sequence[str], entry: Entry) -> tuple[str, ...]:
-    """`-var-file a` becomes `-var-file=a`, so that the value is not taken for an operand."""
+    """The words with `-var-file a` as `-var-file=a`, so that no value passes for an operand."""
     valued = "|".join(entry.valued).split("|") if entry.valued else ()
     rest = iter(words)
     return tuple(f"{word}={next(rest, '')}" if word in valued else word for word in rest)
@@ -167,7 +167,7 @@ class _Usage(NamedTuple):
     exported: Collection[str]
 
     def meets(self, tests: Sequence[str]) -> bool:
-        """Any test will do. Within one, spaces mean "and" and bars mean "or"."""
+        """Whether any of the tests holds. Within one, spaces mean "and" and bars mean "or"."""
         return any(
             all(any(map(self._has, term.split("|"))) for term in test.split()) for test in tests
         )

@@ -101,6 +101,7 @@ def _forbids(clause: Clause) -> bool:
 def _effect(
     tokens: list[Token], sentence: Sentence, in_a_run: bool
 ) -> tuple[EffectKind, str | None, tuple[str, ...]] | None:
+    """The kind, path and commands of the effect that a clause's words order, if any."""
     if not tokens:
         return None
     verb, rest = tokens[0].text, tokens[1:14]

@@ -20,7 +20,7 @@ def sql_effect(text: str) -> EffectKind | None:
 
 
 def read_sql_effects(document: Document) -> Iterator[Changes]:
-    """From the fences that a step holds. Elsewhere SQL is a sample."""
+    """The changes made by the fences that a step holds. Elsewhere SQL is a sample."""
     for snippet in document.snippets:
         block, text = snippet.block, snippet.text
         is_fed = "<<" in text and not words("programs", "databases").isdisjoint(text.split())

@@ -152,7 +152,7 @@ class _Translation:
         return [_at(node, ast.Assign([self.value(target)], given))]
 
     def value(self, node: Node | None, callee: str = "") -> ast.expr:
-        """`callee` is the function that it is an argument of."""
+        """The Python expression for a node. `callee` is the function that it is an argument of."""
         if node is None:
             return ast.Name("", lineno=1, col_offset=0, end_lineno=1, end_col_offset=0)
         if node.type in _WRAPPERS and _parts(node):
@@ -213,7 +213,7 @@ class _Translation:
         )
 
     def _pair(self, node: Node) -> tuple[ast.expr | None, ast.expr]:
-        """A key that is not written out is None, as for Python's `**other`."""
+        """An object's key and value. A key that is not written out is None, as for `**other`."""
         key = node.child_by_field_name("key") or node
         name = _text(key).strip("\"'")
         item = self.value(node.child_by_field_name("value") or node, name)
@@ -276,7 +276,7 @@ def _named(kind: type[N], name: str, body: list[ast.stmt]) -> N:
 
 
 def _variable(node: Node, name: str) -> ast.expr:
-    """An unset one is `undefined` and raises nothing, as with `os.getenv`."""
+    """A read of the environment, as `os.getenv`: an unset variable raises nothing."""
     return _call(node, "os.getenv", _at(node, ast.Constant(name)))
 
 

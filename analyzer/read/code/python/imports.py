@@ -14,7 +14,7 @@ _SUFFIXES = (".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts")
 
 
 def read_imports(code: PythonCode, prompts: PromptReader) -> Iterator[Imports]:
-    """One for each path that a module may have."""
+    """An import for each path that each module may have."""
     mentioned = {node.id for _, node in code.find(ast.Name)}.union(code.snippet.imported or ())
     members = {(dotted(node.value), node.attr) for _, node in code.find(ast.Attribute)}
     for statement in code.statements:

@@ -137,7 +137,7 @@ class PythonCode:
         return at.source.plain[at.start : min(at.end, at.start + _LONGEST_QUOTE)]
 
     def _offset(self, number: int, column: int) -> int:
-        """`ast` counts columns in UTF-8 bytes."""
+        """The offset in the snippet of a line and a column, which `ast` counts in UTF-8 bytes."""
         number = min(number, len(self._lines))
         line, column = self._lines[number - 1], column + self._indent
         if not line.isascii():
@@ -151,6 +151,7 @@ class PythonCode:
             stack += reversed(list(self._nested(statement)))
 
     def _nested(self, outer: Statement) -> Iterator[Statement]:
+        """The statements that stand directly inside one."""
         node = outer.node
         if isinstance(node, Callback):
             outer = outer._replace(callback=node.name.rpartition(".")[2] or "it", last=False)
@@ -199,7 +200,7 @@ def _used(statements: list[Statement], names: set[str]) -> list[Statement]:
 
 
 def dotted(node: ast.AST | None) -> str:
-    """`os.path.join` for that expression; the part before a call or subscript is left out."""
+    """The name in an expression, as in `os.path.join`, from after any call or subscript."""
     parts = []
     while isinstance(node, ast.Attribute):
         parts.append(node.attr)
@@ -209,7 +210,7 @@ def dotted(node: ast.AST | None) -> str:
 
 
 def last_name(node: ast.AST | None) -> str:
-    """`join` for `os.path.join`."""
+    """The last part of a dotted name: `join` for `os.path.join`."""
     return dotted(node).rpartition(".")[2]
 
 

@@ -104,7 +104,7 @@ class PromptReader:
         return any(re.search(_QUESTION, self._code.quote(s.node)) for s in recent if called(s.node))
 
     def _bypasses(self) -> Bypasses:
-        """Ties each option's name to its flags, and each name to what its value was made from."""
+        """The flags behind each option's name, and behind each name that is made from one."""
         code, bypasses = self._code, Bypasses()
         for _, option in code.calls_to(r".*(?:add_argument|option)"):
             flags = flags_of(option)

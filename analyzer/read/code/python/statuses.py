@@ -50,7 +50,7 @@ def _unchecked_process(code: PythonCode, node: ast.AST) -> Iterator[Swallows]:
 
 
 def _refused_request(code: PythonCode, statement: Statement, branch: ast.If) -> Iterator[Swallows]:
-    """`if (!reply.ok) return []`, or `null` where a request that worked can return that too."""
+    """A refusal that passes for a result: `if (!reply.ok) return []`, or a likely `null`."""
     test, (response, *more) = code.quote(branch.test).strip("()"), branch.body
     if more or not re.fullmatch(_REFUSED, test):
         return
@@ -74,7 +74,7 @@ def _is_none(value: ast.expr | None) -> bool:
 
 
 def _may_be_none(value: ast.expr | None) -> bool:
-    """`found ?? null`, `found if found else None`, or a search that may find nothing."""
+    """Whether it is `found ?? null`, `found if found else None`, or a search that may fail."""
     if isinstance(value, ast.BoolOp | ast.IfExp):
         return _is_none(value.values[-1] if isinstance(value, ast.BoolOp) else value.orelse)
     is_search = called(value) == "next" and any(map(_is_none, getattr(value, "args", ())))

@@ -79,7 +79,7 @@ class SwallowReader:
         # A script has many calls that only prepare or tidy up, and its author chose to let them go.
         is_kept = bool(call.place.captured) and call.program[:1].isalpha()
         # `grep` exits 1 for no match, and a count of 0 is then the truth.
-        matters = lies or skips or (is_kept and call.program != "grep") or _scans(call)
+        matters = lies or skips or (is_kept and call.program != "grep") or _searches(call)
         matters = matters or is_a(call, "remote", "verdicts", "listings")
         is_a_file = not self.in_script and self.snippet.text.lstrip().startswith("#!")
         is_explained = bool(re.search(_EXPECTS_FAILURE, self.snippet.text[: call.start][-300:]))
@@ -102,9 +102,9 @@ class SwallowReader:
         if not call.program[:1].isalpha():
             return None
         # Where the agent sees the output, a search mostly looks in places that need not exist.
-        is_kept_scan = _scans(call) and bool(place.captured)
+        is_kept_scan = _searches(call) and bool(place.captured)
         feeds = place.piped_to[:4] not in ("", "head") or call.writes_file
-        is_input = gathers and feeds and call.program != "ls" and not _scans(call)
+        is_input = gathers and feeds and call.program != "ls" and not _searches(call)
         matters = is_kept_scan or is_input or is_a(call, "remote", "verdicts", "listings")
         # A search for one file by name finds a program to run, and the next command needs it.
         locates = place.captured is not None and place.piped_to.startswith("head")
@@ -141,7 +141,7 @@ class SwallowReader:
         """Whether its failure is the answer to a question, such as "is it installed?"."""
         asks = call.has_flag("--version", "-version", "--help")
         asks |= not {"status", "version"}.isdisjoint(call.arguments[:2])
-        hides_a_scan = _scans(call) and (call.hides_errors or self.in_script)
+        hides_a_scan = _searches(call) and (call.hides_errors or self.in_script)
         # `grep` exits 1 for no match, which `|| true` is there to allow.
         return asks or (is_a(call, "probes") and not hides_a_scan)
 
@@ -207,7 +207,7 @@ def _reads_data(call: Call) -> bool:
     return call.program in ("grep", "egrep", "jq", "yq") and not call.has_flag("-q", "-e")
 
 
-def _scans(call: Call) -> bool:
-    """A search through folders, where one that cannot be read looks like one with no match."""
+def _searches(call: Call) -> bool:
+    """Whether it searches folders, where one that cannot be read looks like one with no match."""
     recursive = call.program == "grep" and call.has_flag("-r", "-R")
     return recursive or call.program in ("find", "rg") or command_words(call)[:2] == ("git", "grep")

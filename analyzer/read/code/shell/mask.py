@@ -8,7 +8,7 @@ _PROMPT = r"(?m)^[ \t]*\$ "
 
 
 def mask(text: str) -> bytes:
-    """One ASCII byte for each character, so that the parser's offsets are the text's."""
+    """The masked text, one ASCII byte a character, so that the parser's offsets are the text's."""
     if re.search(_PROMPT, text):
         text = _without_prompts(text)
     text = re.sub(ANGLE_PLACEHOLDER, _blank_placeholder, text)
@@ -26,7 +26,7 @@ def _blank_placeholder(match: re.Match[str]) -> str:
 
 
 def _without_prompts(transcript: str) -> str:
-    """Blanks the `$ ` prompts of a terminal transcript, and the output between them."""
+    """A terminal transcript with its `$ ` prompts, and the output between them, blanked."""
     lines = []
     continued, here_end = False, ""
     for line in transcript.split("\n"):

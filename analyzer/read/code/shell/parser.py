@@ -165,13 +165,12 @@ class _Walk:
             words = [(_unquote(self._source(node)), node.end_byte) for node in nodes]
             call = call_of(visit.node.start_byte, min(end, len(self.text)), place, words, assigned)
             self.code.calls.append(call)
+        is_test = call is not None and call.program == "test"
         for child in children:
             if child.type == "variable_assignment":
                 yield from self._descend(_Visit(child, visit.place, call))
             elif child.type not in _LEAVES:
-                yield _Visit(
-                    child, visit.place, call, in_test=bool(call and call.program == "test")
-                )
+                yield _Visit(child, visit.place, call, in_test=is_test)
 
     def visit_test_command(self, visit: _Visit) -> Iterator[_Visit]:
         start, end = visit.node.byte_range

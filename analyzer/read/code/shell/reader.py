@@ -99,6 +99,7 @@ def _branch_names(snippet: Snippet, code: ShellCode) -> Iterator[ReadsBranchName
 
 
 def _uses_branch(snippet: Snippet, call: Call) -> bool:
+    """Whether the branch's name goes on into something, and is not only shown or compared."""
     if call.place.captured is not None:
         return not call.place.tested
     start, end = call.place.statement

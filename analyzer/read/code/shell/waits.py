@@ -73,7 +73,7 @@ def _duration(call: Call) -> str:
 
 
 def _resolved(text: str, constants: Mapping[str, str]) -> str:
-    """Fills in the numbers. A variable that starts at 0 is a counter, and keeps its name."""
+    """The text with its numbers filled in. A variable that starts at 0 is a counter, and stays."""
 
     def value(use: re.Match[str]) -> str:
         known = re.fullmatch(r"(?:\$\{\w+:-)?([1-9]\d*)\}?", constants.get(use[1], ""))
@@ -91,6 +91,7 @@ def _seconds(duration: str) -> float | None:
 
 
 def _rounds(head: str) -> int | None:
+    """How many times a loop's head or test lets it run, if it says."""
     if span := re.search(
         rf"seq (?:{_NUMBER} )?{_NUMBER}\s*[)`]|\{{{_NUMBER}\.\.{_NUMBER}\}}", head
     ):
