@@ -58,6 +58,7 @@ PYTHON = [
 SHELL = [
     (PROMPT, 'confirm() {\n  printf "Go on? "\n  read -r a\n}\nmain() { confirm; go; }\nmain "$@"', "read -r a", 'a="${1:-n}"'),
     (PROMPT, 'for f in *.log; do\n  read -n1 -s -p "Delete $f?" k </dev/tty\ndone', 'read -n1 -s -p "Delete $f?" k </dev/tty', 'echo "$f"'),
+    (PROMPT, 'ask() { read -p "Go on? " a; }\nconfirm() { ask; }\nif [ -f lock ]; then confirm; fi', "-f lock", "-t 0"),
     ("interactive/command", "pick=$(ls envs | fzf)", "ls envs | fzf", 'basename "$1"'),
     (STATUS, 'for f in *.xml; do\n  xmllint "$f" 2>/dev/null || continue\ndone', "2>/dev/null || continue", "|| exit 1"),
     (STATUS, 'scanner src 2>/dev/null || echo "No issues"', ' 2>/dev/null || echo "No issues"', ""),
