@@ -242,7 +242,7 @@ def _not_covered(parts: Sequence[Part], report: SkillReport) -> Iterator[Entry]:
     if not parts[0].analysis.overview.is_readable:
         yield Entry(text="its prose, which could not be read", path=report.path, line=1)
     calls = parts[0].analysis.result_of(Calls)
-    followed = {call.step for call, _ in calls.onward(*calls.direct, sure=False)}
+    followed = {call.step for first in calls.direct for call, _ in calls.onward(first, sure=False)}
     names = {part.analysis.skill.name for part in parts}
     for part in parts:
         yield from part.analysis.gathered.notes.values()

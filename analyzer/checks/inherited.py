@@ -22,7 +22,7 @@ class _Cause(NamedTuple):
 def inherited_hits(analysis: Analysis, blockers: Blockers) -> Iterator[tuple[str, Hit]]:
     """The inherited hits, each with its rule's id. `blockers` gives a skill's critical findings."""
     calls = analysis.result_of(Calls)
-    if not any(callee.result_of(blockers) for callee in calls.callees):
+    if not calls.found(blockers):
         return
     grouped: dict[tuple[Span, str], list[_Cause]] = {}
     for call in calls.direct:

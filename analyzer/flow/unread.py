@@ -13,8 +13,10 @@ from .calls import Calls
 def unread_parts(analysis: Analysis) -> list[str]:
     """The names of the unread parts that every run uses, in called skills too."""
     calls = analysis.result_of(Calls)
-    sure = calls.onward(*(first for first in calls.direct if first.always), sure=True)
-    callees = dict.fromkeys(call.callee for call, _ in sure)
+    callees = []
+    if calls.found(_lost_by_calling):
+        sure = (calls.onward(first, sure=True) for first in calls.direct if first.always)
+        callees = [call.callee for onward in sure for call, _ in onward]
     inherited = (name for callee in callees for name in callee.result_of(_lost_by_calling))
     return list(dict.fromkeys([*_relied_on(analysis), *inherited]))
 

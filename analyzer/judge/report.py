@@ -67,11 +67,11 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
         interactive_by_design=is_interactive_by_design(analysis),
         findings=findings,
         suppressed=suppressed,
-        answers_used=sum(len(skill.gathered.answers) for skill in (analysis, *calls.callees)),
+        answers_used=_answers_used(analysis) + sum(calls.found(_answers_used)),
         notes=_notes(analysis) + comment_notes,
         files=list(analysis.gathered.loaders),
         calls=sorted({call.path for call in calls.direct}),
-        called_files=sorted({path for callee in calls.callees for path in callee.gathered.sources}),
+        called_files=sorted(set[str]().union(*calls.found(_files))),
         content_hash=content_hash(skill.source),
         human=human,
         agent=agent,
@@ -81,6 +81,14 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
 
 # These report what the prose does not say, which cannot be known of prose that was not read.
 _NEED_PROSE = ("output/no-contract", "silent/no-failure-path", "input/argument")
+
+
+def _answers_used(analysis: Analysis) -> int:
+    return len(analysis.gathered.answers)
+
+
+def _files(analysis: Analysis) -> list[str]:
+    return list(analysis.gathered.sources)
 
 
 def _mode_reports(analysis: Analysis, full: bool) -> dict[Selector, SkillReport]:

@@ -15,8 +15,12 @@ _EXACT = ("path", "files", "called_files", "calls", "rule", "fingerprint", "remo
 
 def secrets_of(analysis: Analysis) -> Secrets:
     """The secrets in the skill's own files, and in the skills that it calls."""
-    skills = (analysis, *analysis.result_of(Calls).callees)
-    return Secrets(dict(item for skill in skills for item in skill.overview.secrets))
+    parts = [_own_secrets(analysis), *analysis.result_of(Calls).found(_own_secrets)]
+    return Secrets(dict(item for part in parts for item in part))
+
+
+def _own_secrets(analysis: Analysis) -> list[tuple[str, str]]:
+    return analysis.overview.secrets
 
 
 def without_secrets(result: _ModelT, secrets: Secrets) -> _ModelT:

@@ -127,6 +127,14 @@ def test_a_callee_may_move_but_not_be_renamed(repository):
     assert failures(repository, "--since", "HEAD")["caller"] == ["context/removed"]
 
 
+def test_a_moved_callee_that_cannot_be_read_is_unknown_and_not_removed(repository):
+    repository.git("mv", "skills/tool", "tool")
+    repository.write("tool/SKILL.md", "")
+    checked = repository.run("check", "--since", "HEAD")
+    assert "context/removed" not in checked.out
+    assert "1 unknown" in checked.out
+
+
 def test_a_push_sees_its_deletions(repository, monkeypatch):
     repository.git("rm", "-r", "skills/tool")
     repository.commit()
