@@ -1,18 +1,18 @@
 """The parts of a Markdown file: sections, blocks, sentences and pieces of code."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from ..load.source import Source, Span
 
-if TYPE_CHECKING:
-    from .prose.clauses import Statement
-
 BlockKind = Literal["heading", "paragraph", "row", "code", "comment"]
 Origin = Literal["fence", "inline", "load-time", "script"]
+_INLINE_COMMAND = re.compile(r"`[a-z]+ [^`]+`")
+_MOST_SECTIONS_WITH_CODE = 3
 
 
 class Role(Enum):
@@ -114,8 +114,6 @@ class Sentence:
     """Whether a reviewer has said what it does."""
     unattended: Literal["", "label", "sequel"] = ""
     """Whether it opens an `Unattended:` line, or continues one."""
-    parsed: "Statement | None" = field(default=None, init=False)
-    """Kept by `parse`, as several readers may need it."""
 
     def does(self, *acts: str) -> bool:
         return not self.sure.isdisjoint(acts)
@@ -184,6 +182,12 @@ class Document:
     @cached_property
     def _lowered(self) -> dict[Sentence, str]:
         return {s: s.plain.lower() for s in self.sentences if s.block.kind != "heading"}
+
+    @cached_property
+    def is_simple(self) -> bool:
+        """Whether it has code in too few sections to be a manual. Its length plays no part."""
+        with_code = (b for b in self.blocks if b.kind == "code" or _INLINE_COMMAND.search(b.text))
+        return len({block.section for block in with_code}) <= _MOST_SECTIONS_WITH_CODE
 
     @property
     def is_surely_a_procedure(self) -> bool:

@@ -1,7 +1,6 @@
 """Judges whether a block is a step of the skill's procedure, or a listing to pick from."""
 
 import re
-from functools import lru_cache
 from itertools import islice
 
 from .document import Block, Document
@@ -11,19 +10,6 @@ _LISTING_TITLE = (
     r"(?i)\b(?:concepts?|patterns?|practices|reference|cheat ?sheet|tips|pitfalls|techniques"
     r"|recipes|features|commands|templates?|philosophy|principles|mindset)\W*$"
 )
-_INLINE_COMMAND = re.compile(r"`[a-z]+ [^`]+`")
-_MOST_SECTIONS_WITH_CODE = 3
-
-
-@lru_cache(maxsize=8)
-def is_simple(document: Document) -> bool:
-    """Whether it has code in too few sections to be a manual. Its length plays no part."""
-    with_code = {
-        block.section
-        for block in document.blocks
-        if block.kind == "code" or ("`" in block.text and _INLINE_COMMAND.search(block.text))
-    }
-    return len(with_code) <= _MOST_SECTIONS_WITH_CODE
 
 
 def is_step(block: Block, document: Document) -> bool:
@@ -31,7 +17,7 @@ def is_step(block: Block, document: Document) -> bool:
     title = block.section.title[-60:]
     if block.quoted or _is_menu(block):
         return False
-    if is_simple(document) and not re.search(_LISTING_TITLE, title):
+    if document.is_simple and not re.search(_LISTING_TITLE, title):
         return True
     if is_numbered(block):
         return True

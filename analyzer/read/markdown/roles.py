@@ -59,7 +59,16 @@ def assign_roles(document: Document) -> None:
     for section in document.sections:
         _judge_section(section, is_title=_is_title(section, document))
     for block in document.blocks:
+        if block.parent is None:
+            above = block.section
+            block.role, block.topics, block.conditional = (
+                above.role,
+                above.topics,
+                above.conditional,
+            )
         _judge_block(block)
+        if block.children:
+            _hand_down(block)
 
 
 def _is_title(section: Section, document: Document) -> bool:
@@ -105,10 +114,6 @@ def _names_a_case(title: str, topics: frozenset[str]) -> bool:
 
 
 def _judge_block(block: Block) -> None:
-    above = block.parent or block.section
-    block.role, block.topics, block.conditional = above.role, above.topics, above.conditional
-    if block.parent:
-        _inherit(block, block.parent)
     if block.kind == "paragraph" and (stated := _CONDITION.match(_words(block.plain))):
         block.opening_case = _tidy(stated[1])
     if (
@@ -134,16 +139,17 @@ def _label_topics(block: Block) -> frozenset[str]:
     return topics_of(label[1] or label[2]) & (_ITEM_TOPICS if block.marker else _LABEL_TOPICS)
 
 
-def _inherit(block: Block, parent: Block) -> None:
+def _hand_down(parent: Block) -> None:
+    """Gives the blocks under it their role, topics and condition."""
     topics, parent.case = _announced(parent)
-    block.topics = parent.topics | topics if topics else parent.topics
-    block.role = _role(topics, parent.role)
-    block.conditional |= bool(parent.case)
+    inherited = _role(topics, parent.role), parent.topics | topics
+    for block in parent.children:
+        block.role, block.topics = inherited
+        block.conditional = parent.conditional or bool(parent.case)
     if mode := None if parent.case else _MODE.match(parent.plain):
         parent.case = f"with {mode[1]}"
 
 
-@lru_cache(maxsize=16)
 def _announced(parent: Block) -> tuple[frozenset[str], str | None]:
     """The topics and the condition that a block hands down to the blocks under it."""
     if not parent.sentences or parent.kind == "code":

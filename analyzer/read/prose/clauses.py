@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from operator import attrgetter
 
 from ...load.source import Span
@@ -153,12 +154,11 @@ class Statement:
         return None
 
 
+@lru_cache(maxsize=8)  # A reader comes back to a sentence soon, or not at all.
 def parse(sentence: Sentence) -> Statement:
-    if sentence.parsed is None:
-        tokens = tokenize(sentence.plain)
-        verbs = NO_TAGS.union(*filter(None, map(_DOES, tokens)))
-        sentence.parsed = Statement(sentence, tokens, tags_of(tokens), verbs)
-    return sentence.parsed
+    tokens = tokenize(sentence.plain)
+    verbs = NO_TAGS.union(*filter(None, map(_DOES, tokens)))
+    return Statement(sentence, tokens, tags_of(tokens), verbs)
 
 
 def _clauses(sentence: Sentence, tokens: list[Token]) -> Iterator[Clause]:
