@@ -59,6 +59,7 @@ _BARE_REFUSALS = ("exec command rejected by user", "patch rejected by user")
 # The names of fields, in lower case and without underscores.
 _DETAILS = re.compile("meta|extra|details|kwargs|info")
 _ERROR_FIELDS = ("error", "errored", "errormessage", "iserror", "toolresultiserror", "refusal")
+_NO_ERROR = ("null", "None", "none", "false", "False")
 _CODE_FIELDS = ("exitcode", "returncode", "exitstatus")
 _STATUS_FIELDS = ("status", "state", "stopreason", "finishreason", "donereason", "exitstatus")
 _BAD_STATUS = re.compile(
@@ -66,6 +67,8 @@ _BAD_STATUS = re.compile(
     r"|content.?filter|refus|safety|malformed|^exit_(?:cost|context|format|api)"
 )
 _CANCELLED = re.compile(r"(?i)abort|cancel|interrupt")
+_FAILED = re.compile(r"(?i)error|fail(?:ed|ure)?|timed?.?out")
+_NAMES_A_THING = {"id", "number", "name", "title"}
 
 
 class Stated(NamedTuple):
@@ -87,7 +90,7 @@ def stated(record: Record) -> Stated:
             found = found._replace(exit_code=int(str(value)))
         elif name in _ERROR_FIELDS and value in (False, "false", "False"):
             found = found._replace(failed=found.failed or False)
-        elif name in _ERROR_FIELDS and value and value not in ("null", "None"):
+        elif name in _ERROR_FIELDS and value and value not in _NO_ERROR:
             message = "" if value in (True, "true", "True") else Record(error=value).error()
             found = found._replace(failed=True, error=found.error or message)
         elif name in ("success", "ok") and value is False:
@@ -131,9 +134,22 @@ def outcome_of(call: ToolCall, output: str, failed: bool | None) -> Outcome:
         return "error"
     if call.kind == "ask" and _UNANSWERED.match(said):
         return "unanswered"
-    if from_host and (_ERROR_OPENING.match(said) or stated(Record.of(said)).failed):
+    if from_host and (_ERROR_OPENING.match(said) or _is_an_error_object(Record.of(said))):
         return "suspected-error"
     return "ok"
+
+
+def _is_an_error_object(returned: Record) -> bool:
+    """Whether the JSON that a tool returned is about the call, and says that it failed.
+
+    The status of a build or an order that was looked up, or a count of errors, is only data.
+    """
+    is_flagged = any(returned.get(key) is False for key in ("success", "ok"))
+    is_flagged |= any(returned.get(key) is True for key in ("error", "is_error", "isError"))
+    errors = map(returned.get, ("error", "errorMessage", "error_message"))
+    has_error = any(e and isinstance(e, str | dict) and e not in _NO_ERROR for e in errors)
+    has_failed = _FAILED.fullmatch(returned.string("status")) is not None
+    return is_flagged or has_error or (has_failed and _NAMES_A_THING.isdisjoint(returned))
 
 
 def split_exit_code(output: str) -> tuple[int | None, str]:
