@@ -166,6 +166,15 @@ def test_data_that_a_tool_returns_is_no_failure(write, fields):
     assert (audit.failures, audit.errors) == ([], [])
 
 
+@pytest.mark.parametrize(
+    ("output", "failures"),
+    [("Signal: 78%", 0), ("Signal: SIGSEGV\nAddress: 0x0", 0), ("Signal: SIGKILL", 1)],
+)
+def test_only_the_hosts_line_says_that_a_command_was_killed(write, output, failures):
+    path = write(GEMINI, shell(f"Output: report\n{output}\nProcess Group PGID: 12"))
+    assert len(audit_runs([path]).failures) == failures
+
+
 def claude(kind, message):
     return {"type": kind, "parentUuid": None, "message": message}
 

@@ -27,8 +27,12 @@ _SHELL_LABELS = re.compile(
     r"|^Error: \(none\)",
     re.M,
 )
-# A command that was killed has no exit code.
-_KILLED = re.compile(r"\ACommand was automatically cancelled|^Signal: (?:\d|SIG)", re.M)
+# A command that was killed has no exit code. The host names the signal after the output.
+_KILLED = re.compile(
+    r"\ACommand was automatically cancelled"
+    r"|^Signal: (?:\d+|SIG\w+)(?:\n(?:Background PIDs|Process Group PGID):.*){0,2}\Z",
+    re.M,
+)
 
 
 class _Message(NamedTuple):
