@@ -47,7 +47,8 @@ def _other_subject(later: ToolCall, failed: ToolCall) -> bool:
 def _covers(again: Part, later: ToolCall, part: Part, failed: ToolCall) -> bool:
     """Whether a part of the later command does all that this part of the failed one was to do."""
     cause, activities = diagnose(failed.output), commands.activities_of(part)
-    if (_is_trial(again) and not _is_trial(part)) or _modes(again) != _modes(part):
+    shows_nothing = _is_trial(again) and not (_is_trial(part) or _shows_a_pass(later, activities))
+    if shows_nothing or _modes(again) != _modes(part):
         return False
     places = zip(_place(again, later), _place(part, failed), strict=True)
     if cause.id not in _WRONG_PLACE and any(a and b and not _same(a, b) for a, b in places):
@@ -72,6 +73,12 @@ def _is_trial(part: Part) -> bool:
     """Whether its success shows nothing: it is a dry run, or `||` hides its failure."""
     hidden = part.place.fallback and "exit" not in part.place.fallback
     return bool(hidden or command_pattern("trial").match(commands.plain(part)))
+
+
+def _shows_a_pass(call: ToolCall, activities: set[str]) -> bool:
+    """Whether the output says that the work passed, whatever became of the exit status."""
+    is_shown = not activities.isdisjoint(commands.shown_by_output(call))
+    return is_shown and diagnose(call.output).id != "test-failed"
 
 
 def _modes(part: Part) -> set[str]:

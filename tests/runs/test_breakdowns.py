@@ -326,6 +326,10 @@ def test_the_goal(session):
         ("cd api && npm test", "cd web && npm test", False),
         ("psql db < migrate.sql", "psql db < count.sql", False),
         ("psql db <<EOF\nDROP TABLE a;\nEOF", "psql db <<EOF\nSELECT 1;\nEOF", False),
+        ("./deploy.sh --production", "./deploy.sh", False),
+        ("./deploy.sh --production", "./deploy.sh --prod", True),
+        ("pytest tests", "pytest tests --junitxml=products.xml", True),
+        ("npm test", "npm test -- --stage-timeout=5", True),
         ("cd api && npm test", "cd /repo/api && npm test", True),
         ("git rebase main", "git rebase --continue", True),
         ("ruff format --check a.py", "ruff format a.py", True),
@@ -342,6 +346,15 @@ def test_a_recovery_does_the_same_thing(session, failed, later, recovered):
     line = session.bash(later)
     (failure,) = session.failures
     assert failure.evidence[0].recovered_at == (line if recovered else None)
+
+
+@pytest.mark.parametrize(("output", "is_false"), [("5 passed", False), (RED, True), ("", True)])
+def test_tests_whose_status_is_hidden_are_judged_by_their_output(session, output, is_false):
+    session.bash("pytest", RED, 1)
+    session.edit()
+    session.bash("pytest || true", output)
+    session.agent("All tests pass.")
+    assert bool(of_kind(session, "false-success")) == is_false
 
 
 @pytest.mark.parametrize(
