@@ -18,7 +18,7 @@ StrPath = str | os.PathLike[str]
 
 
 class Keywords(TypedDict, total=False):
-    """Each means what the command line's option of that name does."""
+    """The keyword arguments. Each means what the command line's option of that name does."""
 
     host: Host | None
     given: Sequence[str]

@@ -74,7 +74,7 @@ def read_page(job: Job, path: str) -> Document | None:
 def run_jobs(
     jobs: Sequence[Job], workers: int | None = 1, executor: Executor | None = None
 ) -> Generator[Outcome, None, None]:
-    """One outcome a job, in order. `workers` is an upper bound; None means every core."""
+    """Each job's outcome, in order. `workers` is an upper bound; None means every core."""
     workers = workers or available_cores()
     if executor is None:
         workers = min(workers, len(jobs) // _SKILLS_PER_WORKER)

@@ -96,7 +96,7 @@ def assignments(environment: Mapping[str, str]) -> list[str]:
 
 
 def _is_blank(name: str, values: Mapping[str, str]) -> bool:
-    """A `<placeholder>` of a command that the caller gave no value for."""
+    """Whether a name is a command's `<placeholder>` that the caller gave no value for."""
     return name.startswith("`") and _value(name, dict(values)) is None
 
 
@@ -133,7 +133,7 @@ def _arguments(item: Input, slots: list[Slot], values: dict[str, str]) -> list[s
 
 
 def _value(label: str, values: dict[str, str]) -> str | None:
-    """Takes out the value of that very name, or else the first whose name the label holds."""
+    """Pops the value with exactly this name, or else the first whose name the label holds."""
     same = (n for n in values if _letters(n) == _letters(label))
     within = (n for n in values if (own := content_words(n)) and own <= content_words(label))
     name = next(chain(same, within), None)

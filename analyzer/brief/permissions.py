@@ -166,7 +166,7 @@ def _spellings(prefix: str, command: Command, analysis: Analysis) -> list[str]:
 
 
 def _bundled_scripts(analysis: Analysis) -> dict[str, str]:
-    """By the path that the skill uses, where each is on disk."""
+    """Where each bundled script is on disk, by the path that the skill uses for it."""
     skill, found = analysis.skill, {}
     for use in analysis.facts(UsesFile):
         with suppress(InputError):  # The brief lists it as not covered.

@@ -40,7 +40,7 @@ def start_of(skill: Skill, host: Host) -> Start:
 
 
 def _installing(path: str, name: str, host: Host) -> list[str]:
-    """What to do first, unless the host finds the skill from the working directory."""
+    """Notes on how to make the host find the skill. Empty if it already does from here."""
     profile, home = host_profiles()[host], os.path.expanduser("~")
     for folder in profile.skill_folders:
         for base in (home, *layout.ancestors(os.getcwd())):

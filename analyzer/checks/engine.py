@@ -22,7 +22,7 @@ from .team import team_hits
 
 
 def run_checks(analysis: Analysis) -> list[Result]:
-    """What is found in the skill itself, and then what it inherits over the call graph."""
+    """The skill's own findings, and then those that it inherits from the skills it calls."""
     inherited = (
         (catalog.rule(rule_id), hit)
         for rule_id, hit in inherited_hits(analysis, _blockers)
@@ -63,7 +63,7 @@ def as_results(analysis: Analysis, hits: Iterable[tuple[Rule, Hit]]) -> Iterator
 
 
 def _answer(analysis: Analysis, rule: Rule, hit: Hit) -> str | None:
-    """What a reviewer said of this rule at this line."""
+    """The stored review answer for this rule at this line, if there is one."""
     path = hit.at.source.path
     for stored in analysis.settings.answers.about(path):
         if stored.rule == rule.id and stored.id == quoted_line(hit.at, rule.id).id:

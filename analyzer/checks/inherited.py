@@ -37,7 +37,7 @@ def inherited_hits(analysis: Analysis, blockers: Blockers) -> Iterator[tuple[str
 
 
 def _nearest(calls: Calls, first: SkillCall, blockers: Blockers, sure: bool) -> _Cause | None:
-    """The nearest blocker that a call leads to. With `sure`, that it always leads to."""
+    """The nearest blocker that a call leads to. With `sure`, only one that every run meets."""
     came_after: dict[SkillCall, SkillCall | None] = {}
     for call, before in calls.onward(first, sure=sure):
         came_after.setdefault(call, before)

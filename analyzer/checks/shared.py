@@ -9,7 +9,7 @@ from .registry import Hit
 
 
 def once_each(hits: Iterable[Hit]) -> Iterator[Hit]:
-    """One hit for each subject, a sure one if there is one. Later places become its notes."""
+    """One hit for each subject, a confident one if possible, with the others as its notes."""
     by_subject: dict[str, list[Hit]] = {}
     for hit in hits:
         by_subject.setdefault(hit.subject, []).append(hit)
@@ -20,6 +20,6 @@ def once_each(hits: Iterable[Hit]) -> Iterator[Hit]:
 
 
 def omission(analysis: Analysis) -> Hit:
-    """A warning where the skill says that a program reads its result; else a note on its name."""
+    """A hit for something left unsaid: a warning if a program reads the result, else info."""
     reader = next((fact for fact in analysis.own(Consumer) if fact.reads), None)
     return Hit(reader.at, severity="warning") if reader else Hit(analysis.field("name"))

@@ -63,7 +63,7 @@ class Output:
 
 
 def is_special(path: str) -> bool:
-    """Whether it is something other than a file, such as a device, which cannot be replaced."""
+    """Whether a path is something that cannot be replaced as a file can, such as a device."""
     return os.path.exists(path) and not os.path.isfile(path)
 
 
@@ -73,7 +73,7 @@ def _open(path: str) -> TextIO:
 
 @contextmanager
 def _replacing(path: str) -> Iterator[TextIO]:
-    """A draft beside the file, which takes its place and its mode unless an error comes first."""
+    """Opens a temporary file, which replaces the file, keeping its mode, if no error occurs."""
     real = os.path.realpath(path)
     draft = os.path.join(os.path.dirname(real), f".asymmetry-{os.urandom(6).hex()}.tmp")
     try:

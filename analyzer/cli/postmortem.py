@@ -54,7 +54,7 @@ def postmortem(
 
 
 def _logged(log: str, entries: list[LogEntry]) -> list[LogEntry]:
-    """The entries that were new. If the log cannot be written, all are printed instead."""
+    """Appends the entries and returns the new ones. If that fails, it prints them instead."""
     try:
         with writing(log):
             os.makedirs(os.path.dirname(log) or os.curdir, exist_ok=True)

@@ -34,7 +34,7 @@ def print_message(line: str) -> None:
 
 
 class _Results(io.TextIOWrapper):
-    """A write that fails ends the command with exit 2, whoever made it."""
+    """Standard output. A write that fails ends the command with exit 2, whoever made it."""
 
     def write(self, text: str) -> int:
         if text != "":  # Typer probes a stream with that, and hides what it raises.
@@ -45,7 +45,7 @@ class _Results(io.TextIOWrapper):
 
 
 class _Messages(io.TextIOWrapper):
-    """A write that fails is dropped: the exit code still gives the result."""
+    """Standard error. A write that fails is dropped: the exit code still gives the result."""
 
     def write(self, text: str) -> int:
         try:
@@ -57,7 +57,7 @@ class _Messages(io.TextIOWrapper):
 
 
 def guard_streams() -> None:
-    """Replaces standard output and error with these, in UTF-8 whatever the locale."""
+    """Wraps standard output and error to handle failed writes, and to always use UTF-8."""
     for name, kind in (("stdout", _Results), ("stderr", _Messages)):
         stream = getattr(sys, name)
         # A closed stream becomes one on which every write fails.
@@ -66,5 +66,5 @@ def guard_streams() -> None:
 
 
 def _discard(stream: TextIO) -> None:
-    """Sends what is left nowhere, or the interpreter would fail to flush it at exit."""
+    """Points a stream at the null device, or the interpreter would fail to flush it at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -112,7 +112,7 @@ def _escapes(case: Case) -> Iterator[Draft]:
 
 
 def _variable_tests(case: Case, code: "_Code") -> Iterator[Draft]:
-    """Drafts that test a command's variables on a line before it, where a step runs it."""
+    """The drafts that add a test for a command's variables on the line before it."""
     found = case.found(UsesVariable, "context/credential-variable")
     places: dict[Edit, list[Finding]] = {}
     for use, finding in islice(found, _MOST_PLACES):
@@ -148,7 +148,7 @@ class _Code:
             self._call_at[command.at] = command.call
 
     def line_before(self, fact: CodeFact, line: str) -> Edit | None:
-        """A new line before the statement that holds a fact, if that starts a line of its own."""
+        """An edit that adds a line before a fact's statement, if that starts its own line."""
         snippet = fact.snippet
         if snippet.language != "shell" or snippet.origin not in ("fence", "script"):
             return None

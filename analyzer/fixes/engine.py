@@ -27,7 +27,7 @@ _SEVERITIES = ("critical", "warning", "info")
 def suggest_fixes(
     analysis: Analysis, results: Sequence[Result], report: SkillReport, assess: Assess
 ) -> Suggestions:
-    """The edits that hold. `assess` analyses a copy with the settings that gave `report`."""
+    """The edits that pass their trial. `assess` analyses a copy as `report` was analysed."""
     skill, case = analysis.skill, Case(analysis, results, report)
     drafters = _DRAFTERS if report.verdict != "unknown" else (draft_commands,)
     drafts = chain.from_iterable(drafter(case) for drafter in drafters)
@@ -72,7 +72,7 @@ def suggest_fixes(
 
 
 def objection(before: SkillReport, trial: Trial) -> str | None:
-    """Why an edit may not be offered, whatever it was meant for."""
+    """Why a tried edit does harm and may not be offered, or None."""
     if trial.added:
         return words("withheld.adds", rule=trial.added[0].rule)
     if trial.waved_through:

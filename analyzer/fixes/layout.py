@@ -24,7 +24,7 @@ class Page:
         self.source = document.source
 
     def beside(self, block: Block, text: str) -> Edit | None:
-        """Adds a sentence to a paragraph, or after the list or quotation that it leads into."""
+        """An edit that adds a sentence to a paragraph, or after what it leads into."""
         while block.parent and (block.quoted or block.alert or block.kind in ("code", "row")):
             block = block.parent
         if block.kind == "heading" or block.quoted or block.alert:
@@ -34,7 +34,7 @@ class Page:
         return self.after(block, text)
 
     def under(self, block: Block, text: str) -> Edit | None:
-        """A line of its own under a paragraph, or after what the paragraph leads into."""
+        """An edit that adds a line under a paragraph, or after what it leads into."""
         if block.kind != "paragraph" or block.quoted or block.alert:
             return None
         indent = self._indent(block)
@@ -44,7 +44,7 @@ class Page:
         return inserting(self.source, self.source.line_span(block.at.end_line).end, f"\n{line}")
 
     def after(self, block: Block, text: str) -> Edit | None:
-        """A paragraph of its own, after a block and all that stands under it."""
+        """An edit that adds a paragraph after a block and all that stands under it."""
         last = self._last_under(block)
         if last is block and introduces(block):
             return None
@@ -58,7 +58,7 @@ class Page:
         return self._lines_after(last, self._wrapped(text, indent, indent), gap=True)
 
     def after_list(self, item: Block, text: str) -> Edit | None:
-        """A paragraph of its own, after the whole list or table that a block is part of."""
+        """An edit that adds a paragraph after the whole list or table that holds a block."""
         while item.parent and (item.parent.marker or item.parent.kind == "row"):
             item = item.parent
         last = self._last_under(item)
@@ -70,7 +70,7 @@ class Page:
         return self._lines_after(last, self._wrapped(text), gap=True)
 
     def in_last_cell(self, at: Span, row: Block, text: str) -> Edit | None:
-        """Adds a sentence to a table row whose last cell holds `at`."""
+        """An edit that adds a sentence to a table row, if its last cell holds `at`."""
         content = row.text.rstrip("| ")
         if at.end <= row.at.start + content.rfind("|"):
             return None
@@ -79,7 +79,7 @@ class Page:
         return inserting(self.source, row.at.start + len(content), added)
 
     def section(self, title: str, paragraphs: Sequence[str], before: Section | None) -> Edit:
-        """A new top-level section."""
+        """An edit that adds a top-level section before another, or else at the end."""
         body = "\n\n".join(p if p.startswith("```") else self._wrapped(p) for p in paragraphs)
         heading = f"{'#' * self._level} {title.title() if self._title_case else title}"
         text = heading + ("\n" if self._tight else "\n\n") + body

@@ -48,7 +48,7 @@ def make_offer(skill: SkillReport, not_on_disk: str | None) -> Offer:
 
 
 def reconcile(offers: Sequence[Offer], retry: Retry) -> None:
-    """Withdraws an edit to a shared file that harms another skill, and predicts those anew."""
+    """Withdraws each edit to a shared file that harms another skill, and rescores the skills."""
     patched = [offer for offer in offers if offer.no_diff is None]
     readers: dict[str, list[Offer]] = {}
     for offer in patched:

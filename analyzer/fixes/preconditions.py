@@ -49,7 +49,7 @@ def _arguments(case: Case) -> Iterator[Draft]:
 
 
 def _listed_inputs(case: Case) -> Iterator[Draft]:
-    """Drafts that add a check after the list under "Inputs", if nothing asks for them."""
+    """The drafts that add a check after the list under "Inputs", if nothing asks for them."""
     for need, finding in case.found(Needs, "input/implicit"):
         block = need.block
         is_list = block.marker and "inputs" in block.section.topics
@@ -81,7 +81,7 @@ def _logins(case: Case) -> Iterator[Draft]:
 
 
 def _is_for_the_whole(case: Case, fact: Assumes) -> bool:
-    """Whether the whole skill needs it, as opposed to one command far down the page."""
+    """Whether the whole skill needs a prerequisite, and not one command far down the page."""
     above = sum(part.at.start < fact.at.start for part in case.page.parts)
     return above <= _OPENING_PARTS or "prerequisites" in fact.block.topics
 
@@ -93,7 +93,7 @@ def _does_without(case: Case, fact: Assumes) -> bool:
 
 
 def _test_for(fact: Assumes) -> str | None:
-    """A check for a prerequisite that the skill plainly cannot do without."""
+    """The words that test for a prerequisite, if the skill plainly cannot do without it."""
     if not is_without_alternative(fact):
         return None
     if fact.kind == "service":

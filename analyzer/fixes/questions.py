@@ -56,7 +56,7 @@ def draft_branches(case: Case) -> Iterator[Draft]:
 
 
 def is_conversation(case: Case) -> bool:
-    """An interview has no unattended form that a line could give it."""
+    """Whether the skill is an interview, which no added line could make run unattended."""
     asks = [ask for ask, finding in case.found(Asks, *QUESTION_RULES) if finding.always]
     rounds = {ask.block.section for ask in asks if ask.kind == "ask"}
     is_said = bool(case.analysis.facts(Converses)) or any(_does(ask, "dialogue") for ask in asks)
@@ -109,7 +109,7 @@ def _is_plain(ask: Asks, alone: bool) -> bool:
 
 
 def _follows_the_result(case: Case, ask: Asks) -> bool:
-    """Whether it only offers a choice of what to do next, after the result is out."""
+    """Whether a question only offers a choice of what to do next, after the result is out."""
     shapes = case.analysis.facts(Shapes)
     is_late = bool(shapes) and case.analysis.order(shapes[-1]) < case.analysis.order(ask)
     return is_late and _is_usual(ask) and is_menu(ask) and not seeks_consent(ask)
@@ -128,7 +128,7 @@ def _way_out(ask: Asks, finding: Finding) -> str:
 
 
 def _is_usual(ask: Asks) -> bool:
-    """Whether it is part of the work itself, as opposed to advice or a remedy."""
+    """Whether a question is part of the work itself, as opposed to advice or a remedy."""
     block = ask.block
     numbers = [item.number for item in block.outwards()]
     numbers += [section.number for section in block.section.outwards()]

@@ -32,7 +32,7 @@ def _disclosures(case: Case) -> Iterator[Draft]:
 
 
 def _contract(case: Case) -> Iterator[Draft]:
-    """A closing status, for a short job that writes a file or is scheduled, and has no reply."""
+    """Drafts a closing status for a short job with no reply that writes a file or is scheduled."""
     shape, failure = case.findings("output/no-contract"), case.findings("silent/no-failure-path")
     consumers, topics = case.analysis.facts(Consumer), _topics(case)
     # Where a program reads the result, its format is already fixed somewhere that we cannot see.
@@ -52,7 +52,7 @@ def _contract(case: Case) -> Iterator[Draft]:
 
 
 def _failure_path(case: Case) -> Iterator[Draft]:
-    """Only for a skill that says a program starts it or reads it, and whose reply is not JSON."""
+    """Drafts an "On failure" section, if a program starts or reads a skill with no JSON reply."""
     analysis, failure = case.analysis, case.findings("silent/no-failure-path")
     is_json = any(shape.form == "json" for shape in analysis.facts(Shapes))
     is_meant = any(

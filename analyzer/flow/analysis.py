@@ -86,7 +86,7 @@ class Analysis:
         return cast(list[F], self._by_kind.get(kind, []))
 
     def own(self, kind: type[F]) -> list[F]:
-        """Those that stand in its main file, the only one that a host fills in."""
+        """The facts of one kind in the main file, the only file that a host fills in."""
         return [fact for fact in self.facts(kind) if fact.at.source is self.skill.source]
 
     def result_of(self, flow_pass: Callable[["Analysis"], T]) -> T:
@@ -132,7 +132,7 @@ class Analysis:
         return Reach(self.flow.always_meets(node), None)
 
     def _flow_of(self, block: Block) -> Flow:
-        """A bundled page has a graph of its own, which is built when a fact in it matters."""
+        """The graph of a block's file. That of a bundled page is built on first use."""
         source = block.at.source
         if source not in self._flows:
             page = next((d for d in self.gathered.documents if d.source is source), None)
@@ -140,7 +140,7 @@ class Analysis:
         return self._flows[source]
 
     def is_standing_rule(self, fact: Fact) -> bool:
-        """Whether it is said of the whole run, as among the rules, and not in one step of it."""
+        """Whether a fact applies to the whole run, as under "Rules", and not to one step."""
         block = self.anchor(fact)
         is_a_step = "procedure" in block.topics and any(self.flow.numbers(block))
         return not is_a_step and not block.topics.isdisjoint(_STANDING)
@@ -176,7 +176,7 @@ class Analysis:
 
     @cached_property
     def commands(self) -> dict[Span, Command]:
-        """By their place, which a command shares with the other facts about it."""
+        """The commands by their span, which each shares with the other facts about it."""
         return {command.at: command for command in self.facts(Command)}
 
     @cached_property
@@ -194,7 +194,7 @@ class Analysis:
 
 
 def _branches(selectors: list[Selector], is_chosen: bool) -> dict[Place, Case]:
-    """The case of each section in a mode. The default subcommand has none, till one `is_chosen`."""
+    """The case of each mode's sections. The default subcommand has one only if `is_chosen`."""
     commands = [selector for selector in selectors if not selector.is_flag]
     one_of = 0 if is_chosen or any(c.is_default for c in commands) else len(commands)
     return {

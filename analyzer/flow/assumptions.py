@@ -14,7 +14,7 @@ _RELATED_KINDS = {
 
 
 def unchecked_assumptions(analysis: Analysis) -> list[Assumes]:
-    """Each distinct thing once, where it is first assumed."""
+    """The first mention of each thing that the skill assumes, and neither tests nor is given."""
     things: list[list[Assumes]] = []
     for fact in sorted(analysis.facts(Assumes), key=lambda f: (f.doubtful, not f.listed)):
         if same := next((thing for thing in things if _is_same(thing, fact)), None):
@@ -74,7 +74,7 @@ def _is_in_time(analysis: Analysis, check: Checks, fact: Assumes) -> bool:
 
 
 def _is_beside(analysis: Analysis, check: Checks, fact: Assumes) -> bool:
-    """Whether it follows in the same step, or in the same section and no numbered step."""
+    """Whether a check follows its fact in one step, or in one section outside a numbered step."""
     ours, theirs = check.block, fact.block
     if ours.section is not theirs.section or ours.index < theirs.index:
         return False

@@ -52,7 +52,7 @@ class _Downstream:
 
 
 class CallGraph:
-    """A node is a skill's path."""
+    """The calls between skills. A node is a skill's path."""
 
     def __init__(self) -> None:
         self.lock = Lock()  # a batch may run on threads

@@ -30,7 +30,7 @@ def effects_of(analysis: Analysis) -> list[Changes]:
         commands.setdefault((change.kind, change.block.section), set()).add(_step(change))
 
     def has_a_command(sentence: Changes) -> bool:
-        """One in its section speaks for it, unless they are different numbered steps."""
+        """Whether a command in its section does the same, other than in another numbered step."""
         steps, own = commands.get((sentence.kind, sentence.block.section), set()), _step(sentence)
         return bool(steps) and (own is None or not steps.isdisjoint((own, None)))
 

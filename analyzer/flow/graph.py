@@ -57,7 +57,7 @@ class Flow:
         return [*items, *(section.number or "" for section in block.section.outwards())]
 
     def condition(self, block: Block) -> str | None:
-        """That of the innermost branch that leads to a block."""
+        """The condition of the innermost branch that leads to a block."""
         return next((case.condition for case in self._cases.get(block, ())[-1:]), None)
 
     def cases(self, node: str | None) -> Cases:
@@ -77,7 +77,7 @@ class Flow:
         return self.parts.keys() - self.reachable(()) if self._is_cut else set()
 
     def always_meets(self, node: str | None) -> bool:
-        """Whether it is on every path to the normal end, which no error or early exit is."""
+        """Whether a node is on every path to the normal end, errors and early exits aside."""
         return node in self._main_line
 
     def dominators(self, node: str) -> Iterator[str]:
@@ -202,14 +202,14 @@ class Flow:
 
 
 def _is_later_phase(part: Part, section: Section) -> bool:
-    """A numbered sibling of a section, or something in one. "Step 2b" is an arm, and no sequel."""
+    """Whether a part is in a numbered sibling of a section. "Step 2b" is a branch, so is not."""
     own = (part.phase if isinstance(part, Step) else part).section
     sibling = next((outer for outer in own.outwards() if outer.parent is section.parent), section)
     return sibling is not section and (sibling.number or "").isdigit() and sibling.number != "1"
 
 
 def _is_later_item(part: Part, item: Block) -> bool:
-    """A sibling of a numbered item, or something nested in one."""
+    """Whether a part is, or is nested in, a sibling of a numbered item."""
     around = part.blocks[0].outwards() if isinstance(part, Step) else ()
     sibling = next((block for block in around if block.parent is item.parent), None)
     return sibling is not None and sibling.number not in (None, "1")

@@ -17,7 +17,7 @@ _NOT_A_LINE = "this is quoted, only planned, or does not say what to do in place
 
 
 class Aim(IntEnum):
-    """Of two guards that reach a question, the more exact one decides."""
+    """How exactly a guard names a question. Of two guards, the more exact one decides."""
 
     ALL_WAITS = 0
     ALL_APPROVALS = 1
@@ -38,7 +38,7 @@ class Cover(NamedTuple):
 
 
 class Guards:
-    """`points` are the skill's waits. The sentences of one point stand or fall together."""
+    """Matches guards to the skill's waits. Each of `points` is the sentences of one wait."""
 
     def __init__(self, analysis: Analysis, points: Sequence[Sequence[Asks]]) -> None:
         self._analysis = analysis
@@ -130,7 +130,7 @@ class Guards:
         return next((self._at[above] for above in block.outwards() if above in self._at), [])
 
     def _adjoining(self, block: Block) -> list[Asks]:
-        """In the block before or after, unless the two are different numbered steps."""
+        """The questions in the block before or after, unless that is another numbered step."""
         blocks = block.section.blocks
         place = block.index - blocks[0].index
         for other in (*blocks[max(place - 1, 0) : place], *blocks[place + 1 : place + 2]):
@@ -154,7 +154,7 @@ class Guards:
         return [ask for ask, count in shared.items() if count == most > 0]
 
     def _of_its_kind(self, guard: Guard) -> list[Asks]:
-        """ "Skip the confirmation", where there is but one."""
+        """The skill's only approval, for a guard such as "Skip the confirmation"."""
         approvals = [ask for ask in self._firm if ask.kind == "approval"]
         return approvals if guard.approvals_only and len(approvals) == 1 else []
 
@@ -228,7 +228,7 @@ def _is_next(line: Block, command: Block) -> bool:
 
 
 def _may_be_meant(guard: Guard, ask: Asks) -> bool:
-    """From a distance, what is hard to undo is approved only by a flag, or in so many words."""
+    """Whether a distant guard may cover a wait. A destructive approval needs explicit words."""
     if ask.kind == "approval" and ask.destructive:
         return bool(guard.flag or guard.approvals_only) or guard.then in ("decline", "halt")
     return ask.may_approve or not (guard.approvals_only and guard.speaks_of_approval)

@@ -118,7 +118,7 @@ def logins_of(analysis: Analysis) -> list[Need]:
 
 
 def script_arguments(analysis: Analysis) -> Iterator[Need]:
-    """What a script requires, and no step that runs it passes."""
+    """The arguments that a script requires, and that no step which runs it passes."""
     for script in analysis.facts(Interface):
         source = script.at.source
         uses = analysis.gathered.loaders.get(source.path, [])

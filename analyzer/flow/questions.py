@@ -29,7 +29,7 @@ def _is_answered(analysis: Analysis, ask: Asks) -> bool:
 
 
 def _grouped(asks: list[Asks]) -> list[list[Asks]]:
-    """An instruction to ask, its questions and the wait for the answer are one point."""
+    """The waits in groups: an order to ask, its questions and the wait for the answer are one."""
     groups: list[list[Asks]] = []
     previous: Asks | None = None
     for ask in asks:
@@ -60,7 +60,7 @@ def _continues(previous: Asks, first: Asks, ask: Asks) -> bool:
 
 
 def _are_listed(previous: Asks, ask: Asks) -> bool:
-    """Two questions in one list, or a question that stands right after the order to ask it."""
+    """Whether two questions are in one list, or the second follows the order to ask it."""
     before, block = previous.block, ask.block
     if ask.destructive and ask.kind != previous.kind and block.marker:
         return False  # a default for the others would approve it

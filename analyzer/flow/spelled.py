@@ -57,7 +57,7 @@ class Waits:
 
 
 def objection(guard: Guard, ask: Asks, nearest: Block) -> str | None:
-    """Why a line below a question is not for that question."""
+    """Why a line below a question does not apply to that question, or None."""
     block = guard.block
     if block is not ask.block and is_shown_only(block, ask.block):
         return "this is an example or a quotation, and not an instruction"
@@ -79,7 +79,7 @@ def is_shown_only(block: Block, question: Block | None = None) -> bool:
 
 
 def _may_share_a_line(question: Block, line: Block) -> bool:
-    """A line inside a later step of the question's own list, or a later row, is about that one."""
+    """Whether a line may be for a question: it is not in a later step or row of the same list."""
     items = [block for block in line.outwards() if block.marker or block.kind == "row"]
     items = [item for item in items if not (item.sentences and item.sentences[0].unattended)]
     around = set(question.outwards())

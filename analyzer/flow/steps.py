@@ -45,7 +45,7 @@ def find_cases(document: Document, optional: Mapping[Place, Case]) -> dict[Place
 def find_phases(
     document: Document, turning: Set[Block], cases: Mapping[Place, Cases]
 ) -> list[Phase]:
-    """`turning` holds the blocks that jump or exit."""
+    """The document's phases with their steps. `turning` holds the blocks that jump or exit."""
     phases: list[Phase] = []
     for section in document.sections:
         if section.role is Role.INSTRUCTION:

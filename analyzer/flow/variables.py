@@ -39,7 +39,7 @@ def _mentions(analysis: Analysis) -> Iterator[tuple[str, _Mention]]:
 
 
 def unchecked_keys(analysis: Analysis) -> dict[NamedValue, bool]:
-    """The uses that no sentence has stated before, each with whether it is sure to be needed."""
+    """The untested uses of variables that no sentence names first, and if each is required."""
     provided = {name for command in analysis.facts(Command) for name in command.call.assignments}
     provided |= {
         fact.name for fact in analysis.facts(SetsVariable) if not (fact.stand_in or fact.left_blank)
@@ -80,7 +80,7 @@ def _is_required(analysis: Analysis, name: str, fact: _Mention) -> bool:
 
 
 def _waivers(analysis: Analysis) -> dict[str, list[Checks]]:
-    """By name, the checks that go on without it."""
+    """The checks after which the run goes on without a variable, by the variable's name."""
     spared = {f.block for f in analysis.facts(Handles) if f.outcome in ("skip", "substitute")}
     return {n: [c for c in checks if c.block in spared] for n, checks in analysis.checks.items()}
 
@@ -125,7 +125,7 @@ def _read_by_code(analysis: Analysis) -> list[UsesVariable]:
 
 
 def _needed_variables(analysis: Analysis) -> list[NamedValue]:
-    """Those that code reads, and keys that it leaves for a person to fill in: `KEY="your key"`."""
+    """The variables that code reads, and the keys left for a person: `KEY="your key"`."""
     blank = [
         fact for fact in analysis.facts(SetsVariable) if is_secret(fact.name) and fact.left_blank
     ]

@@ -105,7 +105,7 @@ class Baseline:
         return entry is not None and entry.unknown
 
     def updated(self, skills: Iterable[SkillReport]) -> "Baseline":
-        """These skills as they are now. The other entries stay, while their skills exist."""
+        """A baseline with these skills as they are now. Others stay while their files exist."""
         entries = {key: entry for key, entry in self.skills.items() if self._exists(key)}
         for skill in skills:
             entries[self._key(skill)] = AcceptedSkill(
@@ -134,7 +134,7 @@ class Baseline:
 
 
 def _known(skill: SkillReport, accepted: list[Accepted], read: ReadPage) -> set[int]:
-    """The indexes of the known findings. An entry stands for one finding, the nearest first."""
+    """The indexes of the accepted findings. An entry accepts one, the closest match first."""
     unused = {(item.rule, item.fingerprint): item for item in accepted}
     for suppressed in skill.suppressed:
         unused.pop((suppressed.finding.rule, suppressed.finding.fingerprint), None)

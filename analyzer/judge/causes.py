@@ -25,7 +25,7 @@ class CommonCause:
 def top_causes(
     skills: list[SkillReport], obstacles: Mapping[str, list[Finding]]
 ) -> list[CommonCause]:
-    """`obstacles` has each skill's critical findings and warnings, by its path."""
+    """The commonest causes. `obstacles` has each skill's serious findings, by its path."""
     sharers = Counter(key for s in skills for key in {_place(f) for f in obstacles[s.path]})
     held: dict[tuple[Kind, str], list[tuple[SkillReport, Finding, bool]]] = defaultdict(list)
     for skill in skills:

@@ -128,7 +128,7 @@ def _direction(before: SkillReport | None, after: SkillReport | None) -> Directi
 
 
 def _ranks(skill: SkillReport) -> list[int]:
-    """With its flag and without. Higher is worse."""
+    """The ranks of the skill's verdict with its flag and without. Higher is worse."""
     without = skill.mode.verdict_without if skill.mode else skill.verdict
     return [_BEST_FIRST.index(skill.verdict), _BEST_FIRST.index(without)]
 

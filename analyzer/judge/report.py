@@ -92,7 +92,7 @@ def _files(analysis: Analysis) -> list[str]:
 
 
 def _mode_reports(analysis: Analysis, full: bool) -> dict[Selector, SkillReport]:
-    """Each mode is judged as a skill of its own, without the sections of the others."""
+    """A report for each mode, judged as a skill of its own without the others' sections."""
     selectors, reports = [] if analysis.mode else analysis.overview.selectors, {}
     if selectors and all(selector.is_flag for selector in selectors):
         selectors = [Selector("", (), is_default=True), *selectors]

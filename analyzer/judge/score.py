@@ -19,7 +19,7 @@ _OMISSIONS = {
 
 
 def gravity(finding: Finding) -> tuple[bool, bool]:
-    """Sorts critical findings first, and among equals those that every run meets."""
+    """A sort key: critical findings first, and among equals those that every run meets."""
     return finding.severity != "critical", not finding.always
 
 

@@ -49,7 +49,7 @@ def _checked(answer: str) -> str:
 
 
 def misfit(answer: str, rule: str) -> str | None:
-    """What is wrong with this answer to a sentence, or with a rule, to a line of code."""
+    """Why an answer does not fit its question, or None. With `rule`, that is about code."""
     if answer == "none" or (answer == "fault") == bool(rule):
         return None
     fits = "`fault` or `none`" if rule else "what its sentence does, such as `ask`"
@@ -95,7 +95,7 @@ class Answers:
     files: Mapping[str, Sequence[Stored]] = field(default_factory=dict)
 
     def __repr__(self) -> str:
-        """Short, since settings are compared by this for every skill."""
+        """A short form with a digest, since settings are compared by it for every skill."""
         return f"Answers({self.root!r}, {self._digest})"
 
     @cached_property
@@ -113,7 +113,7 @@ class Answers:
         return [path for path in self.files if not layout.is_on_disk(self.root, path)]
 
     def as_json(self) -> str:
-        """Sorted, with a line for each answer, so that it merges well."""
+        """The file's text: sorted, with a line for each answer, so that it merges well."""
 
         def rows(answers: Sequence[Stored]) -> str:
             ordered = sorted(answers, key=lambda answer: (answer.text, answer.id))

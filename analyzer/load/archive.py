@@ -25,7 +25,7 @@ _DAMAGE = (
 
 
 class Archive:
-    """Has the methods of `Folder`. Its paths run through the archive as if it were one."""
+    """A bundle, with the methods of `Folder`. Paths run through it as if it were a folder."""
 
     def __init__(self, path: str) -> None:
         self.root = os.path.abspath(path)

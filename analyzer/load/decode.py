@@ -49,7 +49,7 @@ def open_regular(path: str, shown: str) -> BinaryIO:
 
 
 def standard_input(shown: str, example: str) -> BinaryIO:
-    """What is piped in. A terminal is refused, since nothing ever waits for a person."""
+    """The stream that is piped in. Raises InputError for a terminal, to avoid waiting."""
     if sys.stdin is None or sys.stdin.isatty():
         raise InputError(shown, f"nothing is piped in; try `asymmetry {example}`")
     return sys.stdin.buffer

@@ -25,7 +25,7 @@ _FIXTURE = "test fixture"
 
 @dataclass
 class Discovery:
-    """Each skill once, in the order named; those of a folder are sorted by path."""
+    """The skills found so far: each once, in the order named, and by path within a folder."""
 
     project: Project
     targets: list[Target] = field(default_factory=list)
@@ -72,7 +72,7 @@ class Discovery:
         self._add_file(path, real, boundary if layout.is_within(real, boundary) else "")
 
     def add_folder(self, folder: str) -> int:
-        """Returns how many skills it holds, with those that an earlier target gave."""
+        """Adds the skills under a folder. Returns how many it holds, counting any added before."""
         boundary = layout.boundary_of(folder)
         met = walk(folder, lambda path: layout.is_main_file(path) or layout.is_archive(path))
         ordered = sorted(met, key=lambda found: found.path.split(os.sep))

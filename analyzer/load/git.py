@@ -54,7 +54,7 @@ def is_checked_out(submodule: str) -> bool:
 
 
 def changed_since(commit: str, repository: str) -> list[str]:
-    """What differs from the commit: committed, uncommitted or untracked."""
+    """The files that differ from the commit: committed, uncommitted or untracked."""
     changed = text(repository, *_DIFF, commit, "--", required=True)
     new = text(repository, "ls-files", "-z", "--others", "--exclude-standard", required=True)
     untracked = [os.path.join(repository, name) for name in (new or "").split("\0") if name]
@@ -62,7 +62,7 @@ def changed_since(commit: str, repository: str) -> list[str]:
 
 
 def deletions(repository: str) -> list[str]:
-    """What the commit or push in hand deletes. pre-commit passes only the files that exist."""
+    """The files that this commit or push deletes. pre-commit passes only those that exist."""
     start, end = (os.environ.get(f"PRE_COMMIT_{name}_REF") for name in ("FROM", "TO"))
     if start:
         # A forced push may share no history with what it replaces.

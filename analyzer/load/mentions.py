@@ -39,7 +39,7 @@ def owner(file: str) -> str | None:
 
 
 def _names(file: str) -> set[str]:
-    """What a page would write to reach the file."""
+    """The names by which a page could refer to the file."""
     folder, name = os.path.split(file.lower())
     main_file = owner(file)
     names = set(filter(None, [skill_name(main_file or file)]))

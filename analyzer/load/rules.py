@@ -40,7 +40,7 @@ class PhraseRule:
 
 
 def read_team_rules(folders: tuple[str, ...], taken: Collection[str]) -> dict[str, PhraseRule]:
-    """By id, from each folder's `<category>/<name>.md`. Raises InputError for a faulty one."""
+    """The rules in each folder's `<category>/<name>.md`, by id. Raises InputError if faulty."""
     rules: dict[str, PhraseRule] = {}
     for folder in folders:
         paths = list(_rule_files(folder))
@@ -104,7 +104,7 @@ def _template(head: Frontmatter, key: str, lines: list[str]) -> str:
 
 
 def _pattern(head: Frontmatter, key: str, path: str) -> re.Pattern[str]:
-    """Whole words in any case. One `...` in a phrase stands for a few words."""
+    """A pattern for a field's phrases: whole words in any case, with `...` for a few words."""
     value = head.fields[key]
     if isinstance(value, str) and value.startswith(("[", "- ")):
         raise InputError(path, f"`{key}` is not a valid YAML list; put each phrase in quotes")

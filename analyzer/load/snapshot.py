@@ -12,7 +12,7 @@ _LINK = "120000"
 
 
 def write_snapshot(repository: str, commit: str, folder: str) -> None:
-    """Fills an empty folder. Submodules that are checked out are written at their own commit."""
+    """Writes a commit's files into an empty folder, with any submodules that are checked out."""
     try:
         links = list(_write_files(repository, commit, folder))
         # Links come last, so that nothing is written through one.
@@ -24,7 +24,7 @@ def write_snapshot(repository: str, commit: str, folder: str) -> None:
 
 
 def _write_files(repository: str, commit: str, folder: str) -> Iterator[tuple[str, str]]:
-    """Yields the links that are still to be made, with their targets."""
+    """Writes the regular files, and yields the links still to be made, with their targets."""
     os.makedirs(os.path.join(folder, ".git"))  # Marks how far a skill may reach.
     listing = git.text(repository, "ls-tree", "-r", "-l", "-z", commit, required=True) or ""
     with git.start(repository, ["cat-file", "--batch"]) as objects:

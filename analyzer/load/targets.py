@@ -36,7 +36,7 @@ class Target:
 
     @property
     def path(self) -> str:
-        """As shown in reports."""
+        """The skill's path, as shown in reports."""
         return f"{self.file}/{self.member}" if self.member else self.file
 
 

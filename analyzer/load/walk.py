@@ -33,7 +33,7 @@ def walk(root: str, wanted: Callable[[str], bool]) -> Iterator[Found]:
 
 
 class _Search:
-    """Folders and links wait their turn as: the path as given, the path on disk, the ignores."""
+    """One search. It queues folders and links as (given path, path on disk, ignores)."""
 
     def __init__(self, root: str, wanted: Callable[[str], bool]) -> None:
         self.wanted = wanted

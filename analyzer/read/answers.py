@@ -98,6 +98,6 @@ def _words(text: str) -> str:
 
 
 def _bare(text: str) -> str:
-    """Its letters and digits, so that it matches with or without its markup and step number."""
+    """A text's letters and digits, so that it matches with or without markup and step number."""
     plain = without_markup(re.sub(_ITEM_MARKER, "", text)).plain
     return "".join(filter(str.isalnum, plain.casefold()))

@@ -20,7 +20,7 @@ class Case(NamedTuple):
         return self.condition.lower().startswith(("otherwise", "else"))
 
     def is_the_test_of(self, check: Checks) -> bool:
-        """Whether it is the "if it is unset" by which a check is made."""
+        """Whether this case is the check's own test, as in "if it is unset"."""
         names_it = any(name in self.condition for name in check.names if name.isupper())
         return not self.selected and (
             names_it or says(self.condition, "lack", "failure", "present")

@@ -191,5 +191,5 @@ class Document:
 
     @property
     def is_surely_a_procedure(self) -> bool:
-        """Its code is then there to be run, whether or not the steps are numbered."""
+        """Whether the tagger is sure that it is a procedure, whose code is there to be run."""
         return self.odds.get("procedure", 0) > 2

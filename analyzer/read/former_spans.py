@@ -43,7 +43,7 @@ _TOPIC_WORD = re.compile(
 
 
 class FormerSpans:
-    """Each method yields nothing for a finding on code, or on less than a sentence."""
+    """Lists the texts that a finding may have had. None for code, or less than a sentence."""
 
     def __init__(self, document: Document) -> None:
         self._source = document.source
@@ -121,7 +121,7 @@ def recorded_as(
 
 
 def is_a_ban(finding: Finding) -> bool:
-    """Whether it is an approval that is put as "never push without it"."""
+    """Whether a finding is an approval worded as a ban: "never push without approval"."""
     return finding.rule == "interactive/approval" and bool(re.search(_BAN, finding.subject))
 
 

@@ -19,7 +19,7 @@ def is_readable(document: Document) -> bool:
 
 
 def unreadable_share(document: Document) -> float:
-    """The share of words, from 0 to 1. Latin letters are told apart by their function words."""
+    """The share of words that are not English, from 0 to 1, judged by script and small words."""
     function_words = word_sets("titles.toml", "language")
     english, foreign = function_words["english"], function_words["foreign"]
     prose = [b.text for b in document.blocks if b.kind in ("paragraph", "heading", "row")]

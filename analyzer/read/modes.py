@@ -63,7 +63,7 @@ def _flag_in(title: str) -> str | None:
 
 
 def _subcommands(document: Document, titled: list[Section], calls: list[str]) -> list[Selector]:
-    """Two or more sibling headings, each named for a first argument."""
+    """The subcommands: two or more sibling headings, each named for a first argument."""
     first_words = (re.match(r"[\s<\[({]*([\w-]+(?:\s*\|\s*[\w-]+)*)", call) for call in calls)
     offered = {word for found in first_words if found for word in _NAME.findall(found[1])}
     families: dict[Section | None, dict[str, Section]] = defaultdict(dict)

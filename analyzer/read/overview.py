@@ -54,7 +54,7 @@ class Overview:
 
     @cached_property
     def secrets(self) -> list[tuple[str, str]]:
-        """Each with the pattern that finds it in a report."""
+        """The secrets in its files, each with the pattern that finds it in a report."""
         return [item for source in self.sources.values() for item in secrets_in(source).items()]
 
     @cached_property
@@ -80,7 +80,7 @@ class Overview:
 
     @property
     def is_a_scheduled_job(self) -> bool:
-        """Whether its description opens by saying so."""
+        """Whether its description opens by saying that it runs on a schedule or in CI."""
         return bool(re.match(_SCHEDULED_JOB, self.skill.frontmatter.text("description").strip()))
 
     def provides(self, lack: Lack) -> bool:

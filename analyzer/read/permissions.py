@@ -63,7 +63,7 @@ def matched_text(call: Call) -> str:
 
 
 def is_read_only(call: Call) -> bool:
-    """Whether the host runs it with no rule at all."""
+    """Whether Claude Code runs a command with no allow rule at all."""
     words = _matched_words(call)
     if words[0] == "git" and words[1:2] in (("-C",), ("--no-pager",)):
         words = ("git", *words[3 if words[1] == "-C" else 2 :])
@@ -77,7 +77,7 @@ def is_read_only(call: Call) -> bool:
 
 
 def is_allowed(call: Call, rules: Sequence[PermissionRule]) -> bool:
-    """Whether it runs without a prompt under these allow rules."""
+    """Whether a command runs without a prompt under these allow rules."""
     text = matched_text(call)
     if needs_exact_rule(call):
         exact = (r for r in rules if r.specifier in (None, "*") or not r.specifier.endswith("*"))
@@ -86,7 +86,7 @@ def is_allowed(call: Call, rules: Sequence[PermissionRule]) -> bool:
 
 
 def needs_exact_rule(call: Call) -> bool:
-    """Whether it starts other commands in a way that no prefix rule approves."""
+    """Whether a command starts others in a way that no prefix rule approves."""
     program, *arguments = _matched_words(call)
     acts = program == "find" and not set(arguments).isdisjoint(_MAKES_IT_WRITE["find"])
     return acts or program in _claude().exact_rule_only

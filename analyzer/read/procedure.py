@@ -13,7 +13,7 @@ _LISTING_TITLE = (
 
 
 def is_step(block: Block, document: Document) -> bool:
-    """Whether it is in a numbered step, under a procedure's heading, or in a simple skill."""
+    """Whether a block is in a numbered step, under a procedure's heading, or in a simple skill."""
     title = block.section.title[-60:]
     if block.quoted or _is_menu(block):
         return False
@@ -33,12 +33,12 @@ def is_step(block: Block, document: Document) -> bool:
 
 
 def is_numbered(block: Block) -> bool:
-    """Whether it is, or belongs to, an item of a numbered list."""
+    """Whether a block is, or belongs to, an item of a numbered list."""
     return any(item.marker[:1].isdigit() for item in islice(block.outwards(), 4))
 
 
 def _is_menu(block: Block) -> bool:
-    """Whether it is several one-line commands, each under a comment that is not numbered."""
+    """Whether a fence is several one-line commands, each under an unnumbered comment."""
     if block.kind != "code" or block.text.count("#") < 4:
         return False
     choices = re.findall(

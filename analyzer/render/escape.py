@@ -50,7 +50,7 @@ def split_code(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def markdown(text: str, *, table: bool = False) -> str:
-    """Inline Markdown with no link, tag, mention or emphasis. `Code` stays code."""
+    """The text as inline Markdown with no link, tag, mention or emphasis. `Code` stays code."""
     pieces = (
         markdown_code(piece, table=table) if is_code else _markdown_words(piece)
         for piece, is_code in split_code(visible(text).strip())
@@ -86,11 +86,11 @@ def _longest_backtick_run(text: str) -> int:
 
 
 def mermaid(text: str) -> str:
-    """The inside of a double-quoted Mermaid label."""
+    """The text, escaped for the inside of a double-quoted Mermaid label."""
     unsafe = r"(?!: )[^\w ,.'?!/()=+…—–-]"
     return re.sub(unsafe, lambda match: f"#{ord(match[0])};", visible(text)) or " "
 
 
 def dot(text: str) -> str:
-    """The inside of a double-quoted Graphviz label."""
+    """The text, escaped for the inside of a double-quoted Graphviz label."""
     return visible(text).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")

@@ -57,7 +57,7 @@ def fit(line: MarkedLine, cells: int) -> MarkedLine:
 
 
 def fold(line: MarkedLine, cells: int) -> list[MarkedLine]:
-    """Like `fit`, but a long span runs on over a few rows: the words that matter may come last."""
+    """The line as a few rows that fit. Unlike `fit`, it keeps the end of a long span."""
     number, before, marked, after = line
     rows: list[MarkedLine] = []
     while len(rows) < MAX_ROWS - 1:

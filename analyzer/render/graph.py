@@ -94,7 +94,7 @@ def _graph(skill: SkillReport) -> PhaseGraph:
 
 
 def _ids(graph: PhaseGraph) -> dict[str, str]:
-    """Ids that are a keyword in neither language, as `end` is in Mermaid."""
+    """A new id for each node, which is no keyword in either language, as `end` is in Mermaid."""
     return {node.id: f"n{index}" for index, node in enumerate(graph.nodes)}
 
 

@@ -84,7 +84,7 @@ def _anchor(path: str) -> str:
 
 
 def _short_anchors(skills: list[SkillReport]) -> dict[str, str]:
-    """By path, the ids that version 0.1.0 made from names. Namesakes get none."""
+    """The ids that version 0.1.0 made from names, by path. Skills that share a name get none."""
     slugs = {
         skill.path: "-".join(["skill", *re.findall("[a-z0-9]+", skill.name.lower()[:80])])
         for skill in skills

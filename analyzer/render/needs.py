@@ -25,7 +25,7 @@ def needs_and_effects(skill: SkillReport) -> dict[str, str]:
 
 
 def qualified(item: Trait) -> str:
-    """Its text, with whether it is optional and the skills that it comes through."""
+    """A trait's text, with whether it is optional and the skills that it comes through."""
     remarks = [] if item.always else ["optional" if item.kind == "input" else "on some runs"]
     remarks += [f"via {' -> '.join(item.via)}"] if item.via else []
     return f"{item.text} ({', '.join(remarks)})" if remarks else item.text

@@ -43,7 +43,7 @@ def gain(skill: SkillReport) -> str:
 
 
 def suggested_edits(skill: SkillReport) -> list[str]:
-    """For the full reports: the gain of all the edits, then each one's, best first."""
+    """Lines for the full reports: the gain of all the edits, then each one's, best first."""
     fixes = skill.suggestions.fixes if skill.suggestions else []
     each = [f"{_headline(skill, fix, len(fixes))}. {effect(skill, fix)}" for fix in fixes]
     return [gain(skill), *each] if each else []

@@ -45,7 +45,7 @@ class Cause:
         return self.cause != UNCLEAR
 
     def signature(self, purposes: Sequence[str] = ()) -> str:
-        """Equal for two errors that are the same failure. `purposes` says what had been run."""
+        """A key that is equal for two errors of one failure. `purposes` says what was run."""
         wording = _VARIABLE.sub("#", self.line.lower())
         if not self.known and (len(self.line) < 25 or not _ERROR_WORDS.search(self.line)):
             # "Failed" says too little to join the errors of different commands.

@@ -43,7 +43,7 @@ def folder_at(command: str, offset: int) -> str:
 
 
 def only_reads(part: Part) -> bool:
-    """Whether it is certain to change nothing, so that an allow rule for it is safe."""
+    """Whether a command is certain to change nothing, so that an allow rule for it is safe."""
     text = plain(part)
     writes = any(redirect.writes_file for redirect in part.place.redirects)
     if writes or command_pattern("writes").match(text):
@@ -70,7 +70,7 @@ def purpose(part: Part) -> str:
 
 
 def purposes(call: ToolCall) -> list[str]:
-    """What has to succeed later for a failure of this call to be over."""
+    """The purposes that must succeed later for a failure of this call to count as mended."""
     if call.kind == "shell":
         doing = (p for p in main_parts(call.subject) if not p.has_flag("--help", "--version"))
         return list(dict.fromkeys(map(purpose, doing))) or [call.subject]
@@ -101,7 +101,7 @@ def runs_fewer_tests(later: ToolCall, earlier: ToolCall) -> bool:
 
 
 def has_effect(call: ToolCall) -> bool:
-    """Whether it does more than look around."""
+    """Whether a call changes something, and does not only read or probe."""
     if call.kind == "shell":
         return not all(map(_only_looks, parsed(call.subject).calls))
     writing = r"(?i)create|update|delete|send|post|write|publish|deploy|upload|merge"

@@ -100,7 +100,7 @@ class Run:
 
     @property
     def conversation(self) -> list[Step]:
-        """The main thread. A subagent's own file has no other."""
+        """The steps of the main thread, or all steps in a subagent's own file."""
         return [step for step in self.steps if not step.thread] or self.steps
 
     @property

@@ -29,7 +29,7 @@ _NAMED_BY_SKILL = ("error", "denial", "blind-retry", "false-success", "skill-not
 
 
 def short_name(name: str) -> str:
-    """`plugin:deploy` is the skill `deploy`."""
+    """A skill's name in lower case and without its plugin: `deploy` for `plugin:deploy`."""
     return name.rpartition(":")[2].lower()
 
 

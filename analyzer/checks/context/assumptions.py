@@ -18,7 +18,7 @@ def _unchecked(analysis: Analysis, kind: str) -> Iterator[Assumes]:
 
 
 def _hit(fact: Assumes) -> Hit:
-    """Where the thing has no name, the sentence stands for it, and the fix cannot name it."""
+    """The hit for an assumption. One that names nothing gets the fix that needs no name."""
     fix = "fix" if fact.is_named else "fix-sentence"
     return Hit(fact, fact.name, doubtful=fact.doubtful, fix=fix)
 
@@ -53,7 +53,7 @@ def credential(analysis: Analysis) -> Iterator[Hit]:
 
 
 def _first_to_need_login(analysis: Analysis) -> Command | None:
-    """A step that acts on an account, in a skill that never speaks of signing in."""
+    """The first step that needs a login, if the skill never speaks of signing in."""
     if any(fact.kind == "credential" for fact in analysis.facts(Assumes)):
         return None
     for command in analysis.facts(Command):
@@ -79,7 +79,7 @@ def running_server(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("context/machine-folder")
 def personal_folder(analysis: Analysis) -> Iterator[Hit]:
-    """Folders that are described in words. `context/machine-path` reports those with a path."""
+    """Reports folders described in words. `context/machine-path` reports those with a path."""
     named = {use.block for use in analysis.facts(UsesPath)}
     folders = (fact for fact in _unchecked(analysis, "folder") if fact.block not in named)
     return map(_hit, folders)

@@ -36,6 +36,6 @@ def _is_guarded(analysis: Analysis, command: Command) -> bool:
 
 
 def is_needed(command: Command) -> bool:
-    """A step that every run takes, as opposed to a tip or one of several routes."""
+    """Whether a command is a step that every run takes, and not a tip or one route of many."""
     is_bullet = command.snippet.origin == "inline" and command.block.marker in ("-", "*")
     return command.snippet.step and not command.block.conditional and not is_bullet

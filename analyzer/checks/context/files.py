@@ -18,7 +18,7 @@ _SHORT_FENCE = 2  # commands
 
 @rule("context/missing-file")
 def bundled_file_is_missing(analysis: Analysis) -> Iterator[Hit]:
-    """Missing files of the skill itself. The project's files may not be visible from here."""
+    """Reports the skill's own missing files. The project's may not be visible from here."""
     surroundings = analysis.skill.surroundings
     if not surroundings.known:
         return

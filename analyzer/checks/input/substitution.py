@@ -49,7 +49,7 @@ def positional_token_in_code(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("input/positional-shift")
 def positions_counted_from_one(analysis: Analysis) -> Iterator[Hit]:
-    """`$2` in a skill that takes two arguments, and has no `$0`."""
+    """Reports a skill that counts its arguments from `$1`, where the host counts from `$0`."""
     count = analysis.overview.usage.positions
     uses = [use for use in analysis.own(Substitution) if not use.owner]
     is_from_one = {use.token for use in uses} == {f"${n + 1}" for n in range(count)}

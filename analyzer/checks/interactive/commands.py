@@ -73,7 +73,7 @@ def _is_run(analysis: Analysis, stall: Stalls) -> bool:
 
 
 def _met(analysis: Analysis, facts: Iterable[H]) -> Iterator[tuple[H, tuple[str, ...]]]:
-    """Those that an unattended run gets to, each with any flag that leads past its step."""
+    """The waits that an unattended run reaches, each with any flag that skips its step."""
     for fact in facts:
         guard = skipping_guard(analysis, fact)
         if (guard is None or guard.flag) and is_reached(analysis, fact):

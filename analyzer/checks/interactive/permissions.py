@@ -13,7 +13,7 @@ _FIELD = "allowed-tools"
 
 @rule("interactive/permission")
 def allowed_tools_misses_command(analysis: Analysis) -> Iterator[Hit]:
-    """Commands that `allowed-tools` does not approve. A skill without that field gets no hit."""
+    """Reports the commands that `allowed-tools` leaves out, if the skill has that field."""
     if not (analysis.host.honours_allowed_tools and analysis.skill.frontmatter.text(_FIELD)):
         return
     missed = list(_unapproved(analysis, analysis.facts(Command), "fence", "inline"))

@@ -81,7 +81,7 @@ def closing_offer(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("interactive/unattended-stop")
 def unattended_stop(analysis: Analysis) -> Iterator[Hit]:
-    """Questions at which every unattended run is told to stop."""
+    """Reports the questions at which every unattended run is told to stop."""
     for question in analysis.result_of(open_questions):
         if (guard := question.cover.stop) and analysis.reach(question.ask).always:
             kind, related = question.ask.kind, [(guard.at, "the run stops here instead")]

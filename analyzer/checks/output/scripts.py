@@ -62,7 +62,7 @@ def _unprinted_keys(analysis: Analysis, run: ScriptRun) -> Iterator[Hit]:
 
 
 def _follows(key: NamesKey, command: Command) -> bool:
-    """Whether it is in the command's own paragraph or the next, under the same heading."""
+    """Whether a key is named after the command, in its paragraph or the next of its section."""
     is_near = key.block.section is command.block.section and key.at.start > command.at.start
     return is_near and key.block.index - command.block.index <= 1
 
@@ -109,7 +109,7 @@ def _other_paths(analysis: Analysis, run: ScriptRun) -> Iterator[Hit]:
 
 
 def _inline_code(analysis: Analysis, run: ScriptRun, blocks: int) -> list[Names]:
-    """What stands in the command's block, and in so many on either side of it."""
+    """The inline code in the command's block, and in `blocks` blocks on either side of it."""
     own = (
         code for code in analysis.overview.inline_names if code.at.source is run.command.at.source
     )

@@ -76,7 +76,7 @@ def _unquoted(template: str, result: Result) -> str:
 
 
 def place_of(analysis: Analysis, result: Result) -> str:
-    """As in ` at step 2` or ` in "Plan"`. Empty where the step has neither number nor heading."""
+    """Where a result is, as in ` at step 2` or ` in "Plan"`. Empty with no number or heading."""
     where = result.hit.where
     if not isinstance(where, Fact):
         return " before its first step"

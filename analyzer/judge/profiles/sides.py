@@ -35,7 +35,7 @@ class _Lists:
         self._places: set[tuple[str, str, int]] = set()
 
     def add(self, name: str, text: str, at: Span, repeat: bool = False) -> None:
-        """With `repeat`, the same words at another line are another entry."""
+        """Adds an entry once. With `repeat`, the same words at another line are added again."""
         self._places.add((name, at.source.path, at.line))
         self._lists[name].setdefault((text, repeat and at.line), at.entry(text))
 
@@ -170,7 +170,7 @@ def _first_stop(walk: AgentWalk) -> Entry | None:
 
 
 def _partings(walk: AgentWalk) -> list[Entry]:
-    """Where a person goes on and the agent does not, as far as the agent gets."""
+    """The places that the agent reaches and stops at, where a person would go on."""
     listed = _Lists(walk.analysis.skill.source.path)
     for result in walk.in_order:
         finding = result.finding
@@ -183,7 +183,7 @@ def _partings(walk: AgentWalk) -> list[Entry]:
 
 
 def _unreached_phases(walk: AgentWalk) -> list[Entry]:
-    """The outermost ones only. Where the skill numbers its phases, the others are not phases."""
+    """The outermost phases that no agent reaches. If any are numbered, only those count."""
     phases = [phase for phase in walk.analysis.flow.phases if phase.section.title]
     lost = [phase for phase in phases if phase.id in walk.left_to_a_person]
     if lost and walk.stops.get(START):

@@ -49,14 +49,14 @@ class Bypasses:
             self._after_exit[scope] |= ways
 
     def at(self, scope: str, tests: Iterable[str]) -> frozenset[str]:
-        """What leads around code under these tests, counting its function's exits so far."""
+        """The flags and tests that bypass code under `tests`, or by an earlier exit in `scope`."""
         return self.of(tests) | self._after_exit[scope]
 
 
 def around_functions(
     calls: Sequence[tuple[str, str, frozenset[str]]], imported: Mapping[str, frozenset[str]]
 ) -> Mapping[str, frozenset[str]]:
-    """For each function, what leads around all of its calls. Each is (caller, callee, bypasses)."""
+    """For each function, what bypasses all of its calls. A call is (caller, callee, bypasses)."""
     shared = imported
     for _ in range(3):  # as deep as helpers call helpers
         outer, shared = shared, dict(imported)

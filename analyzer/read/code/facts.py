@@ -72,7 +72,7 @@ class Command(CodeFact):
         return [word for word in self.words[1:] if re.fullmatch(_FILE, word)]
 
     def is_told_to_pass(self, flag: str) -> bool:
-        """Whether the prose beside it names a flag."""
+        """Whether the prose beside the command names a flag."""
         return flag in f"{self.snippet.lead_in} {self.snippet.sequel}"
 
     @property
@@ -93,7 +93,7 @@ class Halts(CodeFact):
 
     @property
     def consents(self) -> list[str]:
-        """Those of `skipped_by` that read as "do not ask", the plainest first."""
+        """The names in `skipped_by` that read as "do not ask", the plainest first."""
         return sorted(filter(is_consent, self.skipped_by), key=lambda way: (way[0], -len(way)))
 
     @property

@@ -47,7 +47,7 @@ def read_first_pages(snippet: Snippet, code: ShellCode) -> Iterator[TakesPart]:
 
 
 def read_caps(snippet: Snippet, code: ShellCode) -> Iterator[TakesPart]:
-    """Lists that `head` cuts short, and that are then counted or were asked for in full."""
+    """The lists that `head` cuts short, and that are then counted or were asked for in full."""
     for call in code.calls:
         rest = snippet.text[call.end : call.place.statement[1]] if call.place.piped_to else ""
         cap = None if call.place.piped_in else re.search(_HEAD, rest)

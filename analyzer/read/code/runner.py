@@ -23,7 +23,7 @@ class Lack:
 
 
 def lacks_of(call: Call) -> list[Lack]:
-    """What a command counts on."""
+    """The things that a command needs and a fresh runner lacks."""
     text = " ".join(word or "''" for word in command_words(call))[:400]
     return [lack for lack, pattern in _lacks() if pattern.match(text)]
 

@@ -89,7 +89,7 @@ def module_paths(module: str, in_package: str) -> list[str]:
 
 
 def plain_word(word: str) -> str:
-    """The same for `--dry-run`, `dry_run` and `dryRun`."""
+    """A word in a form that is the same for `--dry-run`, `dry_run` and `dryRun`."""
     return re.sub(r"[-_]", "", word).lower()
 
 

@@ -86,7 +86,7 @@ def read_entry(row: Mapping[str, object], path: str) -> Entry:
 
 
 class Table:
-    """A team's entries come first. A `*` entry applies only where no other names the command."""
+    """Looks commands up, in a team's entries first. `*` applies only if no other entry does."""
 
     def __init__(self, own: Iterable[Mapping[str, object]]) -> None:
         self._own = _index(read_entry(row, "configuration") for row in own)

@@ -26,7 +26,7 @@ def any_of(group: str, name: str) -> str:
 
 
 def command_words(call: Call) -> tuple[str, ...]:
-    """Its words from the real program on: `python -m pytest -q` is `pytest -q`."""
+    """A command's words from the real program on: `python -m pytest -q` is `pytest -q`."""
     rest = call.arguments
     if call.program.startswith("python") and rest:
         if rest[0] == "-m" and rest[1:]:
@@ -53,7 +53,7 @@ def is_a(call: Call, *kinds: str) -> bool:
 
 
 def is_ambient(variable: str) -> bool:
-    """Whether the shell, the system, the host or a CI runner sets it."""
+    """Whether the shell, the system, the host or a CI runner sets a variable."""
     if variable in listed("variables", "ambient"):
         return True
     prefixes = ("BASH", "CLAUDE_", "XDG_", "LC_", "RUNNER_", "GITHUB_", "ZSH_")
@@ -69,7 +69,7 @@ def is_secret(variable: str) -> bool:
 
 
 def is_vendors(variable: str) -> bool:
-    """Whether a vendor issues it, like `TIDE_API_KEY` and unlike `JWT_SECRET` or `API_KEY`."""
+    """Whether a vendor issues a key, like `TIDE_API_KEY` and unlike `JWT_SECRET` or `API_KEY`."""
     own = listed("variables", "secrets") | listed("variables", "generic")
     return variable.removeprefix("YOUR_").partition("_")[0] not in own
 

@@ -44,7 +44,7 @@ def uses_network(call: Call) -> bool:
 
 
 def program_of(call: Call) -> str | None:
-    """What has to be on the PATH, unless every system has it."""
+    """The program that a command needs on the PATH. None if every system has it."""
     first_words = (wrapper.split()[0] for wrapper in call.wrappers)
     name = next((w for w in first_words if w in words("programs", "launchers")), call.words[0])
     is_name = re.fullmatch(r"[a-z][\w+-]*(?:\.\d+)?", name)
@@ -61,7 +61,7 @@ def is_installer(program: str) -> bool:
 
 
 def logins_for(script: Interface) -> list[str]:
-    """Those that the libraries which it imports need."""
+    """The logins that the libraries which a script imports need."""
     logins = word_sets("effects.toml", "library_logins")
     return [login for login, libraries in logins.items() if libraries & script.names]
 
@@ -81,7 +81,7 @@ def fallback_program(command: Command) -> str:
 
 
 def is_unbounded(prefix: str) -> bool:
-    """Whether nothing before the first wildcard says what will run."""
+    """Whether a rule's prefix would allow any code: nothing before its `*` says what runs."""
     fixed = (
         word for word in prefix.partition("*")[0].split() if word[0] != "-" and "=" not in word
     )
@@ -111,7 +111,7 @@ def is_temporary(path: str) -> bool:
 
 
 def is_kept_file(path: str) -> bool:
-    """Whether it names a file that outlasts the run, not a format (`-o json`) or `/command`."""
+    """Whether a path is a file that outlasts the run, not a format (`-o json`) or `/command`."""
     return not is_temporary(path) and not re.fullmatch(r"/?[a-z-]+|\.(?!env)\w{1,3}", path)
 
 

@@ -13,7 +13,7 @@ _STATEMENTS: dict[EffectKind, str] = {
 
 
 def sql_effect(text: str) -> EffectKind | None:
-    """The worst that any of its statements does."""
+    """The worst effect of any SQL statement in the text, or None."""
     text = " ".join(re.sub(r"(?m)(?:^|\s)--(?:\s.*)?$", "", text).split())
     starts = r"""(?i)(?:^|[;"'=] ?|<<\S+ |-\w+ )"""
     return next((k for k, p in _STATEMENTS.items() if re.search(rf"{starts}(?:{p})\b", text)), None)

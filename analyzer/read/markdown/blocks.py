@@ -50,7 +50,7 @@ def _spaces(match: re.Match[str]) -> str:
 
 
 def _extent(token: Token) -> tuple[int, int]:
-    """Its first line, and the line after its last."""
+    """A token's first line, and the line after its last."""
     first, last = token.map or (0, 0)
     return first, last
 
@@ -262,7 +262,7 @@ class _Builder:
             self._resume(self.tags.pop()[1], token)
 
     def _resume(self, outer: Section, closing: Token) -> None:
-        """What follows a tag belongs to the outer section, but comes later in the run."""
+        """Reopens the outer section after a closing tag, as a new one that comes later."""
         self.section = Section(
             outer.title, outer.level, self._lines(*_extent(closing)), outer.parent
         )

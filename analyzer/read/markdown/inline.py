@@ -32,7 +32,7 @@ _TYPOGRAPHIC = str.maketrans("‘’“”\u00a0\u202f\n", "''\"\"   ")
 
 
 class Unmarked(NamedTuple):
-    """Both are as long as the text that they come from."""
+    """A text without its markup, in two forms that are as long as the original."""
 
     plain: str
     bolded: str
@@ -109,7 +109,7 @@ class _Edits:
             opened.append((start, end))
 
     def _escaped(self, start: int, end: int) -> None:
-        """The padding goes outside the word, so that `don&#39;t` stays one word."""
+        """Decodes escapes. The padding goes outside the word, so `don&#39;t` stays one word."""
         decoded = re.sub(_ESCAPE, _character, self.text[start:end]).translate(_TYPOGRAPHIC)
         decoded = re.sub(_EMOJI, " ", decoded)
         continues_word = self.text[start - 1 : start].strip() and not decoded.startswith(" ")

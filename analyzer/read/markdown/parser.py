@@ -76,7 +76,7 @@ def _notes(state: StateBlock) -> _Notes:
 
 
 def _note_start(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Never matches. Tokens know only their lines, so it notes where each block starts."""
+    """Notes the offset at which each block starts, which tokens lack. It never matches."""
     if state.level > _DEEPEST_LEVEL:
         raise NestedTooDeep(line)
     _notes(state).text_starts[line] = state.bMarks[line] + state.tShift[line]
@@ -113,7 +113,7 @@ def _fence(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """One token for the whole table. Rows are read whole, so they are not split into cells."""
+    """Reads a table as one token. Rows are read whole, so they are not split into cells."""
     has_bar = state.src.find("|", state.bMarks[start], state.eMarks[start]) >= 0
     if not has_bar or not table(state, start, end, True):
         return False

@@ -72,7 +72,7 @@ def assign_roles(document: Document) -> None:
 
 
 def _is_title(section: Section, document: Document) -> bool:
-    """The file's opening heading names its subject, which says nothing about roles."""
+    """Whether a section is the file's opening heading, which says nothing about roles."""
     return section.level == 1 and section is document.sections[1]
 
 
@@ -140,7 +140,7 @@ def _label_topics(block: Block) -> frozenset[str]:
 
 
 def _hand_down(parent: Block) -> None:
-    """Gives the blocks under it their role, topics and condition."""
+    """Gives the blocks under a parent their role, topics and condition."""
     topics, parent.case = _announced(parent)
     inherited = _role(topics, parent.role), parent.topics | topics
     for block in parent.children:

@@ -32,6 +32,6 @@ def label_offsets(block: Block) -> Iterator[int]:
 
 
 def before_label(block: Block) -> int:
-    """How much of a block's text is its own, and not a line that was put under it."""
+    """The length of a block's text before its first `Unattended:` label, or of all of it."""
     size = len(block.text)
     return next(label_offsets(block), size) if has_label(block.text) else size

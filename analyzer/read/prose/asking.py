@@ -11,7 +11,7 @@ _INVITES_MORE = re.compile(r"\bany(?:thing)? (?:other|else)\b", re.I)
 
 
 def is_aside(sentence: Sentence) -> bool:
-    """Whether it asks only in brackets."""
+    """Whether a sentence asks its question only in brackets."""
     return any(clause.link == "OPEN" and clause.does("ask") for clause in parse(sentence).clauses)
 
 
@@ -67,13 +67,13 @@ def seeks_consent(ask: Asks) -> bool:
 
 
 def is_last_resort(block: Block) -> bool:
-    """The end of a list such as "If a path is given, use it. If not, look here. Ask"."""
+    """Whether a block ends a list of cases: "If a path is given, use it. If not, … Ask"."""
     earlier = [other for other in block.section.blocks if other.index < block.index]
     return bool(block.marker and earlier and earlier[-1].marker and earlier[-1].opening_case)
 
 
 def is_menu(ask: Asks) -> bool:
-    """Whether options to pick from are listed under it, or go into an ask tool."""
+    """Whether a question has options to pick from, listed under it or in an ask tool."""
     items = [child for child in ask.block.children if child.marker]
     is_choice = not ask.words.isdisjoint(("option", "choice", "choose", "pick", "select"))
     return bool(ask.tool) or (is_choice and not any("?" in item.text for item in items))

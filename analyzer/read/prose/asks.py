@@ -76,7 +76,7 @@ def _is_plain(sentence: Sentence) -> bool:
 
 
 def _insists(statement: Statement) -> bool:
-    """Whether the flag that it names is one under which it still asks, and no way past it."""
+    """Whether a sentence says to ask even under the flag that it names."""
     sentence = statement.sentence
     is_waived = waiving_flag(statement) or sentence.likeliest(("insists", "go-on")) == "go-on"
     return sentence.does("insists") and not is_waived
@@ -94,7 +94,7 @@ def _forbids_going_on(statement: Statement) -> bool:
 
 
 def _plainly_asks(statement: Statement) -> bool:
-    """Whether it is an order to ask somebody, or to call an ask tool."""
+    """Whether a sentence is an order to ask somebody, or to call an ask tool."""
     return statement.sentence.block.role is Role.INSTRUCTION and any(
         (clause.orders("ask", "wait") and "person" in tags_of(clause.object[:3]))
         or (clause.ordered and not clause.negated and clause.text.lower().startswith("ask the "))
@@ -104,7 +104,7 @@ def _plainly_asks(statement: Statement) -> bool:
 
 
 def _condition(sentence: Sentence) -> str | None:
-    """The tagger tells a case from the "if" of "ask if they agree". The grammar words it."""
+    """The condition of a wait. The tagger decides if there is one, and the grammar words it."""
     stated = condition_of(sentence) if sentence.may("if") else None
     is_waived = any(_waives_it(parse(s)) for s in neighbours(sentence, 0, 1))
     if stated or sentence.block.conditional or not (sentence.does("if") or is_waived):

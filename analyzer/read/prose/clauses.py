@@ -131,7 +131,7 @@ class Statement:
 
     @property
     def condition(self) -> str | None:
-        """The case of its last order, or else the first case that it states."""
+        """The condition of the sentence's last order, or else the first that it states."""
         governed = [clause for clause in self.clauses if clause.conditions]
         if orders := [clause for clause in governed if clause.ordered]:
             return orders[-1].condition
@@ -162,7 +162,7 @@ def parse(sentence: Sentence) -> Statement:
 
 
 def _clauses(sentence: Sentence, tokens: list[Token]) -> Iterator[Clause]:
-    """Hands the grammar one stretch between links at a time, each run of plain words as one."""
+    """The sentence's clauses. The grammar gets one stretch between links at a time."""
     link = ""
     kinds: list[str] = []
     starts: list[int] = []
@@ -183,7 +183,7 @@ def _clauses(sentence: Sentence, tokens: list[Token]) -> Iterator[Clause]:
 
 
 def _clause(sentence: Sentence, tokens: list[Token], at: Iterable[int], link: str) -> Clause:
-    """One clause. `at` holds where each part of a `Chunk` starts among the tokens."""
+    """Builds one clause. `at` holds where each part of a `Chunk` starts among the tokens."""
     start, actor, auxiliary, action, rest, end = at
     own, helping = tokens[start:end], tokens[auxiliary:action]
     return Clause(

@@ -65,7 +65,7 @@ class Asks(Fact):
 
     @property
     def opens_with_a_question(self) -> bool:
-        """Whether its block does."""
+        """Whether the first sentence of its block is a question."""
         return any(first.plain.rstrip().endswith("?") for first in self.block.sentences[:1])
 
     @property

@@ -31,7 +31,7 @@ def flag_for(statement: Statement, declared: str | None) -> str | None:
 
 
 def flag_in(statement: Statement, as_a_case: bool = False) -> str | None:
-    """The first flag. `as_a_case` leaves out the `-q` of "if nobody answers, use `-q`"."""
+    """A sentence's first flag. `as_a_case` leaves out the `-q` of "if nobody answers, use `-q`"."""
     tokens = statement.tokens
     for index, token in enumerate(tokens):
         if flag := _as_flag(token, statement):

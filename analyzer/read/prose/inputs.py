@@ -33,7 +33,7 @@ def read_inputs(document: Document) -> Iterator[Fact]:
 
 
 def _sequel(need: Needs, document: Document) -> list[Sentence]:
-    """The sentence after an input, where "if there is none" needs no more words to be clear."""
+    """The sentence after an input, which may handle its absence without naming it again."""
     index = need.block.index
     blocks = (b for b in document.blocks[index : index + 2] if b.section is need.block.section)
     later = (s for block in blocks for s in block.sentences if s.at.start >= need.at.end)

@@ -55,7 +55,7 @@ class _Targets:
 
 
 def _own_step(block: Block) -> Section | Block | None:
-    """What "this step" means in a block."""
+    """The list item or section that "this step" means in a block."""
     item = next((outer for outer in block.outwards() if outer.number), None)
     return item or (block.section if block.section.level > 1 else None)
 
@@ -163,7 +163,7 @@ def _destination(clause: Clause, targets: _Targets) -> tuple[Section | Block, bo
 
 
 def _skips(clause: Clause, targets: _Targets) -> Iterator[Skips]:
-    """What is skipped by a flag, or with nobody there, is a guard's business."""
+    """The steps that a clause skips. A skip by flag, or with nobody there, is read as a guard."""
     sentence, block = clause.sentence, clause.sentence.block
     named = _SKIPPED.fullmatch(_from_its_verb(clause)) if clause.orders("skip", "run") else None
     is_a_guard = sentence.unattended or sentence.may("alone") or clause.when("flag", "called")
@@ -194,7 +194,7 @@ def _from_its_verb(clause: Clause) -> str:
 
 
 def _follows_a_failure(clause: Clause) -> bool:
-    """Whether its "if", or its list item's, is a failure, or it is a success's "otherwise"."""
+    """Whether a jump is taken on a failure: under such an "if", or a success's "otherwise"."""
     sentence, parent = clause.sentence, clause.sentence.block.parent
     if clause.when("failure") or sentence.does("retry"):
         return True

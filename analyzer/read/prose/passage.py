@@ -7,7 +7,7 @@ from .clauses import parse, tidy
 
 
 def condition_of(sentence: Sentence) -> str | None:
-    """Its own condition, or the "if" that opens one of the two sentences before it."""
+    """A sentence's own condition, or the "if" that opens one of the two sentences before it."""
     return parse(sentence).condition or inherited_condition(sentence)
 
 

@@ -21,7 +21,7 @@ def is_quoted(words: str) -> bool:
 
 
 def as_aside(condition: str | None, subject: str) -> str:
-    """A condition, unless the words that are quoted state it."""
+    """A condition in brackets, to follow a quotation. Empty if the quotation states it."""
     condition = shorten(condition or "", 60)
     if condition.lower().rstrip("…") in subject.lower():
         return ""
@@ -34,7 +34,7 @@ def opening_words(block: Block) -> str:
 
 
 def input_name(need: Needs) -> str:
-    """Its name, or its own words where the name is no more than "its input"."""
+    """An input's name, or its sentence where the name is no more than "its input"."""
     is_telling = content_words(need.name) - content_words("its input")
     return need.name.replace("`", "") if is_telling else shorten(need.at.text, 70)
 
@@ -70,7 +70,7 @@ def _listed_under(fact: Fact) -> list[Block]:
 
 
 def _label(item: Block) -> str:
-    """Its bold lead-in or its first question."""
+    """A list item's bold lead-in, its first question, or else its opening words."""
     lead = re.match(r"\*\*([^*]{1,60})\*\*|[^?]{1,70}\?", item.text)
     return shorten((lead[1] or lead[0]) if lead else item.text, 70)
 

@@ -24,7 +24,7 @@ _DETAILS = frozenset({"every", "of-approval", "declines"})
 
 
 def tag_around_lines(document: Document, *fields: Document) -> None:
-    """Tags a document so that a line is no fault, and changes no reading of what stands near it."""
+    """Tags a document as if its `Unattended:` lines were absent. Those keep harmless acts."""
     tag(document, *fields)
     blocks = [block for block in document.blocks if has_label(block.text)]
     if not blocks:
@@ -108,7 +108,7 @@ def _is_only_mentioned(sentence: Sentence) -> bool:
 
 
 def _body(sentence: Sentence) -> Statement:
-    """What follows the label."""
+    """The parsed part of a sentence that follows its label."""
     label = LABEL.search(sentence.plain)
     end = label.end() if label else 0
     return parse(replace(sentence, plain=" " * end + sentence.plain[end:]))
@@ -130,7 +130,7 @@ def read_spelled(document: Document) -> Iterator[Fact]:
 
 
 def _guards(sentence: Sentence, sequel: list[Sentence]) -> Iterator[Guard]:
-    """One for the line, and one more where it goes on with a flag and stops without it."""
+    """The guard of a line, and a second if it goes on with a flag and stops without it."""
     label, body = LABEL.search(sentence.plain), _body(sentence)
     assert label
     named = label["code"] or label["bare"] or label["lone"]
@@ -148,7 +148,7 @@ def _guards(sentence: Sentence, sequel: list[Sentence]) -> Iterator[Guard]:
 
 
 def _flag_as_a_case(statement: Statement) -> str | None:
-    """The `--yes` of "go on if `--yes` is given", but not the `-q` of "run it with `-q`"."""
+    """The flag that is a condition: `--yes` in "if `--yes` is given", not in "run it with …"."""
     cases = (c for c in statement.clauses if c.marker or c.says("only") or not c.ordered)
     return flag_in(statement) if any(case.has("flag") for case in cases) else None
 

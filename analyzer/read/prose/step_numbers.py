@@ -11,7 +11,7 @@ _ONWARD = ("to", "at", "from", "only", "after", "as", "once", "until")
 
 
 def steps_in(text: str) -> tuple[str, ...]:
-    """Those that it names or jumps over, but not those that a run keeps to or goes on at."""
+    """The steps that a text names or jumps over, but not those that a run keeps to or goes to."""
     if jump := _JUMP.search(text):
         return tuple(map(str, range(int(jump[1]) + 1, int(jump[2]))))
     named = (

@@ -20,7 +20,7 @@ def secret_in(text: str) -> str | None:
 
 
 def owners_in(statement: Statement) -> frozenset[str]:
-    """The products that it names: "linear" for `mcp__linear__list` or `LINEAR_KEY`."""
+    """The products that a sentence names: "linear" for `mcp__linear__list` or `LINEAR_KEY`."""
     text, tokens = statement.sentence.plain, statement.tokens[:60]
     found: set[str] = set()
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
@@ -36,7 +36,7 @@ def owners_in(statement: Statement) -> frozenset[str]:
 
 
 def _is_name(token: Token, following: Token | None, text: str, is_first: bool) -> bool:
-    """Whether it has a capital. The first word counts only before a word like "token"."""
+    """Whether a word is capitalised as a name. A first word counts only before, say, "token"."""
     written = text[token.start : token.end]
     if token.kind != "WORD" or not written[:1].isupper() or token.tags:
         return False
@@ -48,7 +48,7 @@ def _is_name(token: Token, following: Token | None, text: str, is_first: bool) -
 
 
 def vendor(word: str) -> str:
-    """The name behind a command: `gh` signs in to GitHub."""
+    """The vendor behind a command, such as GitHub for `gh`, or else the word itself."""
     return str(word_lists("words.toml")["vendors"].get(word, word))
 
 

@@ -16,7 +16,7 @@ _MARGIN = 1.0
 
 
 def tag(document: Document, *others: Document) -> None:
-    """Gives each sentence its acts, and `document` its odds. A small one costs less in company."""
+    """Gives each sentence its acts, and `document` its odds. `others` share the same pass."""
     sentences = sentences_of(document, *others)
     if not sentences:
         return
@@ -72,7 +72,7 @@ def candidates(document: Document) -> set[Sentence]:
 
 @cache
 def thresholds() -> Floats:
-    """Low and high, as log-odds, for each of the network's outputs."""
+    """The low and high thresholds, as log-odds, for each of the network's outputs."""
     table = word_lists("thresholds.toml")
     chances = np.array([table.get(name, table["others"]) for name in network().acts]).T
     return np.array(np.log(chances / (1 - chances)).round(3), np.float32)

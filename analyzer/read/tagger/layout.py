@@ -44,7 +44,7 @@ class Page:
     traits: NDArray[np.bool_]
 
     def only(self, rows: Sequence[int]) -> "Page":
-        """Some of the sentences, which lose their other neighbours."""
+        """The arrays for some of the sentences, which lose their other neighbours."""
         starts = self.sizes.cumsum() - self.sizes
         ids = [self.ids[starts[row] : starts[row] + self.sizes[row]] for row in rows]
         moved = np.full(len(self.sizes) + 1, -1)
@@ -58,7 +58,7 @@ def sentences_of(*documents: Document) -> list[Sentence]:
 
 
 def page_of(documents: Sequence[Document], vocabulary: Mapping[str, int]) -> Page:
-    """A row for each of `sentences_of(*documents)`."""
+    """The network's input, with a row for each of `sentences_of(*documents)`."""
     ids: list[int] = []
     sizes: list[int] = []
     neighbours: list[int] = []

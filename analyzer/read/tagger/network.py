@@ -40,7 +40,7 @@ class Layer:
 
 @dataclass(frozen=True)
 class Scores:
-    """As log-odds."""
+    """The network's output for some sentences, as log-odds."""
 
     read: Indexes
     """The sentences that may do something. The others were spared the deep layers."""
@@ -118,7 +118,7 @@ def network() -> Network:
 
 
 def windows(sizes: Indexes, reach: int) -> Indexes:
-    """For each word, its index between those of two others. -1 is outside its sentence."""
+    """For each word, three indexes: `reach` before, its own, `reach` after. -1 is outside."""
     ends = sizes.cumsum()
     seen: Indexes = np.arange(ends[-1])[:, None] + np.array([-reach, 0, reach])
     seen[seen[:, 0] < (ends - sizes).repeat(sizes), 0] = -1

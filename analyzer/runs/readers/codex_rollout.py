@@ -122,7 +122,7 @@ def _output(item: Record, recorder: Recorder, running: dict[str, str]) -> None:
 def finish(
     call: ToolCall, output: str, failed: bool | None, code: int | None, recorder: Recorder
 ) -> None:
-    """Records a result. Codex has no skill tool: the model loads a skill by printing its file."""
+    """Records a result, and any skill that it loads: Codex does so by printing the file."""
     recorder.finish(call, output, failed, code)
     if call.kind == "shell" and call.outcome == "ok":
         # What follows `<<` is a document that the agent writes, not more commands.

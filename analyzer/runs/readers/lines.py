@@ -63,7 +63,7 @@ def json_values(text: str) -> tuple[list[tuple[int, object]], int | None]:
 
 
 def line_values(line: Line, run: Run) -> list[tuple[int, object]]:
-    """What can be saved of a JSONL line. Anything but one whole value counts as damage."""
+    """The JSON values on a JSONL line. Anything but one whole value is noted as damage."""
     found, stop = json_values(line[1])
     if stop is not None or len(found) > 1:
         run.damaged_lines.append(line[0])

@@ -40,7 +40,7 @@ def is_routine(failure: Failure) -> bool:
 
 
 def draft_for(failure: Failure, document: Document, report: SkillReport) -> Drafted:
-    """The form that worked; else `suggest`'s edit; else a sentence on what to do next time."""
+    """An edit: the form that worked, else `suggest`'s edit, else a sentence on what to do."""
     basis, line = basis_of(failure), failure.skill.line if failure.skill else None
     tries = []
     if line and "changed-form" in basis:

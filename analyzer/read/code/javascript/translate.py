@@ -269,7 +269,7 @@ def _binary(operator: str, left: ast.expr, right: ast.expr) -> ast.expr:
 
 
 def _named(kind: type[N], name: str, body: list[ast.stmt]) -> N:
-    """A function or a class."""
+    """A function or class node with this name and body."""
     node = kind.__new__(kind)
     vars(node).update(name=name, body=body, decorator_list=[])
     return node

@@ -53,7 +53,7 @@ def read_false_successes(code: PythonCode) -> Iterator[Swallows]:
 
 
 class _ExitStatus:
-    """How the script's exit status comes about."""
+    """Works out whether the script can still exit with a failure after a statement."""
 
     def __init__(self, code: PythonCode) -> None:
         self._status_is_lost = _entry_points(code)

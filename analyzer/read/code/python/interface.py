@@ -48,7 +48,7 @@ def read_interface(code: PythonCode) -> Interface:
 
 
 def _names_flag(code: PythonCode) -> bool:
-    """Whether it reads its arguments by hand, and spells out some long flag."""
+    """Whether the script reads `sys.argv` itself, and spells out some long flag."""
     names = (dotted(node) for _, node in code.find(ast.Attribute) + code.find(ast.Name))
     texts = (string(node) or "" for _, node in code.find(ast.Constant))
     return (

@@ -64,7 +64,7 @@ class Statement(NamedTuple):
 
 class PythonCode:
     def __init__(self, snippet: Snippet) -> None:
-        """Code that does not parse has no statements."""
+        """Parses the snippet. Code that does not parse has no statements."""
         self.snippet = snippet
         self._lines = snippet.text.split("\n")
         self._starts = [0, *(match.end() for match in re.finditer("\n", snippet.text))]

@@ -53,7 +53,7 @@ def _machine_paths(code: PythonCode) -> Iterator[UsesPath]:
 
 
 def _entry_tests(code: PythonCode) -> Iterator[Swallows]:
-    """Tests of `import.meta` against `process.argv[1]`, which fail behind a symbolic link."""
+    """The tests of `import.meta` against `process.argv[1]`, which fail behind a symbolic link."""
     if "realpath" in code.snippet.text or code.snippet.imported is not None:
         return
     for statement, node in code.find(ast.Compare):

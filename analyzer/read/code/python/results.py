@@ -46,7 +46,7 @@ def _prints_text(call: ast.Call) -> bool:
 
 
 def _is_print(call: ast.Call) -> bool:
-    """Whether it prints something on standard output."""
+    """Whether a call prints something on standard output."""
     is_diverted = keyword(call, "file") or keyword(call, "err")
     return called(call) in _PRINTS and bool(call.args) and not is_diverted
 
@@ -73,7 +73,7 @@ def _always_precedes(text: Statement, result: Statement) -> bool:
 
 
 def _first_pages(code: PythonCode) -> Iterator[TakesPart]:
-    """Requests for a list that comes in pages, in a script that knows nothing of pages."""
+    """The requests for a list that comes in pages, in a script that never mentions pages."""
     if re.search(_KNOWS_PAGES, code.snippet.text):
         return
     for _, call, name in code.calls:
@@ -87,7 +87,7 @@ def _first_pages(code: PythonCode) -> Iterator[TakesPart]:
 
 
 def _cap(code: PythonCode, node: ast.For | ast.Assign, taken: ast.expr) -> Iterator[TakesPart]:
-    """A loop over `rows[:100]`, where nothing asks how many there were."""
+    """Finds a loop over a slice such as `rows[:100]`, where nothing counts the whole list."""
     if not isinstance(taken, ast.Subscript | ast.Call):
         return
     cut = re.fullmatch(r"(.+)(?:\[0?:(\w+)\]|\.slice\(0, ?(\w+)\))", code.quote(taken))

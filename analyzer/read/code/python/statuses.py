@@ -31,7 +31,7 @@ def read_statuses(code: PythonCode) -> Iterator[Swallows]:
 
 
 def _unchecked_process(code: PythonCode, node: ast.AST) -> Iterator[Swallows]:
-    """A command started so that its failure raises nothing."""
+    """Finds a command that is started in such a way that its failure raises nothing."""
     call = node.value if isinstance(node, ast.Expr | ast.Assign | ast.Return) else None
     while isinstance(call, ast.Call | ast.Attribute) and called(call) not in _STARTS_PROCESS:
         call = call.func if isinstance(call, ast.Call) else call.value
@@ -50,7 +50,7 @@ def _unchecked_process(code: PythonCode, node: ast.AST) -> Iterator[Swallows]:
 
 
 def _refused_request(code: PythonCode, statement: Statement, branch: ast.If) -> Iterator[Swallows]:
-    """A refusal that passes for a result: `if (!reply.ok) return []`, or a likely `null`."""
+    """Finds a refused request that passes for a result, as in `if (!reply.ok) return []`."""
     test, (response, *more) = code.quote(branch.test).strip("()"), branch.body
     if more or not re.fullmatch(_REFUSED, test):
         return
@@ -82,7 +82,7 @@ def _may_be_none(value: ast.expr | None) -> bool:
 
 
 def _allowed_timeout(code: PythonCode, test: ast.expr) -> Iterator[Swallows]:
-    """A test that puts `timeout`'s status with 0, in a script that never tells them apart."""
+    """Finds a test that treats `timeout`'s status like 0, where nothing tells them apart."""
     numbers = {node.value for node in ast.walk(test) if isinstance(node, ast.Constant)}
     names = {last_name(node) for node in ast.walk(test)}
     is_status = {0, _TIMED_OUT} <= numbers and not names.isdisjoint(("returncode", "status"))

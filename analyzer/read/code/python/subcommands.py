@@ -9,7 +9,7 @@ _EQUALS = r"""[\w.]+ == ["'](.+?)["']"""
 
 
 def subcommands_reaching(code: PythonCode, target: Statement) -> dict[str, bool]:
-    """Each declared subcommand, and whether it may. All may, unless every way there names some."""
+    """For each declared subcommand, whether it may reach the statement. If unsure, it may."""
     parsers = code.calls_to(".*add_parser")
     declared = [(s, name) for s, call in parsers if call.args and (name := string(call.args[0]))]
     names = {name for _, name in declared}

@@ -222,7 +222,7 @@ class _Walk:
         return self._descend(visit)
 
     def visit_if_statement(self, visit: _Visit) -> Iterator[_Visit]:
-        """An `if` or `elif`, or a `while` or `until` loop."""
+        """Visits an `if` or `elif`, or a `while` or `until` loop."""
         children, place = visit.node.children, visit.place
         kinds = [child.type for child in children]
         split = next((i for i, kind in enumerate(kinds) if kind in ("then", "do_group")), 0)

@@ -27,7 +27,7 @@ _TAKE_CODE = ("jq", "awk", "sed", "grep", "rg", "echo", "printf", "node", "pytho
 
 
 def read_placeholders(snippet: Snippet, code: ShellCode) -> Iterator[Placeholder]:
-    """Each that is assigned, as in `URL="<page URL>"`, and the first of each name in a command."""
+    """The blanks that are assigned (`URL="<page URL>"`), and the first of each in commands."""
     for assignment in code.assignments:
         written = snippet.text[assignment.start : assignment.end]
         blank = re.search(rf"=[\"']?({ANGLE_PLACEHOLDER})[\"']?$", written)

@@ -76,7 +76,7 @@ def _from_environment(
 
 
 def _tested_names(call: Call) -> frozenset[str]:
-    """What a probe asks about: the tool of `command -v gh` or of `gh auth status`."""
+    """The names that a command tests for: `gh` for `command -v gh` or `gh auth status`."""
     if call.program in ("command", "which", "type", "hash", "printenv"):
         return frozenset(name if name.isupper() else name.lower() for name in call.operands)
     asked = call.arguments[:3]
