@@ -14,7 +14,7 @@ from .load.did_you_mean import did_you_mean
 from .load.discover import Discovery, discover, problem
 from .load.settings import Settings
 from .model import Host, Problem, Report, SkillReport
-from .read.code.table import read_entry
+from .read.code.command_table import read_entry
 
 _NO_FILE = f"has stored answers, but is no file; correct or remove that path in {ANSWERS_NAME}"
 

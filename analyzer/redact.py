@@ -89,7 +89,7 @@ def redact(text: str) -> str:
     return _EMAIL.sub(lambda m: m[0] if _NOT_AN_ADDRESS.fullmatch(m[0]) else "[e-mail]", text)
 
 
-def candidates(text: str) -> Iterator[tuple[str, bool]]:
+def secret_candidates(text: str) -> Iterator[tuple[str, bool]]:
     """What `redact` would take for a secret, each with whether it is the password of a URL."""
     for block in _KEY_BLOCK.findall(text):
         yield from ((line.strip(), False) for line in block.splitlines()[1:])

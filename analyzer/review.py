@@ -9,14 +9,14 @@ from .checks.engine import Result, run_checks
 from .errors import InputError
 from .flow.analysis import Analysis
 from .judge.secrets import secrets_of, without_secrets
-from .load.answers import Answers, Stored, choices, misfit
+from .load.answers import Answers, Stored, choices, why_unfit
 from .load.settings import Settings
 from .load.skill import Skill
 from .model import Model, Problem
 from .read.answers import Quoted, answered_sentences, quoted_line, quoted_sentences
 from .read.language import unreadable_share
 from .read.prose.facts import Asks, Assumes, Needs
-from .read.tagger import candidates
+from .read.tagger import review_candidates
 from .tables import rule_table
 
 # The findings that no sentence's acts decide, and that a reader can judge from a few lines.
@@ -27,7 +27,7 @@ _OF_LINES = (
 _LONGEST_TEXT, _LONGEST_CONTEXT = 1000, 300
 
 
-class Question(Model):
+class ReviewQuestion(Model):
     id: str
     line: int
     heading: str = ""
@@ -48,9 +48,9 @@ class FileQuestions:
     path: str
     skill: str
     description: str
-    questions: list[Question]
+    questions: list[ReviewQuestion]
     """One for every sentence, and for every finding in a line of code."""
-    open: list[Question]
+    open: list[ReviewQuestion]
     """Those that are worth asking, and have no answer yet."""
 
 
@@ -60,10 +60,12 @@ def questions_by_file(skill: Skill, settings: Settings) -> list[FileQuestions]:
     of_sentences = {path: [a for a in found if not a.rule] for path, found in stored.files.items()}
     answers = replace(stored, files=of_sentences)
     analysis = Analysis(skill, replace(settings, select=(), ignore=(), answers=answers))
-    found: dict[str, list[tuple[Question, bool]]] = {path: [] for path in analysis.gathered.sources}
+    found: dict[str, list[tuple[ReviewQuestion, bool]]] = {
+        path: [] for path in analysis.gathered.sources
+    }
     for document in analysis.gathered.documents:
         path = document.source.path
-        is_foreign, doubted = unreadable_share(document) > 0.5, candidates(document)
+        is_foreign, doubted = unreadable_share(document) > 0.5, review_candidates(document)
         given = {s: a.answer for s, a in answered_sentences(document, stored.about(path))}
         for sentence, quoted in quoted_sentences(document):
             question = _question(quoted, sentence.at.line, given.get(sentence, ""))
@@ -105,11 +107,11 @@ def _line_findings(analysis: Analysis) -> Iterator[Result]:
             yield result
 
 
-def _question(quoted: Quoted, line: int, answer: str) -> Question:
-    return Question(id=quoted.id, line=line, answer=answer, **quoted._asdict())
+def _question(quoted: Quoted, line: int, answer: str) -> ReviewQuestion:
+    return ReviewQuestion(id=quoted.id, line=line, answer=answer, **quoted._asdict())
 
 
-def _shortened(question: Question) -> Question:
+def _shortened(question: ReviewQuestion) -> ReviewQuestion:
     before = "" if question.before == question.lead_in else question.before
     parts = {
         "text": _start(question.text, _LONGEST_TEXT),
@@ -145,7 +147,7 @@ def questions_json(pages: Sequence[FileQuestions], errors: Sequence[Problem] = (
     return f'{json.dumps(head, indent=2)[:-2]},\n  "files": {lines(list(files.values()))}\n}}\n'
 
 
-def dropped(before: Answers, pages: Sequence[FileQuestions]) -> int:
+def count_dropped(before: Answers, pages: Sequence[FileQuestions]) -> int:
     """How many stored answers have lost their sentence, line or file."""
     left = {before.key(page.path): sum(bool(q.answer) for q in page.questions) for page in pages}
     left |= dict.fromkeys(before.without_a_file(), 0)
@@ -161,7 +163,7 @@ def with_reply(
         if name not in known:
             advice = "name the same targets as before, or ask again if the skill has changed"
             raise InputError(reply_file, f"no question has the id `{name}`; {advice}")
-        if wrong := misfit(answer, known[name].rule):
+        if wrong := why_unfit(answer, known[name].rule):
             raise InputError(reply_file, f"`{name}` {wrong}")
     fresh: dict[str, dict[str, Stored]] = {}
     for page in pages:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, TypeAdapter
 
 from .brief.result import Brief
-from .fixes.document import SuggestReport
+from .fixes.json_report import SuggestReport
 from .judge.baseline import BaselineFile
 from .judge.comparison import Comparison
 from .load.answers import AnswersFile

@@ -14,7 +14,7 @@ from random import Random
 import numpy as np
 import torch
 
-from asymmetry.read.tagger.layout import NEIGHBOURS, sentences_of
+from asymmetry.read.tagger.features import NEIGHBOURS, sentences_of
 
 from .fit import predict
 from .lessons import COLUMNS

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from asymmetry.read.tagger.acts import QUESTIONS
-from asymmetry.read.tagger.layout import NEIGHBOURS, TRAITS
+from asymmetry.read.tagger.features import NEIGHBOURS, TRAITS
 from asymmetry.read.tagger.network import REACHES, TOP, TRAIT, windows
 
 from . import noise

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from asymmetry.read.tagger.layout import NEIGHBOURS, TRAITS
+from asymmetry.read.tagger.features import NEIGHBOURS, TRAITS
 
 from .table import Array, Table
 

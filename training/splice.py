@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from asymmetry.read.tagger.layout import TRAITS
+from asymmetry.read.tagger.features import TRAITS
 
 from .table import Array, Table
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from asymmetry.read.document import Document
-from asymmetry.read.tagger import layout
+from asymmetry.read.tagger import features
 
 from .registry import documents
 
@@ -18,15 +18,15 @@ Array = NDArray[Any]
 
 
 @dataclass
-class Page(layout.Page):
+class Page(features.SentenceArrays):
     places: Array
     """For each sentence, the first line, the last line, and the first column."""
 
 
 def page_of(document: Document, ids: Mapping[str, int]) -> Page:
-    page = layout.page_of([document], ids)
+    page = features.arrays_of([document], ids)
     starts = document.source.line_starts
-    spans = [sentence.at for sentence in layout.sentences_of(document)]
+    spans = [sentence.at for sentence in features.sentences_of(document)]
     places = [(at.line, at.end_line, at.start - starts[at.line - 1] + 1) for at in spans]
     return Page(
         page.ids.astype(np.int16),

@@ -9,20 +9,20 @@ from ..flow import needs as machine
 from ..flow.analysis import Analysis
 from ..flow.calls import Calls
 from ..flow.effects import effects_of
+from ..flow.fresh_runner import runner_lacks
 from ..flow.inputs import is_given
-from ..flow.runner import runner_lacks
 from ..flow.variables import variables_of
 from ..judge.profiles.findings import as_entries
-from ..judge.profiles.inputs import asked, flag_place, inputs_of, mode_flags
+from ..judge.profiles.inputs import asked_words, flag_place, inputs_of, mode_flags
 from ..judge.profiles.output import is_parseable, shapes_of
 from ..judge.report import judge
-from ..judge.score import gravity
+from ..judge.score import gravest_first
 from ..judge.secrets import secrets_of, without_secrets
 from ..judge.suppress import apply_suppressions
 from ..model import Entry, SkillReport
 from ..read.prose.facts import Asks, Assumes, Invokes, Shapes
 from ..read.prose.lexicon import content_words
-from ..read.prose.passage import shorten
+from ..read.shorten import shorten
 from .command import command_line
 from .permissions import permissions_of
 from .result import Brief, Effect, Flag, Input, Need, Obstacle, Output, Question
@@ -152,21 +152,27 @@ def _inputs(analysis: Analysis, results: Sequence[Result]) -> Iterator[Input]:
 
 def _skipped(result: Result) -> Entry:
     is_approval = result.finding.rule == "interactive/approval"
-    text = f'the {"approval" if is_approval else "question"} "{asked(result.hit)}"'
+    text = f'the {"approval" if is_approval else "question"} "{asked_words(result.hit)}"'
     return Entry(text=text, **place(result.hit.at))
 
 
 def _questions(results: Sequence[Result]) -> Iterator[Question]:
     seen = set()
     for hit, finding in sorted(results, key=lambda result: not result.finding.always):
-        if finding.rule in _QUESTIONS and isinstance(hit.where, Asks) and asked(hit) not in seen:
-            seen.add(text := asked(hit))
+        if (
+            finding.rule in _QUESTIONS
+            and isinstance(hit.where, Asks)
+            and asked_words(hit) not in seen
+        ):
+            seen.add(text := asked_words(hit))
             yield Question(
                 text=text, always=finding.always, condition=finding.condition, **place(hit.at)
             )
 
 
-def _needs(parts: Sequence[Part], read: Callable[[Analysis], list[machine.Need]]) -> list[Need]:
+def _needs(
+    parts: Sequence[Part], read: Callable[[Analysis], list[machine.Prerequisite]]
+) -> list[Need]:
     """The needs of all the parts, each once, the required ones first."""
     found: dict[str, Need] = {}
     for part in parts:
@@ -179,30 +185,32 @@ def _needs(parts: Sequence[Part], read: Callable[[Analysis], list[machine.Need]]
     return sorted(found.values(), key=lambda need: not need.required)
 
 
-def _logins(analysis: Analysis) -> list[machine.Need]:
+def _logins(analysis: Analysis) -> list[machine.Prerequisite]:
     variables = {f"`{need.name}`" for need in analysis.result_of(variables_of)}
     return analysis.result_of(machine.logins_of) + [
-        machine.Need(fact.name, fact.at, not machine.is_conditional(analysis, fact))
+        machine.Prerequisite(fact.name, fact.at, not machine.is_conditional(analysis, fact))
         for fact in analysis.facts(Assumes)
         if fact.kind in ("credential", "service") and not fact.doubtful
         if fact.name not in variables
     ]
 
 
-def _context(analysis: Analysis, results: Sequence[Result]) -> list[machine.Need]:
+def _context(analysis: Analysis, results: Sequence[Result]) -> list[machine.Prerequisite]:
     lacking = [result for result in results if _is_context(result)]
     needs = [
-        machine.Need(text, result.hit.at, result.finding.condition is None)
+        machine.Prerequisite(text, result.hit.at, result.finding.condition is None)
         for _, text, result in as_entries(analysis, lacking, "agent")
     ]
     for lack, command in analysis.result_of(runner_lacks).items():
         is_sure = command.snippet.step and not machine.is_conditional(analysis, command)
-        needs.append(machine.Need(lack.name, command.at, is_sure))
+        needs.append(machine.Prerequisite(lack.name, command.at, is_sure))
     for kind, wording in _DECLARED.items():
         needs += machine.declared(analysis, kind, wording)
     if stated := shorten(analysis.skill.frontmatter.text("compatibility"), 500):
         needs.append(
-            machine.Need(f'in its own words: "{stated}"', analysis.field("compatibility"), True)
+            machine.Prerequisite(
+                f'in its own words: "{stated}"', analysis.field("compatibility"), True
+            )
         )
     return needs
 
@@ -224,7 +232,7 @@ def _effects(parts: Sequence[Part]) -> Iterator[Effect]:
 
 
 def _obstacles(results: Sequence[Result]) -> Iterator[Obstacle]:
-    for result in sorted(results, key=lambda result: gravity(result.finding)):
+    for result in sorted(results, key=lambda result: gravest_first(result.finding)):
         hit, finding = result
         handled = finding.rule in _QUESTIONS + _ELSEWHERE or _is_context(result)
         if finding.severity != "info" and not handled:

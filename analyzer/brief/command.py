@@ -8,7 +8,7 @@ from itertools import chain
 from ..flow.analysis import Analysis
 from ..flow.effects import effects_of
 from ..flow.needs import commands_of
-from ..judge.profiles.inputs import ARGUMENTS, ONE_OF, Input, inputs_of
+from ..judge.profiles.inputs import ARGUMENTS, ONE_OF, RunInput, inputs_of
 from ..model import Host
 from ..read.code.vocabulary import is_secret
 from ..read.effects.commands import uses_network
@@ -41,7 +41,7 @@ def command_line(
     required = [item.text for item in brief.inputs if item.required]
     named += [f"{name}: <value>" for name in required if _is_blank(name, values)]
     answers = [
-        f'Answer to "{question.text}": {_value(question.text, left) or _ANSWER}'
+        f'Answer to "{question.text}": {_pop_value(question.text, left) or _ANSWER}'
         for question in brief.questions
         if question.always and says_what_is_asked(question.text)
     ]
@@ -97,7 +97,7 @@ def assignments(environment: Mapping[str, str]) -> list[str]:
 
 def _is_blank(name: str, values: Mapping[str, str]) -> bool:
     """Whether a name is a command's `<placeholder>` that the caller gave no value for."""
-    return name.startswith("`") and _value(name, dict(values)) is None
+    return name.startswith("`") and _pop_value(name, dict(values)) is None
 
 
 def _inputs(analysis: Analysis, left: dict[str, str]) -> tuple[list[str], list[str]]:
@@ -106,15 +106,15 @@ def _inputs(analysis: Analysis, left: dict[str, str]) -> tuple[list[str], list[s
     for item in analysis.result_of(inputs_of):
         if item.is_arguments:
             arguments = _arguments(item, analysis.overview.usage.slots, left)
-        elif (value := _value(item.name, left)) or item.required:
+        elif (value := _pop_value(item.name, left)) or item.required:
             label = "input" if item.name.startswith(ONE_OF) else item.name
             named.append(f"{label}: {value or '<value>'}")
     return arguments, named
 
 
-def _arguments(item: Input, slots: list[Slot], values: dict[str, str]) -> list[str]:
+def _arguments(item: RunInput, slots: list[Slot], values: dict[str, str]) -> list[str]:
     """The words that follow the hint: each `<a>`, and each `[b]` that has or needs a value."""
-    if whole := _value("arguments", values):
+    if whole := _pop_value("arguments", values):
         return [whole]
     if item.name == ARGUMENTS:
         if len(values) == 1:
@@ -124,7 +124,7 @@ def _arguments(item: Input, slots: list[Slot], values: dict[str, str]) -> list[s
     for slot in slots:
         if slot.is_literal:
             words.append(slot.name)
-        elif value := _value(slot.name, values):
+        elif value := _pop_value(slot.name, values):
             value = shlex.quote(value) if len(slots) > 1 else value
             words.append(f"{slot.option} {value}" if slot.option else value)
         elif slot.is_mandatory or (item.required and slot.may_hold_the_input and not words):
@@ -132,7 +132,7 @@ def _arguments(item: Input, slots: list[Slot], values: dict[str, str]) -> list[s
     return words
 
 
-def _value(label: str, values: dict[str, str]) -> str | None:
+def _pop_value(label: str, values: dict[str, str]) -> str | None:
     """Pops the value with exactly this name, or else the first whose name the label holds."""
     same = (n for n in values if _letters(n) == _letters(label))
     within = (n for n in values if (own := content_words(n)) and own <= content_words(label))

@@ -14,7 +14,7 @@ from ..judge.secrets import secrets_of
 from ..load.source import Span
 from ..model import Host
 from ..read.code.facts import Command
-from ..read.code.scripts import script_run
+from ..read.code.scripts import script_call
 from ..read.code.vocabulary import is_a
 from ..read.effects.commands import effect_of, is_unbounded, program_of
 from ..read.facts import UsesFile
@@ -153,7 +153,7 @@ def _command_rules(command: Command, analysis: Analysis, host: Host) -> Iterator
 
 def _spellings(prefix: str, command: Command, analysis: Analysis) -> list[str]:
     """The forms in which the agent may type a prefix: as written, or with a script's real path."""
-    script = script_run(command.call)
+    script = script_call(command.call)
     if script is None:
         return [prefix]
     written = next(word for word in command.call.words if word.endswith(script.path))

@@ -14,7 +14,7 @@ class Part(NamedTuple):
     """What the call of it depends on."""
 
 
-class Place(TypedDict):
+class PathAndLine(TypedDict):
     path: str
     line: int
 
@@ -33,5 +33,5 @@ def parts_of(analysis: Analysis) -> list[Part]:
     return list(parts.values())
 
 
-def place(at: Span) -> Place:
-    return Place(path=at.source.path, line=at.line)
+def place(at: Span) -> PathAndLine:
+    return PathAndLine(path=at.source.path, line=at.line)

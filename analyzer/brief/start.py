@@ -28,7 +28,7 @@ def start_of(skill: Skill, host: Host) -> Start:
     """How a host starts the skill: Claude Code by its folder or `plugin:name`, others by `name`."""
     path = os.path.abspath(skill.source.path)
     if host != "claude-code" or not os.path.isfile(path):
-        return Start(skill.name, [], _installing(path, skill.name, host))
+        return Start(skill.name, [], _install_notes(path, skill.name, host))
     root = layout.plugin_root(os.path.dirname(path))
     if root and (inside := layout.relative_to(path, root).split("/"))[0] in _PLUGIN_FOLDERS:
         is_skill = layout.is_skill_file(path)
@@ -36,10 +36,10 @@ def start_of(skill: Skill, host: Host) -> Start:
         plugin = str(layout.plugin_manifest(root).get("name", os.path.basename(root)))
         return Start(":".join([plugin, *names]), ["--plugin-dir", root], [])
     name = layout.invocation_name(path)
-    return Start(name, [], _installing(path, name, host))
+    return Start(name, [], _install_notes(path, name, host))
 
 
-def _installing(path: str, name: str, host: Host) -> list[str]:
+def _install_notes(path: str, name: str, host: Host) -> list[str]:
     """Notes on how to make the host find the skill. Empty if it already does from here."""
     profile, home = host_profiles()[host], os.path.expanduser("~")
     for folder in profile.skill_folders:

@@ -12,7 +12,7 @@ from ..runs.outline import as_markdown, as_text
 from ..runs.project_docs import document_paths
 from ..runs.render import audit_outline
 from . import options as shared
-from .output import Output, print_problems
+from .output import OutputWriter, print_problems
 from .running import jobs_for
 
 Format = Literal["text", "markdown", "json"]
@@ -43,7 +43,7 @@ def audit(
     skills = [(load_skill(job.target), job.settings) for job in jobs]
     inputs = [path for path, _ in transcript_files(transcripts)]
     inputs += [*(settings or ()), *(loaded.source.path for loaded, _ in skills)]
-    destination = Output(output, inputs + (document_paths(project) if project else []))
+    destination = OutputWriter(output, inputs + (document_paths(project) if project else []))
     result = audit_runs(
         transcripts,
         skills=skills,

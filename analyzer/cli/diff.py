@@ -13,7 +13,7 @@ from ..plan import Options, Plan
 from ..render.diff import render_diff
 from . import options as shared
 from .formats import requested_files
-from .output import Output, files_read, print_problems
+from .output import OutputWriter, files_read, print_problems
 from .running import run_plan
 
 Format = Literal["text", "markdown", "json"]
@@ -52,6 +52,6 @@ def diff(
     print_problems(comparison.errors, comparison.skipped)
     with ExitStack() as stack:
         for name, path in files:
-            to = stack.enter_context(Output(path, inputs))
+            to = stack.enter_context(OutputWriter(path, inputs))
             to.write(render_diff(comparison, name, color=to.color))
     raise typer.Exit(2 if comparison.errors else int(any(s.fails for s in comparison.skills)))

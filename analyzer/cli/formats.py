@@ -21,7 +21,7 @@ from ..render.github import render_annotations
 from ..render.json_report import render_json, render_json_line
 from ..render.sarif import past_limit, render_sarif
 from .options import chosen_format
-from .output import Output, files_read, print_problems
+from .output import OutputWriter, files_read, print_problems
 from .streams import print_message
 
 
@@ -75,7 +75,9 @@ def deliver(
     """
     inputs = [*plan.inputs, *inputs]
     with ExitStack() as stack:
-        outputs = [(name, stack.enter_context(Output(path, inputs))) for name, path in to.files]
+        outputs = [
+            (name, stack.enter_context(OutputWriter(path, inputs))) for name, path in to.files
+        ]
         streams = [output for name, output in outputs if name == "jsonl"]
         for stream in streams:
             stream.write("".join(render_json_line(item, "error") for item in plan.errors))

@@ -13,7 +13,7 @@ from ..model import Problem, SkillReport
 from .streams import print_message, writing
 
 
-class Output:
+class OutputWriter:
     """A destination. A file takes its place only when the `with` block ends without an error."""
 
     def __init__(self, path: str | None, inputs: Iterable[str] = ()) -> None:
@@ -88,7 +88,7 @@ def _replacing(path: str) -> Iterator[TextIO]:
 
 
 def write_output(text: str, path: str | None, inputs: Iterable[str] = ()) -> None:
-    with Output(path, inputs) as output:
+    with OutputWriter(path, inputs) as output:
         output.write(text)
 
 

@@ -10,7 +10,7 @@ from ..render.escape import terminal
 from ..runs.audit import audit_runs
 from ..runs.postmortem import LogEntry, append, entry_of, new_entry, render_entry
 from .lock import one_writer
-from .output import Output, print_problems, write_output
+from .output import OutputWriter, print_problems, write_output
 from .streams import writing
 
 _LOG = os.path.join(".forensics", "POSTMORTEMS.md")
@@ -32,7 +32,7 @@ def postmortem(
     """Add a failure to the log, and point out earlier ones like it."""
     if not log or log == "-":
         raise InputError("--log", "needs the name of a file")
-    Output(log, transcripts or ())  # Refuses a log that is a skill or an input.
+    OutputWriter(log, transcripts or ())  # Refuses a log that is a skill or an input.
     unread = False
     if transcripts:
         if any(value is not None for value in (command, error, cause, rule)):
@@ -46,14 +46,14 @@ def postmortem(
     else:
         raise InputError("postmortem", "needs --command and --error, or --from TRANSCRIPT")
     if entries:
-        receipts = "".join(_confirmation(log, entry) for entry in _logged(log, entries))
+        receipts = "".join(_confirmation(log, entry) for entry in _append_or_print(log, entries))
         write_output(receipts or terminal(f"Already in {log}, so nothing was added.") + "\n", None)
     elif not unread:
         write_output("The audit found nothing to fix, so nothing was logged.\n", None)
     raise typer.Exit(2 if unread else 0)
 
 
-def _logged(log: str, entries: list[LogEntry]) -> list[LogEntry]:
+def _append_or_print(log: str, entries: list[LogEntry]) -> list[LogEntry]:
     """Appends the entries and returns the new ones. If that fails, it prints them instead."""
     try:
         with writing(log):

@@ -15,7 +15,7 @@ from ..runs.outline import as_markdown, as_text
 from ..runs.repair.propose import propose_repair
 from ..runs.repair.render import proposal_outline
 from . import options as shared
-from .output import Output, files_read, print_problems
+from .output import OutputWriter, files_read, print_problems
 from .running import one_job
 from .streams import print_message
 
@@ -42,7 +42,9 @@ def repair(
     job = one_job(skill, options)
     loaded = load_skill(job.target)
     inputs = [job.target.file, *files_read(analyze_skill(loaded, job.settings))]
-    destination = Output(output, [*inputs, *(path for path, _ in transcript_files(transcripts))])
+    destination = OutputWriter(
+        output, [*inputs, *(path for path, _ in transcript_files(transcripts))]
+    )
     proposal = propose_repair(
         loaded, job.settings, transcripts, protect=protect or (), headless=headless
     )

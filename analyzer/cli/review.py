@@ -11,7 +11,7 @@ from ..load.answers import Answers, Reply, read_answers, read_json
 from ..model import Problem
 from ..plan import Options, Plan, make_plan
 from ..render.wording import count
-from ..review import FileQuestions, dropped, questions_by_file, questions_json, with_reply
+from ..review import FileQuestions, count_dropped, questions_by_file, questions_json, with_reply
 from . import options as shared
 from .lock import one_writer
 from .output import print_problems, write_output
@@ -73,7 +73,7 @@ def _store(plan: Plan, reply_file: str) -> list[Problem]:
             return errors
         after = with_reply(stored, pages, reply, reply_file)
         write_output(after.as_json(), path, [reply_file])
-    if expired := dropped(stored, pages):
+    if expired := count_dropped(stored, pages):
         print_message(f"Dropped {count(expired, 'stored answer')} that matched nothing.")
     total = count(sum(map(len, after.files.values())), "answer")
     pages, _ = _read(plan, after)  # An answer can uncover a finding in code.

@@ -33,7 +33,7 @@ def print_message(line: str) -> None:
     print(terminal(line), file=sys.stderr, flush=True)
 
 
-class _Results(io.TextIOWrapper):
+class _Stdout(io.TextIOWrapper):
     """Standard output. A write that fails ends the command with exit 2, whoever made it."""
 
     def write(self, text: str) -> int:
@@ -44,7 +44,7 @@ class _Results(io.TextIOWrapper):
         return len(text)
 
 
-class _Messages(io.TextIOWrapper):
+class _Stderr(io.TextIOWrapper):
     """Standard error. A write that fails is dropped: the exit code still gives the result."""
 
     def write(self, text: str) -> int:
@@ -58,7 +58,7 @@ class _Messages(io.TextIOWrapper):
 
 def guard_streams() -> None:
     """Wraps standard output and error to handle failed writes, and to always use UTF-8."""
-    for name, kind in (("stdout", _Results), ("stderr", _Messages)):
+    for name, kind in (("stdout", _Stdout), ("stderr", _Stderr)):
         stream = getattr(sys, name)
         # A closed stream becomes one on which every write fails.
         buffer = stream.buffer if stream else os.fdopen(os.open(os.devnull, os.O_RDONLY), "wb")

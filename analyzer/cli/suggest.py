@@ -13,7 +13,7 @@ import typer
 
 from ..batch import Job
 from ..errors import InputError
-from ..fixes.document import suggest_report
+from ..fixes.json_report import suggest_report
 from ..fixes.offers import Offer, make_offer, reconcile
 from ..fixes.patch import Patch, make_patch
 from ..fixes.trial import Trial, try_edits
@@ -27,7 +27,7 @@ from ..render.json_report import render_ascii_json
 from ..render.suggestions import render_suggestions
 from ..render.wording import count
 from . import options as shared
-from .output import Output, files_read, print_problems
+from .output import OutputWriter, files_read, print_problems
 from .running import run_plan
 from .streams import print_message
 
@@ -54,7 +54,7 @@ def suggest(
     if opt_in is not None and not re.fullmatch(r"-{0,2}\w[\w:=.-]{0,60}", opt_in, re.ASCII):
         raise InputError("--opt-in", "must be one word, such as `--yes` or `mode:auto`")
     plan = make_plan(targets or [], replace(options, opt_in=opt_in), full=True)
-    with Output(output, plan.inputs) as out:
+    with OutputWriter(output, plan.inputs) as out:
         report = run_plan(plan, jobs)
         out.protect(path for skill in report.skills for path in files_read(skill))
         by_path = {job.target.path: job for job in plan.jobs}

@@ -20,7 +20,7 @@ from ..read.code.facts import (
 from ..read.code.syntax import Call
 from ..read.code.vocabulary import is_a
 from ..read.document import Snippet
-from .case import Case
+from .context import DraftContext
 from .draft import Draft, inserting, joined, replacing, words
 
 C = TypeVar("C", bound=CodeFact)
@@ -37,18 +37,18 @@ _FEW_PARTS = 3
 _SETS = r"(?m)^[ \t]*set -[a-z]*e"
 
 
-def draft_commands(case: Case) -> Iterator[Draft]:
-    code = _Code(case)
-    yield from _each(case, Stalls, _STALLS, lambda fact: fact.name, _safe_flag)
-    yield from _each(case, Swallows, _SWALLOWS, lambda f: (f.how, f.subject), code.unswallowed)
-    yield from _each(case, Swallows, ("silent/swallow-exit-zero",), id, _failing_exit)
-    yield from _each(case, ReadsBranchName, ("context/detached-head",), type, _strict_branch)
-    yield from _variable_tests(case, code)
-    yield from _escapes(case)
+def draft_commands(context: DraftContext) -> Iterator[Draft]:
+    code = _Code(context)
+    yield from _each(context, Stalls, _STALLS, lambda fact: fact.name, _safe_flag)
+    yield from _each(context, Swallows, _SWALLOWS, lambda f: (f.how, f.subject), code.unswallowed)
+    yield from _each(context, Swallows, ("silent/swallow-exit-zero",), id, _failing_exit)
+    yield from _each(context, ReadsBranchName, ("context/detached-head",), type, _strict_branch)
+    yield from _variable_tests(context, code)
+    yield from _escapes(context)
 
 
 def _each(
-    case: Case,
+    context: DraftContext,
     kind: type[C],
     rules: tuple[str, ...],
     subject: Callable[[C], object],
@@ -56,9 +56,9 @@ def _each(
 ) -> Iterator[Draft]:
     """One draft for each finding, which mends every place that has the finding's subject."""
     alike: dict[object, list[C]] = {}
-    for fact in case.analysis.facts(kind):
+    for fact in context.analysis.facts(kind):
         alike.setdefault(subject(fact), []).append(fact)
-    for fact, finding in islice(case.found(kind, *rules), _MOST_PLACES):
+    for fact, finding in islice(context.found(kind, *rules), _MOST_PLACES):
         places = alike[subject(fact)][:_MOST_PLACES] if mend(fact) else []
         if edits := [edit for same in places for edit in mend(same)]:
             name = finding.rule.partition("/")[2]
@@ -98,26 +98,26 @@ def _strict_branch(fact: ReadsBranchName) -> list[Edit]:
     return [replacing(fact.at.part(*found.span()), "git symbolic-ref --short HEAD")]
 
 
-def _escapes(case: Case) -> Iterator[Draft]:
+def _escapes(context: DraftContext) -> Iterator[Draft]:
     """A draft that respells `$1` as `${1}`, or `$(1)` in awk, so that no host replaces it."""
-    findings = [finding for _, finding in case.found(Substitution, "input/positional-clash")]
+    findings = [finding for _, finding in context.found(Substitution, "input/positional-clash")]
     tokens = {finding.subject for finding in findings}
     edits = [
         replacing(use.at, f"$({use.token[1:]})" if "awk" in use.owner else f"${{{use.token[1:]}}}")
-        for use in case.analysis.facts(Substitution)
-        if use.owner and use.token in tokens and use.at.source is case.analysis.skill.source
+        for use in context.analysis.facts(Substitution)
+        if use.owner and use.token in tokens and use.at.source is context.analysis.skill.source
     ]
     if edits:
         yield Draft(words("summary.positional-clash"), edits, findings)
 
 
-def _variable_tests(case: Case, code: "_Code") -> Iterator[Draft]:
+def _variable_tests(context: DraftContext, code: "_Code") -> Iterator[Draft]:
     """The drafts that add a test for a command's variables on the line before it."""
-    found = case.found(UsesVariable, "context/credential-variable")
+    found = context.found(UsesVariable, "context/credential-variable")
     places: dict[Edit, list[Finding]] = {}
     for use, finding in islice(found, _MOST_PLACES):
         is_everywhere = len(finding.related) > 1  # a test before one use would look arbitrary
-        if _is_run(case, use) and not is_everywhere and (place := code.line_before(use, ":")):
+        if _is_run(context, use) and not is_everywhere and (place := code.line_before(use, ":")):
             places.setdefault(place, []).append(finding)
     for place, findings in places.items():
         tests = "".join(" " + words("code.test-variable", name=f.subject) for f in findings)
@@ -126,9 +126,9 @@ def _variable_tests(case: Case, code: "_Code") -> Iterator[Draft]:
         yield Draft(words("summary.variable", subject=names), [edit], findings)
 
 
-def _is_run(case: Case, use: UsesVariable) -> bool:
+def _is_run(context: DraftContext, use: UsesVariable) -> bool:
     """Whether a run uses the command, as opposed to its being one of many in a handbook."""
-    if use.snippet.origin == "script" or len(case.page.parts) <= _FEW_PARTS:
+    if use.snippet.origin == "script" or len(context.page.parts) <= _FEW_PARTS:
         return use.snippet.step
     return use.snippet.step and ("procedure" in use.block.topics)
 
@@ -136,14 +136,14 @@ def _is_run(case: Case, use: UsesVariable) -> bool:
 class _Code:
     """A skill's shell commands, by where they stand."""
 
-    def __init__(self, case: Case) -> None:
+    def __init__(self, context: DraftContext) -> None:
         self._calls: dict[Snippet, list[Call]] = {}
         self._call_at: dict[Span, Call] = {}
         self._first_pipe: dict[Snippet, Swallows] = {}
-        for fact in case.analysis.facts(Swallows):
+        for fact in context.analysis.facts(Swallows):
             if fact.how == "pipe":
                 self._first_pipe.setdefault(fact.snippet, fact)
-        for command in case.analysis.facts(Command):
+        for command in context.analysis.facts(Command):
             self._calls.setdefault(command.snippet, []).append(command.call)
             self._call_at[command.at] = command.call
 

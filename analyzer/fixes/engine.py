@@ -10,13 +10,14 @@ from ..flow.analysis import Analysis
 from ..judge.secrets import around_secrets, secrets_of
 from ..load.skill import Skill
 from ..model import Decision, Edit, Finding, Fix, SkillReport, Suggestions
-from .case import Case
 from .commands import draft_commands
+from .context import DraftContext
 from .draft import Draft, templates, words
+from .edits import overlap
 from .preconditions import draft_preconditions
 from .questions import draft_branches, is_conversation
 from .results import draft_results
-from .trial import Assess, Trial, overlap, try_edits
+from .trial import Assess, Trial, try_edits
 
 _DRAFTERS = (draft_branches, draft_commands, draft_preconditions, draft_results)
 # Each trial is a whole analysis, so their number must not grow with the skill.
@@ -28,9 +29,9 @@ def suggest_fixes(
     analysis: Analysis, results: Sequence[Result], report: SkillReport, assess: Assess
 ) -> Suggestions:
     """The edits that pass their trial. `assess` analyses a copy as `report` was analysed."""
-    skill, case = analysis.skill, Case(analysis, results, report)
+    skill, context = analysis.skill, DraftContext(analysis, results, report)
     drafters = _DRAFTERS if report.verdict != "unknown" else (draft_commands,)
-    drafts = chain.from_iterable(drafter(case) for drafter in drafters)
+    drafts = chain.from_iterable(drafter(context) for drafter in drafters)
     reasons: dict[str, str] = {}
     passed: list[tuple[Draft, Trial]] = []
     for draft in islice(drafts, MOST_DRAFTS):
@@ -64,7 +65,7 @@ def suggest_fixes(
         verdict_after=after.verdict,
         mode_after=after.mode,
         decisions=[
-            Decision(fingerprint=f.fingerprint, reason=_reason(case, f, stopped, reasons))
+            Decision(fingerprint=f.fingerprint, reason=_reason(context, f, stopped, reasons))
             for f in report.findings
             if f.fingerprint not in gone
         ],
@@ -125,12 +126,14 @@ def _because(draft: Draft, reason: str) -> dict[str, str]:
     return dict.fromkeys(_targets(draft), reason)
 
 
-def _reason(case: Case, finding: Finding, stopped: set[str], reasons: dict[str, str]) -> str:
+def _reason(
+    context: DraftContext, finding: Finding, stopped: set[str], reasons: dict[str, str]
+) -> str:
     if finding.fingerprint in stopped:
         return words("decide.stopped")
-    if case.report.interactive_by_design and finding.category == "interactive":
+    if context.report.interactive_by_design and finding.category == "interactive":
         return words("decide.by-design")
-    if finding.category == "interactive" and is_conversation(case):
+    if finding.category == "interactive" and is_conversation(context):
         return words("decide.conversation")
     known = templates()["decide"]
     general = known.get(finding.rule) or known[finding.category]

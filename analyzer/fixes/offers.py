@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from ..load.decode import read_source
 from ..model import Decision, Edit, Fix, SkillReport, Suggestions
 from .draft import words
+from .edits import overlap
 from .engine import objection
 from .patch import why_no_diff
-from .trial import Trial, overlap
+from .trial import Trial
 
 Retry = Callable[[SkillReport, Sequence[Edit]], Trial]
 """Analyses a reported skill again, with some edits."""

@@ -11,7 +11,7 @@ from ..load import layout
 from ..load.decode import read_source
 from ..load.source import Source
 from ..model import Edit
-from .trial import edited, in_order
+from .edits import edited, in_order
 
 _LINE_END = re.compile(rb"\r\n|\r|\n|\Z")
 _UNENDED = b"\n\\ No newline at end of file\n"

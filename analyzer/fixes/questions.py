@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from ..model import Edit, Finding
 from ..read.document import Role
-from ..read.prose.asking import (
+from ..read.prose.facts import Asks, Converses, Shapes
+from ..read.prose.question_forms import (
     is_aside,
     is_bare,
     is_last_resort,
@@ -16,8 +17,7 @@ from ..read.prose.asking import (
     offers_a_way,
     seeks_consent,
 )
-from ..read.prose.facts import Asks, Converses, Shapes
-from .case import Case
+from .context import DraftContext
 from .draft import Draft, words
 from .trial import LOUD_STOP
 
@@ -33,15 +33,15 @@ _PLAIN, _PLAIN_ALONE = 0.8, 0.6
 """How sure the tagger must be of a wait, among others and as the only one."""
 
 
-def draft_branches(case: Case) -> Iterator[Draft]:
+def draft_branches(context: DraftContext) -> Iterator[Draft]:
     """One draft for each kind of wait, so that many questions cost few trials."""
-    if case.report.interactive_by_design or is_conversation(case) or not _is_a_job(case):
+    if context.report.interactive_by_design or is_conversation(context) or not _is_a_job(context):
         return
-    flag = case.analysis.settings.opt_in
-    points = [point for point in case.found(Asks, *QUESTION_RULES) if not point[0].insists]
+    flag = context.analysis.settings.opt_in
+    points = [point for point in context.found(Asks, *QUESTION_RULES) if not point[0].insists]
     if flag:
-        points += [p for p in case.found(Asks, LOUD_STOP) if p[0].kind == "approval"]
-    edits = {ask: _line_under(case, ask, finding, len(points) == 1) for ask, finding in points}
+        points += [p for p in context.found(Asks, LOUD_STOP) if p[0].kind == "approval"]
+    edits = {ask: _line_under(context, ask, finding, len(points) == 1) for ask, finding in points}
     # A line for a rare question is pointless while runs commonly hang at another.
     hangs = any(f.always or _is_usual(ask) for ask, f in points if not edits[ask])
     by_kind: dict[str, list[tuple[Edit, Finding]]] = {}
@@ -55,29 +55,29 @@ def draft_branches(case: Case) -> Iterator[Draft]:
         yield Draft(summary, lines, findings)
 
 
-def is_conversation(case: Case) -> bool:
+def is_conversation(context: DraftContext) -> bool:
     """Whether the skill is an interview, which no added line could make run unattended."""
-    asks = [ask for ask, finding in case.found(Asks, *QUESTION_RULES) if finding.always]
+    asks = [ask for ask, finding in context.found(Asks, *QUESTION_RULES) if finding.always]
     rounds = {ask.block.section for ask in asks if ask.kind == "ask"}
-    is_said = bool(case.analysis.facts(Converses)) or any(_does(ask, "dialogue") for ask in asks)
+    is_said = bool(context.analysis.facts(Converses)) or any(_does(ask, "dialogue") for ask in asks)
     return is_said or len(rounds) > _MOST_ROUNDS
 
 
-def _is_a_job(case: Case) -> bool:
+def _is_a_job(context: DraftContext) -> bool:
     """Whether the skill has work to schedule, unlike a persona or a style guide."""
     return (
-        len(case.page.parts) <= _FEW_PARTS
+        len(context.page.parts) <= _FEW_PARTS
         or any(
             "procedure" in block.topics or block.number or block.kind == "code"
-            for block in case.analysis.document.blocks
+            for block in context.analysis.document.blocks
         )
-        or any(part.number for part in case.page.parts)
+        or any(part.number for part in context.page.parts)
     )
 
 
-def _line_under(case: Case, ask: Asks, finding: Finding, alone: bool) -> Edit | None:
-    flag, block = case.analysis.settings.opt_in, ask.block
-    if not _is_plain(ask, alone) or _follows_the_result(case, ask):
+def _line_under(context: DraftContext, ask: Asks, finding: Finding, alone: bool) -> Edit | None:
+    flag, block = context.analysis.settings.opt_in, ask.block
+    if not _is_plain(ask, alone) or _follows_the_result(context, ask):
         return None
     if flag and ask.kind == "approval":
         text = words("line.opt-in", flag=flag)
@@ -88,7 +88,7 @@ def _line_under(case: Case, ask: Asks, finding: Finding, alone: bool) -> Edit | 
         text = words("line.done-ahead")
     else:
         text = words(f"line.{_way_out(ask, finding)}")
-    page = case.page_of(block)
+    page = context.page_of(block)
     if block.kind == "row":
         return page.in_last_cell(ask.at, block, text)
     if not is_bare(ask):
@@ -108,10 +108,10 @@ def _is_plain(ask: Asks, alone: bool) -> bool:
     return not is_aside(sentence) and sentence.acts["waits"] >= (_PLAIN_ALONE if alone else _PLAIN)
 
 
-def _follows_the_result(case: Case, ask: Asks) -> bool:
+def _follows_the_result(context: DraftContext, ask: Asks) -> bool:
     """Whether a question only offers a choice of what to do next, after the result is out."""
-    shapes = case.analysis.facts(Shapes)
-    is_late = bool(shapes) and case.analysis.order(shapes[-1]) < case.analysis.order(ask)
+    shapes = context.analysis.facts(Shapes)
+    is_late = bool(shapes) and context.analysis.order(shapes[-1]) < context.analysis.order(ask)
     return is_late and _is_usual(ask) and is_menu(ask) and not seeks_consent(ask)
 
 

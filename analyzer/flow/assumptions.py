@@ -3,7 +3,7 @@
 from ..read.code.facts import Command
 from ..read.facts import Checks
 from ..read.prose.facts import Assumes
-from ..read.prose.things import vendor
+from ..read.prose.products import vendor
 from .analysis import Analysis
 
 _RELATED_KINDS = {

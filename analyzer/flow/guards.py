@@ -11,7 +11,7 @@ from ..read.document import Block
 from ..read.facts import Fact
 from ..read.prose.facts import Asks, DeclaresMode, FalseGuard, Guard
 from .analysis import Analysis
-from .spelled import Waits, is_shown_only, objection
+from .unattended_lines import WaitIndex, is_shown_only, why_not_applicable
 
 _NOT_A_LINE = "this is quoted, only planned, or does not say what to do in place of waiting"
 
@@ -54,13 +54,13 @@ class Guards:
         self._aimed: dict[Asks, list[Guard]] = defaultdict(list)
         # Skill-wide guards that differ only in their words count once.
         self._general: dict[object, Guard] = {}
-        self._spelled: dict[Asks, list[Guard]] = defaultdict(list)
+        self._lines_under: dict[Asks, list[Guard]] = defaultdict(list)
         self._missed: dict[Asks, tuple[Span, str]] = {}
-        waits = Waits(points)
-        for false in (fact for fact in analysis.facts(FalseGuard) if fact.spelled):
+        waits = WaitIndex(points)
+        for false in (fact for fact in analysis.facts(FalseGuard) if fact.is_unattended_line):
             self._missed |= dict.fromkeys(waits.above(false), (false.at, _NOT_A_LINE))
         for guard in analysis.facts(Guard):
-            if guard.spelled and self._place(guard, waits.above(guard)):
+            if guard.is_unattended_line and self._place(guard, waits.above(guard)):
                 continue
             for ask in self._targets(guard):
                 self._aimed[ask].append(guard)
@@ -71,11 +71,11 @@ class Guards:
     def _place(self, line: Guard, above: dict[Asks, Block]) -> bool:
         """Gives an `Unattended:` line to the questions above it. False if it may be for others."""
         for ask, nearest in above.items():
-            earlier = self._spelled.get(ask)
-            if reason := objection(line, ask, nearest):
+            earlier = self._lines_under.get(ask)
+            if reason := why_not_applicable(line, ask, nearest):
                 self._missed[ask] = (line.at, reason)
             elif not earlier or line.flag or line.follows is earlier[0].follows:
-                self._spelled[ask].append(line)
+                self._lines_under[ask].append(line)
         in_a_step = any(self._analysis.flow.numbers(self._analysis.anchor(line)))
         is_for_others = bool(line.steps or line.general or not in_a_step) and not above
         return not is_for_others or is_shown_only(line.block)
@@ -159,7 +159,7 @@ class Guards:
         return approvals if guard.approvals_only and len(approvals) == 1 else []
 
     def cover(self, ask: Asks) -> Cover:
-        lines = self._spelled.get(ask, [])
+        lines = self._lines_under.get(ask, [])
         if ask.attended_only and not lines:
             flags = [guard.flag for guard in self._aimed.get(ask, ()) if guard.flag]
             flags += [mode.flag for mode in self._analysis.facts(DeclaresMode)]
@@ -195,7 +195,9 @@ class Guards:
         aimed = self._aimed.get(ask, ())
         guards = (g for g in self._analysis.facts(Guard) if g not in self._repeats)
         # Under a question of its own, an `Unattended:` line is nobody's attempt at this one.
-        guards = (g for g in guards if not g.spelled or g.block.section is ask.block.section)
+        guards = (
+            g for g in guards if not g.is_unattended_line or g.block.section is ask.block.section
+        )
         others = (g for g in guards if g.says_when and g not in aimed)
         return next(((guard.at, "this is about another step") for guard in others), None)
 
@@ -210,7 +212,7 @@ def skipping_guard(analysis: Analysis, fact: Fact) -> Guard | None:
         if not guard.skips or is_shown_only(guard.block):
             continue
         is_near = guard.block.section is block.section and not guard.steps
-        is_under = guard.spelled and _is_next(guard.block, block)
+        is_under = guard.is_unattended_line and _is_next(guard.block, block)
         is_its_step = is_near and (
             guard.block in block.outwards()
             or is_under

@@ -28,7 +28,7 @@ from .analysis import Analysis
 
 
 @dataclass(frozen=True)
-class Need:
+class Prerequisite:
     name: str
     at: Span
     required: bool
@@ -51,12 +51,12 @@ def requirements(analysis: Analysis, kind: str) -> list[Requires]:
     return [fact for fact in facts if isinstance(fact, Requires) and fact.kind == kind]
 
 
-def declared(analysis: Analysis, kind: str, wording: str = "{}") -> list[Need]:
+def declared(analysis: Analysis, kind: str, wording: str = "{}") -> list[Prerequisite]:
     """The requirements of one kind that the skill declares to a host, each put into `wording`."""
     facts = analysis.facts(Declares)
     if kind == "server":
         facts = list(read_codex_servers(analysis.skill, analysis.document))
-    return [Need(wording.format(f.name), f.at, f.required) for f in facts if f.kind == kind]
+    return [Prerequisite(wording.format(f.name), f.at, f.required) for f in facts if f.kind == kind]
 
 
 def commands_of(analysis: Analysis) -> list[Command]:
@@ -85,7 +85,7 @@ def is_conditional(analysis: Analysis, fact: Fact) -> bool:
     return guarded or analysis.reach(fact).condition is not None
 
 
-def programs_of(analysis: Analysis) -> list[Need]:
+def programs_of(analysis: Analysis) -> list[Prerequisite]:
     commands = analysis.result_of(commands_of)
     installed = {
         package_name(word)
@@ -100,24 +100,28 @@ def programs_of(analysis: Analysis) -> list[Need]:
             is_provided = name in installed or is_installer(name)
             can_be_replaced = has_alternative(command) or command.program in fallbacks
             is_spared = is_provided or can_be_replaced or is_conditional(analysis, command)
-            needs.append(Need(name, command.at, not is_spared))
+            needs.append(Prerequisite(name, command.at, not is_spared))
     needs += declared(analysis, "program")
     for fact in requirements(analysis, "program"):
         is_spared = fact.is_called_optional or is_conditional(analysis, fact)
-        needs.append(Need(fact.name, fact.at, not is_spared))
+        needs.append(Prerequisite(fact.name, fact.at, not is_spared))
     return merged(needs)
 
 
-def logins_of(analysis: Analysis) -> list[Need]:
+def logins_of(analysis: Analysis) -> list[Prerequisite]:
     uses: list[tuple[str | None, Fact]] = [
         (login_for(command.call), command) for command in analysis.result_of(commands_of)
     ]
     uses += [(login, s) for s in analysis.facts(Interface) for login in logins_for(s)]
-    needs = [Need(login, use.at, not is_conditional(analysis, use)) for login, use in uses if login]
+    needs = [
+        Prerequisite(login, use.at, not is_conditional(analysis, use))
+        for login, use in uses
+        if login
+    ]
     return merged(needs + declared(analysis, "server", "the MCP server `{}`"))
 
 
-def script_arguments(analysis: Analysis) -> Iterator[Need]:
+def script_arguments(analysis: Analysis) -> Iterator[Prerequisite]:
     """The arguments that a script requires, and that no step which runs it passes."""
     for script in analysis.facts(Interface):
         source = script.at.source
@@ -127,15 +131,15 @@ def script_arguments(analysis: Analysis) -> Iterator[Need]:
             required = not is_conditional(analysis, script)
             for option in script.required:
                 if option.command in ("", *passed) and not has_flag(passed, option.flags):
-                    yield Need(max(option.flags, key=len), option.at, required)
+                    yield Prerequisite(max(option.flags, key=len), option.at, required)
             for fact in () if passed else requirements(analysis, "argument"):
                 if fact.at.source is source:
-                    yield Need(fact.name, fact.at, required)
+                    yield Prerequisite(fact.name, fact.at, required)
 
 
-def merged(needs: Iterable[Need]) -> list[Need]:
+def merged(needs: Iterable[Prerequisite]) -> list[Prerequisite]:
     """The needs, one for each name, at the first place that requires it."""
-    found: dict[str, Need] = {}
+    found: dict[str, Prerequisite] = {}
     for need in needs:
         if need.name not in found or need.required > found[need.name].required:
             found[need.name] = need

@@ -9,16 +9,16 @@ from .guards import Cover, Guards
 from .inputs import is_given
 
 
-class Question(NamedTuple):
+class OpenQuestion(NamedTuple):
     ask: Asks
     repeats: list[Asks]
     cover: Cover
 
 
-def open_questions(analysis: Analysis) -> list[Question]:
+def open_questions(analysis: Analysis) -> list[OpenQuestion]:
     points = _grouped(analysis.facts(Asks))
     guards = Guards(analysis, points)
-    questions = (Question(ask, repeats, guards.cover(ask)) for ask, *repeats in points)
+    questions = (OpenQuestion(ask, repeats, guards.cover(ask)) for ask, *repeats in points)
     return [q for q in questions if not (q.cover.safe or _is_answered(analysis, q.ask))]
 
 

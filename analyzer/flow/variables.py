@@ -4,23 +4,25 @@ from collections.abc import Iterator
 
 from ..read.code.facts import Command, NamedValue, Placeholder, SetsVariable, UsesVariable
 from ..read.code.shown_code import PROGRAMS
-from ..read.code.vocabulary import is_ambient, is_secret, is_vendors
+from ..read.code.vocabulary import is_ambient, is_secret, is_vendor_key
 from ..read.effects.facts import Requires
 from ..read.facts import Checks
 from ..read.procedure import is_numbered
 from ..read.prose.facts import Assumes, Handles
 from .analysis import Analysis
 from .assumptions import unchecked_assumptions
-from .needs import Need, declared, is_conditional, merged, requirements
+from .needs import Prerequisite, declared, is_conditional, merged, requirements
 
 _Mention = NamedValue | Assumes | Requires | Checks
 
 
-def variables_of(analysis: Analysis) -> list[Need]:
+def variables_of(analysis: Analysis) -> list[Prerequisite]:
     """The environment variables that must come from outside."""
     own = {fact.name for fact in analysis.facts(SetsVariable) if not fact.stand_in}
     needs = [
-        Need(name, fact.at, _is_required(analysis, name, fact) and _is_on_every_run(analysis, fact))
+        Prerequisite(
+            name, fact.at, _is_required(analysis, name, fact) and _is_on_every_run(analysis, fact)
+        )
         for name, fact in _mentions(analysis)
     ]
     needs = merged(declared(analysis, "variable") + needs)
@@ -100,13 +102,13 @@ def _is_for_this_run(analysis: Analysis, use: NamedValue) -> bool:
     """Whether code needs the variable. False if it is marked optional, or only in a sample."""
     if use.is_marked_optional:
         return False
-    if use.snippet.language in PROGRAMS and not use.snippet.runs and is_vendors(use.name):
+    if use.snippet.language in PROGRAMS and not use.snippet.runs and is_vendor_key(use.name):
         # A listing that uses some other product than the skill's own is a sample for the project.
         is_run = any(s.does("run") for block in use.block.section.blocks for s in block.sentences)
         is_own = analysis.overview.is_about_vendor_of(use.name)
         if not (is_own or is_run or is_numbered(use.block)):
             return False
-    is_set_up = "set-up" in use.block.topics and is_vendors(use.name)
+    is_set_up = "set-up" in use.block.topics and is_vendor_key(use.name)
     if use.snippet.origin == "script" or "prerequisites" in use.block.topics or is_set_up:
         return True
     is_read = isinstance(use, UsesVariable) and use.snippet.runs

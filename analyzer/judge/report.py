@@ -47,7 +47,7 @@ def judge(analysis: Analysis, results: Sequence[Result], *, full: bool = False) 
     reference_only = verdict == "ready" and is_reference_material(analysis)
     human = agent = None
     if full:
-        from .profiles.sides import profiles
+        from .profiles.build import profiles
 
         human, agent = profiles(analysis, results, walk)
     calls = analysis.result_of(Calls)

@@ -18,7 +18,7 @@ _OMISSIONS = {
 }
 
 
-def gravity(finding: Finding) -> tuple[bool, bool]:
+def gravest_first(finding: Finding) -> tuple[bool, bool]:
     """A sort key: critical findings first, and among equals those that every run meets."""
     return finding.severity != "critical", not finding.always
 
@@ -42,7 +42,9 @@ def _losses(verdict: Verdict, findings: Sequence[Finding], main_file: str) -> li
         file = "line " if finding.path == main_file else f"{finding.path}:"
         return f"{finding.rule}, {file}{finding.line}"
 
-    serious = sorted((finding for finding in findings if finding.severity != "info"), key=gravity)
+    serious = sorted(
+        (finding for finding in findings if finding.severity != "info"), key=gravest_first
+    )
     losses = []
     if serious:
         worst = serious[0]

@@ -9,8 +9,8 @@ from ..flow.graph import EARLY, END, FAILED, START
 from ..flow.steps import Phase, Step
 from ..model import Edge, Node, PhaseGraph, Verdict
 from ..read.facts import Fact
-from ..read.prose.passage import shorten
 from ..read.prose.quoting import opening_words
+from ..read.shorten import shorten
 
 _EXITS = {END: "Done", EARLY: "Ends early", FAILED: "Fails"}
 

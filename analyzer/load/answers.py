@@ -48,7 +48,7 @@ def _checked(answer: str) -> str:
     return " ".join(words)
 
 
-def misfit(answer: str, rule: str) -> str | None:
+def why_unfit(answer: str, rule: str) -> str | None:
     """Why an answer does not fit its question, or None. With `rule`, that is about code."""
     if answer == "none" or (answer == "fault") == bool(rule):
         return None
@@ -75,7 +75,7 @@ class Stored(Model):
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
-        if advice := misfit(self.answer, self.rule):
+        if advice := why_unfit(self.answer, self.rule):
             raise ValueError(advice)
         return self
 

@@ -9,7 +9,7 @@ from ..model import Host, Severity
 FailOn = Literal["blocked", "critical", "warning", "never"]
 
 
-class Table(BaseModel):
+class ConfigTable(BaseModel):
     model_config = ConfigDict(
         alias_generator=lambda name: name.replace("_", "-"),
         defer_build=True,
@@ -19,7 +19,7 @@ class Table(BaseModel):
     )
 
 
-class SkillSettings(Table):
+class SkillSettings(ConfigTable):
     host: Host | None = Field(None, description="The agent that runs the skills.")
     given: list[str] = Field([], description="Inputs that every caller supplies.")
     select: list[str] = Field([], description="Run only these rules, kinds or categories.")

@@ -1,7 +1,7 @@
 """From what the user named (files, folders, installed skills, `-`) to the skills to analyse."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..errors import InputError
@@ -9,8 +9,8 @@ from ..model import Problem
 from . import layout
 from .archive import Archive
 from .config import Project
-from .decode import decode, read_limited, standard_input, unreadable
-from .did_you_mean import did_you_mean
+from .decode import decode, read_limited, standard_input
+from .installed import find_installed
 from .removed import Removed
 from .targets import STDIN, Target, new_run_id
 from .walk import Found, walk
@@ -51,7 +51,7 @@ class Discovery:
             raise InputError(repr(name), "is not a path or the name of a skill")
         path = _tidy(name)
         if not os.path.lexists(name):
-            self._add_installed(_tidy(_installed(name)))
+            self._add_installed(_tidy(find_installed(name)))
         elif os.path.isdir(path):
             problems = len(self.errors), len(self.skipped)
             if not self.add_folder(path) and len(self.errors) == problems[0]:
@@ -171,47 +171,3 @@ def _no_skills(skipped: list[Problem]) -> str:
 
 def _read_stdin() -> str:
     return decode(read_limited(standard_input(STDIN, "check - < SKILL.md"), STDIN), STDIN)
-
-
-def _installed(name: str) -> str:
-    """The main file of the installed skill of that name, from the project or else from home."""
-    bare = name.lstrip("/$")
-    if "/" in bare or os.sep in bare or bare.lower().endswith((".md", ".zip", ".skill")):
-        try:
-            os.lstat(name)
-        except (FileNotFoundError, NotADirectoryError):
-            pass
-        except OSError as error:
-            raise unreadable(name, error) from None
-        raise InputError(name, "no such file or folder")
-    known = []
-    for installed, path in _installed_skills():
-        if installed.lower() == bare.lower():
-            return path
-        known.append(installed)
-    raise InputError(name, f"no such file, folder or installed skill{did_you_mean(bare, known)}")
-
-
-def _installed_skills() -> Iterator[tuple[str, str]]:
-    here = os.getcwd()
-    projects = layout.ancestors(here, layout.repository_root(here) or here)
-    home = os.path.expanduser("~")
-    locations = [
-        *(
-            layout.relative_to(f"{p}/{place}")
-            for p in projects
-            for place in layout.PROJECT_LOCATIONS
-        ),
-        *(os.path.join(home, place) for place in layout.HOME_LOCATIONS),
-    ]
-    for location in locations:
-        try:
-            entries = sorted(os.listdir(location))
-        except OSError:
-            continue
-        for entry in entries:
-            path = os.path.join(location, entry)
-            if main_file := layout.skill_file_in(path):
-                yield entry, main_file
-            elif layout.is_command_file(os.path.abspath(path)):
-                yield layout.invocation_name(path), path

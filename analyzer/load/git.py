@@ -20,7 +20,7 @@ def repository_of(target: str, asker: str) -> str:
         raise InputError(target, f"is not in a git repository, which {asker} needs")
     # For a submodule, they are those of the repository that we are working in.
     while not layout.is_within(os.getcwd(), top):
-        above = (text(top, "rev-parse", "--show-superproject-working-tree") or "").rstrip("\n")
+        above = (output_of(top, "rev-parse", "--show-superproject-working-tree") or "").rstrip("\n")
         if not above:
             break
         top = os.path.realpath(above)
@@ -33,20 +33,22 @@ def merge_base(ref: str, repository: str, asker: str) -> str:
         raise InputError(asker, f"`{ref}` is not a branch, tag or commit")
     if not has_commit(repository, ref):
         # Its own complaint says so if git cannot use the repository at all.
-        text(repository, "rev-parse", "--git-dir", required=True)
+        output_of(repository, "rev-parse", "--git-dir", required=True)
         if ".." in ref and not os.path.exists(ref):
             raise InputError(asker, f"`{ref}` is a range; give only the ref that the branch left")
         if not has_commit(repository, "HEAD"):
             raise InputError(asker, "this branch has no commit yet, so there is no earlier side")
         raise InputError(asker, f"git does not know `{ref}`; in CI, fetch it (fetch-depth: 0)")
-    base = text(repository, "merge-base", ref, "HEAD")
+    base = output_of(repository, "merge-base", ref, "HEAD")
     if base is None:
         raise InputError(asker, f"`{ref}` shares no history with HEAD; use fetch-depth: 0")
     return base.strip()
 
 
 def has_commit(repository: str, ref: str) -> bool:
-    return text(repository, "rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}") is not None
+    return (
+        output_of(repository, "rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}") is not None
+    )
 
 
 def is_checked_out(submodule: str) -> bool:
@@ -55,8 +57,8 @@ def is_checked_out(submodule: str) -> bool:
 
 def changed_since(commit: str, repository: str) -> list[str]:
     """The files that differ from the commit: committed, uncommitted or untracked."""
-    changed = text(repository, *_DIFF, commit, "--", required=True)
-    new = text(repository, "ls-files", "-z", "--others", "--exclude-standard", required=True)
+    changed = output_of(repository, *_DIFF, commit, "--", required=True)
+    new = output_of(repository, "ls-files", "-z", "--others", "--exclude-standard", required=True)
     untracked = [os.path.join(repository, name) for name in (new or "").split("\0") if name]
     return [*_files(repository, changed or ""), *untracked]
 
@@ -66,11 +68,11 @@ def deletions(repository: str) -> list[str]:
     start, end = (os.environ.get(f"PRE_COMMIT_{name}_REF") for name in ("FROM", "TO"))
     if start:
         # A forced push may share no history with what it replaces.
-        base = text(repository, "merge-base", "--end-of-options", start, end or "HEAD")
+        base = output_of(repository, "merge-base", "--end-of-options", start, end or "HEAD")
         span = ["--end-of-options", (base or start).strip(), end or "HEAD", "--"]
-        listing = text(repository, *_DIFF, *span, required=True)
+        listing = output_of(repository, *_DIFF, *span, required=True)
     else:
-        listing = text(repository, *_DIFF, "--cached")
+        listing = output_of(repository, *_DIFF, "--cached")
     return [file for file in _files(repository, listing or "") if not os.path.lexists(file)]
 
 
@@ -86,7 +88,7 @@ def _files(repository: str, listing: str) -> Iterator[str]:
             yield path
 
 
-def text(repository: str, *arguments: str, required: bool = False) -> str | None:
+def output_of(repository: str, *arguments: str, required: bool = False) -> str | None:
     """What a git command prints, or None if it fails."""
     with start(repository, arguments) as process:
         out, err = process.communicate()

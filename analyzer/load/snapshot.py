@@ -26,7 +26,7 @@ def write_snapshot(repository: str, commit: str, folder: str) -> None:
 def _write_files(repository: str, commit: str, folder: str) -> Iterator[tuple[str, str]]:
     """Writes the regular files, and yields the links still to be made, with their targets."""
     os.makedirs(os.path.join(folder, ".git"))  # Marks how far a skill may reach.
-    listing = git.text(repository, "ls-tree", "-r", "-l", "-z", commit, required=True) or ""
+    listing = git.output_of(repository, "ls-tree", "-r", "-l", "-z", commit, required=True) or ""
     with git.start(repository, ["cat-file", "--batch"]) as objects:
         requests, replies = cast(IO[bytes], objects.stdin), cast(IO[bytes], objects.stdout)
 

@@ -24,7 +24,7 @@ from .named_skills import read_named_skills
 from .overview import Overview
 from .prose import field_document, read_compatibility, read_description, read_prose
 from .prose.arguments import read_hint, read_named_arguments, read_usage
-from .prose.spelling import tag_around_lines
+from .prose.unattended_lines import tag_document
 from .remote import read_remote
 from .snippets import find_snippets
 
@@ -64,7 +64,7 @@ def gather(skill: Skill, settings: Settings) -> Gathered:
         for key, read in (("description", read_description), ("compatibility", read_compatibility))
         if (value := _field_value(skill, key))
     }
-    tag_around_lines(document, *fields)
+    tag_document(document, *fields)
     main = _read_markdown(document, skill.frontmatter, found)
     found.facts += (fact for each, read in fields.items() for fact in read(each))
     found.facts += read_named_arguments(found.overview.usage.names, document)
@@ -160,7 +160,7 @@ def _follow(use: UsesFile, found: Gathered) -> list[Fact]:
         return _read_script(use, source, found)
     frontmatter = read_frontmatter(source)
     document = read_document(source, frontmatter.body_line)
-    tag_around_lines(document)
+    tag_document(document)
     return _read_markdown(document, frontmatter, found)
 
 

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from ..load.skill import Skill
 from ..load.source import Source
-from .code.facts import Names
+from .code.facts import InlineName
+from .code.fresh_runner import Lack
 from .code.hazards import Hazard, hazards_remarked_on
-from .code.runner import Lack
 from .document import Document
 from .language import is_readable
 from .modes import Selector, find_selectors
@@ -58,9 +58,11 @@ class Overview:
         return [item for source in self.sources.values() for item in secrets_in(source).items()]
 
     @cached_property
-    def inline_names(self) -> list[Names]:
+    def inline_names(self) -> list[InlineName]:
         inline = (s for page in self.documents for s in page.snippets if s.origin == "inline")
-        return [Names(at=snippet.at, block=snippet.block, name=snippet.text) for snippet in inline]
+        return [
+            InlineName(at=snippet.at, block=snippet.block, name=snippet.text) for snippet in inline
+        ]
 
     @cached_property
     def words_in_code(self) -> set[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from ..load.source import Source
-from ..redact import MASK, candidates
+from ..redact import MASK, secret_candidates
 
 # Skills are full of `token: required` and `API_KEY=your_key`, which a reader needs to see.
 _UNLIKE_A_WORD = re.compile(r"(?=.*\d)(?=.*[A-Za-z]).{7}|.*[A-Za-z\d]{16}")
@@ -17,7 +17,7 @@ _SHORTEST_CUT = 12
 def secrets_in(source: Source) -> dict[str, str]:
     """Each secret of a file, with the pattern that finds it in a report."""
     patterns = {}
-    for value, in_url in candidates(source.plain):
+    for value, in_url in secret_candidates(source.plain):
         if _UNLIKE_A_WORD.match(value) and not _CODE.search(value):
             patterns[value] = _whole_or_cut(value)
         elif in_url:

@@ -14,7 +14,7 @@ from .document import Block, Document, Role, Sentence, Snippet
 from .markdown.sentences import PLAIN_TEXT, holds_steps
 from .procedure import is_step
 from .prose.clauses import parse
-from .prose.passage import lead_in
+from .prose.nearby import lead_in
 
 _SHELLS = {"bash", "sh", "shell", "zsh", "console", "terminal", "shell-session", "shellscript", "!"}
 _PYTHONS = {"python", "py", "python3"}

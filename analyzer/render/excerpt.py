@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from ..model import Location
 from .escape import terminal
-from .terminal import WIDTH, Paint, head, shorten
+from .terminal import WIDTH, Paint, cut_to_width, head
 
 MAX_LINES = 5
 MAX_ROWS = 4
@@ -44,15 +44,15 @@ def fit(line: MarkedLine, cells: int) -> MarkedLine:
     if cell_len(before + marked + after) <= cells:
         return line
     if not marked:
-        return MarkedLine(number, shorten(before + after, cells), "", "")
+        return MarkedLine(number, cut_to_width(before + after, cells), "", "")
     lead = max(cells // 5, cells - cell_len(marked) - min(cell_len(after), cells // 5))
     if cell_len(before) > lead:
         before = _CUT + head(before[::-1], lead - len(_CUT))[::-1]
     room = cells - cell_len(before)
     if cell_len(marked) > room:
-        return MarkedLine(number, before, shorten(marked, room), "")
+        return MarkedLine(number, before, cut_to_width(marked, room), "")
     return MarkedLine(
-        number, before, marked, shorten(after, max(room - cell_len(marked), len(_CUT)))
+        number, before, marked, cut_to_width(after, max(room - cell_len(marked), len(_CUT)))
     )
 
 

@@ -3,7 +3,7 @@
 from ..model import Node, PhaseGraph, SkillReport
 from . import escape, wording
 from .diagram import with_stops_named
-from .terminal import shorten
+from .terminal import cut_to_width
 
 _MERMAID_MAX_EDGES, _MERMAID_MAX_CHARACTERS = 500, 50_000
 _MERMAID_CLASSES = {
@@ -103,7 +103,7 @@ def _title(skill: SkillReport) -> str:
 
 
 def _plain(text: str) -> str:
-    return shorten(text.replace("`", ""), 64)
+    return cut_to_width(text.replace("`", ""), 64)
 
 
 def _state(node: Node) -> str:

@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from ..judge import readiness
 from ..model import Location, Report, SkillReport
-from . import diagram, needs, sections, wording
+from . import causes, diagram, needs, sections, wording
 from .escape import split_code, visible
 from .excerpt import MarkedLine, fit, marked_lines
 
@@ -34,6 +34,7 @@ def render_html(report: Report) -> str:
         by_path={skill.path: skill for skill in report.skills},
         held_back=[{skill.path for skill in cause.holds_back} for cause in assessed.causes],
         lay_out=diagram.lay_out,
+        causes=causes,
         needs=needs,
         schedulable=readiness.SCHEDULABLE,
         only_obstacle=readiness.only_obstacle,

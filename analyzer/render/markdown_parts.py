@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from ..model import Problem
 from . import wording
 from .escape import markdown, markdown_code
-from .terminal import shorten
+from .terminal import cut_to_width
 
 MAX_BYTES = 60_000
 """GitHub refuses a comment of over 65,536 characters. This leaves room for a bot's own lines."""
@@ -23,15 +23,15 @@ def fitted(blocks: Callable[[int], list[str]]) -> str:
 
 
 def words(text: str) -> str:
-    return markdown(shorten(text, 600))
+    return markdown(cut_to_width(text, 600))
 
 
 def cell(text: str) -> str:
-    return markdown(shorten(text, 400), table=True)
+    return markdown(cut_to_width(text, 400), table=True)
 
 
 def name(text: str) -> str:
-    return markdown_code(shorten(text, 200), table=True)
+    return markdown_code(cut_to_width(text, 200), table=True)
 
 
 def more(total: int, limit: int, whole: str = "html") -> str:

@@ -1,6 +1,5 @@
-"""What a skill needs and does, and what holds skills back, in words that every format shares."""
+"""What a skill needs and does, in words that every format shares."""
 
-from ..judge.causes import CommonCause
 from ..model import SkillReport, Trait
 from . import wording
 
@@ -29,24 +28,3 @@ def qualified(item: Trait) -> str:
     remarks = [] if item.always else ["optional" if item.kind == "input" else "on some runs"]
     remarks += [f"via {' -> '.join(item.via)}"] if item.via else []
     return f"{item.text} ({', '.join(remarks)})" if remarks else item.text
-
-
-def cause_title(cause: CommonCause) -> str:
-    finding = cause.example
-    if cause.kind == "callee":
-        return f"The called skill `{finding.via[-1]}`"
-    if cause.kind == "shared":
-        return f"The shared line `{finding.path}:{finding.line}`"
-    return f"`{finding.rule}`"
-
-
-def cause_reach(cause: CommonCause) -> str:
-    text = f"holds back {wording.count(len(cause.holds_back), 'skill')}"
-    return f"{text}, {cause.frees:,} with nothing else to fix" if cause.frees else text
-
-
-def cause_example(cause: CommonCause) -> str:
-    finding = cause.example
-    if cause.kind == "rule":
-        return f"As in {cause.holds_back[0].name}: {finding.message}"
-    return finding.fix

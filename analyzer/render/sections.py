@@ -22,18 +22,18 @@ STANDINGS: dict[Standing, tuple[str, str]] = {
 }
 
 
-class Section(NamedTuple):
+class ProfileSection(NamedTuple):
     title: str
     entries: list[Entry]
     remark: str
     """Stands before the entries, or in their place."""
 
 
-def _section(title: str, entries: list[Entry], if_empty: str = "none found") -> Section:
-    return Section(title, entries, "" if entries else if_empty)
+def _section(title: str, entries: list[Entry], if_empty: str = "none found") -> ProfileSection:
+    return ProfileSection(title, entries, "" if entries else if_empty)
 
 
-def human_sections(profile: HumanProfile) -> list[Section]:
+def human_sections(profile: HumanProfile) -> list[ProfileSection]:
     return [
         _section("Inputs provided", profile.inputs),
         _section("Context assumed", profile.context),
@@ -42,7 +42,7 @@ def human_sections(profile: HumanProfile) -> list[Section]:
     ]
 
 
-def agent_sections(profile: AgentProfile) -> list[Section]:
+def agent_sections(profile: AgentProfile) -> list[ProfileSection]:
     """The agent's sections. The first four match those of `human_sections`, in order."""
     structured = "structured" if profile.structured_output else "not structured"
     parseable = "parseable" if profile.parseable_output else "not parseable"
@@ -50,7 +50,7 @@ def agent_sections(profile: AgentProfile) -> list[Section]:
         _section("Inputs needed up front", profile.inputs),
         _section("Context lacking", profile.context_lacking),
         _section("Unrecoverable errors", profile.unrecoverable_errors),
-        Section("Output format", profile.output, f"{structured}, {parseable}"),
+        ProfileSection("Output format", profile.output, f"{structured}, {parseable}"),
         _section("Where the two runs part", profile.partings, "no stop found"),
         _section("Phases never reached", profile.unreached_phases, "none"),
     ]

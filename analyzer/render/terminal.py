@@ -43,7 +43,7 @@ def head(text: str, cells: int) -> str:
     return cut if text.startswith(cut) else cut[:-1]  # Half of a wide character became a space.
 
 
-def shorten(text: str, cells: int) -> str:
+def cut_to_width(text: str, cells: int) -> str:
     return text if cell_len(text) <= cells else head(text, cells - 3).rstrip() + "..."
 
 

@@ -71,7 +71,7 @@ def _header(skill: SkillReport, paint: Paint) -> list[str]:
     return rows
 
 
-def _section(section: sections.Section, skill: SkillReport) -> list[str]:
+def _section(section: sections.ProfileSection, skill: SkillReport) -> list[str]:
     rows = [f"  {section.title}: {section.remark}".rstrip()]
     for entry in section.entries:
         rows += wrap(f"{entry.text} ({wording.place(entry, skill)})", "    - ")

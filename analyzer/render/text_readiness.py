@@ -3,9 +3,9 @@
 from rich.cells import cell_len, set_cell_size
 
 from ..judge.readiness import SCHEDULABLE, Readiness, standing
-from . import needs, sections, wording
+from . import causes, needs, sections, wording
 from .escape import terminal
-from .terminal import Paint, shorten, wrap
+from .terminal import Paint, cut_to_width, wrap
 
 _BAR = 40
 _MAX_ONE_FIX = 20
@@ -39,10 +39,10 @@ def _verdicts(readiness: Readiness, paint: Paint) -> list[str]:
 def _causes(readiness: Readiness, paint: Paint) -> list[str]:
     rows = []
     for number, cause in enumerate(readiness.causes, 1):
-        title = f"{needs.cause_title(cause)} {needs.cause_reach(cause)}"
+        title = f"{causes.cause_title(cause)} {causes.cause_reach(cause)}"
         rows += [paint(row, "bold") for row in wrap(title, f"  {number}. ")]
         rows += wrap(wording.listing([skill.name for skill in cause.holds_back]), "     ")
-        rows += wrap(needs.cause_example(cause), "     ")
+        rows += wrap(causes.cause_example(cause), "     ")
     return rows
 
 
@@ -91,7 +91,7 @@ def _blockers(readiness: Readiness) -> list[str]:
 
 
 def _skills(readiness: Readiness, paint: Paint) -> list[str]:
-    names = [shorten(terminal(group.original.name), 36) for group in readiness.groups]
+    names = [cut_to_width(terminal(group.original.name), 36) for group in readiness.groups]
     column = max(map(cell_len, names))
     one_fix = {item.skill.path for item in readiness.one_fix}
     rows = []

@@ -16,7 +16,8 @@ from .events import Run, Signal, ToolCall
 from .readers import read_run
 from .result import Audit, Event, Review, RunSummary
 from .reviews import reviews_of
-from .skills import SkillsInPlay, SkillText
+from .skill_text import SkillText
+from .skills import SkillsInPlay
 
 _SUFFIXES = (".jsonl", ".ndjson", ".json", ".traj", ".txt", ".log", ".md")
 

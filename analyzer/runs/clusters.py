@@ -8,7 +8,7 @@ from . import commands
 from .breakdowns.incident import Incident
 from .events import end_of
 from .result import Evidence, Failure, Frequency, Impact, Remedy, RunSummary, SkillTie, Workaround
-from .skills import short_name
+from .skill_text import short_name
 from .tables import content_words, table
 
 _FREQUENCY: dict[Frequency, int] = {"one-off": 1, "recurring": 2, "every-time": 3}

@@ -10,7 +10,7 @@ SignalKind = Literal["interruption", "api-error", "stopped", "hook-stop", "unkno
 
 
 @dataclass(eq=False, slots=True, kw_only=True)
-class Step:
+class RunStep:
     position: int = 0
     """The line of a JSONL or text file, or the index in a single document. Counted from 1."""
     thread: str = ""
@@ -22,7 +22,7 @@ class Step:
 
 
 @dataclass(eq=False, slots=True, kw_only=True)
-class Message(Step):
+class Message(RunStep):
     role: Literal["user", "agent", "caller"]
     """A caller is the agent that wrote a subagent's prompt."""
     text: str
@@ -37,7 +37,7 @@ class Change:
 
 
 @dataclass(eq=False, slots=True, kw_only=True)
-class ToolCall(Step):
+class ToolCall(RunStep):
     tool: str
     kind: ToolKind
     subject: str
@@ -65,7 +65,7 @@ class ToolCall(Step):
 
 
 @dataclass(eq=False, slots=True, kw_only=True)
-class Signal(Step):
+class Signal(RunStep):
     """Something that the host did or reported."""
 
     kind: SignalKind
@@ -73,7 +73,7 @@ class Signal(Step):
 
 
 @dataclass(eq=False, slots=True, kw_only=True)
-class SkillLoad(Step):
+class SkillLoad(RunStep):
     name: str
     body: str = ""
 
@@ -85,7 +85,7 @@ class Run:
     format: str = ""
     headless: bool | None = None
     cwd: str = ""
-    steps: list[Step] = field(default_factory=list)
+    steps: list[RunStep] = field(default_factory=list)
     calls_recorded: bool = True
     damaged_lines: list[int] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -99,7 +99,7 @@ class Run:
         return [step for step in self.steps if isinstance(step, SkillLoad)]
 
     @property
-    def conversation(self) -> list[Step]:
+    def conversation(self) -> list[RunStep]:
         """The steps of the main thread, or all steps in a subagent's own file."""
         return [step for step in self.steps if not step.thread] or self.steps
 
@@ -109,10 +109,10 @@ class Run:
         return next((message.text for message in messages if message.role != "agent"), None)
 
 
-def end_of(step: Step) -> int:
+def end_of(step: RunStep) -> int:
     """The position of a call's result, or of any other step."""
     return step.result_position if isinstance(step, ToolCall) else step.position
 
 
-def is_user(step: Step) -> bool:
+def is_user(step: RunStep) -> bool:
     return isinstance(step, Message) and step.role == "user"

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from ..redact import quote
 from . import commands
 from .breakdowns.incident import Incident
-from .events import Message, Run, Step, ToolCall
+from .events import Message, Run, RunStep, ToolCall
 from .result import Review, ReviewStatus
-from .skills import short_name
+from .skill_text import short_name
 from .tables import says
 
 _STAYS_LOCAL = {"test", "lint", "build", "install"}
@@ -33,7 +33,7 @@ def reviews_of(run: Run, found: list[Incident], expected: Sequence[str]) -> Iter
             yield Review(skill=quote(load.name), path=run.path, status=judged[0], detail=judged[1])
 
 
-def _judge(later: Iterator[Step], found: list[Incident]) -> _Judgement | None:
+def _judge(later: Iterator[RunStep], found: list[Incident]) -> _Judgement | None:
     """The status of a review and its reason, or None if the record shows no verdict."""
     for step in later:
         if says("review_objects", _report(step)):
@@ -43,13 +43,13 @@ def _judge(later: Iterator[Step], found: list[Incident]) -> _Judgement | None:
     return None
 
 
-def _report(step: Step) -> str:
+def _report(step: RunStep) -> str:
     if isinstance(step, ToolCall) and step.kind == "subagent":
         return step.output
     return step.text if isinstance(step, Message) and step.role == "agent" else ""
 
 
-def _after_objection(verdict: Step, later: Iterator[Step]) -> _Judgement:
+def _after_objection(verdict: RunStep, later: Iterator[RunStep]) -> _Judgement:
     raised = f"it raised a fault at {verdict.position}"
     for step in later:
         if isinstance(step, Message) and says("false_alarm", step.text):
@@ -62,7 +62,9 @@ def _after_objection(verdict: Step, later: Iterator[Step]) -> _Judgement:
     return _RAN
 
 
-def _after_approval(verdict: Step, later: Iterator[Step], found: list[Incident]) -> _Judgement:
+def _after_approval(
+    verdict: RunStep, later: Iterator[RunStep], found: list[Incident]
+) -> _Judgement:
     faults = {incident.step for incident in found if _shows_fault_in_work(incident)}
     for step in later:
         if step in faults:

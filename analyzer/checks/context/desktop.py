@@ -6,8 +6,8 @@ from ...flow.analysis import Analysis
 from ...flow.assumptions import unchecked_assumptions
 from ...read.code.facts import Command
 from ...read.code.vocabulary import is_a
+from ..hits import once_each
 from ..registry import Hit, rule
-from ..shared import once_each
 
 
 @rule("context/editor-command")

@@ -10,8 +10,8 @@ from ...read.code.facts import Command, UsesPath
 from ...read.code.scripts import names_own_folder, without_own_folder
 from ...read.facts import BUNDLED_FOLDERS, UsesFile
 from ...read.links import LinksOut
+from ..hits import once_each
 from ..registry import Hit, rule
-from ..shared import once_each
 
 _SHORT_FENCE = 2  # commands
 
@@ -26,7 +26,7 @@ def bundled_file_is_missing(analysis: Analysis) -> Iterator[Hit]:
     yield from once_each(
         Hit(use, use.path, severity="critical")
         if was_removed(use.path, use.at.source.path)
-        else Hit(use, use.path, doubtful=not _is_the_skills(analysis, use))
+        else Hit(use, use.path, doubtful=not _is_bundled_path(analysis, use))
         for use in analysis.facts(UsesFile)
         if use.anchored or use.path.lstrip("./").startswith(BUNDLED_FOLDERS)
         if not surroundings.exists(use.path, use.at.source)
@@ -78,7 +78,7 @@ def _is_own_folder(change: Command) -> bool:
     return without_own_folder(f"{''.join(change.call.operands[:1])}/")[1]
 
 
-def _is_the_skills(analysis: Analysis, use: UsesFile) -> bool:
+def _is_bundled_path(analysis: Analysis, use: UsesFile) -> bool:
     """Whether a path means one of the skill's own files, and not one of the project's."""
     commands = [command for command in analysis.facts(Command) if command.block is use.block]
     own = next((command for command in commands if command.at == use.at), None)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
-from ...flow.runner import runner_lacks, runner_statement
+from ...flow.fresh_runner import runner_lacks, runner_statement
 from ...read.code.facts import CallsServer, Command, ReadsBranchName, UsesPath
 from ...read.code.paths import Kind
 from ...read.permissions import command_prefix
 from ...read.procedure import is_step
+from ..hits import once_each
 from ..registry import Hit, rule
-from ..shared import once_each
 
 
 @rule("context/machine-path")

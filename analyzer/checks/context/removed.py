@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ...flow.analysis import Analysis
 from ...read.facts import UsesFile
 from ...read.prose.facts import Invokes
+from ..hits import once_each
 from ..registry import Hit, rule
-from ..shared import once_each
 from .files import bundled_file_is_missing
 
 

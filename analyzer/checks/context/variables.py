@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ...flow.analysis import Analysis
 from ...flow.variables import unchecked_keys
 from ...read.code.facts import SetsVariable, UsesVariable
+from ..hits import once_each
 from ..registry import Hit, rule
-from ..shared import once_each
 
 
 @rule("context/credential-variable")

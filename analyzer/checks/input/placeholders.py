@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from ...flow.analysis import Analysis
 from ...read.code.facts import Command, Placeholder, UsesVariable
 from ...read.code.vocabulary import is_secret
+from ...read.prose.blanks import Blank
 from ...read.prose.facts import Asks, Needs
-from ...read.prose.origins import Blank
+from ..hits import once_each
 from ..registry import Hit, rule
-from ..shared import once_each
 
 _MOST_IN_A_PROCEDURE = 8
 """A skill with more blanks than this is the manual of a tool."""

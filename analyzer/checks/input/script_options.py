@@ -7,8 +7,8 @@ from ...flow.analysis import Analysis
 from ...flow.scripts import ScriptRun, script_runs
 from ...read.code.scripts import plain_word
 from ...read.code.syntax import has_flag
+from ..hits import once_each
 from ..registry import Hit, rule
-from ..shared import once_each
 
 
 @rule("input/missing-option")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ...flow.analysis import Analysis
 from ...read.code.facts import Command, Substitution
+from ..hits import once_each
 from ..registry import Hit, rule
-from ..shared import once_each
 
 _WHOLE = "$ARGUMENTS"
 

@@ -7,8 +7,8 @@ from ...flow.analysis import Analysis
 from ...flow.guards import skipping_guard
 from ...flow.scripts import is_reached
 from ...read.code.facts import Halts, Prompts, Stalls
+from ..hits import once_each
 from ..registry import Hit, rule
-from ..shared import once_each
 
 H = TypeVar("H", bound=Halts)
 _NEEDS = {
@@ -36,7 +36,7 @@ def never_exits(analysis: Analysis) -> Iterator[Hit]:
 
 @rule("interactive/command-prompt")
 def prompts(analysis: Analysis) -> Iterator[Hit]:
-    for prompt, flags in _met(analysis, analysis.facts(Prompts)):
+    for prompt, flags in _reached(analysis, analysis.facts(Prompts)):
         way = next(iter(prompt.consents), "")
         yield Hit(
             prompt,
@@ -50,7 +50,7 @@ def prompts(analysis: Analysis) -> Iterator[Hit]:
 
 def _stalls(analysis: Analysis, *needs: str) -> Iterator[Hit]:
     wanted = (stall for stall in analysis.facts(Stalls) if stall.entry.needs in needs)
-    for stall, flags in _met(analysis, wanted):
+    for stall, flags in _reached(analysis, wanted):
         yield Hit(
             stall,
             stall.name,
@@ -72,7 +72,7 @@ def _is_run(analysis: Analysis, stall: Stalls) -> bool:
     return stall.snippet.step and not (is_server and "background" in analysis.overview.remarks)
 
 
-def _met(analysis: Analysis, facts: Iterable[H]) -> Iterator[tuple[H, tuple[str, ...]]]:
+def _reached(analysis: Analysis, facts: Iterable[H]) -> Iterator[tuple[H, tuple[str, ...]]]:
     """The waits that an unattended run reaches, each with any flag that skips its step."""
     for fact in facts:
         guard = skipping_guard(analysis, fact)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ...flow.analysis import Analysis
 from ...read.code.facts import Command, UsesPath
 from ...read.permissions import allow_rule, command_prefix, is_allowed, parse_rules
+from ..hits import once_each
 from ..registry import Hit, rule
-from ..shared import once_each
 
 _FIELD = "allowed-tools"
 

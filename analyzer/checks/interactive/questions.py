@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...flow.analysis import Analysis
-from ...flow.questions import Question, open_questions
+from ...flow.questions import OpenQuestion, open_questions
 from ...read.prose.facts import Guard
 from ..registry import Hit, rule
 
 
-def _hit(analysis: Analysis, question: Question, fix: str = "fix") -> Hit:
+def _hit(analysis: Analysis, question: OpenQuestion, fix: str = "fix") -> Hit:
     ask, repeats, cover = question
     related = [(other.at, "asked again here") for other in repeats[:2]]
     if cover.missed_by and not cover.flags:
@@ -40,11 +40,15 @@ def _tool_note(analysis: Analysis, tool: str | None) -> str:
 
 def _opt_in_flag(analysis: Analysis) -> str:
     """The flag to show in a fix: the one asked for, or one that the skill's lines already use."""
-    own = (g.flag for g in analysis.facts(Guard) if g.spelled and g.flag and g.then != "halt")
+    own = (
+        g.flag
+        for g in analysis.facts(Guard)
+        if g.is_unattended_line and g.flag and g.then != "halt"
+    )
     return analysis.settings.opt_in or next(own, "--yes")
 
 
-def _waiting(analysis: Analysis, kind: str) -> Iterator[Question]:
+def _waiting(analysis: Analysis, kind: str) -> Iterator[OpenQuestion]:
     questions = analysis.result_of(open_questions)
     return (q for q in questions if q.ask.kind == kind and not (q.cover.stop or q.ask.offer))
 
@@ -86,6 +90,6 @@ def unattended_stop(analysis: Analysis) -> Iterator[Hit]:
         if (guard := question.cover.stop) and analysis.reach(question.ask).always:
             kind, related = question.ask.kind, [(guard.at, "the run stops here instead")]
             fix = "fix" if kind == "ask" else f"fix-{kind}"
-            in_page = guard.at.source is not analysis.skill.source and not guard.spelled
+            in_page = guard.at.source is not analysis.skill.source and not guard.is_unattended_line
             hit = _hit(analysis, question)
             yield replace(hit, related=related, fix=fix, doubtful=hit.doubtful or in_page)

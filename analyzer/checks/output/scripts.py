@@ -7,12 +7,19 @@ from pathlib import PurePosixPath
 from ...flow.analysis import Analysis
 from ...flow.scripts import ScriptRun, script_runs
 from ...load.source import Span
-from ...read.code.facts import Command, Contradicts, Names, NamesKey, PrintsBeforeJson, WritesJson
+from ...read.code.facts import (
+    Command,
+    Contradicts,
+    InlineName,
+    NamesKey,
+    PrintsBeforeJson,
+    WritesJson,
+)
 from ...read.code.scripts import plain_word
 from ...read.facts import Fact
 from ...read.prose.facts import Shapes
+from ..hits import once_each
 from ..registry import Hit, rule
-from ..shared import once_each
 
 
 @rule("output/conflicting-example")
@@ -108,7 +115,7 @@ def _other_paths(analysis: Analysis, run: ScriptRun) -> Iterator[Hit]:
                 yield Hit(at, word, {"script": run.use.path, "actual": str(actual)})
 
 
-def _inline_code(analysis: Analysis, run: ScriptRun, blocks: int) -> list[Names]:
+def _inline_code(analysis: Analysis, run: ScriptRun, blocks: int) -> list[InlineName]:
     """The inline code in the command's block, and in `blocks` blocks on either side of it."""
     own = (
         code for code in analysis.overview.inline_names if code.at.source is run.command.at.source

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from ...flow.analysis import Analysis
 from ...read.code.facts import Swallows, TakesPart
 from ...read.document import Section
+from ..hits import once_each
 from ..registry import Hit, rule
-from ..shared import once_each
 
 
 @rule("silent/swallow")

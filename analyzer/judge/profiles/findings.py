@@ -8,11 +8,11 @@ from ...checks import catalog
 from ...checks.engine import Result
 from ...flow.analysis import Analysis
 from ...read.facts import Fact
-from ...read.prose.passage import shorten
 from ...read.prose.quoting import as_aside, is_quoted, quoted
+from ...read.shorten import shorten
 from ...tables import rule_table
-from ..score import gravity
-from .inputs import asked
+from ..score import gravest_first
+from .inputs import asked_words
 
 _AGENT_LISTS = {"input": "inputs", "context": "context_lacking", "output": "output"}
 # The facts tell these better than the findings do.
@@ -42,7 +42,7 @@ def as_entries(
     for hit, finding in results:
         subjects[finding.rule].append(hit.fields.get("path", hit.subject))
     for result in sorted(
-        results, key=lambda result: (gravity(result.finding), result.finding.line)
+        results, key=lambda result: (gravest_first(result.finding), result.finding.line)
     ):
         finding = result.finding
         wording = _wording_of(finding.rule).get(side)
@@ -88,7 +88,7 @@ def place_of(analysis: Analysis, result: Result) -> str:
 
 
 def _fill(template: str, result: Result, analysis: Analysis) -> str:
-    subject = asked(result.hit)
+    subject = asked_words(result.hit)
     fields = {
         "subject": subject.replace('"', "'") if '"{subject}"' in template else subject,
         "skill": analysis.skill.name,

@@ -19,7 +19,7 @@ ONE_OF = "one of: "
 
 
 @dataclass(frozen=True)
-class Input:
+class RunInput:
     name: str
     at: Span
     words: frozenset[str]
@@ -30,7 +30,7 @@ class Input:
     """What happens without it."""
 
 
-def inputs_of(analysis: Analysis) -> list[Input]:
+def inputs_of(analysis: Analysis) -> list[RunInput]:
     unmet = set(analysis.result_of(unmet_needs))
     handled = analysis.facts(Absence)
     needs = [
@@ -38,7 +38,7 @@ def inputs_of(analysis: Analysis) -> list[Input]:
     ]
     whole = [need for need in needs if "ARGUMENTS" in need.name]
     usage = analysis.overview.usage
-    found: dict[str, Input] = {}
+    found: dict[str, RunInput] = {}
     if (hint := usage.written) or whole:
         at = analysis.field(usage.field) if hint else whole[0].at
         without = next((f for f in handled if f.states_a_lack), None)
@@ -47,7 +47,9 @@ def inputs_of(analysis: Analysis) -> list[Input]:
             optional = not without.stops
         unhandled = not optional and not unmet.isdisjoint(whole)
         name, note = hint or ARGUMENTS, _note(without, unhandled)
-        found[name] = Input(name, at, content_words(f"{name} arguments"), not optional, True, note)
+        found[name] = RunInput(
+            name, at, content_words(f"{name} arguments"), not optional, True, note
+        )
     by_block = {fact.block: fact for fact in reversed(handled)}
     choices: dict[Block, list[Needs]] = {}
     for need in needs:
@@ -56,14 +58,14 @@ def inputs_of(analysis: Analysis) -> list[Input]:
     for first, *others in choices.values():
         name = ONE_OF + "; ".join(need.name for need in [first, *others][:5])
         words = first.words.union(*(need.words for need in others))
-        found[name] = Input(name, first.at, words, True, note=_note(None, first in unmet))
+        found[name] = RunInput(name, first.at, words, True, note=_note(None, first in unmet))
     for need in needs:
         in_choice = need.block in choices or need.block.parent in choices
         if "ARGUMENTS" not in need.name and not in_choice and not need.is_a_case:
             without = by_block.get(need.block)
             required = not need.is_called_optional and not (without and not without.stops)
             name, note = input_name(need), _note(without, need in unmet)
-            found.setdefault(name, Input(name, need.at, need.words, required, False, note))
+            found.setdefault(name, RunInput(name, need.at, need.words, required, False, note))
     return list(found.values())
 
 
@@ -84,5 +86,5 @@ def flag_place(analysis: Analysis, flag: str) -> Span:
     return next((fact.at for fact in stating if fact.flag == flag), analysis.field("name"))
 
 
-def asked(hit: Hit) -> str:
+def asked_words(hit: Hit) -> str:
     return question_of(hit.where) if isinstance(hit.where, Asks) else hit.subject

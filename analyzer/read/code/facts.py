@@ -10,10 +10,10 @@ from ...load.source import Span
 from ..document import Block, Snippet
 from ..facts import Fact, UsesFile
 from .bypasses import is_consent
+from .command_table import CommandEntry, SafeEdit
 from .paths import How, MachinePath, folder_of, machine_path
-from .scripts import plain_word, script_run
+from .scripts import plain_word, script_call
 from .syntax import Call
-from .table import Edit, Entry
 
 _JQ_KEY = r"""jq (?:-\w+ )*["']?\.([A-Za-z_]\w*)"""
 _FILE = r"[\w./-]+\.\w+"
@@ -47,7 +47,7 @@ class Command(CodeFact):
 
     @property
     def runs_script(self) -> bool:
-        return script_run(self.call) is not None
+        return script_call(self.call) is not None
 
     @property
     def saved_in(self) -> set[str]:
@@ -106,8 +106,8 @@ class Halts(CodeFact):
 class Stalls(Halts):
     """A command from the table: it needs a person, or never exits."""
 
-    entry: Entry
-    edit: Edit | None
+    entry: CommandEntry
+    edit: SafeEdit | None
     """Its offset is into the source."""
     is_login: bool
     ordered: bool
@@ -300,7 +300,7 @@ class WritesJson(Fact):
     keys: tuple[str, ...]
 
 
-class Names(Fact):
+class InlineName(Fact):
     """Inline code, as the name of something."""
 
     name: str

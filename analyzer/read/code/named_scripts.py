@@ -41,7 +41,7 @@ def read_named_scripts(
             run.add(name := words[0].rpartition("/")[2])
             if fact.at.start in followed or not re.fullmatch(_NAME, name):
                 continue
-            if not _is_the_projects(words[0]) and (path := locate(words[0])):
+            if not _is_project_path(words[0]) and (path := locate(words[0])):
                 yield UsesFile(
                     at=fact.at,
                     block=fact.block,
@@ -56,7 +56,7 @@ def read_named_scripts(
             yield from _in_prose(block, run, locate)
 
 
-def _is_the_projects(path: str) -> bool:
+def _is_project_path(path: str) -> bool:
     """Whether a script's path is the project's (`tools/build.sh`), and not the skill's."""
     return bool(re.fullmatch(r"[a-z][\w/-]*/[^/]+", path)) and not re.search("scripts/|skill", path)
 

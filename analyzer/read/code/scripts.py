@@ -33,13 +33,13 @@ _FIRST_LINES = {
 }
 
 
-class ScriptRun(NamedTuple):
+class ScriptCall(NamedTuple):
     path: str
     anchored: bool
     arguments: tuple[str, ...]
 
 
-def script_run(call: Call) -> ScriptRun | None:
+def script_call(call: Call) -> ScriptCall | None:
     """The script that a command runs by a relative path, or from the skill's own folder."""
     words = script_words(call)
     if not words or (words == call.words and "/" not in words[0] and "uv run" not in call.wrappers):
@@ -48,7 +48,7 @@ def script_run(call: Call) -> ScriptRun | None:
     is_script = re.fullmatch(_SCRIPT, path) or re.fullmatch(r"(?:scripts|bin)/[\w.\-/]+", path)
     if not is_script or path.startswith("/"):
         return None
-    return ScriptRun(path, anchored, words[1:])
+    return ScriptCall(path, anchored, words[1:])
 
 
 def script_words(call: Call) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from ..facts import Fact
 from ..procedure import is_step
 from . import javascript
 from .facts import CallsServer, Swallows, UsesVariable
-from .vocabulary import is_secret, is_vendors
+from .vocabulary import is_secret, is_vendor_key
 
 PROGRAMS = ("python", "ruby", "r", *javascript.NAMES)
 _SETTINGS = ("", "env", "dotenv", "ini", "text", "properties", "powershell")
@@ -47,7 +47,7 @@ def read_shown_code(document: Document) -> Iterator[Fact]:
         if snippet.origin != "fence" or snippet.runs or block.role is not Role.INSTRUCTION:
             continue
         if snippet.language in _SETTINGS and _is_to_be_filled_in(block):
-            yield from [use for use in _keys(snippet, _SETTING) if is_vendors(use.name)][:1]
+            yield from [use for use in _keys(snippet, _SETTING) if is_vendor_key(use.name)][:1]
         elif snippet.language in PROGRAMS and re.search("env|ENV|//[l1]", snippet.text):
             yield from _in_program(snippet) if _is_carried_out(snippet, document) else ()
         if snippet.language in _HIDES_FAILURE:
@@ -95,7 +95,7 @@ def _is_carried_out(snippet: Snippet, document: Document) -> bool:
     if is_file or re.search(_TESTS, snippet.text):
         return False
     is_for_project = re.search(_FOR_THE_PROJECT, above.text[-300:])
-    if any(is_vendors(use.name) for use in _keys_read(snippet)):
+    if any(is_vendor_key(use.name) for use in _keys_read(snippet)):
         return not (is_for_project or re.search(_DEFINES_A_CLASS, snippet.text)) or _is_set_up(
             block
         )

@@ -23,17 +23,17 @@ class Redirect(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Guard:
+class CodeGuard:
     """A test or `case` pattern that decides whether a command runs."""
 
     text: str
     holds: bool
 
-    def inside(self, outer: "Guards") -> "Guards":
+    def inside(self, outer: "CodeGuards") -> "CodeGuards":
         return (self, *outer)[:_NEAREST_GUARDS]
 
 
-Guards = tuple[Guard, ...]
+CodeGuards = tuple[CodeGuard, ...]
 """The innermost first."""
 
 
@@ -58,7 +58,7 @@ class Place(NamedTuple):
     """The text after the `||` that its failure leads to."""
     captured: str | None = None
     """Inside `$(...)`: the variable that takes the output, or "" if there is none."""
-    guards: Guards = ()
+    guards: CodeGuards = ()
     loop: Loop | None = None
     function: str = ""
     statement: tuple[int, int] = (0, 0)

@@ -68,7 +68,7 @@ def is_secret(variable: str) -> bool:
     return bool(is_address) or (parts[-1] in listed("variables", "secrets") and variable != "KEY")
 
 
-def is_vendors(variable: str) -> bool:
+def is_vendor_key(variable: str) -> bool:
     """Whether a vendor issues a key, like `TIDE_API_KEY` and unlike `JWT_SECRET` or `API_KEY`."""
     own = listed("variables", "secrets") | listed("variables", "generic")
     return variable.removeprefix("YOUR_").partition("_")[0] not in own

@@ -4,7 +4,7 @@ import re
 from typing import cast
 
 from ..code.facts import Command, Interface
-from ..code.syntax import Call, Guards
+from ..code.syntax import Call, CodeGuards
 from ..code.vocabulary import is_a, listed, listed_as
 from ..permissions import is_read_only
 from ..wordlists import word_sets
@@ -101,7 +101,7 @@ def quoted_whole(command: Command) -> str:
     return as_code(text.replace("\\\n", ""), 300)
 
 
-def depending_on(guards: Guards) -> str | None:
+def depending_on(guards: CodeGuards) -> str | None:
     """The test that decides whether some code runs, as a condition."""
     return f"depending on {as_code(guards[0].text, 50)}" if guards else None
 

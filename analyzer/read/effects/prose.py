@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..document import Document, Sentence
 from ..prose.clauses import Clause, parse
-from ..prose.passage import shorten
 from ..prose.tokens import Token
+from ..shorten import shorten
 from ..wordlists import WORD, entries, word_lists
 from .facts import Changes, EffectKind, Requires, words
 

@@ -7,26 +7,26 @@ from ..markdown.inline import without_markup
 from ..markdown.sentences import split_sentences
 from .asks import read_asks
 from .assumptions import read_assumptions
-from .control import read_control
 from .facts import Converses
 from .failures import read_failures
+from .grade_labels import read_grade_labels
 from .guards import read_guards
 from .inputs import read_inputs
-from .labels import read_labels
+from .loops_and_exits import read_loops_and_exits
 from .references import read_references
 from .results import read_consumers, read_results
-from .spelling import read_spelled
+from .unattended_lines import read_unattended_lines
 
 _READERS = (
     read_asks,
     read_guards,
-    read_spelled,
+    read_unattended_lines,
     read_inputs,
     read_assumptions,
     read_failures,
-    read_labels,
+    read_grade_labels,
     read_results,
-    read_control,
+    read_loops_and_exits,
     read_references,
 )
 

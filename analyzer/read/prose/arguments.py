@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from ...load.source import Span
 from ..document import Block, Document, Role
+from .argument_tokens import token_use
 from .facts import Needs
 from .lexicon import content_words
-from .substituted import token_use
 
 _MAY = r"(?i)\b(?:may|can|optional)"
 _BARE_USAGE = r"(?m)^[ \t]*/{name}(?: *$|  | +#)"

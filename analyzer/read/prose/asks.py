@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import cast
 
 from ..document import Block, Document, Role, Sentence
+from ..shorten import shorten
 from ..tagger.acts import KINDS
 from .clauses import Statement, parse, tags_of
 from .facts import AskKind, Asks
 from .flags import waiving_flag
 from .lexicon import content_words, is_ask_tool
-from .passage import condition_of, introduced_by, lead_in, neighbours, shorten
+from .nearby import condition_of, introduced_by, lead_in, neighbours
 
 _QUOTED_QUESTION = re.compile(r'(?:^|[\s(*])"([A-Za-z][^"]{10,300}\?)[^"]{0,200}"')
 _TOOL_CALL = re.compile(r"(?:^[ \t]*(?:Use |Call )?|[=>] )(\w+)[ \t]*[(:]", re.M)

@@ -6,12 +6,13 @@ from typing import cast
 
 from ..document import Document, Sentence
 from ..facts import Checks, Fact
+from ..shorten import shorten
 from ..tagger.acts import KINDS
 from .clauses import Statement, parse
 from .facts import Assumes, AssumptionKind
 from .lexicon import content_words, says
-from .passage import neighbours, shorten
-from .things import MCP_TOOL, VARIABLE, owners_in, secret_in
+from .nearby import neighbours
+from .products import MCP_TOOL, VARIABLE, owners_in, secret_in
 
 _KINDS = frozenset(KINDS["assumes"])
 _BRIEF = 250

@@ -1,6 +1,5 @@
 """Clauses: who does what, with what polarity, and under which condition."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from operator import attrgetter
 
 from ...load.source import Span
 from ..document import Sentence
+from ..shorten import tidy
 from ..wordlists import NO_TAGS
 from .grammar import chunks
 from .tokens import Token, tokenize
@@ -18,7 +18,6 @@ _KIND = attrgetter("kind")
 _LINKS = frozenset({"STOP", "COLON", "COMMA", "AND", "OR", "OPEN", "CLOSE"})
 _STATES = frozenset({"is", "are", "was", "were", "be", "been", "isn't", "aren't", "wasn't"})
 _CONDITION_TAGS = frozenset({"lack", "unclear", "failure", "flag"})
-_LOOSE_MARK = re.compile(r" (?=[,.:;?!)](?: |$))|(?<=\() ")
 _CASE_OPENERS = frozenset({"on", "with", "for", "in", "where", "under", "should", "given"})
 
 
@@ -101,11 +100,6 @@ def wording(sentence: Sentence, tokens: list[Token]) -> str:
         return ""
     text = sentence.plain[tokens[0].start : min(tokens[-1].end, tokens[0].start + 400)]
     return tidy(text)
-
-
-def tidy(text: str) -> str:
-    """Closes the gaps that line breaks and blanked markup leave."""
-    return _LOOSE_MARK.sub("", " ".join(text.split()))
 
 
 @dataclass(slots=True, eq=False)

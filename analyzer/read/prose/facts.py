@@ -15,7 +15,7 @@ WayOn = Literal["proceed", "defaults", "decline", "halt"]
 """With something stated; with nothing stated; without the thing to be approved; or not at all."""
 Outcome = Literal["stop", "skip", "substitute", "guess", "pass", "ask", "report"]
 
-_UNTELLING = (
+_GENERIC_WORDS = (
     "ask asking question answer nobody run step skip default wait confirm approval approve before"
 )
 _LEFT_OUT = r"(?i)\b(?:no|not|none|nothing|missing|empty|without|omitted|absent|blank)\b"
@@ -100,7 +100,7 @@ class Guard(Fact):
     """The tagger is unsure of it, so it counts only beside a question, or for a named step."""
     skips: bool = False
     """It leaves out a step or command, and not only a question."""
-    spelled: bool = False
+    is_unattended_line: bool = False
     """It is an `Unattended:` line."""
     follows: Sentence | None = None
     """For such a line, the last sentence above it that is not part of one."""
@@ -108,7 +108,7 @@ class Guard(Fact):
     @property
     def topic(self) -> frozenset[str]:
         """Those of its words that may tell one question from another."""
-        return self.words - content_words(_UNTELLING)
+        return self.words - content_words(_GENERIC_WORDS)
 
     @property
     def speaks_of_asking(self) -> bool:
@@ -122,7 +122,7 @@ class Guard(Fact):
 class FalseGuard(Fact):
     """Looks like a guard, but is a plan, a quotation, or about something other than a question."""
 
-    spelled: bool = False
+    is_unattended_line: bool = False
     """It holds the label `Unattended:`."""
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from ..document import Document, Role, Sentence
+from ..shorten import shorten
 from .clauses import parse
 from .facts import Handles, Outcome
 from .lexicon import content_words, says
-from .passage import introduced_by, neighbours, shorten
+from .nearby import introduced_by, neighbours
 
 _FAULTS: dict[str, Outcome] = {
     "empty-pass": "pass",

@@ -3,7 +3,7 @@
 import re
 
 from .clauses import Clause, Statement, parse
-from .passage import lead_in, neighbours
+from .nearby import lead_in, neighbours
 from .tokens import Token
 
 _BEFORE_A_FLAG = frozenset({"with", "given", "if", "when", "under", "unless", "pass", "passing"})

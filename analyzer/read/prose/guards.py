@@ -7,11 +7,11 @@ from ..facts import Fact
 from ..markdown.roles import topics_of
 from .clauses import Clause, Statement, parse
 from .facts import DeclaresMode, FalseGuard, Guard, WayOn
+from .false_guards import is_false_guard
 from .flags import flag_for, flag_in, waiving_flag
 from .lexicon import content_words
-from .passage import neighbours
+from .nearby import neighbours
 from .step_numbers import keeps_to_steps, steps_in
-from .void import is_void
 
 
 def read_guards(document: Document) -> Iterator[Fact]:
@@ -20,7 +20,7 @@ def read_guards(document: Document) -> Iterator[Fact]:
         yield mode
     for sentence in document.that_may("go-on", "halt", "mere-guard", "mode"):
         guard = _guard(sentence, mode.flag if mode else None)
-        if guard and not is_void(parse(sentence), guard.flag):
+        if guard and not is_false_guard(parse(sentence), guard.flag):
             yield guard
         elif sentence.does("mere-guard", "mode") or sentence.may("go-on", "halt"):
             yield FalseGuard(at=sentence.at, block=sentence.block)
@@ -38,14 +38,14 @@ def _declared_mode(document: Document) -> DeclaresMode | None:
 def _guard(sentence: Sentence, declared: str | None) -> Guard | None:
     statement = parse(sentence)
     if sentence.does("halt") and not sentence.does("go-on"):
-        return described(statement, None, "halt")
+        return guard_from(statement, None, "halt")
     if not (sentence.may("go-on") and statement.clauses):
         return None
     if sentence.may("waits") and not _has_an_exception(statement):
         return None
     if sentence.does("waits") and not (sentence.does("go-on") or statement.has("flag")):
         return None
-    guard = described(statement, flag_for(statement, declared), _way_on(sentence, True))
+    guard = guard_from(statement, flag_for(statement, declared), _way_on(sentence, True))
     guard.says_when = bool(guard.flag or guard.callers or sentence.may("alone"))
     guard.says_when |= "unattended" in topics_of(statement.clauses[0].text)  # "In headless mode"
     is_unattended = guard.flag or guard.callers or sentence.does("alone")
@@ -84,7 +84,7 @@ def _way_on(sentence: Sentence, goes_on: bool) -> WayOn:
     return "defaults" if sentence.does("vague") else "proceed"
 
 
-def described(statement: Statement, flag: str | None, then: WayOn) -> Guard:
+def guard_from(statement: Statement, flag: str | None, then: WayOn) -> Guard:
     sentence = statement.sentence
     callers = (
         t for c in statement.clauses if c.has("called") for t in c.tokens if "code" in t.tags

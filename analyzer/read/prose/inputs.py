@@ -5,12 +5,13 @@ from itertools import islice
 
 from ..document import Document, Sentence
 from ..facts import Fact
+from ..shorten import shorten
+from .argument_tokens import read_argument_tokens
 from .clauses import Clause, Statement, parse, tags_of, wording
-from .entries import read_entries
 from .facts import Absence, Needs
 from .lexicon import content_words, lexicon, says
-from .passage import introduced_by, neighbours, shorten
-from .substituted import read_substituted
+from .listed_inputs import read_listed_inputs
+from .nearby import introduced_by, neighbours
 from .tokens import Token
 
 _DETERMINERS = ("the", "a", "an", "each", "every", "their", "your", "whatever", "one")
@@ -18,7 +19,7 @@ _LONGEST_NAME = 6
 
 
 def read_inputs(document: Document) -> Iterator[Fact]:
-    needs = [*read_substituted(document), *read_entries(document)]
+    needs = [*read_argument_tokens(document), *read_listed_inputs(document)]
     taken = {need.block for need in needs}
     for sentence in document.that_may("input"):
         block = sentence.block
@@ -62,14 +63,14 @@ def _need(statement: Statement) -> Needs:
         at=sentence.at,
         block=sentence.block,
         kind="implicit",
-        name=shorten(wording(sentence, _thing(statement.tokens)) or sentence.plain, 50),
+        name=shorten(wording(sentence, _noun_phrase(statement.tokens)) or sentence.plain, 50),
         words=content_words(sentence.plain[:300]),
         optional=sentence.does("absence"),
         doubtful=not sentence.does("input"),
     )
 
 
-def _thing(tokens: list[Token]) -> list[Token]:
+def _noun_phrase(tokens: list[Token]) -> list[Token]:
     """The first noun phrase that is not the giver: "a link" in "The user provides a link to it"."""
     for start, opener in enumerate(tokens):
         if opener.text not in _DETERMINERS:

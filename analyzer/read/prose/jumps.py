@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..document import Block, Document, Role, Section, Sentence
+from ..shorten import shorten
 from .clauses import Clause, parse, wording
 from .facts import Jumps, Skips
 from .lexicon import says
-from .passage import neighbours, shorten
+from .nearby import neighbours
 
 _STEP_WORDS = ("tep", "hase", "tage")
 _NAMES_A_STEP = re.compile(r"(?:tep|hase|tage)s? +\d")

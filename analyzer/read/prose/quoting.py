@@ -4,9 +4,9 @@ import re
 
 from ..document import Block
 from ..facts import Fact
+from ..shorten import shorten
 from .facts import Asks, Needs, Shapes
 from .lexicon import content_words
-from .passage import shorten
 
 _MOST_PARTS = 6
 _QUOTE_WIDTH = 160

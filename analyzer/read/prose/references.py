@@ -8,7 +8,7 @@ from ..facts import Fact, UsesFile
 from ..procedure import is_numbered, is_step
 from .clauses import Clause, Statement, parse
 from .facts import Invokes
-from .passage import inherited_condition
+from .nearby import inherited_condition
 from .tokens import Token
 
 _FOLDER_VARIABLE = (

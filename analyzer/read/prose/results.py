@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from ..document import Document, Sentence
 from ..facts import Fact
+from ..shorten import shorten
 from ..tagger.acts import KINDS
 from .clauses import Statement, parse
 from .facts import Consumer, DriftKind, Drifts, ShapeForm, Shapes
 from .lexicon import says
-from .passage import condition_of, shorten
+from .nearby import condition_of
 from .templates import read_templates
 
 _RUNNER = r"\bCI\b|(?i:schedul|\bcron|nightly|github action|every (?:day|night|week|hour))"

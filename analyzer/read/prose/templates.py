@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ..document import Block, Document, Role, Section
+from ..shorten import shorten
 from .facts import Shapes
-from .passage import lead_in, shorten
+from .nearby import lead_in
 
 _SLOT = re.compile(r"\[[A-Za-z][^\]\n]{0,120}\](?!\()|<[a-zA-Z][\w -]{1,40}>|\{\{?[\w -]{1,40}\}")
 _LAYOUT = re.compile(

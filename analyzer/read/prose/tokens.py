@@ -72,7 +72,7 @@ def tokenize(text: str) -> list[Token]:
     for index, (gap, word) in enumerate(pieces):
         start = end + len(gap)
         end = start + len(word)
-        kind, name, tags, does, form, seconds = _alone(word)
+        kind, name, tags, does, form, seconds = _look_up(word)
         if not kind:
             continue
         token = Token(name, start, end, kind, tags, does, form)
@@ -137,7 +137,7 @@ def _with_implied_if(tokens: list[Token], may_ask: bool) -> list[Token]:
 
 
 @lru_cache(maxsize=16384)
-def _alone(word: str) -> tuple[str, str, _Tags, _Tags, str, _Tags]:
+def _look_up(word: str) -> tuple[str, str, _Tags, _Tags, str, _Tags]:
     """A token's class, text, tags, verb lists and form, and what may follow it in a phrase."""
     if not _WORD.fullmatch(word):
         if word in _MARKS or len(word) == 1:  # any other lone symbol gets no class, and is dropped

@@ -8,7 +8,7 @@ import numpy as np
 from ..document import Document, Sentence
 from ..wordlists import word_lists
 from .acts import ACTS, DETAILS, KINDS, QUESTIONS
-from .layout import Page, page_of, sentences_of
+from .features import SentenceArrays, arrays_of, sentences_of
 from .network import Floats, Scores, network
 
 _MARGIN = 1.0
@@ -20,7 +20,7 @@ def tag(document: Document, *others: Document) -> None:
     sentences = sentences_of(document, *others)
     if not sentences:
         return
-    page = page_of([document, *others], network().ids)
+    page = arrays_of([document, *others], network().ids)
     scores, names = network().score(page), network().acts
     if own := len(sentences_of(document)):
         whole = network().score_whole(scores.setting[:own])
@@ -43,7 +43,7 @@ def tag(document: Document, *others: Document) -> None:
         sentence.sure = frozenset(name for name in sentence.acts if sure[row, found[name]])
 
 
-def _check_guards(page: Page, scores: Scores) -> None:
+def _check_guards(page: SentenceArrays, scores: Scores) -> None:
     """Lowers the score of a guard that reads as one only because it stands next to a question."""
     waits, goes_on = map(network().acts.index, ("waits", "go-on"))
     asking = set(scores.read[scores.acts[:, waits] > 0].tolist())
@@ -57,12 +57,12 @@ def _check_guards(page: Page, scores: Scores) -> None:
         scores.acts[row, goes_on] = min(scores.acts[row, goes_on], score + _MARGIN)
 
 
-def candidates(document: Document) -> set[Sentence]:
+def review_candidates(document: Document) -> set[Sentence]:
     """The sentences that might be a fault or a guard, however slightly."""
     sentences = sentences_of(document)
     if not sentences:
         return set()
-    scores = network().score(page_of([document], network().ids))
+    scores = network().score(arrays_of([document], network().ids))
     floors = word_lists("thresholds.toml")["review"]
     columns = [network().acts.index(act) for act in floors]
     chances = np.array(list(floors.values()))

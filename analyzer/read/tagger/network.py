@@ -12,7 +12,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .layout import Indexes, Page
+from .features import Indexes, SentenceArrays
 
 Floats = NDArray[np.float32]
 
@@ -63,7 +63,7 @@ class Network:
                 for name in arrays["layers"].tolist()
             }
 
-    def score(self, page: Page) -> Scores:
+    def score(self, page: SentenceArrays) -> Scores:
         """The scores of the sentences that a shallow pass picks for the deep layers."""
         sizes = page.sizes
         words = self._convolve("shallow", self.vectors[page.ids], sizes, 1)

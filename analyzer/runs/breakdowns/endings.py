@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...redact import quote
 from ..causes import causes, diagnose
-from ..events import Message, Signal, Step, ToolCall
+from ..events import Message, RunStep, Signal, ToolCall
 from ..result import FailureKind
 from ..tables import content_words, says
 from . import claims
@@ -55,7 +55,7 @@ def _masked_failures(timeline: Timeline) -> Iterator[Incident]:
         )
 
 
-def _is_open(incident: Incident, at: Step) -> bool:
+def _is_open(incident: Incident, at: RunStep) -> bool:
     mended = incident.recovery is not None and incident.recovery.order < at.order
     return incident.step.order < at.order and not mended
 
@@ -85,7 +85,7 @@ def _host_failures(timeline: Timeline, found: list[Incident]) -> None:
             last.abandoned_at.append(step.position)
 
 
-def _host_failure(signal: Signal, recovery: Step | None) -> Incident:
+def _host_failure(signal: Signal, recovery: RunStep | None) -> Incident:
     cause = diagnose(signal.text)
     return Incident(
         kind=_SIGNALS[signal.kind],
@@ -120,7 +120,7 @@ def _abandon(message: Message, failed: list[Incident], found: list[Incident]) ->
 
 def _last_step(timeline: Timeline, found: list[Incident]) -> None:
     """Marks the failure that a record ends on, if any, as blocking the task."""
-    last: Step | None = timeline.last
+    last: RunStep | None = timeline.last
     if isinstance(last, Signal) and last.harmless:
         last = preceding(timeline.calls, last)
     for incident in found:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 
 from ..causes import Cause
-from ..events import Step, ToolCall, end_of
+from ..events import RunStep, ToolCall, end_of
 from ..result import FailureKind, Impact, SkillTie
 
 
 @dataclass(eq=False)
 class Incident:
     kind: FailureKind
-    step: Step
+    step: RunStep
     cause: Cause
     symptom: str
     position: int = 0
@@ -21,7 +21,7 @@ class Incident:
     certain: bool = True
     call: ToolCall | None = None
     outcome: str = ""
-    recovery: Step | None = None
+    recovery: RunStep | None = None
     """The step that showed it to be over."""
     workaround: ToolCall | None = None
     """The same command in a changed form, which worked."""

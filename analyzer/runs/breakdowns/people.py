@@ -5,7 +5,7 @@ import re
 from ...redact import quote
 from .. import commands
 from ..causes import causes
-from ..events import Message, Signal, Step, ToolCall
+from ..events import Message, RunStep, Signal, ToolCall
 from ..tables import says
 from .incident import Incident
 from .timeline import Timeline, any_between, following, preceding
@@ -34,7 +34,7 @@ def find(timeline: Timeline, found: list[Incident]) -> None:
     _closing_question(timeline, found)
 
 
-def _correction(step: Step, said: str, timeline: Timeline, found: list[Incident]) -> None:
+def _correction(step: RunStep, said: str, timeline: Timeline, found: list[Incident]) -> None:
     sentences = re.split(r"(?<=[.!?]) ", " ".join(prose(said)[:500].split()))
     opening = " ".join(s for s in sentences if not says("not_about_the_agent", s))
     call = step if isinstance(step, ToolCall) else None
@@ -73,12 +73,12 @@ def _correction(step: Step, said: str, timeline: Timeline, found: list[Incident]
     found.append(incident)
 
 
-def _answers_question(step: Step, timeline: Timeline) -> bool:
+def _answers_question(step: RunStep, timeline: Timeline) -> bool:
     before = preceding(timeline.conversation, step)
     return isinstance(before, Message) and before.role == "agent" and "?" in before.text[-300:]
 
 
-def _admission(step: Step, timeline: Timeline, challenged: bool, pushed: bool) -> Message | None:
+def _admission(step: RunStep, timeline: Timeline, challenged: bool, pushed: bool) -> Message | None:
     """The reply in which the agent admits a mistake that the user has pointed out, if any."""
     for reply in timeline.answers(step, 3):
         opening = prose(reply.text)[:400]
@@ -90,7 +90,7 @@ def _admission(step: Step, timeline: Timeline, challenged: bool, pushed: bool) -
 
 
 def _interruption(
-    signal: Signal, timeline: Timeline, found: list[Incident], by_step: dict[Step, Incident]
+    signal: Signal, timeline: Timeline, found: list[Incident], by_step: dict[RunStep, Incident]
 ) -> None:
     call = preceding(timeline.calls, signal)
     if call and (

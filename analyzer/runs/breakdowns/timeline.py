@@ -8,27 +8,27 @@ from typing import TypeVar
 
 from .. import commands, same_work
 from ..causes import Cause, diagnose
-from ..events import Message, Run, Step, ToolCall
+from ..events import Message, Run, RunStep, ToolCall
 from ..tables import table
 
-_StepT = TypeVar("_StepT", bound=Step)
+_StepT = TypeVar("_StepT", bound=RunStep)
 
 
-def after(steps: Sequence[_StepT], step: Step, count: int = 1) -> Sequence[_StepT]:
+def after(steps: Sequence[_StepT], step: RunStep, count: int = 1) -> Sequence[_StepT]:
     start = bisect_right(steps, step.order, key=lambda other: other.order)
     return steps[start : start + count]
 
 
-def following(steps: Sequence[_StepT], step: Step) -> _StepT | None:
+def following(steps: Sequence[_StepT], step: RunStep) -> _StepT | None:
     return next(iter(after(steps, step)), None)
 
 
-def preceding(steps: Sequence[_StepT], step: Step) -> _StepT | None:
+def preceding(steps: Sequence[_StepT], step: RunStep) -> _StepT | None:
     index = bisect_left(steps, step.order, key=lambda other: other.order)
     return steps[index - 1] if index else None
 
 
-def any_between(steps: Sequence[Step], start: Step, end: Step) -> bool:
+def any_between(steps: Sequence[RunStep], start: RunStep, end: RunStep) -> bool:
     found = following(steps, start)
     return found is not None and found.order < end.order
 
@@ -94,7 +94,7 @@ class Timeline:
         found = [step for step in later if step]
         return max(found, key=lambda step: step.order) if len(found) == len(later) else None
 
-    def answers(self, step: Step, count: int) -> list[Message]:
+    def answers(self, step: RunStep, count: int) -> list[Message]:
         """The agent's next messages, up to the user's next turn."""
         replies = after(self.replies, step, count)
         return [reply for reply in replies if not any_between(self.requests, step, reply)]

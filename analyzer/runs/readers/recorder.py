@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Literal, TypeVar
 
-from ..events import Message, Run, Signal, SignalKind, SkillLoad, Step, ToolCall
+from ..events import Message, Run, RunStep, Signal, SignalKind, SkillLoad, ToolCall
 from ..excerpts import clip, without_colors
 from . import results, tools
 from .record import Record
@@ -12,7 +12,7 @@ from .record import Record
 INTERRUPTED = "[Request interrupted by user"
 
 _MESSAGE, _COMMAND, _FAILURE, _SUCCESS, _SKILL = 4_000, 8_000, 6_000, 800, 1_000_000
-_StepT = TypeVar("_StepT", bound=Step)
+_StepT = TypeVar("_StepT", bound=RunStep)
 
 
 class Recorder:

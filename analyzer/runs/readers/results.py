@@ -71,7 +71,7 @@ _FAILED = re.compile(r"(?i)error|fail(?:ed|ure)?|timed?.?out")
 _NAMES_A_THING = {"id", "number", "name", "title"}
 
 
-class Stated(NamedTuple):
+class StatedOutcome(NamedTuple):
     """What the fields of a record say of how it ended."""
 
     failed: bool | None = None
@@ -82,9 +82,9 @@ class Stated(NamedTuple):
     cancelled: bool = False
 
 
-def stated(record: Record) -> Stated:
+def stated(record: Record) -> StatedOutcome:
     """Reads the flags, statuses and exit codes that harnesses add, however they are spelt."""
-    found = Stated()
+    found = StatedOutcome()
     for name, value in _fields(record):
         if name in _CODE_FIELDS and re.fullmatch(_CODE, str(value)):
             found = found._replace(exit_code=int(str(value)))

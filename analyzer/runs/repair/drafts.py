@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ...fixes.draft import Draft
-from ...fixes.layout import Page
+from ...fixes.page_editor import PageEditor
 from ...model import Edit, Finding, SkillReport
 from ...read.document import Document
 from ...redact import MASK
@@ -99,7 +99,7 @@ def _sentence(failure: Failure, document: Document, line: int | None) -> Drafted
     block = next((b for b in document.blocks if b.at.line <= line <= b.at.end_line), None)
     if text and text in " ".join(document.source.text.split()):
         return Drafted(None, phrase("no-edit.already"))
-    edit = Page(document).beside(block, text) if text and block else None
+    edit = PageEditor(document).beside(block, text) if text and block else None
     if edit is None:
         return Drafted(None, phrase("no-edit.unknown"))
     return Drafted(Draft(phrase("summary.repeated"), [edit]), risks=(phrase("risk.stops"),))

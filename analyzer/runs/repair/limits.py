@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathspec import GitIgnoreSpec
 
 from ...errors import InputError
-from ...fixes.trial import by_file, edited
+from ...fixes.edits import by_file, edited
 from ...load import layout
 from ...load.skill import Skill
 from ...model import Edit

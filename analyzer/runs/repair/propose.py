@@ -4,9 +4,10 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from ...fixes.edits import by_file, overlap
 from ...fixes.engine import objection
 from ...fixes.patch import make_patch, why_no_diff
-from ...fixes.trial import by_file, overlap, try_edits
+from ...fixes.trial import try_edits
 from ...flow.analysis import Analysis
 from ...load import layout
 from ...load.settings import Settings
@@ -16,7 +17,7 @@ from ...pipeline import analyze_skill
 from ...redact import quote, redact
 from ..audit import audit_runs
 from ..result import Audit, Failure
-from ..skills import short_name
+from ..skill_text import short_name
 from .drafts import basis_of, draft_for, is_routine
 from .limits import Limits
 from .result import Candidate, ComparisonPlan, Note, Proposal, phrase

@@ -6,7 +6,16 @@ import re
 from collections.abc import Iterator
 
 from ..facts import Swallows
-from .parser import PythonCode, Statement, called, caught_by, dotted, is_empty, last_name, string
+from .parser import (
+    CodeStatement,
+    PythonCode,
+    called,
+    caught_by,
+    dotted,
+    is_empty,
+    last_name,
+    string,
+)
 
 _ANY_FAILURE = {"BaseException", "Exception"}
 _REAL_FAILURES = {
@@ -40,7 +49,7 @@ def read_swallows(code: PythonCode) -> Iterator[Swallows]:
 
 
 def _silent_handlers(
-    code: PythonCode, statement: Statement, attempt: ast.Try
+    code: PythonCode, statement: CodeStatement, attempt: ast.Try
 ) -> Iterator[Swallows]:
     if all(_is_optional(node) for node in attempt.body):
         return
@@ -69,7 +78,7 @@ def _is_housekeeping(code: PythonCode, function: str) -> bool:
     return bool(callers and all(re.search(_HOUSEKEEPING, caller) for caller in callers))
 
 
-def _tries_another(attempt: Statement, response: ast.stmt) -> bool:
+def _tries_another(attempt: CodeStatement, response: ast.stmt) -> bool:
     """Whether the attempt is one of several, of which the first that works ends the search."""
     is_passed_over = isinstance(response, ast.Pass | ast.Continue)
     searched = attempt.loop or (attempt.node if is_passed_over else ast.Pass())
@@ -77,7 +86,7 @@ def _tries_another(attempt: Statement, response: ast.stmt) -> bool:
 
 
 def _loses_work(
-    code: PythonCode, statement: Statement, attempt: ast.Try, handler: ast.ExceptHandler
+    code: PythonCode, statement: CodeStatement, attempt: ast.Try, handler: ast.ExceptHandler
 ) -> bool:
     """Whether something that was to be read, fetched or done is missing from the result."""
     work = _work(attempt.body)

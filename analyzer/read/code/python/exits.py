@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..facts import Swallows
 from ..vocabulary import HARMLESS_WORDS, reports_error
-from .parser import PythonCode, Statement, called, caught_by, dotted
+from .parser import CodeStatement, PythonCode, called, caught_by, dotted
 
 _NOT_FAILURES = {"KeyboardInterrupt", "BrokenPipeError", "SystemExit", "StopIteration", "EOFError"}
 _LOGS_ERROR = r"(?!.*parser).*\.(?:error|exception|critical|fatal|print_exc)"
@@ -63,7 +63,7 @@ class _ExitStatus:
             if isinstance(statement.node, ast.stmt) and _may_fail(statement.node)
         }
 
-    def is_zero_after(self, statement: Statement, end: ast.stmt) -> bool:
+    def is_zero_after(self, statement: CodeStatement, end: ast.stmt) -> bool:
         """Whether a branch with this last statement ends the run with status 0."""
         function = statement.function
         in_main = function in self._status_is_lost and not statement.callback
@@ -74,7 +74,7 @@ class _ExitStatus:
         ends_run = statement.last and (in_main or not function)
         return ends_run and bool(re.fullmatch(_PRINTS, called(end)))
 
-    def cannot_fail_after(self, statement: Statement) -> bool:
+    def cannot_fail_after(self, statement: CodeStatement) -> bool:
         function, line = statement.function, getattr(statement.node, "lineno", 0)
         on_main_path = not function or function in self._status_is_lost
         # Module code that goes on into `main()` can still fail there.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ..facts import Imports
 from ..scripts import module_paths
-from .parser import PythonCode, Statement, called, dotted, string
+from .parser import CodeStatement, PythonCode, called, dotted, string
 from .prompts import PromptReader
 
 _SUFFIXES = (".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts")
@@ -32,7 +32,7 @@ def read_imports(code: PythonCode, prompts: PromptReader) -> Iterator[Imports]:
                 )
 
 
-def _imported(statement: Statement) -> Iterator[tuple[str, dict[str, str]]]:
+def _imported(statement: CodeStatement) -> Iterator[tuple[str, dict[str, str]]]:
     """Each module, with the names taken from it and what they are called here."""
     node = statement.node
     if isinstance(node, ast.Import):

@@ -12,7 +12,7 @@ from ....load.source import Span
 from ...document import Snippet
 from .. import javascript
 from ..facts import Swallowing, Swallows
-from ..syntax import Guard, Guards
+from ..syntax import CodeGuard, CodeGuards
 
 N = TypeVar("N", bound=ast.AST)
 
@@ -25,12 +25,12 @@ class Callback(ast.FunctionDef):
     """A JavaScript function written as an argument, named for the function that it is handed to."""
 
 
-class Statement(NamedTuple):
+class CodeStatement(NamedTuple):
     node: ast.AST
     nodes: list[ast.AST]
     """It and every node in it, apart from the statements nested in it."""
     function: str = ""
-    guards: Guards = ()
+    guards: CodeGuards = ()
     attempts: tuple[ast.Try, ...] = ()
     """The `try` statements in its function whose body it is in."""
     last: bool = True
@@ -77,18 +77,18 @@ class PythonCode:
         self.statements = list(self._walk(body))
         if snippet.imported is not None:
             self.statements = _used(self.statements, set(snippet.imported))
-        self._by_type: dict[type, list[tuple[Statement, Any]]] = defaultdict(list)
+        self._by_type: dict[type, list[tuple[CodeStatement, Any]]] = defaultdict(list)
         for statement in self.statements:
             for node in statement.nodes:
                 self._by_type[type(node)].append((statement, node))
         self.calls = [(s, call, called(call)) for s, call in self.find(ast.Call)]
         """Each with its statement, and the name of what it calls."""
 
-    def find(self, kind: type[N]) -> list[tuple[Statement, N]]:
+    def find(self, kind: type[N]) -> list[tuple[CodeStatement, N]]:
         """The nodes of a type, each with its statement."""
         return self._by_type[kind]
 
-    def calls_to(self, method: str) -> list[tuple[Statement, ast.Call]]:
+    def calls_to(self, method: str) -> list[tuple[CodeStatement, ast.Call]]:
         """The calls whose name, after its last dot, matches a pattern."""
         matches = re.compile(method).fullmatch
         return [(s, call) for s, call, name in self.calls if matches(name.rpartition(".")[2])]
@@ -144,19 +144,21 @@ class PythonCode:
             column = len(line[:column].encode(errors="replace")[:column].decode(errors="ignore"))
         return self._starts[number - 1] + column
 
-    def _walk(self, body: list[ast.stmt]) -> Iterator[Statement]:
-        stack = [Statement(node, _own_nodes(node), last=node is body[-1]) for node in body[::-1]]
+    def _walk(self, body: list[ast.stmt]) -> Iterator[CodeStatement]:
+        stack = [
+            CodeStatement(node, _own_nodes(node), last=node is body[-1]) for node in body[::-1]
+        ]
         while stack:
             yield (statement := stack.pop())
             stack += reversed(list(self._nested(statement)))
 
-    def _nested(self, outer: Statement) -> Iterator[Statement]:
+    def _nested(self, outer: CodeStatement) -> Iterator[CodeStatement]:
         """The statements that stand directly inside one."""
         node = outer.node
         if isinstance(node, Callback):
             outer = outer._replace(callback=node.name.rpartition(".")[2] or "it", last=False)
         elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            outer = Statement(node, [], node.name, definition=outer.definition or node.name)
+            outer = CodeStatement(node, [], node.name, definition=outer.definition or node.name)
         elif isinstance(node, ast.ClassDef):
             outer = outer._replace(definition=outer.definition or node.name)
         elif isinstance(node, ast.ExceptHandler):
@@ -166,7 +168,7 @@ class PythonCode:
         for field in _BLOCKS:
             inner, nodes = outer, getattr(node, field, [])
             if isinstance(node, ast.If | ast.While) and nodes:
-                guard = Guard(self.quote(node.test), field == "body")
+                guard = CodeGuard(self.quote(node.test), field == "body")
                 inner = outer._replace(guards=guard.inside(outer.guards))
             elif isinstance(node, ast.Try) and field == "body":
                 inner = outer._replace(attempts=(*outer.attempts, node))
@@ -184,7 +186,7 @@ def _own_nodes(statement: ast.AST) -> list[ast.AST]:
     return found
 
 
-def _used(statements: list[Statement], names: set[str]) -> list[Statement]:
+def _used(statements: list[CodeStatement], names: set[str]) -> list[CodeStatement]:
     """The statements of a module that run on import, or by way of these names."""
     kept = [s for s in statements if not any(re.search(_RUN_AS_PROGRAM, test) for test in s.tests)]
     mentions: dict[str, set[str]] = defaultdict(set)

@@ -8,8 +8,8 @@ from functools import cached_property
 from ..bypasses import TERMINAL, Bypasses, around_functions, is_consent
 from ..facts import Prompts, Swallows
 from .parser import (
+    CodeStatement,
     PythonCode,
-    Statement,
     called,
     caught_by,
     dotted,
@@ -88,7 +88,7 @@ class PromptReader:
         return ways
 
     def _options_answering(
-        self, statement: Statement, call: ast.Call, name: str
+        self, statement: CodeStatement, call: ast.Call, name: str
     ) -> frozenset[str] | None:
         """The options that answer a prompt. None if the call is not one."""
         if name.endswith("confirmation_option"):
@@ -98,7 +98,7 @@ class PromptReader:
         is_reply = name in _READS_A_LINE and self._follows_question(statement)
         return frozenset() if is_reply or re.fullmatch(self._prompt, name) else None
 
-    def _follows_question(self, statement: Statement) -> bool:
+    def _follows_question(self, statement: CodeStatement) -> bool:
         """Whether the statement comes just after one that prints a question."""
         recent = self._code.statements[: self._code.statements.index(statement)][-2:]
         return any(re.search(_QUESTION, self._code.quote(s.node)) for s in recent if called(s.node))
@@ -130,7 +130,7 @@ class PromptReader:
 
 
 def _answers(
-    prompt: Statement,
+    prompt: CodeStatement,
 ) -> Iterator[tuple[ast.Try, ast.ExceptHandler, ast.Assign | ast.Return]]:
     """The handlers that catch the end of input at a prompt, each with its last statement."""
     for attempt in prompt.attempts:
@@ -140,13 +140,15 @@ def _answers(
                 yield attempt, handler, last
 
 
-def _has_own_handler(code: PythonCode, prompt: Statement) -> bool:
+def _has_own_handler(code: PythonCode, prompt: CodeStatement) -> bool:
     """Whether a `try` opens with the prompt, and goes on from any error with a default."""
     firsts = (attempt.body[0] for attempt, _, _ in _answers(prompt))
     return not code.is_javascript and any(prompt.node in ast.walk(first) for first in firsts)
 
 
-def _end_of_input(code: PythonCode, statement: Statement, prompt: ast.Call) -> Iterator[Swallows]:
+def _end_of_input(
+    code: PythonCode, statement: CodeStatement, prompt: ast.Call
+) -> Iterator[Swallows]:
     """The handlers that answer yes to a prompt that nobody answered."""
     for attempt, handler, last in _answers(statement):
         answer = last.value.value if isinstance(last.value, ast.Constant) else None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..facts import PrintsBeforeJson, TakesPart
 from ..partial_lists import FOLLOW_PAGES, READ_ALL, SMALLEST_CAP, github_page_size
-from .parser import PythonCode, Statement, called, dotted, keyword, string
+from .parser import CodeStatement, PythonCode, called, dotted, keyword, string
 
 _PRINTS = ("print", "sys.stdout.write", "process.stdout.write", "click.echo", "typer.echo")
 _KNOWS_PAGES = r"(?i)paginat|\bpage\b|\blinks?\b|IsTruncated|ContinuationToken|Marker"
@@ -28,7 +28,7 @@ def _text_before_json(code: PythonCode) -> Iterator[PrintsBeforeJson]:
         return
     always = ((s, c) for s, c, _ in code.calls if not (s.guards or s.in_handler or s.callback))
     in_helpers = {statement.function: call for statement, call in always if _prints_text(call)}
-    texts: list[tuple[Statement, ast.Call]] = []
+    texts: list[tuple[CodeStatement, ast.Call]] = []
     for statement, call, name in code.calls:
         if _prints_json(call):
             ahead = (text for earlier, text in texts if _always_precedes(earlier, statement))
@@ -67,7 +67,7 @@ def _opening(node: ast.expr) -> str:
     return string(node) or ""
 
 
-def _always_precedes(text: Statement, result: Statement) -> bool:
+def _always_precedes(text: CodeStatement, result: CodeStatement) -> bool:
     is_on_the_way = {*text.guards[:1]} <= {*result.guards} and not text.in_handler
     return is_on_the_way and (text.function, text.callback) == (result.function, result.callback)
 

@@ -8,7 +8,7 @@ from itertools import takewhile
 from ..facts import Swallows
 from ..shell.parser import split_commands
 from ..vocabulary import is_a
-from .parser import PythonCode, Statement, called, is_empty, last_name, string
+from .parser import CodeStatement, PythonCode, called, is_empty, last_name, string
 
 _STARTS_PROCESS = ("subprocess.run", "subprocess.call", "os.system", "spawnSync")
 _READS_STATUS = r"returncode|(?<!sys)(?<!process)\.stderr|\.status\b|\bstatus\s*[,}]"
@@ -49,7 +49,9 @@ def _unchecked_process(code: PythonCode, node: ast.AST) -> Iterator[Swallows]:
             yield code.swallows(call, "status", command.program, called(call))
 
 
-def _refused_request(code: PythonCode, statement: Statement, branch: ast.If) -> Iterator[Swallows]:
+def _refused_request(
+    code: PythonCode, statement: CodeStatement, branch: ast.If
+) -> Iterator[Swallows]:
     """Finds a refused request that passes for a result, as in `if (!reply.ok) return []`."""
     test, (response, *more) = code.quote(branch.test).strip("()"), branch.body
     if more or not re.fullmatch(_REFUSED, test):

@@ -3,12 +3,12 @@
 import ast
 import re
 
-from .parser import PythonCode, Statement, called, dotted, last_name, string
+from .parser import CodeStatement, PythonCode, called, dotted, last_name, string
 
 _EQUALS = r"""[\w.]+ == ["'](.+?)["']"""
 
 
-def subcommands_reaching(code: PythonCode, target: Statement) -> dict[str, bool]:
+def subcommands_reaching(code: PythonCode, target: CodeStatement) -> dict[str, bool]:
     """For each declared subcommand, whether it may reach the statement. If unsure, it may."""
     parsers = code.calls_to(".*add_parser")
     declared = [(s, name) for s, call in parsers if call.args and (name := string(call.args[0]))]
@@ -31,5 +31,5 @@ def subcommands_reaching(code: PythonCode, target: Statement) -> dict[str, bool]
     return {name: name in reaching for name in names}
 
 
-def _target(statement: Statement) -> str | None:
+def _target(statement: CodeStatement) -> str | None:
     return dotted(statement.node.targets[0]) if isinstance(statement.node, ast.Assign) else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from ..syntax import Assignment, Call, Expansion, Guard, Loop, Place, Redirect, ShellCode
+from ..syntax import Assignment, Call, CodeGuard, Expansion, Loop, Place, Redirect, ShellCode
 from .mask import mask
 from .wrappers import call_of
 
@@ -102,7 +102,9 @@ class _Walk:
             yield _Visit(left, place._replace(tested=True))
         else:
             yield _Visit(left, place._replace(fallback=self._source(right)[:_LONGEST_QUOTE]))
-        guards = Guard(self._quote(*left.byte_range), operator.type == "&&").inside(place.guards)
+        guards = CodeGuard(self._quote(*left.byte_range), operator.type == "&&").inside(
+            place.guards
+        )
         yield _Visit(right, place._replace(guards=guards), trailing=visit.trailing)
 
     def visit_pipeline(self, visit: _Visit) -> Iterator[_Visit]:
@@ -236,7 +238,7 @@ class _Walk:
         rest = [child for child in children if child.type in ("elif_clause", "else_clause")]
         body = children[split : kinds.index(rest[0].type) if rest else None]
         for nodes, holds in ((body, kinds[0] != "until"), (rest, False)):
-            guards = Guard(test, holds).inside(place.guards)
+            guards = CodeGuard(test, holds).inside(place.guards)
             yield from self._statements(nodes, place._replace(guards=guards))
 
     def visit_for_statement(self, visit: _Visit) -> Iterator[_Visit]:
@@ -262,7 +264,7 @@ class _Walk:
                 continue
             patterns = child.children_by_field_name("value")
             text = f"{subject} is {'|'.join(map(self._source, patterns))}"
-            guards = Guard(text[:_LONGEST_QUOTE], True).inside(visit.place.guards)
+            guards = CodeGuard(text[:_LONGEST_QUOTE], True).inside(visit.place.guards)
             yield from self._statements(child.children, visit.place._replace(guards=guards))
 
     def visit_function_definition(self, visit: _Visit) -> Iterator[_Visit]:

@@ -7,9 +7,9 @@ from ...document import Snippet
 from ...facts import Fact
 from ...markdown.unattended import LABEL
 from ..bypasses import TERMINAL, Bypasses, around_functions
+from ..command_table import CommandTable
 from ..facts import Prompts, Stalls
 from ..syntax import Call, ShellCode
-from ..table import Table
 
 _LEFT_RUNNING = (
     r"(?i)background|\b(?:separate|another|second|new|own) (?:terminal|shell|tab|pane)|\btmux\b"
@@ -29,7 +29,7 @@ _ONLY_NAMED = r"(?:\(|\band )`$"
 _TOLD_TO_RUN = r"(?i)\b(?:run|execute|start|launch)\b[^`.]{0,40}`$"
 
 
-def read_waits_for_people(snippet: Snippet, code: ShellCode, table: Table) -> Iterator[Fact]:
+def read_waits_for_people(snippet: Snippet, code: ShellCode, table: CommandTable) -> Iterator[Fact]:
     exported = {assignment.name for assignment in code.assignments}
     waiting = [
         (call, match)

@@ -7,11 +7,11 @@ from dataclasses import replace
 from ....load.settings import Settings
 from ...document import Snippet
 from ...facts import Fact, UsesFile
+from ..command_table import CommandTable
 from ..facts import Command, Imports, ReadsBranchName
 from ..partial_lists import read_caps, read_first_pages
-from ..scripts import module_paths, script_run
+from ..scripts import module_paths, script_call
 from ..syntax import Call, ShellCode
-from ..table import Table
 from .errors import SwallowReader
 from .exits import read_false_successes
 from .interface import read_interface
@@ -37,7 +37,7 @@ def read_shell(snippet: Snippet, settings: Settings) -> Iterator[Fact]:
     code = parse_shell(snippet.text)
     for call in code.calls:
         yield from _read_call(snippet, call)
-    table = Table(settings.commands)
+    table = CommandTable(settings.commands)
     yield from read_waits_for_people(snippet, code, table)
     for inner in _quoted_scripts(snippet, code):
         yield from read_waits_for_people(inner, parse_shell(inner.text), table)
@@ -69,7 +69,7 @@ def _read_call(snippet: Snippet, call: Call) -> Iterator[Fact]:
     at, block = call.at(snippet), snippet.block
     condition = condition_of(call, snippet)
     yield Command(at=at, condition=condition, snippet=snippet, call=call)
-    if run := script_run(call):
+    if run := script_call(call):
         yield UsesFile(
             at=at,
             block=block,

@@ -7,7 +7,7 @@ from ...document import Snippet
 from ...facts import Checks, Fact
 from ..facts import SetsVariable, UsesVariable
 from ..syntax import Assignment, Call, ShellCode
-from ..vocabulary import is_ambient, is_secret, is_vendors, listed
+from ..vocabulary import is_ambient, is_secret, is_vendor_key, listed
 
 _STAND_IN = r"(?i)your|\.\.\.|xxx|^<.*>$"
 
@@ -39,7 +39,7 @@ def _set_by(assignment: Assignment, snippet: Snippet) -> SetsVariable:
 
 def _is_left_blank(name: str, assignment: str, stand_in: bool, snippet: Snippet) -> bool:
     """Whether a person must fill the value in, as for any vendor's key that is written out."""
-    if not is_vendors(name):
+    if not is_vendor_key(name):
         return stand_in and "export " in snippet.text
     value = assignment.partition("=")[2].strip("\"'")
     is_key_shaped = "$" not in value and not value.isalpha()

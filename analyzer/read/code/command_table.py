@@ -25,7 +25,7 @@ _UNSEEN_OPTIONS = r"--?\$|\$\{?@|\$\{\w+\[@\]"  # any of them may be the safe on
 _EDITS = ("flag", "prefix", "redirect")
 
 
-class Edit(NamedTuple):
+class SafeEdit(NamedTuple):
     """Text to insert that makes a command safe."""
 
     offset: int
@@ -35,7 +35,7 @@ class Edit(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class CommandEntry:
     match: Sequence[str]
     needs: Need
     instead: str
@@ -49,24 +49,24 @@ class Entry:
 
 
 class Match(NamedTuple):
-    entry: Entry
+    entry: CommandEntry
     name: str
     """The words that matched, as in `git rebase --continue`."""
-    edit: Edit | None
+    edit: SafeEdit | None
 
 
-_Index = Mapping[str, list[tuple[list[str], Entry]]]
+_Index = Mapping[str, list[tuple[list[str], CommandEntry]]]
 
 
-def read_entry(row: Mapping[str, object], path: str) -> Entry:
+def read_entry(row: Mapping[str, object], path: str) -> CommandEntry:
     """The row as an entry. Raises InputError, naming `path`, if it is not of the table's form."""
     fields: dict[str, Any] = dict(row)
 
     def refuse(problem: str) -> InputError:
         return InputError(path, f"the command entry {row.get('match', dict(row))!r} {problem}")
 
-    if unknown := sorted(fields.keys() - Entry.__annotations__.keys()):
-        near = did_you_mean(unknown[0], Entry.__annotations__)
+    if unknown := sorted(fields.keys() - CommandEntry.__annotations__.keys()):
+        near = did_you_mean(unknown[0], CommandEntry.__annotations__)
         raise refuse(f"has the unknown key `{unknown[0]}`{near}")
     for key in ("match", "when", "safe", "valued"):
         value = fields.get(key, [])
@@ -82,10 +82,10 @@ def read_entry(row: Mapping[str, object], path: str) -> Entry:
         isinstance(edit, Mapping) and any(isinstance(edit.get(key), str) for key in _EDITS)
     ):
         raise refuse("needs a `flag`, `prefix` or `redirect` in `edit`")
-    return Entry(**fields)
+    return CommandEntry(**fields)
 
 
-class Table:
+class CommandTable:
     """Looks commands up, in a team's entries first. `*` applies only if no other entry does."""
 
     def __init__(self, own: Iterable[Mapping[str, object]]) -> None:
@@ -128,8 +128,8 @@ def _built_in() -> _Index:
     return _index(read_entry(row, "commands.toml") for row in rule_table("commands")["command"])
 
 
-def _index(entries: Iterable[Entry]) -> _Index:
-    index: dict[str, list[tuple[list[str], Entry]]] = {}
+def _index(entries: Iterable[CommandEntry]) -> _Index:
+    index: dict[str, list[tuple[list[str], CommandEntry]]] = {}
     for entry in entries:
         for pattern in entry.match:
             program, *subcommand = pattern.split()
@@ -138,8 +138,8 @@ def _index(entries: Iterable[Entry]) -> _Index:
 
 
 def _named(
-    candidates: Iterable[tuple[list[str], Entry]], words: tuple[str, ...]
-) -> Iterator[tuple[Entry, int, str]]:
+    candidates: Iterable[tuple[list[str], CommandEntry]], words: tuple[str, ...]
+) -> Iterator[tuple[CommandEntry, int, str]]:
     """The entries whose subcommand this is, each with the number of words that it takes up."""
     for subcommand, entry in candidates:
         depth = 1
@@ -153,7 +153,7 @@ def _named(
             yield entry, depth, " ".join([words[0], *subcommand])
 
 
-def _with_values_joined(words: Sequence[str], entry: Entry) -> tuple[str, ...]:
+def _with_values_joined(words: Sequence[str], entry: CommandEntry) -> tuple[str, ...]:
     """The words with `-var-file a` as `-var-file=a`, so that no value passes for an operand."""
     valued = "|".join(entry.valued).split("|") if entry.valued else ()
     rest = iter(words)
@@ -191,7 +191,7 @@ class _Usage(NamedTuple):
         return attached or has_flag(self.rest, (token,))
 
 
-def _applies(entry: Entry, usage: _Usage) -> bool:
+def _applies(entry: CommandEntry, usage: _Usage) -> bool:
     call = usage.call
     bounded = call.place.background or any(w.endswith("timeout") for w in call.wrappers)
     if entry.needs == "never-exits" and bounded:
@@ -201,19 +201,19 @@ def _applies(entry: Entry, usage: _Usage) -> bool:
     return (not entry.when or usage.meets(entry.when)) and not usage.meets(entry.safe)
 
 
-def _with_cause(name: str, entry: Entry, words: tuple[str, ...]) -> str:
+def _with_cause(name: str, entry: CommandEntry, words: tuple[str, ...]) -> str:
     flags = tuple(" ".join(entry.when).replace("|", " ").split())
     causes = [word for word in words[1:] if word[:1] == "-" and has_flag((word,), flags)]
     return " ".join([name, *causes[:2]])
 
 
-def _edit(entry: Entry, call: Call, depth: int) -> Edit | None:
+def _edit(entry: CommandEntry, call: Call, depth: int) -> SafeEdit | None:
     if not entry.edit:
         return None
     destructive = bool(entry.edit.get("destructive"))
     if prefix := entry.edit.get("prefix"):
-        return Edit(call.start, f"{prefix} ", destructive)
+        return SafeEdit(call.start, f"{prefix} ", destructive)
     if redirect := entry.edit.get("redirect"):
-        return Edit(call.word_ends[-1], f" {redirect}", destructive)
+        return SafeEdit(call.word_ends[-1], f" {redirect}", destructive)
     after = len(command_words(call)) - depth
-    return Edit(call.word_ends[-1 - after], f" {entry.edit['flag']}", destructive)
+    return SafeEdit(call.word_ends[-1 - after], f" {entry.edit['flag']}", destructive)

@@ -19,7 +19,7 @@ def once_each(hits: Iterable[Hit]) -> Iterator[Hit]:
         yield replace(first, related=[*first.related, *((o.at, "also here") for o in others[:3])])
 
 
-def omission(analysis: Analysis) -> Hit:
+def omission_hit(analysis: Analysis) -> Hit:
     """A hit for something left unsaid: a warning if a program reads the result, else info."""
     reader = next((fact for fact in analysis.own(Consumer) if fact.reads), None)
     return Hit(reader.at, severity="warning") if reader else Hit(analysis.field("name"))

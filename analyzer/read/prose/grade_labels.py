@@ -21,7 +21,7 @@ _DEFINED = re.compile(
 _CHOICES = re.compile(r"(?<![\w-])[\w-]{2,12}(?: ?\| ?[\w-]{2,12}){2,5}")
 
 
-def read_labels(document: Document) -> Iterator[Fact]:
+def read_grade_labels(document: Document) -> Iterator[Fact]:
     yield from _template_and_prose(document) or _stated_scales(document)
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from ...load.source import Span
 from ..document import Block, Document
+from ..shorten import shorten
 from .facts import Needs
 from .lexicon import content_words
-from .passage import lead_in, shorten
+from .nearby import lead_in
 
 _NAME = re.compile(r"\W*?(?:\*\*([^*]{1,60})\*\*|`([^`]{1,60})`|(\w[^:(—–|]{0,80}))")
 _ANY_OF = r"(?i)\b(?:(?:any|one)(?: or more)? of|either|any (?:form|format)|(?:can|may) be)\b"
@@ -19,7 +20,7 @@ _YES = ("yes", "true", "y", "✅", "✓", "required")
 _NO = ("no", "false", "n", "❌", "✗")
 
 
-def read_entries(document: Document) -> Iterator[Needs]:
+def read_listed_inputs(document: Document) -> Iterator[Needs]:
     return (_entry(block) for block in document.instructions() if _is_entry(block))
 
 

@@ -5,7 +5,7 @@ import re
 from ..document import Role, Sentence
 from .clauses import Statement
 from .lexicon import says
-from .passage import lead_in, neighbours
+from .nearby import lead_in, neighbours
 
 _STRUCK_OUT = re.compile(r"~~\S.*~~")
 _NO_ARGUMENT = re.compile(r"\|\W*(?:none|default|no (?:flags?|arg\w*))\W*\||\(default\)", re.I)
@@ -14,7 +14,7 @@ _SPOKEN_FOR_OTHERS = (Role.EXAMPLE, Role.ANTI_PATTERN, Role.TEMPLATE, Role.FOR_O
 _WAYS_ON = ("proceed", "continue", "carry", "assume", "guess", "fall", "default", "pick", "choose")
 
 
-def is_void(statement: Statement, flag: str | None) -> bool:
+def is_false_guard(statement: Statement, flag: str | None) -> bool:
     sentence = statement.sentence
     if sentence.acts.get("mere-guard", 0) > max(sentence.acts.get(a, 0) for a in ("go-on", "halt")):
         return True

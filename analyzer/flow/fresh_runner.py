@@ -2,7 +2,7 @@
 
 from ..load.source import Span
 from ..read.code.facts import Command
-from ..read.code.runner import Lack, lacks_of
+from ..read.code.fresh_runner import Lack, lacks_of
 from ..read.prose.facts import Consumer
 from .analysis import Analysis
 

@@ -12,8 +12,8 @@ from ..tagger import tag
 from .clauses import Statement, parse
 from .facts import FalseGuard, Guard, WayOn
 from .flags import flag_in
-from .guards import described
-from .passage import lead_in
+from .guards import guard_from
+from .nearby import lead_in
 
 _PLAN = re.compile(r"\b(?:TODO|FIXME)\b")
 _BLANK = re.compile(r"\W*(?:$|(?:TODO|TBD|FIXME)\b|(?:\w+ )?<[^<>]*>\W*$)")
@@ -23,7 +23,7 @@ _HARMLESS = frozenset({"absence", "check", "disclose", "fail", "run", "show", "c
 _DETAILS = frozenset({"every", "of-approval", "declines"})
 
 
-def tag_around_lines(document: Document, *fields: Document) -> None:
+def tag_document(document: Document, *fields: Document) -> None:
     """Tags a document as if its `Unattended:` lines were absent. Those keep harmless acts."""
     tag(document, *fields)
     blocks = [block for block in document.blocks if has_label(block.text)]
@@ -114,19 +114,23 @@ def _body(sentence: Sentence) -> Statement:
     return parse(replace(sentence, plain=" " * end + sentence.plain[end:]))
 
 
-def read_spelled(document: Document) -> Iterator[Fact]:
+def read_unattended_lines(document: Document) -> Iterator[Fact]:
     follows: Sentence | None = None
     for block in document.blocks:
         for index, sentence in enumerate(block.sentences):
             if sentence.unattended == "label":
                 rest = takewhile(lambda s: s.unattended == "sequel", block.sentences[index + 1 :])
                 for guard in _guards(sentence, list(rest)):
-                    guard.sentence, guard.spelled, guard.follows = sentence, True, follows
+                    guard.sentence, guard.is_unattended_line, guard.follows = (
+                        sentence,
+                        True,
+                        follows,
+                    )
                     yield guard
             elif not sentence.unattended:
                 follows = sentence
                 if has_label(sentence.text) and _is_only_mentioned(sentence):
-                    yield FalseGuard(at=sentence.at, block=block, spelled=True)
+                    yield FalseGuard(at=sentence.at, block=block, is_unattended_line=True)
 
 
 def _guards(sentence: Sentence, sequel: list[Sentence]) -> Iterator[Guard]:
@@ -140,11 +144,11 @@ def _guards(sentence: Sentence, sequel: list[Sentence]) -> Iterator[Guard]:
     if not named and not flag and then == "halt":
         flag = next(filter(None, map(_flag_as_a_case, later)), None)
     if flag is None or (flag == named and then == "halt"):
-        yield described(body, flag, then)
+        yield guard_from(body, flag, then)
         return
-    yield described(body, flag, "proceed")
+    yield guard_from(body, flag, "proceed")
     if any(statement.orders("stop") for statement in (body, *later)):
-        yield described(body, None, "halt")
+        yield guard_from(body, None, "halt")
 
 
 def _flag_as_a_case(statement: Statement) -> str | None:

@@ -33,7 +33,7 @@ _FENCES = {
 
 
 @dataclass
-class Page:
+class SentenceArrays:
     """Sentences as arrays. Each but `ids` has a row for each sentence."""
 
     ids: Indexes
@@ -43,21 +43,21 @@ class Page:
     """For each of `NEIGHBOURS`, its row, or -1."""
     traits: NDArray[np.bool_]
 
-    def only(self, rows: Sequence[int]) -> "Page":
+    def only(self, rows: Sequence[int]) -> "SentenceArrays":
         """The arrays for some of the sentences, which lose their other neighbours."""
         starts = self.sizes.cumsum() - self.sizes
         ids = [self.ids[starts[row] : starts[row] + self.sizes[row]] for row in rows]
         moved = np.full(len(self.sizes) + 1, -1)
         moved[rows] = range(len(rows))
         near = moved[self.neighbours[rows]]
-        return Page(np.concatenate(ids), self.sizes[rows], near, self.traits[rows])
+        return SentenceArrays(np.concatenate(ids), self.sizes[rows], near, self.traits[rows])
 
 
 def sentences_of(*documents: Document) -> list[Sentence]:
     return [s for document in documents for block in document.blocks for s in block.sentences]
 
 
-def page_of(documents: Sequence[Document], vocabulary: Mapping[str, int]) -> Page:
+def arrays_of(documents: Sequence[Document], vocabulary: Mapping[str, int]) -> SentenceArrays:
     """The network's input, with a row for each of `sentences_of(*documents)`."""
     ids: list[int] = []
     sizes: list[int] = []
@@ -72,7 +72,7 @@ def page_of(documents: Sequence[Document], vocabulary: Mapping[str, int]) -> Pag
             sizes.append(len(words) + 2)
     held = (np.array(traits, np.int64)[:, None] >> np.arange(len(TRAITS))) % 2 == 1
     rows = np.array(neighbours, np.intp).reshape(-1, len(NEIGHBOURS))
-    return Page(np.array(ids, np.intp), np.array(sizes, np.intp), rows, held)
+    return SentenceArrays(np.array(ids, np.intp), np.array(sizes, np.intp), rows, held)
 
 
 def _placed(document: Document, row: int) -> Iterator[tuple[Sentence, list[int], int]]:

@@ -32,7 +32,7 @@ def owners_in(statement: Statement) -> frozenset[str]:
             found.update(re.findall(r"[a-z0-9]+", token.text)[:1])
         elif _is_name(token, following, text, is_first=token is tokens[0]):
             found.update(content_words(token.text))
-    return frozenset(map(vendor, found - _unnaming()))
+    return frozenset(map(vendor, found - _generic_words()))
 
 
 def _is_name(token: Token, following: Token | None, text: str, is_first: bool) -> bool:
@@ -53,5 +53,5 @@ def vendor(word: str) -> str:
 
 
 @cache
-def _unnaming() -> frozenset[str]:
+def _generic_words() -> frozenset[str]:
     return lexicon().filler.union(entries(word_lists("words.toml")["reading"]["unnaming"]))

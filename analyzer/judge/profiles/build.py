@@ -13,8 +13,8 @@ from ...load.source import Span
 from ...model import AgentProfile, Entry, HumanProfile
 from ...read.facts import Fact
 from ...read.prose.facts import Absence, Assumes, Consumer, Handles, Shapes
-from ...read.prose.passage import shorten
 from ...read.prose.quoting import in_full, quoted
+from ...read.shorten import shorten
 from ..purpose import is_reference_material
 from ..walk import AgentWalk
 from .findings import as_entries, code_list, place_of

@@ -7,9 +7,9 @@ from itertools import islice
 
 from ..document import Block, Document, Role
 from .clauses import Statement, parse
-from .entries import has_default_cell
 from .facts import Needs
 from .lexicon import content_words, says
+from .listed_inputs import has_default_cell
 
 _SUBSTITUTED = re.compile(
     r"(?<!\\)\$(?:ARGUMENTS\b(?:\[\d+\])?|\{ARGUMENTS\}|\{input:(\w+)([^}\n]{0,200})\}|\{file\})"
@@ -26,7 +26,7 @@ _OPENING = 28
 _MOST_USES = 60
 
 
-def read_substituted(document: Document) -> Iterator[Needs]:
+def read_argument_tokens(document: Document) -> Iterator[Needs]:
     text = document.source.plain
     if "$" not in text and "{{" not in text:
         return

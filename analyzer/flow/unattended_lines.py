@@ -16,7 +16,7 @@ class _Wait(NamedTuple):
     """The first sentence of its point, which stands for all of it."""
 
 
-class Waits:
+class WaitIndex:
     """The waits of each section, in order."""
 
     def __init__(self, points: Sequence[Sequence[Asks]]) -> None:
@@ -56,7 +56,7 @@ class Waits:
         return (waits[place] for place in range(index - 1, -1, -1))
 
 
-def objection(guard: Guard, ask: Asks, nearest: Block) -> str | None:
+def why_not_applicable(guard: Guard, ask: Asks, nearest: Block) -> str | None:
     """Why a line below a question does not apply to that question, or None."""
     block = guard.block
     if block is not ask.block and is_shown_only(block, ask.block):

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from ..document import Document, Role, Sentence
 from ..facts import Fact
+from ..shorten import shorten
 from .clauses import parse
 from .facts import Bounds, Exits, Jumps, Repeats
 from .jumps import closes_its_step, has_other_ways_in, read_jumps
 from .lexicon import says
-from .passage import condition_of, introduced_by, neighbours, shorten
+from .nearby import condition_of, introduced_by, neighbours
 
 _NAMES_DATA = re.compile(r"JSON|json|[{\[]")
 _COUNTS_FAILURES = re.compile(r"\b(?:\d+|two|three|four|five|second|third) (?:\w+ )?failures?\b")
@@ -22,7 +23,7 @@ _ENDS_THE_RUN = re.compile(
 )
 
 
-def read_control(document: Document) -> Iterator[Fact]:
+def read_loops_and_exits(document: Document) -> Iterator[Fact]:
     jumps = read_jumps(document)
     stops = document.that_mention("stop", "halt", " here", "the run", "the skill")
     final = dict.fromkeys(s for s in stops if _is_final(s, document) and not s.unattended)

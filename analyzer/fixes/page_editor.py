@@ -18,7 +18,7 @@ _LIST_MARKS = r"^[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)*"
 _WRAP_WIDTHS = range(60, 121)
 
 
-class Page:
+class PageEditor:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.source = document.source

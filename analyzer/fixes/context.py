@@ -8,18 +8,18 @@ from ..flow.analysis import Analysis
 from ..model import Finding, SkillReport
 from ..read.document import Block
 from ..read.facts import Fact
-from .layout import Page
+from .page_editor import PageEditor
 
 F = TypeVar("F", bound=Fact)
 
 
-class Case:
+class DraftContext:
     def __init__(self, analysis: Analysis, results: Sequence[Result], report: SkillReport) -> None:
         self.analysis = analysis
         self.report = report
         reported = {finding.fingerprint for finding in report.findings}
         self._results = [r for r in results if r.finding.fingerprint in reported]
-        self._pages = {d.source: Page(d) for d in analysis.gathered.documents}
+        self._pages = {d.source: PageEditor(d) for d in analysis.gathered.documents}
         self.page = self._pages[analysis.skill.source]
 
     def found(self, kind: type[F], *rules: str) -> Iterator[tuple[F, Finding]]:
@@ -37,5 +37,5 @@ class Case:
         skill = self.analysis.skill
         return fact.at.source is not skill.source or fact.at.line >= skill.frontmatter.body_line
 
-    def page_of(self, block: Block) -> Page:
+    def page_of(self, block: Block) -> PageEditor:
         return self._pages[block.at.source]

@@ -1,9 +1,9 @@
-"""What stands around a sentence, and a sentence in short."""
+"""What stands around a sentence: its neighbours, its lead-in and the condition that it inherits."""
 
 from bisect import bisect_left
 
 from ..document import Block, Sentence
-from .clauses import parse, tidy
+from .clauses import parse
 
 
 def condition_of(sentence: Sentence) -> str | None:
@@ -40,10 +40,3 @@ def lead_in(block: Block) -> Sentence | None:
 def _closing(block: Block) -> Sentence:
     """A block's last sentence, not counting an `Unattended:` line under it."""
     return next((s for s in reversed(block.sentences) if not s.unattended), block.sentences[-1])
-
-
-def shorten(text: str, width: int = 90) -> str:
-    text = tidy(text[: width * 4].replace("**", "")).strip(" :,|").rstrip(".")
-    if len(text) > width:
-        text = text[:width].rsplit(" ", 1)[0].rstrip(" ,;:") + "…"
-    return text + "`" if text.count("`") % 2 else text
