@@ -30,7 +30,7 @@ class SkillsInPlay:
         )
         for skill in given:
             if not any(text is skill for _, text in self._loaded):
-                effect = "no failure is tied to it" if run.loads else "ties rest on its text alone"
+                effect = "no failure is tied to it" if run.loads else "only its text is matched"
                 run.notes.append(f"The record shows no load of `{skill.name}`, so {effect}.")
 
     def tie(self, incident: Incident) -> SkillTie | None:

@@ -38,7 +38,7 @@ class Bypasses:
         return frozenset(found)
 
     def record_value(self, name: str, bypasses: frozenset[str]) -> None:
-        """Records that a variable's or a function's value depends on these."""
+        """Records that the value of a variable or a function depends on `bypasses`."""
         if bypasses and len(known := self._of_name.get(name, frozenset())) < 20:
             self._of_name[name] = known | bypasses
 
