@@ -35,6 +35,8 @@ def main() -> None:
     parser.add_argument("--skills", type=int, default=8000, help="how many to search")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
+    if not (args.work / "checkpoint.pt").exists():
+        parser.error(f"{args.work} has no checkpoint.pt; run training.train first")
     words, vectors = word_vectors(args.clone, args.work)
     model = Model(vectors).eval()
     model.load_state_dict(torch.load(args.work / "checkpoint.pt"))

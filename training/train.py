@@ -34,6 +34,8 @@ def main() -> None:
     parser.add_argument("--sample", type=float, default=1.0, help="the share of lessons to use")
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     args = parser.parse_args()
+    if args.resume and not (args.work / "checkpoint.pt").exists():
+        parser.error(f"{args.work} has no checkpoint.pt; train once without --resume")
     args.work.mkdir(parents=True, exist_ok=True)
     np.random.seed(0)
     torch.manual_seed(0)
