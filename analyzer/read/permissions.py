@@ -59,7 +59,13 @@ def parse_rules(declared: object) -> list[PermissionRule]:
 
 def matched_text(call: Call) -> str:
     """The command as the host compares it with a rule."""
-    return " ".join([*(f"{k}={v}" for k, v in call.assignments.items()), *_matched_words(call)])
+    return " ".join([*(f"{k}={v}" for k, v in _set_in_front(call).items()), *_matched_words(call)])
+
+
+def _set_in_front(call: Call) -> dict[str, str]:
+    """The call's variables, but for those among its words, as in `env CI=1 make`."""
+    wrapping = _matched_words(call)[: -len(call.words)]
+    return {k: v for k, v in call.assignments.items() if f"{k}={v}" not in wrapping}
 
 
 def is_read_only(call: Call) -> bool:
@@ -117,7 +123,7 @@ def command_prefix(call: Call) -> str:
         end = end + 1 if inline else next(operands, end - 1) + 1
     while end < min(len(words), inner + 1 + depth) and re.fullmatch(_SUBCOMMAND, words[end]):
         end += 1
-    return " ".join([*(f"{name}=*" for name in call.assignments), *words[:end]])
+    return " ".join([*(f"{name}=*" for name in _set_in_front(call)), *words[:end]])
 
 
 def allow_rule(call: Call) -> str:

@@ -117,6 +117,8 @@ def test_the_json_matches_its_schema(workspace, release):
         ("make > build.log", ["Bash(make *)", "Edit(./build.log)"]),
         ('rm -rf "$DIR"', []),
         ("CI=true npm test", ["Bash(CI=true npm test *)"]),
+        ("env CI=true npm test", ["Bash(env CI=true npm test *)"]),
+        ("uvx --from ruff==0.6.1 ruff check .", ["Bash(uvx --from ruff==0.6.1 ruff *)"]),
         ("CI=$X npm test", []),
         ("git -C site fetch", ["Bash(git -C site fetch *)"]),
         ("git -C $DIR fetch", []),

@@ -48,23 +48,30 @@ def call_of(
     written, ends = zip(*words, strict=True)
     first, wrappers = 0, []
     while wrapper := _wrapper_at(written, first):
-        name, first = wrapper
+        name, first, variables = wrapper
         wrappers.append(name)
-    assigned |= (word.split("=", 1) for word in written[:first] if re.match(_ASSIGNMENT, word))
+        assigned |= variables
     # `./node_modules/.bin/vite` and `vite@latest` are both `vite`.
     inner, file = written[first:], written[first].rpartition("/")[2]
     program = file.partition("@")[0] or file
     return Call(start, end, place, written, ends, inner, program, tuple(wrappers), assigned)
 
 
-def _wrapper_at(words: tuple[str, ...], start: int) -> tuple[str, int] | None:
-    """The wrapper's name, and the index of the command that it starts. `sudo -i` starts none."""
+def _wrapper_at(words: tuple[str, ...], start: int) -> tuple[str, int, dict[str, str]] | None:
+    """The wrapper's name, the index of the command that it starts, and the variables it sets.
+
+    `sudo -i` starts none.
+    """
     names = (words[start].rpartition("/")[2], " ".join(words[start : start + 2]))
     name = next((name for name in names if name in _WRAPPERS), None)
     if name is None or names[1] in ("command -v", "command -V"):
         return None
     inner, valued = start + len(name.split()), _WRAPPERS[name].split()
+    variables = {}
     while inner < len(words) and re.match(f"-|{_ASSIGNMENT}", words[inner]):
+        if not words[inner].startswith("-"):
+            variable, _, value = words[inner].partition("=")
+            variables[variable] = value
         inner += 2 if words[inner] in valued else 1
     inner += name.endswith("timeout")  # its duration
-    return (name, inner) if inner < len(words) else None
+    return (name, inner, variables) if inner < len(words) else None
