@@ -155,6 +155,8 @@ def test_a_failed_result_in_other_spellings_is_read(write, fields):
         {"content": {"context": "ci/lint", "state": "FAILURE"}},
         {"content": '{"status": "incomplete"}'},
         {"content": '{"status": "no_errors", "error": "none"}'},
+        {"content": '{"id": 7, "exit_code": 1}'},
+        {"content": '{"name": "nightly", "exitCode": 137}'},
         {"content": '{"passed": 10, "error": 2}'},
         {"content": '{"payment_info": {"status": "refused"}}'},
         {"content": '[{"type": "text"}, {"type": "error"}]'},

@@ -61,6 +61,7 @@ _DETAILS = re.compile("meta|extra|details|kwargs|info")
 _ERROR_FIELDS = ("error", "errored", "errormessage", "iserror", "toolresultiserror", "refusal")
 _NO_ERROR = ("null", "None", "none", "false", "False")
 _CODE_FIELDS = ("exitcode", "returncode", "exitstatus")
+_OUTPUT_FIELDS = ("output", "stdout", "stderr", "text")
 _STATUS_FIELDS = ("status", "state", "stopreason", "finishreason", "donereason", "exitstatus")
 _BAD_STATUS = re.compile(
     r"(?i)error|fail|timed?.?out|incomplete|exceeded|^length|^max.?(?:tokens|turns|steps|output)"
@@ -155,7 +156,9 @@ def _is_an_error_object(returned: Record) -> bool:
 def split_exit_code(output: str) -> tuple[int | None, str]:
     """The exit code that the host put before or around a command's output, and the output."""
     wrapped = Record.of(output)
-    if (code := stated(wrapped).exit_code) is not None:
+    # What has a name and no output is a job that was looked up, and not this command.
+    is_data = wrapped.string("id", "name") and wrapped.keys().isdisjoint(_OUTPUT_FIELDS)
+    if (code := stated(wrapped).exit_code) is not None and not is_data:
         parts = (wrapped.string("output", "stdout", "text"), wrapped.string("stderr"))
         return code, "\n".join(filter(None, parts))
     match = _LEADING_CODE.match(output)
