@@ -67,9 +67,7 @@ class Network:
         """The scores of the sentences that a shallow pass picks for the deep layers."""
         sizes = page.sizes
         words = self._convolve("shallow", self.vectors[page.ids], sizes, 1)
-        near = _with_blank(_strongest(words, sizes))[page.neighbours].reshape(len(sizes), -1)
-        inputs = np.hstack([near, page.traits * TRAIT], dtype=np.float32)
-        shallow = _activate(self.layers["setting"](inputs))
+        shallow = self._setting(page, _strongest(words, sizes))
         passes = self.layers["gate"](shallow)[:, 0] > 0
         read = np.flatnonzero(passes)
         if not read.size:
@@ -89,6 +87,12 @@ class Network:
         mean = np.rint(setting.sum(axis=0, dtype=np.float64) / len(setting))
         summary = np.hstack([mean, setting.max(axis=0)], dtype=np.float32)
         return list(self.layers["whole"](summary).tolist())
+
+    def _setting(self, page: SentenceArrays, sentences: Floats) -> Floats:
+        """Each sentence summed up with its neighbours and its traits."""
+        near = _with_blank(sentences)[page.neighbours].reshape(len(sentences), -1)
+        inputs = np.hstack([near, page.traits * TRAIT], dtype=np.float32)
+        return _activate(self.layers["setting"](inputs))
 
     def _convolve(
         self,
