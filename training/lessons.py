@@ -165,7 +165,7 @@ def _written_pages(ids: Mapping[str, int]) -> Iterator[tuple[str, Page, list[lis
     """Each written passage, with the acts of each of its sentences."""
     for passage in written.passages():
         document = document_of(f"{passage.text}\n")
-        starts = [sentence.at.start for block in document.blocks for sentence in block.sentences]
+        starts = [sentence.at.start for sentence in document.sentences]
         labelled: list[list[str]] = [[] for _ in starts]
         for end, acts in passage.marks:
             if earlier := bisect_left(starts, end):

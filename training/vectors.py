@@ -42,7 +42,7 @@ def _write_corpus(clone: Path, path: Path) -> list[str]:
     skills_using: Counter[str] = Counter()
     with path.open("w", encoding="utf-8") as corpus:
         for _, document in documents(clone, pool_ids()):
-            lines = [words_of(s.plain) for block in document.blocks for s in block.sentences]
+            lines = [words_of(s.plain) for s in document.sentences]
             skills_using.update({word for line in lines for word in line if word.isascii()})
             corpus.writelines(" ".join(line) + "\n" for line in lines if len(line) > 2)
         corpus.writelines(" ".join(words_of(passage.text)) + "\n" for passage in passages())

@@ -50,7 +50,7 @@ class FormerSpans:
         self._sentences: list[Sentence] = []
         self._starts: list[int] = []
         self._ends: list[int] = []
-        for sentence in (each for block in document.blocks for each in block.sentences):
+        for sentence in document.sentences:
             # From the first letter to the last: readers differ on the markup at either end.
             if letters := _LETTERS.search(self._source.plain, sentence.at.start, sentence.at.end):
                 self._sentences.append(sentence)

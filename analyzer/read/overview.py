@@ -76,7 +76,7 @@ class Overview:
 
     @property
     def may_speak_of_a_reply(self) -> bool:
-        sentences = (sentence for block in self.documents[0].blocks for sentence in block.sentences)
+        sentences = self.documents[0].sentences
         acts = ("format", "narrative", "drifts", "disclose")
         return any(sentence.may(*acts) or says(sentence.plain, "reply") for sentence in sentences)
 
